@@ -1,0 +1,44 @@
+"""Search samplers and classifiers for a table with a rare binary label."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rarelab import measures
+    from rarelab.errors import RareLabError
+    from rarelab.jobs.search import search
+    from rarelab.model.resampled import ResampledClassifier
+    from rarelab.samplers.cssmc import CSSMC
+    from rarelab.samplers.entropy import EntropyOverSampler, EntropyUnderSampler
+    from rarelab.samplers.hard_negative import HardNegativeSampler
+
+__version__ = "0.1.0"
+__all__ = [
+    "CSSMC",
+    "EntropyOverSampler",
+    "EntropyUnderSampler",
+    "HardNegativeSampler",
+    "RareLabError",
+    "ResampledClassifier",
+    "measures",
+    "search",
+]
+
+# Imported on first use, so that a sampler costs neither MLflow nor Optuna.
+_HOMES = {
+    "CSSMC": "samplers.cssmc",
+    "EntropyOverSampler": "samplers.entropy",
+    "EntropyUnderSampler": "samplers.entropy",
+    "HardNegativeSampler": "samplers.hard_negative",
+    "RareLabError": "errors",
+    "ResampledClassifier": "model.resampled",
+    "search": "jobs.search",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "measures":
+        return import_module("rarelab.measures")
+    if name in _HOMES:
+        return getattr(import_module(f"rarelab.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'rarelab' has no attribute {name!r}")

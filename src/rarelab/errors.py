@@ -1,0 +1,44 @@
+"""The errors that RareLab raises on purpose. Each message names the cause and the fix."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+_URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)\S*@")
+_QUERY_PASSWORD = re.compile(r"\b(password|passwd|pwd|token)=[^\s&;]+", re.IGNORECASE)
+
+
+class RareLabError(Exception):
+    """The command prints the message without a traceback, and exits 2."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(redact(message))
+
+
+class InputError(RareLabError, ValueError):
+    """A file, column or setting cannot be used."""
+
+
+class StoreError(RareLabError):
+    """MLflow, the study's storage or the disk refused a read or a write."""
+
+
+def redact(text: str) -> str:
+    """Hide the passwords of any URLs in `text`."""
+    return _QUERY_PASSWORD.sub(r"\1=***", _URL_PASSWORD.sub(r"\1***@", text))
+
+
+def first_line(error: BaseException) -> str:
+    return redact((str(error).strip() or type(error).__name__).splitlines()[0])[:400]
+
+
+def listing(names: Iterable[object], most: int = 12) -> str:
+    quoted = [repr(name) for name in names]
+    if len(quoted) > most:
+        return f"{', '.join(quoted[: most - 1])} … {quoted[-1]} ({len(quoted)} in all)"
+    return ", ".join(quoted)
+
+
+def suggestion(name: str, choices: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name, list(choices), n=1)
+    return f" Did you mean {close[0]!r}?" if close else ""

@@ -1,0 +1,39 @@
+"""Writing a file whole or not at all."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rarelab.errors import StoreError
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """Yield a draft path, which replaces `path` only if the block succeeds."""
+    with _drafts_beside(path) as folder:
+        draft = folder / path.name
+        yield draft
+        os.replace(draft, path)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse now what would otherwise fail after minutes of work."""
+    with _drafts_beside(path):
+        pass
+
+
+@contextmanager
+def _drafts_beside(path: Path) -> Iterator[Path]:
+    if path.is_dir():
+        raise StoreError(f"Cannot write {path}: it is a folder. Give a file name.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".rarelab-", dir=path.parent) as folder:
+            yield Path(folder)
+    except OSError as error:
+        raise StoreError(
+            f"Cannot write {path}: {error.strerror or error}. "
+            "Choose a folder that you can write to and that has free space."
+        ) from error

@@ -1,0 +1,84 @@
+"""KL divergence between Gaussians fitted to a population and to a subset of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+# A subset that is flat in some direction has an infinite KL. It counts as having this share
+# of the population's variance there: about 500 nats a direction, so such subsets still rank.
+VARIANCE_FLOOR = 1e-3
+_RANK_TOLERANCE = 1e-10
+_CHUNK_ROWS = 16_384
+
+
+def gaussian_kl(population: ArrayLike, subset: ArrayLike) -> float:
+    """KL(P‖Q), where P is fitted to the rows of `population` and Q to those of `subset`.
+
+    Directions in which the population does not vary (constant, collinear or one-hot
+    columns) are left out.
+
+    >>> round(gaussian_kl([[0.0], [2.0]], [[1.0], [3.0]]), 6)
+    0.25
+    """
+    population, subset = _finite_rows(population, "population"), _finite_rows(subset, "subset")
+    if population.shape[1] != subset.shape[1]:
+        raise ValueError(
+            f"population has {population.shape[1]} columns but subset has {subset.shape[1]}."
+        )
+    return Gaussian.fit(population).kl_to(subset)
+
+
+@dataclass(frozen=True)
+class Gaussian:
+    """A population, held as the map that gives it mean 0 and the identity as covariance."""
+
+    mean: np.ndarray
+    whitener: np.ndarray
+
+    @classmethod
+    def fit(cls, rows: np.ndarray) -> "Gaussian":
+        mean, covariance = moments(rows)
+        spread = np.sqrt(np.diag(covariance))
+        scale = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 1e-13 * abs(mean))
+        variances, axes = np.linalg.eigh(covariance * np.outer(scale, scale))
+        kept = variances > _RANK_TOLERANCE
+        return cls(mean, scale[:, None] * axes[:, kept] / np.sqrt(variances[kept]))
+
+    def whiten(self, rows: np.ndarray) -> np.ndarray:
+        return (rows - self.mean) @ self.whitener
+
+    def kl_to(self, subset: np.ndarray) -> float:
+        mean, covariance = moments(subset)
+        return whitened_kl(self.whiten(mean), self.whitener.T @ covariance @ self.whitener)
+
+
+def whitened_kl(mean: np.ndarray, covariance: np.ndarray) -> float:
+    """KL from the standard normal to N(mean, covariance)."""
+    variances, axes = floored_axes(covariance)
+    terms = np.log(variances) - 1 + (1 + (mean @ axes) ** 2) / variances
+    return max(float(terms.sum()) / 2, 0.0)
+
+
+def floored_axes(covariance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    variances, axes = np.linalg.eigh(covariance)
+    return np.maximum(variances, VARIANCE_FLOOR), axes
+
+
+def moments(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and the sample covariance, without a float64 copy of all rows."""
+    origin = rows[0].astype(float)  # measured from a real row, a constant column is exactly 0
+    chunks = [rows[start : start + _CHUNK_ROWS] for start in range(0, len(rows), _CHUNK_ROWS)]
+    mean = origin + sum((chunk - origin).sum(axis=0) for chunk in chunks) / len(rows)
+    scatter = np.zeros((len(mean), len(mean)))
+    for chunk in chunks:
+        centred = chunk - mean
+        scatter += centred.T @ centred
+    return mean, scatter / max(len(rows) - 1, 1)
+
+
+def _finite_rows(table: ArrayLike, name: str) -> np.ndarray:
+    rows = np.asarray(table, dtype=float)
+    if rows.size == 0 or not np.isfinite(rows).all():
+        raise ValueError(f"{name} must have rows and only finite numbers. Impute its gaps first.")
+    return rows.reshape(len(rows), -1)

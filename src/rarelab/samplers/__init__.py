@@ -1,0 +1,1 @@
+"""Samplers that select rows, one file a method."""

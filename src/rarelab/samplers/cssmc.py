@@ -1,0 +1,126 @@
+"""Cluster-stratified undersampling, chosen by KL (Kim and Chung, Journal of KIIT 22(5), 2024)."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+
+from rarelab.samplers.allocation import quotas
+from rarelab.samplers.base import Candidates, RowSampler, Selection
+from rarelab.samplers.kl_swaps import lower_kl
+from rarelab.samplers.population import Population
+from rarelab.samplers.view import evenly_spaced
+
+ALLOCATIONS = ("equal", "proportional", "neyman")
+
+
+class CSSMC(RowSampler):
+    """Cluster the majority class, draw stratified subsets, and keep the one of least KL.
+
+    Parameters
+    ----------
+    n_clusters : the number of k-means clusters.
+    sample_size : rows to keep of each resampled class, or all that it has. If None,
+        `sampling_strategy` decides, as in imbalanced-learn.
+    n_candidates : subsets to draw.
+    allocation : quotas that are "equal" (as published), "proportional" to the clusters'
+        sizes, or "neyman", by size times spread.
+    refine : swap rows within clusters while the KL falls.
+
+    Attributes
+    ----------
+    kl_, candidate_kl_ : the KL of the kept subset, and of each draw before any swap.
+    cluster_sizes_, quotas_, cluster_labels_ : the clusters, and the cluster of each of
+        the class's rows.
+    sample_indices_, sample_weight_ : the kept rows, and cluster size over quota.
+    """
+
+    def __init__(
+        self,
+        n_clusters: int = 15,
+        sample_size: int | None = None,
+        n_candidates: int = 10,
+        allocation: str = "equal",
+        refine: bool = False,
+        random_state: Any = None,
+        *,
+        sampling_strategy: Any = "auto",
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.sample_size = sample_size
+        self.n_candidates = n_candidates
+        self.allocation = allocation
+        self.refine = refine
+        self.random_state = random_state
+        self.sampling_strategy = sampling_strategy
+
+    def _check_settings(self) -> None:
+        self._require("n_clusters", 1)
+        self._require("n_candidates", 1)
+        self._require_one_of("allocation", ALLOCATIONS)
+        if self.sample_size is not None:
+            self._require("sample_size", 1)
+
+    def select(
+        self, population: Population, label: Any, size: int, rng: np.random.Generator
+    ) -> Selection:
+        points, gaussian = population.points(label), population.gaussian(label)
+        # Every cluster should be able to send a row.
+        count = min(self.n_clusters, size)
+        clusters = population.shared(
+            ("clusters", label, count), lambda: _cluster(points, count, population)
+        )
+        sizes = np.array([len(members) for members in clusters.members])
+        weights = {
+            "equal": np.ones(len(sizes)),
+            "proportional": sizes,
+            "neyman": sizes * clusters.spreads,
+        }
+        quota = quotas(size, weights[self.allocation], sizes)
+        strata = list(zip(clusters.members, quota, strict=True))
+        draws = [
+            np.concatenate([rng.choice(members, n, replace=False) for members, n in strata])
+            for _ in range(self.n_candidates)
+        ]
+        drawn_kl = [gaussian.kl_to(points[rows]) for rows in draws]
+        kl, chosen = list(drawn_kl), int(np.argmin(drawn_kl))
+        if self.refine and 1 < size < len(points):
+            refined = lower_kl(points, gaussian, clusters.labels, draws[chosen], rng)
+            draws.append(refined[np.argsort(clusters.labels[refined], kind="stable")])
+            kl.append(gaussian.kl_to(points[draws[-1]]))
+            chosen = len(draws) - 1
+        return Selection(
+            draws[chosen],
+            np.repeat(sizes / np.maximum(quota, 1), quota),
+            Candidates("kl", np.array(kl), chosen, draws.__getitem__),
+            facts={
+                "kl": kl[chosen],
+                "candidate_kl": np.array(drawn_kl),
+                "cluster_sizes": sizes,
+                "quotas": quota,
+                "cluster_labels": clusters.labels,
+            },
+        )
+
+
+@dataclass(frozen=True)
+class _Clusters:
+    labels: np.ndarray
+    members: list[np.ndarray]
+    spreads: np.ndarray
+
+
+def _cluster(points: np.ndarray, count: int, population: Population) -> _Clusters:
+    sample = evenly_spaced(points, population.max_cluster_rows or len(points))
+    with warnings.catch_warnings():
+        # With fewer distinct rows than clusters, some stay empty, and are dropped below.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        model = KMeans(min(count, len(sample)), n_init=1, random_state=population.seed).fit(sample)
+    assigned = model.labels_ if sample is points else model.predict(points)
+    labels = (np.cumsum(np.bincount(assigned) > 0) - 1)[assigned]
+    members = [np.flatnonzero(labels == cluster) for cluster in range(labels.max() + 1)]
+    spreads = [np.sqrt(points[evenly_spaced(rows, 2_000)].var(axis=0).sum()) for rows in members]
+    return _Clusters(labels, members, np.array(spreads))

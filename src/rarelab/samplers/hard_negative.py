@@ -1,0 +1,93 @@
+"""Hard-negative sampling, after local case-control sampling (Fithian and Hastie, 2014)."""
+
+from typing import Any
+
+import lightgbm
+import numpy as np
+
+from rarelab.samplers.allocation import capped_shares
+from rarelab.samplers.base import RowSampler, Selection
+from rarelab.samplers.population import Population
+
+# This share of the sample is spread evenly, which bounds the weights where the pilot is wrong.
+_EVEN_SHARE = 0.3
+_PILOT_ROUNDS = 30
+_PILOT = {
+    "objective": "binary",
+    "num_leaves": 8,
+    "learning_rate": 0.25,
+    "lambda_l2": 1,
+    "min_data_in_leaf": 10,
+    "feature_fraction": 0.5,
+    "max_bin": 63,
+    "deterministic": True,
+    "force_col_wise": True,
+    "verbose": -1,
+}
+
+
+class HardNegativeSampler(RowSampler):
+    """Keep the majority rows that a small pilot model mistakes for the minority.
+
+    Train with `sample_weight_`: without it, the kept rows are a biased sample.
+
+    Parameters
+    ----------
+    sample_size : rows to keep of each resampled class, or all that it has. If None,
+        `sampling_strategy` decides, as in imbalanced-learn.
+
+    Attributes
+    ----------
+    inclusion_probabilities_ : the chance of each of the class's rows to be kept.
+    sample_indices_, sample_weight_ : the kept rows, and the inverse of their chances.
+    """
+
+    def __init__(
+        self,
+        sample_size: int | None = None,
+        random_state: Any = None,
+        *,
+        sampling_strategy: Any = "auto",
+    ) -> None:
+        self.sample_size = sample_size
+        self.random_state = random_state
+        self.sampling_strategy = sampling_strategy
+
+    def _check_settings(self) -> None:
+        if self.sample_size is not None:
+            self._require("sample_size", 1)
+
+    def select(
+        self, population: Population, label: Any, size: int, rng: np.random.Generator
+    ) -> Selection:
+        scores = population.shared(("pilot", label), lambda: _pilot_scores(population, label))
+        wanted = (1 - _EVEN_SHARE) * scores / scores.sum() + _EVEN_SHARE / len(scores)
+        chances = capped_shares(size, wanted, np.ones(len(scores)))
+        rows = _systematic_draw(chances, size, rng)
+        return Selection(rows, 1 / chances[rows], facts={"inclusion_probabilities": chances})
+
+
+def _pilot_scores(population: Population, label: Any) -> np.ndarray:
+    rng = np.random.default_rng(population.seed)
+    rare_label = next(name for name in population.labels_by_size() if name != label)
+    rows, rare = population.rows(label), population.rows(rare_label)
+    rare = rng.choice(rare, min(len(rare), 5_000), replace=False)
+    size = min(len(rows), int(np.clip(10 * len(rare), 2_000, 10_000)))
+    training = np.concatenate([rare, rng.choice(rows, size, replace=False)])
+    values = population.columns.values
+    data = lightgbm.Dataset(
+        values[training],
+        np.arange(len(training)) < len(rare),
+        categorical_feature=np.flatnonzero(population.columns.categorical).tolist(),
+    )
+    pilot = lightgbm.train({**_PILOT, "seed": population.seed}, data, _PILOT_ROUNDS)
+    return np.asarray(pilot.predict(values))[rows]
+
+
+def _systematic_draw(chances: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
+    """Exactly `size` distinct rows, each with exactly its chance."""
+    certain = chances > 1 - 1e-9  # kept apart, so that rounding cannot draw one twice
+    order = rng.permutation(np.flatnonzero(~certain))
+    marks = rng.random() + np.arange(size - certain.sum())
+    drawn = np.searchsorted(np.cumsum(chances[order]), marks).clip(max=len(order) - 1)
+    return np.concatenate([np.flatnonzero(certain), order[drawn]])
