@@ -1,0 +1,1 @@
+"""From files and DataFrames to checked, encoded and split rows."""

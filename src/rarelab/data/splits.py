@@ -1,0 +1,131 @@
+"""The test split and the folds: stratified, by group or by time."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, train_test_split
+
+from rarelab.errors import InputError
+
+MIN_TRAINING_POSITIVES = 6
+# StratifiedGroupKFold loops over groups in Python; so many groups are well mixed when pooled.
+_MAX_GROUPS = 2_000
+
+
+@dataclass(frozen=True)
+class Split:
+    train: np.ndarray
+    held_out: np.ndarray
+    repeat: int = 0
+
+
+@dataclass(frozen=True)
+class Splitter:
+    """The labels, and whatever else ties rows together."""
+
+    y: np.ndarray
+    groups: np.ndarray | None = None
+    times: np.ndarray | None = None
+
+    def take(self, rows: np.ndarray) -> "Splitter":
+        groups, times = (None if part is None else part[rows] for part in (self.groups, self.times))
+        return Splitter(self.y[rows], groups, times)
+
+    def test_split(self, test_size: float, seed: int) -> Split:
+        self._require(MIN_TRAINING_POSITIVES + 2, "table")
+        if self.times is not None:
+            split = self._by_time([1 - test_size, 1])[0]
+        elif self.groups is not None:
+            split = self._by_group(20, seed, parts_held_out=int(np.clip(20 * test_size, 1, 19)))[0]
+        else:
+            size = int(np.clip(np.ceil(test_size * len(self.y)), 2, len(self.y) - 2))
+            rows = train_test_split(
+                np.arange(len(self.y)), test_size=size, stratify=self.y, random_state=seed
+            )
+            split = Split(*map(np.sort, rows))
+        self._check(split, "The test split", "Change --test-size or --seed, or give --test-data.")
+        return split
+
+    def folds(self, count: int | None, repeats: range, seed: int) -> list[Split]:
+        rare = self._require(MIN_TRAINING_POSITIVES, "training set")
+        if count is not None:
+            if count > rare:
+                raise InputError(f"--folds {count} needs {count} positives, and there are {rare}.")
+            return self._checked_folds(count, repeats, seed)
+        # With thousands of positives three folds are precise enough, at half the cost of five.
+        usual = 3 if rare >= 2_000 else min(5, rare // 2)
+        for fewer in range(usual, 2, -1):
+            try:
+                return self._checked_folds(fewer, repeats, seed)
+            except InputError:
+                continue
+        return self._checked_folds(2, repeats, seed)
+
+    def _checked_folds(self, count: int, repeats: range, seed: int) -> list[Split]:
+        folds = []
+        for repeat in repeats:
+            state = (seed + 7919 * repeat) % 2**31
+            if self.times is not None:  # there is only one order in time, so no repeats
+                cuts = list(np.linspace(0.4, 1, count + 1))
+                splits = self._by_time(cuts) if repeat == 0 else []
+            elif self.groups is not None:
+                splits = self._by_group(count, state)
+            else:
+                kfold = StratifiedKFold(count, shuffle=True, random_state=state)
+                splits = [Split(*rows) for rows in kfold.split(self.y, self.y)]
+            for number, split in enumerate(splits, 1):
+                advice = "Use fewer --folds, or a table whose positives are spread more widely."
+                self._check(split, f"Fold {number} of {count}", advice)
+                folds.append(Split(split.train.astype("i4"), split.held_out.astype("i4"), repeat))
+        return folds
+
+    def _by_group(self, count: int, seed: int, parts_held_out: int = 1) -> list[Split]:
+        assert self.groups is not None
+        codes, distinct = pd.factorize(self.groups)
+        pooled = np.random.default_rng(seed).permutation(len(distinct))[codes] % _MAX_GROUPS
+        parts = min(count, len(distinct), np.bincount(self.y).max())
+        if parts < (count if parts_held_out == 1 else 2):
+            raise InputError(
+                f"--group-column has {len(distinct)} groups here, too few for {count} parts. "
+                "Choose a column with more groups, or fewer --folds."
+            )
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", UserWarning)  # few positives: `_check` decides
+            splits = list(StratifiedGroupKFold(parts).split(self.y, self.y, pooled))
+        if parts_held_out == 1:
+            return [Split(*rows) for rows in splits]
+        places = np.arange(max(parts * parts_held_out // count, 1)) * count // parts_held_out
+        held_out = np.sort(np.concatenate([splits[place][1] for place in places]))
+        return [Split(np.delete(np.arange(len(self.y)), held_out), held_out)]
+
+    def _by_time(self, cuts: list[float]) -> list[Split]:
+        """Hold out the rows between each two quantiles. Equal times stay together."""
+        assert self.times is not None
+        times = starts = self.times
+        if self.groups is not None:  # a group goes where its first row goes
+            starts = pd.Series(times).groupby(self.groups).transform("min").to_numpy()
+        edges = [*np.quantile(starts, cuts[:-1], method="higher"), np.inf]
+        return [
+            Split(np.flatnonzero(times < low), np.flatnonzero((starts >= low) & (starts < high)))
+            for low, high in zip(edges, edges[1:], strict=False)
+        ]
+
+    def _require(self, least: int, what: str) -> int:
+        negatives, positives = np.bincount(self.y, minlength=2)
+        if min(negatives, positives) < least:
+            raise InputError(
+                f"The {what} has {positives:,} positive and {negatives:,} negative rows: too few "
+                f"to validate a model. It needs at least {least} of each. Add rows."
+            )
+        return int(min(negatives, positives))
+
+    def _check(self, split: Split, what: str, advice: str) -> None:
+        sides = (split.train, split.held_out)
+        train, held_out = (np.bincount(self.y[rows], minlength=2) for rows in sides)
+        if train.min() < 2 or held_out.min() < 1:
+            raise InputError(
+                f"{what} has too few of one class: {train[1]} positives in {train.sum():,} "
+                f"training rows, and {held_out[1]} in {held_out.sum():,} held-out rows. {advice}"
+            )

@@ -1,0 +1,75 @@
+"""Writing a table, chunk by chunk, in the format that the file's ending names."""
+
+import gzip
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from rarelab.errors import InputError
+from rarelab.files import check_writable, written_whole
+
+Chunks = Iterable[pd.DataFrame]
+_SHEET_ROWS = 1_048_575
+
+
+def check_output(path: Path, source: str | None) -> None:
+    _writer(path)
+    if source and Path(source).exists() and path.exists() and path.samefile(source):
+        raise InputError(f"--output {path} is the input file. Choose another name.")
+    check_writable(path)
+
+
+def write_table(path: Path, chunks: Chunks) -> None:
+    with written_whole(path) as draft:
+        _writer(path)(draft, chunks)
+
+
+def is_text(path: Path) -> bool:
+    return _writer(path) is _write_text
+
+
+def _writer(path: Path) -> Callable[[Path, Chunks], None]:
+    name = path.name.lower()
+    if name.removesuffix(".gz").endswith((".csv", ".tsv")):
+        return _write_text
+    if name.endswith((".parquet", ".xlsx")):
+        return _write_parquet if name.endswith(".parquet") else _write_sheet
+    raise InputError(f"--output {path} must end in .csv, .tsv, .csv.gz, .parquet or .xlsx.")
+
+
+def _write_text(path: Path, chunks: Chunks) -> None:
+    name = path.name.lower()
+    separator = "\t" if name.removesuffix(".gz").endswith(".tsv") else ","
+    opener = gzip.open if name.endswith(".gz") else open
+    with opener(path, "wt", encoding="utf-8", newline="") as file:
+        for index, chunk in enumerate(chunks):
+            chunk.to_csv(file, sep=separator, header=index == 0, index=False)
+
+
+def _write_parquet(path: Path, chunks: Chunks) -> None:
+    tables = (pa.Table.from_pandas(chunk, preserve_index=False) for chunk in chunks)
+    first = next(tables)
+    with pq.ParquetWriter(path, first.schema) as writer:
+        writer.write_table(first)
+        for table in tables:
+            writer.write_table(table.cast(first.schema))
+
+
+def _write_sheet(path: Path, chunks: Chunks) -> None:
+    from openpyxl.utils.exceptions import IllegalCharacterError
+
+    table = pd.concat(chunks)
+    if len(table) > _SHEET_ROWS:
+        raise InputError(f"A sheet holds {_SHEET_ROWS:,} rows, not {len(table):,}. Write a .csv.")
+    try:
+        with pd.ExcelWriter(path, engine="openpyxl") as book:
+            table.to_excel(book, index=False, sheet_name="rarelab")
+            for row in book.sheets["rarelab"].iter_rows():
+                for cell in row:
+                    if isinstance(cell.value, str):
+                        cell.data_type = "s"  # text that starts with = is not a formula
+    except (IllegalCharacterError, ValueError) as error:
+        raise InputError(f"A sheet cannot hold this table ({error}). Write a .csv.") from None

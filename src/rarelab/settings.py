@@ -1,0 +1,244 @@
+"""Every setting of every command, once. The flags, configs and keyword arguments follow from it."""
+
+import codecs
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from rarelab.errors import InputError, redact, suggestion
+
+FORMAT_VERSION = 1
+
+
+def _text(value: Any) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+
+
+def _items(value: Any) -> list[str]:
+    return [str(item) for item in value] if isinstance(value, list | tuple) else [str(value)]
+
+
+def _names(value: Any) -> list[str]:
+    return list(dict.fromkeys(name.strip() for name in _text(value).split(",") if name.strip()))
+
+
+def _assignments(value: Any) -> dict[str, str]:
+    if isinstance(value, dict):
+        return {str(name): _text(text) for name, text in value.items()}
+    pairs = [part.partition("=") for part in str(value).replace(";", " ").split()]
+    if not all(name and text for name, _, text in pairs):
+        raise ValueError("write it as 'lightgbm.num_leaves=8:64 cssmc.allocation=equal'")
+    return {name: text for name, _, text in pairs}
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        return codecs.lookup(name).name
+    except LookupError:
+        raise ValueError("use an encoding's name, such as cp1252, cp949 or utf-16") from None
+
+
+Text = Annotated[str, BeforeValidator(_text)]
+Names = Annotated[list[str], BeforeValidator(_names)]
+# Not split here: only the table can tell whether a comma is part of a column's name.
+ColumnNames = Annotated[list[str], BeforeValidator(_items)]
+MetricName = Literal["pr_auc", "roc_auc", "f1"]
+
+
+def _about(description: str, default: Any = None, **limits: Any) -> Any:
+    return Field(default, description=description, **limits)
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @classmethod
+    def resolve(cls, config: str | Path | None = None, **given: Any) -> Self:
+        """Values given directly win over those of the YAML `config`. Empty means not given."""
+        values = _without_empty(_read_config(Path(config)) if config else {})
+        try:
+            return cls(**values | _without_empty(given))
+        except ValidationError as error:
+            raise InputError(" ".join(cls._explain(fault) for fault in error.errors())) from None
+
+    @classmethod
+    def _explain(cls, fault: Any) -> str:
+        reason = fault["msg"].removeprefix("Value error, ")
+        if not fault["loc"]:
+            return reason
+        name = str(fault["loc"][0])
+        if fault["type"] == "extra_forbidden":
+            return f"There is no setting {name!r}.{suggestion(name, cls.model_fields)}"
+        if fault["type"] == "missing":
+            return f"{flag(name)} is required."
+        return f"{flag(name)} cannot be {fault['input']!r}: {reason[0].lower()}{reason[1:]}."
+
+    def as_config(self) -> dict[str, Any]:
+        """What `resolve` reads back, without any passwords."""
+        values = self.model_dump(mode="json", exclude_none=True)
+        hidden = {name: redact(value) for name, value in values.items() if isinstance(value, str)}
+        return {"format_version": FORMAT_VERSION, **values, **hidden}
+
+
+class FileSettings(Settings):
+    separator: str | None = _about("The field separator, if it is not found unaided.")
+    encoding: Annotated[str, AfterValidator(_known_encoding)] = _about(
+        "The encoding of a text file.", "utf-8"
+    )
+    decimal: Literal[".", ","] = _about("The decimal mark.", ".")
+    thousands: Literal[",", ".", "'", "space"] | None = _about("The thousands separator.")
+    skip_rows: int | None = _about("Lines above the header.", ge=0)
+    header: bool = _about("If false, the columns are named column1, column2 and so on.", True)
+    sheet: Text | None = _about("The sheet of an xlsx file that has several.")
+
+
+class TableSettings(FileSettings):
+    data: Text | None = _about(
+        "A CSV, TSV, gzip, Parquet or xlsx file, hacide or openml:ID. Default: generated payments."
+    )
+    target: Text | None = _about("The label's column.")
+    positive: Text | None = _about("The positive label. Default: the rarer one.")
+    drop: ColumnNames = _about("Columns to leave out, with commas between.", [])
+    categorical: ColumnNames = _about("Columns to read as categories, whatever they hold.", [])
+    na_values: Names = _about("More spellings of a gap, such as -999.", [])
+    date_format: str | None = _about("How dates are written, such as %d/%m/%Y.")
+    seed: int = _about("Seeds the split, the folds, the search and the models.", 0, ge=0, lt=2**31)
+
+
+class SplitSettings(TableSettings):
+    test_data: Text | None = _about("A file of test rows. Default: a share of the data.")
+    test_size: float = _about("The share of rows held out for the test.", 0.25, gt=0, lt=1)
+    group_column: Text | None = _about("Rows of one group stay on one side of every split.")
+    time_column: Text | None = _about("Every split trains on the past and scores the future.")
+    folds: int | None = _about("Folds. Default: by the number of positives.", ge=2, le=20)
+    repeats: int | None = _about("Repeats of the folds. Default: by size.", ge=1, le=100)
+
+
+class SpaceSettings(Settings):
+    clusters: Text | None = _about("CSSMC's clusters: a value (15) or a range (5:40).")
+    sample_size: Text | None = _about("Majority rows that undersamplers keep: value or range.")
+    bins: Text | None = _about("The entropy samplers' bins: value or range.")
+    epsilon: Text | None = _about("The entropy samplers' tolerance: value or range.")
+    params: Annotated[dict[str, str], BeforeValidator(_assignments)] = _about(
+        "Any other setting, such as 'lightgbm.num_leaves=8:64 cssmc.allocation=equal'.", {}
+    )
+
+
+class RunSettings(Settings):
+    experiment: Text | None = _about("The MLflow experiment. With mlflow run: --experiment-name.")
+    summary: Path | None = _about("Write the result to this JSON file.")
+    n_jobs: int | None = _about("Trials at a time. Default, or -1: one for each core.", ge=-1)
+
+    @model_validator(mode="after")
+    def _some_jobs(self) -> Self:
+        if self.n_jobs == 0:
+            raise ValueError("--n-jobs cannot be 0: give 1 or more, or -1 for every core.")
+        return self
+
+
+class ThresholdSettings(Settings):
+    beta: float | None = _about("Choose the threshold by F-beta. Default: F1.", gt=0)
+    min_precision: float | None = _about("The most recall at this precision.", gt=0, le=1)
+    min_recall: float | None = _about("The most precision at this recall.", gt=0, le=1)
+    cost_false_alarm: float | None = _about("With cost_miss: the least total cost.", gt=0)
+    cost_miss: float | None = _about("The cost of a missed positive.", gt=0)
+
+    @model_validator(mode="after")
+    def _one_rule(self) -> Self:
+        if (self.cost_false_alarm is None) != (self.cost_miss is None):
+            raise ValueError("Give --cost-false-alarm and --cost-miss together.")
+        rules = ("beta", "min_precision", "min_recall", "cost_miss")
+        given = [flag(name) for name in rules if getattr(self, name) is not None]
+        if len(given) > 1:
+            raise ValueError(f"{' and '.join(given)} each set the threshold. Give one of them.")
+        return self
+
+
+class ScoringSettings(RunSettings, SpaceSettings, SplitSettings):
+    metric: MetricName = _about("The score that decides.", "pr_auc")
+    samplers: Names = _about("Sampler names, with commas between, or all.", [])
+    scheduler: str | None = _about("The address of a Dask scheduler, to score trials there.")
+
+
+class SearchSettings(ThresholdSettings, ScoringSettings):
+    classifiers: Names = _about("Classifier names, with commas between, or all.", [])
+    n_trials: int | None = _about("Stop after this many trials in all.", ge=1)
+    time_budget: float | None = _about(
+        "Seconds for the whole command. Default: 110, or no limit with n_trials.", gt=0
+    )
+    score_candidates: Literal["best", "all", "none"] = _about(
+        "Whose candidate subsets are trained on and scored.", "best"
+    )
+    blend: bool = _about("Also register an average of the best policies.", True)
+    model_name: Text | None = _about("The registered model. Default: rarelab-TABLE.")
+    study_name: Text | None = _about("Names the study. The same name again resumes it.")
+    storage: str | None = _about(
+        "Optuna's storage URL. Default: $RARELAB_STORAGE, or sqlite:///optuna.db."
+    )
+
+
+class CompareSettings(ScoringSettings):
+    classifier: str = _about("The classifier that every sampler gets.", "lightgbm")
+    time_budget: float = _about("Seconds after which unfinished samplers are given up.", 900, gt=0)
+
+
+class ResampleSettings(SpaceSettings, TableSettings):
+    sampler: str = _about("The sampler's name.", "cssmc")
+    output: Path = _about("The table to write: .csv, .tsv, .csv.gz, .parquet or .xlsx.", ...)
+    weight_column: Text | None = _about("Write each row's training weight under this name.")
+    experiment: Text | None = RunSettings.model_fields["experiment"]  # type: ignore[assignment]
+    summary: Path | None = RunSettings.model_fields["summary"]  # type: ignore[assignment]
+
+
+class RegisterSettings(ThresholdSettings, RunSettings):
+    run_id: Text = _about("A trial's run, or a search's run for its winner.", ...)
+    data: Text | None = _about("Where the search's table is now, if it has moved.")
+    test_data: Text | None = _about("Where its test table is now, if it has moved.")
+    model_name: Text | None = _about("The registered model. Default: that of the search.")
+
+
+class PredictSettings(FileSettings):
+    model: str = _about("The model's URI, such as models:/NAME@champion.", ...)
+    data: Text = _about("The table to score.", ...)
+    output: Path = _about("The table to write: .csv, .tsv, .csv.gz, .parquet or .xlsx.", ...)
+    keep: ColumnNames = _about("Columns to carry through, such as ids, or all.", [])
+    threshold: float | None = _about("Overrides the model's threshold.", ge=0, le=1)
+
+
+class ReproduceSettings(RunSettings):
+    study: Literal["all", "cssmc", "entropy"] = _about("Which published study to rerun.", "all")
+    data: Text | None = _about("The ULB card data, for cssmc. Default: openml:1597.")
+    hacide: Path | None = _about("A folder with hacide_train.csv and hacide_test.csv.")
+    repeats: int | None = _about("Splits (cssmc: 5) or seeds (entropy: 100).", ge=1)
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _without_empty(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value not in (None, "")}
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    try:
+        # Every scalar stays text. YAML's own typing reads 5:40 as 340, and the label no as False.
+        values = yaml.load(path.read_bytes(), Loader=yaml.BaseLoader) or {}
+    except (OSError, yaml.YAMLError) as error:
+        raise InputError(f"Cannot read the config {path}: {' '.join(str(error).split())}") from None
+    if not isinstance(values, dict):
+        raise InputError(f"The config {path} must hold lines of the form 'name: value'.")
+    version = values.pop("format_version", "1")
+    if version not in map(str, range(1, FORMAT_VERSION + 1)):
+        raise InputError(f"The config {path} has format {version}. Upgrade RareLab to read it.")
+    return {name.replace("-", "_"): value for name, value in values.items() if value != "null"}
