@@ -1,0 +1,14 @@
+"""The classifiers that a policy can name."""
+
+from rarelab.model.classifiers import boosting, forests, logistic, mlp
+from rarelab.model.classifiers.base import ClassifierKind
+
+CLASSIFIERS: dict[str, ClassifierKind] = {
+    "lightgbm": boosting.LIGHTGBM,
+    "xgboost": boosting.XGBOOST,
+    "random_forest": forests.RANDOM_FOREST,
+    "extra_trees": forests.EXTRA_TREES,
+    "logistic": logistic.LOGISTIC,
+    "mlp": mlp.MLP,
+    "decision_tree": forests.DECISION_TREE,
+}

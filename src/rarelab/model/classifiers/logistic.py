@@ -1,0 +1,47 @@
+"""Logistic regression, on the columns themselves or on a radial kernel of them."""
+
+from functools import partial
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from rarelab.model.classifiers.base import ClassifierKind, Learnt, Lesson
+from rarelab.model.dimensions import Choice, Interval, Params
+from rarelab.runtime.features import State
+from rarelab.runtime.scorers import network_log_odds, radial
+
+_CENTRES = 300
+# Kernel features have length 1, so the same C would penalise them far more.
+_KERNEL_C_FACTOR = 100
+
+
+def _fit(lesson: Lesson, params: Params) -> Learnt:
+    X, y, strength = lesson.train.X, lesson.train.y, params["C"]
+    state: State = {"kind": "network"}
+    basis = None
+    if params["kernel"] == "rbf":
+        state["centres"] = X[_centre_rows(y, lesson.seed)]
+        state["gamma"] = 0.5 / max(float(X.var(axis=0).sum()), 1e-6)
+        # Nyström's map, which the final weights absorb, so that serving needs only the centres.
+        gram = radial(state["centres"].astype(float), state["centres"], state["gamma"])
+        variances, axes = np.linalg.eigh(gram)
+        basis = (axes / np.sqrt(variances.clip(1e-4))).astype(np.float32)
+        X = radial(X, state["centres"], state["gamma"]) @ basis
+        strength *= _KERNEL_C_FACTOR
+    model = LogisticRegression(C=strength, max_iter=150).fit(X, y, lesson.train.weights)
+    weights = model.coef_.T if basis is None else basis.astype(float) @ model.coef_.T
+    state["layers"] = [[weights, model.intercept_]]
+    return Learnt(state, partial(network_log_odds, state))
+
+
+def _centre_rows(y: np.ndarray, seed: int) -> np.ndarray:
+    """Half from each class where it can: the boundary runs among the positives."""
+    rng = np.random.default_rng(seed)
+    positives = rng.permutation(np.flatnonzero(y == 1))[: _CENTRES // 2]
+    negatives = rng.permutation(np.flatnonzero(y == 0))[: _CENTRES - len(positives)]
+    return np.concatenate([positives, negatives])
+
+
+LOGISTIC = ClassifierKind(
+    _fit, lambda shape: {"C": Interval(0.002, 30.0, 0.1), "kernel": Choice(("linear", "rbf"))}
+)

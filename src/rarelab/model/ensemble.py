@@ -1,0 +1,108 @@
+"""From fold models and their out-of-fold scores to the model that is registered."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize
+
+from rarelab.data.dataset import Dataset
+from rarelab.model.curve import best_score
+from rarelab.model.fit import FoldFit
+from rarelab.model.policy import Policy
+from rarelab.runtime.features import State
+from rarelab.runtime.predictor import FORMAT_VERSION, Predictor, calibrate
+from rarelab.runtime.scorers import logit, sigmoid
+from rarelab.samplers.view import evenly_spaced
+
+_CALIBRATION_ROWS = 5_000
+_BLEND_STEPS = 10
+
+
+@dataclass(frozen=True)
+class Member:
+    """One policy's fold models, averaged and calibrated. `out_of_fold` has an entry a fold."""
+
+    policy: Policy
+    fits: list[FoldFit]
+    calibration: list[float]
+    out_of_fold: list[np.ndarray]
+
+    @classmethod
+    def of(
+        cls, policy: Policy, validated: list[FoldFit], labels: list[np.ndarray], fits: list[FoldFit]
+    ) -> "Member":
+        """Calibrate on the `validated` folds, and predict with `fits`."""
+        scores = [fit.probability for fit in validated]
+        calibration = fit_calibration(np.concatenate(labels), np.concatenate(scores))
+        return cls(policy, fits, calibration, [calibrate(fold, calibration) for fold in scores])
+
+    def state(self, weight: float) -> State:
+        return {
+            "policy": self.policy.describe(),
+            "weight": weight,
+            "calibration": self.calibration,
+            "models": [model for fit in self.fits for model in fit.models],
+            "fitted_samplers": [fit.sampler for fit in self.fits],
+        }
+
+
+Mixture = list[tuple[Member, float]]
+
+
+def predictor(data: Dataset, mixture: Mixture, threshold: float) -> Predictor:
+    return Predictor(
+        {
+            "format_version": FORMAT_VERSION,
+            "columns": data.schema.columns,
+            "labels": [data.labels.negative, data.labels.positive],
+            "threshold": threshold,
+            "members": [member.state(weight) for member, weight in mixture],
+        }
+    )
+
+
+def mixed_out_of_fold(mixture: Mixture) -> list[Any]:
+    folds = zip(*(member.out_of_fold for member, _ in mixture), strict=True)
+    return [np.dot([weight for _, weight in mixture], fold) for fold in folds]
+
+
+def fit_calibration(y: np.ndarray, scores: np.ndarray) -> list[float]:
+    """Platt's map. Its slope is positive, so it keeps the order of the scores."""
+    negatives = np.sort(scores[y == 0])
+    easy, hard = negatives[:-_CALIBRATION_ROWS], negatives[-_CALIBRATION_ROWS:]
+    parts = [scores[y == 1], hard, evenly_spaced(easy, _CALIBRATION_ROWS)]
+    sizes = [len(part) for part in parts]
+    weights = np.repeat([1, 1, len(easy) / max(sizes[2], 1)], sizes) / sizes[0]
+    # Platt's softened targets keep the map finite when the classes separate.
+    low = 1 / (len(negatives) + 2)
+    targets = np.repeat([(sizes[0] + 1) / (sizes[0] + 2), low, low], sizes)
+    inputs = np.column_stack([logit(np.concatenate(parts)), np.ones(len(targets))])
+
+    def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
+        z = inputs @ line
+        gradient = (weights * (sigmoid(z) - targets)) @ inputs
+        return weights @ (np.logaddexp(0, z) - targets * z), gradient
+
+    fitted = minimize(loss, [1.0, 0.0], jac=True, bounds=[(0.02, 3), (None, None)])
+    return fitted.x.tolist()
+
+
+def choose_blend(members: list[Member], labels: list[np.ndarray], metric: str) -> Mixture:
+    """Greedy selection with replacement. The first member, the champion, is the one to beat."""
+
+    def score(counts: np.ndarray) -> float:
+        folds = mixed_out_of_fold(_mixture(members, counts))
+        return float(np.mean([best_score(y, p, metric) for y, p in zip(labels, folds, strict=True)]))
+
+    steps = np.eye(len(members))
+    counts = steps[0]
+    alone = score(counts)
+    for _ in range(_BLEND_STEPS - 1):
+        counts = max(counts + steps, key=score)
+    return _mixture(members, counts if score(counts) > alone else steps[0])
+
+
+def _mixture(members: list[Member], counts: np.ndarray) -> Mixture:
+    shares = (counts / counts.sum()).tolist()
+    return [(member, share) for member, share in zip(members, shares, strict=True) if share]

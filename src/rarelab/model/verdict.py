@@ -1,0 +1,63 @@
+"""Whether one policy is better than another, and how sure that is."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import stats
+
+Verdict = Literal["helps", "hurts", "no detectable difference"]
+
+
+@dataclass(frozen=True)
+class Difference:
+    mean: float
+    low: float
+    high: float
+    folds: int
+
+    @classmethod
+    def paired(
+        cls, scores: list[float], reference: list[float], held_out_ratio: float, level: float = 0.95
+    ) -> "Difference":
+        """Nadeau and Bengio's corrected t interval.
+
+        Folds share training rows, so their scores are not independent: `held_out_ratio`,
+        validation rows over training rows, widens the interval to allow for that.
+        """
+        gaps = np.subtract(scores, reference[: len(scores)])
+        error = gaps.std(ddof=1) * np.sqrt(1 / len(gaps) + held_out_ratio)
+        margin = float(stats.t.ppf((1 + level) / 2, len(gaps) - 1) * error)
+        mean = float(gaps.mean())
+        return cls(mean, mean - margin, mean + margin, len(gaps))
+
+    @property
+    def verdict(self) -> Verdict:
+        return "helps" if self.low > 0 else "hurts" if self.high < 0 else "no detectable difference"
+
+    def __str__(self) -> str:
+        return f"{self.mean:+.3f} ({self.low:+.3f} to {self.high:+.3f})"
+
+
+HEADLINES: dict[str, str] = {
+    "helps": "Resampling helps",
+    "hurts": "Resampling hurts",
+    "no detectable difference": "No detectable difference from resampling",
+    "not measured": "Whether resampling helps was not measured",
+}
+
+
+@dataclass(frozen=True)
+class Association:
+    """Spearman's rank correlation between a measure and a score."""
+
+    rho: float
+    p_value: float
+    count: int
+
+    @classmethod
+    def of(cls, measures: list[float], scores: list[float]) -> "Association | None":
+        if len(measures) < 4 or np.ptp(measures) == 0 or np.ptp(scores) == 0:
+            return None
+        rho, p_value = stats.spearmanr(measures, scores)
+        return cls(float(rho), float(p_value), len(measures))
