@@ -1,0 +1,1 @@
+"""The search: its space, the scoring of one trial, the Optuna loop and the workers."""

@@ -1,0 +1,48 @@
+"""A local worker process: answers its parent's requests over standard input and output."""
+
+import importlib
+import os
+import pickle
+import sys
+import threading
+import time
+import traceback
+
+import psutil
+
+from rarelab.threads import thread_limit
+
+
+def _exit_with(parent: psutil.Process) -> None:
+    """A parent that is killed outright cannot stop us."""
+    while parent.is_running() and os.getppid() == parent.pid:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def main() -> None:
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not reach the answers
+    threading.Thread(target=_exit_with, args=[psutil.Process(os.getppid())], daemon=True).start()
+    importlib.import_module("rarelab.tuning.scoring")
+    while sys.stdin.buffer.peek(1):
+        function, args = pickle.load(sys.stdin.buffer)
+        answer: tuple[object, Exception | None] = (None, None)
+        if function is None:
+            data, threads = args
+        else:
+            try:
+                with thread_limit(threads):
+                    answer = (function(data, *args), None)
+            except Exception as error:
+                error.add_note(traceback.format_exc())
+                answer = (None, error)
+        try:
+            pickle.dump(answer, answers, protocol=5)
+            answers.flush()
+        except BrokenPipeError:
+            os._exit(1)
+
+
+if __name__ == "__main__":
+    main()
