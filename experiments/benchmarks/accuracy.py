@@ -37,7 +37,9 @@ def run_peer(name, table, entry, split, budget) -> list[dict]:
     X.columns = [f"x{index}" for index in range(X.shape[1])]  # LightGBM refuses some names
     X = X.astype(dict.fromkeys(X.select_dtypes(exclude=["number", "bool"]), "category"))
     started = time.monotonic()
-    scores = PEERS[name](X.loc[train_rows], y[train_rows].to_numpy(), X.loc[test_rows], split, budget)
+    scores = PEERS[name](
+        X.loc[train_rows], y[train_rows].to_numpy(), X.loc[test_rows], split, budget
+    )
     seconds = time.monotonic() - started
     pr_auc = average_precision_score(y[test_rows], scores)
     return [{"method": name, "pr_auc": pr_auc, "seconds": seconds}]

@@ -55,6 +55,4 @@ def flaml(X: pd.DataFrame, y: np.ndarray, test: pd.DataFrame, seed: int, budget:
     return automl.predict_proba(test)[:, 1]
 
 
-PEERS = {
-    peer.__name__: peer for peer in (flaml, lightgbm_default, lightgbm_l2, smote_lightgbm)
-}
+PEERS = {peer.__name__: peer for peer in (flaml, lightgbm_default, lightgbm_l2, smote_lightgbm)}

@@ -1,10 +1,13 @@
-"""Writing a file whole or not at all."""
+"""Writing a file whole or not at all, and taking turns with other processes."""
 
+import hashlib
 import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+import filelock
 
 from rarelab.errors import StoreError
 
@@ -22,6 +25,12 @@ def check_writable(path: Path) -> None:
     """Refuse now what would otherwise fail after minutes of work."""
     with _drafts_beside(path):
         pass
+
+
+def machine_lock(key: str) -> filelock.BaseFileLock:
+    """The system releases it when its process dies, however that happens."""
+    name = hashlib.sha256(key.encode()).hexdigest()[:16]
+    return filelock.FileLock(Path(tempfile.gettempdir(), f"rarelab-{name}.lock"), mode=0o666)
 
 
 @contextmanager

@@ -35,7 +35,8 @@ def _names(value: Any) -> list[str]:
 def _assignments(value: Any) -> dict[str, str]:
     if isinstance(value, dict):
         return {str(name): _text(text) for name, text in value.items()}
-    pairs = [part.partition("=") for part in str(value).replace(";", " ").split()]
+    parts = " ".join(_items(value)).replace(";", " ").split()
+    pairs = [part.partition("=") for part in parts]
     if not all(name and text for name, _, text in pairs):
         raise ValueError("write it as 'lightgbm.num_leaves=8:64 cssmc.allocation=equal'")
     return {name: text for name, _, text in pairs}
@@ -48,10 +49,19 @@ def _known_encoding(name: str) -> str:
         raise ValueError("use an encoding's name, such as cp1252, cp949 or utf-16") from None
 
 
+def _usable_model_name(name: str) -> str:
+    if set(name) & set("/:@%#?\\'\""):
+        raise ValueError(
+            "a model's name is part of its URI, so leave out / : @ % # ? \\ and quotes"
+        )
+    return name
+
+
 Text = Annotated[str, BeforeValidator(_text)]
 Names = Annotated[list[str], BeforeValidator(_names)]
 # Not split here: only the table can tell whether a comma is part of a column's name.
 ColumnNames = Annotated[list[str], BeforeValidator(_items)]
+ModelName = Annotated[Text, AfterValidator(_usable_model_name)]
 MetricName = Literal["pr_auc", "roc_auc", "f1"]
 
 
@@ -137,13 +147,6 @@ class SpaceSettings(Settings):
 class RunSettings(Settings):
     experiment: Text | None = _about("The MLflow experiment. With mlflow run: --experiment-name.")
     summary: Path | None = _about("Write the result to this JSON file.")
-    n_jobs: int | None = _about("Trials at a time. Default, or -1: one for each core.", ge=-1)
-
-    @model_validator(mode="after")
-    def _some_jobs(self) -> Self:
-        if self.n_jobs == 0:
-            raise ValueError("--n-jobs cannot be 0: give 1 or more, or -1 for every core.")
-        return self
 
 
 class ThresholdSettings(Settings):
@@ -168,6 +171,13 @@ class ScoringSettings(RunSettings, SpaceSettings, SplitSettings):
     metric: MetricName = _about("The score that decides.", "pr_auc")
     samplers: Names = _about("Sampler names, with commas between, or all.", [])
     scheduler: str | None = _about("The address of a Dask scheduler, to score trials there.")
+    n_jobs: int | None = _about("Trials at a time. Default, or -1: one for each core.", ge=-1)
+
+    @model_validator(mode="after")
+    def _some_jobs(self) -> Self:
+        if self.n_jobs == 0:
+            raise ValueError("--n-jobs cannot be 0: give 1 or more, or -1 for every core.")
+        return self
 
 
 class SearchSettings(ThresholdSettings, ScoringSettings):
@@ -180,7 +190,7 @@ class SearchSettings(ThresholdSettings, ScoringSettings):
         "Whose candidate subsets are trained on and scored.", "best"
     )
     blend: bool = _about("Also register an average of the best policies.", True)
-    model_name: Text | None = _about("The registered model. Default: rarelab-TABLE.")
+    model_name: ModelName | None = _about("The registered model. Default: rarelab-TABLE.")
     study_name: Text | None = _about("Names the study. The same name again resumes it.")
     storage: str | None = _about(
         "Optuna's storage URL. Default: $RARELAB_STORAGE, or sqlite:///optuna.db."
@@ -192,19 +202,17 @@ class CompareSettings(ScoringSettings):
     time_budget: float = _about("Seconds after which unfinished samplers are given up.", 900, gt=0)
 
 
-class ResampleSettings(SpaceSettings, TableSettings):
+class ResampleSettings(RunSettings, SpaceSettings, TableSettings):
     sampler: str = _about("The sampler's name.", "cssmc")
     output: Path = _about("The table to write: .csv, .tsv, .csv.gz, .parquet or .xlsx.", ...)
     weight_column: Text | None = _about("Write each row's training weight under this name.")
-    experiment: Text | None = RunSettings.model_fields["experiment"]  # type: ignore[assignment]
-    summary: Path | None = RunSettings.model_fields["summary"]  # type: ignore[assignment]
 
 
 class RegisterSettings(ThresholdSettings, RunSettings):
     run_id: Text = _about("A trial's run, or a search's run for its winner.", ...)
     data: Text | None = _about("Where the search's table is now, if it has moved.")
     test_data: Text | None = _about("Where its test table is now, if it has moved.")
-    model_name: Text | None = _about("The registered model. Default: that of the search.")
+    model_name: ModelName | None = _about("The registered model. Default: that of the search.")
 
 
 class PredictSettings(FileSettings):
@@ -227,7 +235,7 @@ def flag(name: str) -> str:
 
 
 def _without_empty(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value not in (None, "")}
+    return {name: value for name, value in values.items() if value is not None and value != ""}
 
 
 def _read_config(path: Path) -> dict[str, Any]:

@@ -24,7 +24,9 @@ def payments(rows: int = 30_000, seed: int = 0) -> pd.DataFrame:
     rng = np.random.default_rng(seed)
     shares = [0.28, 0.14, 0.2, 0.13, 0.08, 0.08, 0.06, 0.03]
     merchant = rng.choice(list(_MERCHANT_RISK), rows, p=shares)
-    channel = rng.choice(["chip", "contactless", "online", "phone"], rows, p=[0.3, 0.33, 0.32, 0.05])
+    channel = rng.choice(
+        ["chip", "contactless", "online", "phone"], rows, p=[0.3, 0.33, 0.32, 0.05]
+    )
     remote = np.isin(channel, ["online", "phone"])
     usual_amount = rng.lognormal(3.4, 0.6, rows)
     amount = usual_amount * rng.lognormal(0, 0.9, rows)

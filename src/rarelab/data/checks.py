@@ -21,7 +21,9 @@ def leak_warnings(values: np.ndarray, y: np.ndarray, columns: list[State]) -> li
         if column["kind"] == "category" or len(distinct) <= 10:
             cells = _rates_in_other_half(codes, positive)
             if count := _rows_of_pure_value(values[:, index], y, distinct, codes, positive):
-                found[column["name"]] = f"one of its values marks {count:,} rows, nearly all positive"
+                found[column["name"]] = (
+                    f"one of its values marks {count:,} rows, nearly all positive"
+                )
         ranks = rankdata(cells)
         auc = (ranks[positive].mean() - (positive.sum() + 1) / 2) / (~positive).sum()
         if max(auc, 1 - auc) >= _GIVEAWAY_AUC and positive.sum() >= 10:
@@ -34,7 +36,9 @@ def leak_warnings(values: np.ndarray, y: np.ndarray, columns: list[State]) -> li
 
 
 def duplicate_warnings(train: np.ndarray, test: np.ndarray) -> list[str]:
-    hashes = [pd.util.hash_pandas_object(pd.DataFrame(x, copy=False), index=False) for x in (train, test)]
+    hashes = [
+        pd.util.hash_pandas_object(pd.DataFrame(x, copy=False), index=False) for x in (train, test)
+    ]
     shared = int(hashes[1].isin(hashes[0]).sum())
     if not shared:
         return []

@@ -17,7 +17,14 @@ from rarelab.data.schema import Schema
 from rarelab.data.splits import Splitter
 from rarelab.data.table import Source, Table, encode_checked
 from rarelab.errors import InputError, listing
-from rarelab.runtime.cells import as_text, days_since_1970, parse_dates, parse_numbers
+from rarelab.runtime.cells import (
+    as_text,
+    days_since_1970,
+    parse_dates,
+    parse_numbers,
+    to_numbers,
+    without,
+)
 from rarelab.settings import SplitSettings
 
 
@@ -39,22 +46,17 @@ class Dataset:
     splitter: Splitter
     example: pd.DataFrame
     warnings: list[str]
+    table_profile: dict[str, Any]
 
     def profile(self) -> dict[str, Any]:
-        return {
-            "name": self.source.name,
-            "generated": self.source.generated,
-            "target": self.target,
-            "positive": self.labels.positive,
+        return self.table_profile | {
             "rows": len(self.train.y) + len(self.test.y),
             "positives": int(self.train.y.sum() + self.test.y.sum()),
             "train_rows": len(self.train.y),
             "train_positives": int(self.train.y.sum()),
             "test_rows": len(self.test.y),
             "test_positives": int(self.test.y.sum()),
-            "features": len(self.schema.columns),
             "digest": self.train.digest,
-            "roles": self.schema.roles,
             "warnings": self.warnings,
         }
 
@@ -85,7 +87,6 @@ def load_dataset(
     warnings += duplicate_warnings(train.values, test.values)
     if separate is not None:
         warnings += _crossing_warnings(table.frame, separate, reserved, settings)
-    example = table.frame.iloc[train_rows[:5]][[column["name"] for column in schema.columns]]
     return Dataset(
         table.source,
         table.target,
@@ -94,9 +95,20 @@ def load_dataset(
         train,
         test,
         splitter.take(train_rows),
-        example.copy(),
+        _example(table.frame.iloc[train_rows[:5]], schema),
         warnings,
+        table.profile(schema),
     )
+
+
+def _example(rows: pd.DataFrame, schema: Schema) -> pd.DataFrame:
+    """Rows as a request would send them: numbers as numbers, and all else as text."""
+    example = {}
+    for column in schema.columns:
+        cells = without(rows[column["name"]], column["gap_values"])
+        is_number = column["kind"] == "number"
+        example[column["name"]] = to_numbers(cells) if is_number else as_text(cells).to_numpy()
+    return pd.DataFrame(example)
 
 
 def _rows(values: np.ndarray, y: np.ndarray, schema: Schema) -> Rows:

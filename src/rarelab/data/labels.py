@@ -27,7 +27,9 @@ class Labels:
     def fit(cls, column: pd.Series, positive: str | None, typed: bool) -> "Labels":
         """Spellings that differ only in letter case, spaces or a trailing .0 are one label."""
         spelling, counts = _count(column)
-        shown = ", ".join(f"{str(spelling[key]).strip()!r}: {n:,}" for key, n in counts.most_common(8))
+        shown = ", ".join(
+            f"{str(spelling[key]).strip()!r}: {n:,}" for key, n in counts.most_common(8)
+        )
         found = f"The target {column.name!r} has {len(counts):,} classes ({shown})."
         if len(counts) < 2:
             raise InputError(

@@ -227,7 +227,9 @@ def _explain(error: Exception, path: Path) -> str:
         )
     if not isinstance(error, duckdb.InvalidInputException):
         return f"{first_line(error).rstrip('.')}. Check that it is a whole {path.suffix} file."
-    found = re.findall(r"CSV Error on Line: \d+|Expected Number of Columns.*|.*unterminated.*", text)
+    found = re.findall(
+        r"CSV Error on Line: \d+|Expected Number of Columns.*|.*unterminated.*", text
+    )
     return (
         f"{'; '.join(found) or 'its rows differ in their number of fields or in their quotes'}. "
         "Mend the file, or give --separator, --skip-rows or --encoding."

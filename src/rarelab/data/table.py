@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -50,9 +51,8 @@ class Table:
             source = Source(data.replace(":", "-"), data)
             frame, target = builtin.openml(data.removeprefix("openml:"))
         else:
-            path = Path(data).expanduser().resolve()
-            name = re.sub(r"[^\w-]+", "-", path.name.split(".")[0])
-            source, frame, typed = Source(name or "table", str(path)), None, is_typed(data)
+            name = re.sub(r"[^\w-]+", "-", Path(data).name.split(".")[0])
+            source, frame, typed = Source(name or "table", located(data)), None, is_typed(data)
         frame = read_table(data if frame is None else frame, settings)
         if frame.empty:
             raise InputError(f"The table {source.name} has no rows.")
@@ -71,7 +71,26 @@ class Table:
         if self.target in roles:
             raise InputError(f"The target {self.target!r} cannot also be dropped or split on.")
         categorical = find_columns(settings.categorical, names, "--categorical")
-        return infer_schema(self.frame, rows, roles | {self.target: "target"}, categorical, settings)
+        return infer_schema(
+            self.frame, rows, roles | {self.target: "target"}, categorical, settings
+        )
+
+    def profile(self, schema: Schema) -> dict[str, Any]:
+        return {
+            "name": self.source.name,
+            "generated": self.source.generated,
+            "target": self.target,
+            "positive": self.labels.positive,
+            "rows": len(self.y),
+            "positives": int(self.y.sum()),
+            "features": len(schema.columns),
+            "roles": schema.roles,
+            "warnings": schema.warnings,
+        }
+
+
+def located(path: str) -> str:
+    return str(Path(path).expanduser().resolve())
 
 
 def encode_checked(frame: pd.DataFrame, schema: Schema) -> np.ndarray:

@@ -33,7 +33,9 @@ class Curve:
         extra = [-np.inf] if cut is None else [-np.inf, cut]
         floors = np.unique(np.concatenate([levels, np.nextafter(levels, np.inf), extra]))[::-1]
         below = [np.searchsorted(side, floors) for side in (hits, others)]
-        counts = [-np.diff(n, prepend=len(side)) for n, side in zip(below, (hits, others), strict=True)]
+        counts = [
+            -np.diff(n, prepend=len(side)) for n, side in zip(below, (hits, others), strict=True)
+        ]
         filled = counts[0] + counts[1] > 0
         # A cut midway to the next lower score leaves the most room on both sides.
         everything = np.sort(np.concatenate([hits, others]), kind="stable")
@@ -83,7 +85,9 @@ class Curve:
             "f1": 2 * tp / (2 * tp + fp + fn),
             "precision": _ratio(tp, tp + fp),
             "recall": tp / (tp + fn),
-            "mcc": _ratio(tp * tn - fp * fn, np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))),
+            "mcc": _ratio(
+                tp * tn - fp * fn, np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
+            ),
             "g_mean": np.sqrt(tp / (tp + fn) * tn / (tn + fp)),
         }
 

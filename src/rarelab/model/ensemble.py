@@ -27,6 +27,7 @@ class Member:
     fits: list[FoldFit]
     calibration: list[float]
     out_of_fold: list[np.ndarray]
+    first_fit: FoldFit
 
     @classmethod
     def of(
@@ -35,7 +36,8 @@ class Member:
         """Calibrate on the `validated` folds, and predict with `fits`."""
         scores = [fit.probability for fit in validated]
         calibration = fit_calibration(np.concatenate(labels), np.concatenate(scores))
-        return cls(policy, fits, calibration, [calibrate(fold, calibration) for fold in scores])
+        out_of_fold = [calibrate(fold, calibration) for fold in scores]
+        return cls(policy, fits, calibration, out_of_fold, validated[0])
 
     def state(self, weight: float) -> State:
         return {
@@ -93,7 +95,9 @@ def choose_blend(members: list[Member], labels: list[np.ndarray], metric: str) -
 
     def score(counts: np.ndarray) -> float:
         folds = mixed_out_of_fold(_mixture(members, counts))
-        return float(np.mean([best_score(y, p, metric) for y, p in zip(labels, folds, strict=True)]))
+        return float(
+            np.mean([best_score(y, p, metric) for y, p in zip(labels, folds, strict=True)])
+        )
 
     steps = np.eye(len(members))
     counts = steps[0]

@@ -7,6 +7,7 @@ import numpy as np
 from rarelab.data.dataset import Dataset
 from rarelab.model.curve import Curve, f1_of_flags, measure
 from rarelab.model.ensemble import Mixture, mixed_out_of_fold, predictor
+from rarelab.model.policy import Policy
 from rarelab.model.threshold import OperatingPoint, choose_threshold
 from rarelab.runtime.predictor import Predictor
 from rarelab.settings import ThresholdSettings
@@ -19,12 +20,18 @@ _BOOTSTRAP_CELLS = 2_000_000
 class Evaluated:
     """A finished model with its test scores and their 95% bootstrap intervals."""
 
-    name: str
+    policies: list[tuple[Policy, float]]
     predictor: Predictor
     point: OperatingPoint
     probability: np.ndarray
     test: dict[str, float]
     intervals: dict[str, tuple[float, float]]
+
+    @property
+    def name(self) -> str:
+        if len(self.policies) == 1:
+            return self.policies[0][0].name
+        return ", ".join(f"{weight:.0%} {policy.name}" for policy, weight in self.policies)
 
 
 def evaluate(
@@ -46,7 +53,7 @@ def evaluate(
         probability = np.sum([weight * alone[id(member)] for member, weight in mixture], axis=0)
         test = measure(y, probability, point.threshold)
         results[role] = Evaluated(
-            _name(mixture),
+            [(member.policy, weight) for member, weight in mixture],
             predictor(data, mixture, point.threshold),
             point,
             probability,
@@ -54,12 +61,6 @@ def evaluate(
             _intervals(Curve.of(y, probability, point.threshold), point.threshold),
         )
     return results
-
-
-def _name(mixture: Mixture) -> str:
-    if len(mixture) == 1:
-        return mixture[0][0].policy.name
-    return ", ".join(f"{weight:.0%} {member.policy.name}" for member, weight in mixture)
 
 
 def _intervals(curve: Curve, threshold: float) -> dict[str, tuple[float, float]]:

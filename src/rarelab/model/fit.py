@@ -72,7 +72,9 @@ def fit_resamples(fold: Fold, policy: Policy, resamples: list[Resample], effort:
         lesson = Lesson(
             Rows(X if scaling is None else dense(X, scaling), y, weights),
             fold.train.categorical,
-            None if effort.rounds or not len(valid) else _watch(valid, fold.valid_y, negative / positive),
+            None
+            if effort.rounds or not len(valid)
+            else _watch(valid, fold.valid_y, negative / positive),
             effort.rounds,
             (population.seed + 101 * fold.index + number) % 2**31,
             allowed_threads(),

@@ -16,7 +16,7 @@ from rarelab.runtime.features import State, with_level_rates
 from rarelab.samplers.population import Population
 
 CACHE_BYTES = 768 * 2**20
-_VIEW_WIDTH = 64
+VIEW_WIDTH = 64
 _CLUSTER_ROWS = 10_000
 
 
@@ -81,6 +81,10 @@ class FoldSet:
     def held_out_labels(self, index: int) -> np.ndarray:
         return self.y[self.splits[index].held_out]
 
+    @property
+    def shared_labels(self) -> list[np.ndarray]:
+        return [self.held_out_labels(index) for index in self.shared]
+
     def fold(self, index: int) -> "Fold":
         split = self.splits[index]
         y = self.y[split.train]
@@ -88,7 +92,7 @@ class FoldSet:
             (index, "train"),
             lambda: rate_many_levels(self.values[split.train], y, self.codes, self.seed),
         )
-        population = Population(columns, y, self.seed, _VIEW_WIDTH, _CLUSTER_ROWS, self.cache, index)
+        population = Population(columns, y, self.seed, VIEW_WIDTH, _CLUSTER_ROWS, self.cache, index)
         valid = with_level_rates(self.values[split.held_out], level_rates)
         return Fold(index, population, level_rates, valid, self.held_out_labels(index))
 

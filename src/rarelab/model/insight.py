@@ -51,7 +51,10 @@ def portrait(folds: FoldSet, policy: Policy) -> Portrait:
 
     places = evenly_spaced(np.arange(len(resample.kept) + len(made)), _SHIFT_ROWS)
     is_kept = places < len(resample.kept)
-    after = [values[own[resample.kept[places[is_kept]]]], made[places[~is_kept] - len(resample.kept)]]
+    after = [
+        values[own[resample.kept[places[is_kept]]]],
+        made[places[~is_kept] - len(resample.kept)],
+    ]
     return Portrait(
         policy,
         {name: (rows - centre) @ axes for name, rows in points.items() if len(rows)},
@@ -68,14 +71,17 @@ def _shifts(before: np.ndarray, after: np.ndarray, categorical: np.ndarray) -> n
         ordered = np.sort(before[:, column])
         edges = np.unique(ordered if is_category else evenly_spaced(ordered, 11)[:-1])
         shares = [
-            np.bincount(np.searchsorted(edges, rows[:, column]), minlength=len(edges) + 1) / len(rows)
+            np.bincount(np.searchsorted(edges, rows[:, column]), minlength=len(edges) + 1)
+            / len(rows)
             for rows in (before, after)
         ]
         shifts.append(np.abs(shares[0] - shares[1]).sum() / 2)
     return np.array(shifts)
 
 
-def importance(folds: FoldSet, model: Predictor, names: list[str], seconds: float) -> dict[str, float]:
+def importance(
+    folds: FoldSet, model: Predictor, names: list[str], seconds: float
+) -> dict[str, float]:
     """The fall in PR-AUC when a column is shuffled, on a sample of the validation rows.
 
     `model` was fitted on the first fold; `names` gives each encoded column's own column.

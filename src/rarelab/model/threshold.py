@@ -19,14 +19,18 @@ class OperatingPoint:
     shortfall: str = ""
 
 
-def choose_threshold(y: np.ndarray, probability: np.ndarray, rule: ThresholdSettings) -> OperatingPoint:
+def choose_threshold(
+    y: np.ndarray, probability: np.ndarray, rule: ThresholdSettings
+) -> OperatingPoint:
     curve, shortfall = Curve.of(y, probability), ""
     precision, recall = curve.precision, curve.recall
     if rule.cost_miss is not None and rule.cost_false_alarm is not None:
         name = f"least cost (false alarm {rule.cost_false_alarm:g}, miss {rule.cost_miss:g})"
         saving = rule.cost_miss * curve.caught - rule.cost_false_alarm * curve.false_alarms
         if saving.max() < 0:
-            return OperatingPoint(1.0, name, 0.0, 0.0, "At these costs it is cheapest to flag no row.")
+            return OperatingPoint(
+                1.0, name, 0.0, 0.0, "At these costs it is cheapest to flag no row."
+            )
         best = saving.argmax()
     elif rule.min_recall is not None:
         name = f"best precision at a recall of at least {rule.min_recall:g}"

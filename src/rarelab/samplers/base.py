@@ -77,6 +77,10 @@ class RowSampler(BaseSampler):
         self.sampling_strategy_ = check_sampling_strategy(
             self.sampling_strategy, labels, self._sampling_type
         )
+        self._fit_resample(X, labels)
+        return _take(X, self.sample_indices_), _take(y, self.sample_indices_)
+
+    def _fit_resample(self, X: Any, labels: np.ndarray) -> None:
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         population, rng = Population(as_columns(X), labels, seed), np.random.default_rng(seed)
         indices, weights = [], []
@@ -93,7 +97,6 @@ class RowSampler(BaseSampler):
         order = np.argsort(np.concatenate(indices), kind="stable")
         self.sample_indices_ = np.concatenate(indices)[order]
         self.sample_weight_ = np.concatenate(weights)[order]
-        return _take(X, self.sample_indices_), _take(y, self.sample_indices_)
 
     def _size(self, available: int, asked: int) -> int:
         if self._sampling_type == "over-sampling":

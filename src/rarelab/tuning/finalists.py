@@ -151,7 +151,9 @@ class Finalists:
         wanted = self._pool() if self._blend and math.isinf(seconds) else self._essential()
         missing = [trial for trial in wanted if trial.number not in self._fits]
         each = max(seconds, 2) / math.ceil(max(len(missing), 1) / workers.slots)
-        tasks = [Task(trial.policy, self._folds.shared, each, must_finish=True) for trial in missing]
+        tasks = [
+            Task(trial.policy, self._folds.shared, each, must_finish=True) for trial in missing
+        ]
         futures = [workers.submit(score_policy, task) for task in tasks]
         for trial, scored in zip(missing, results_within(workers, futures, math.inf), strict=True):
             if scored and scored.fits:
@@ -182,7 +184,7 @@ class Finalists:
     def _mixtures(
         self, winner: Trial, baseline: Trial | None, budget: float, slots: int
     ) -> dict[str, Mixture]:
-        labels = [self._folds.held_out_labels(index) for index in self._folds.shared]
+        labels = self._folds.shared_labels
         others = [t for t in self._scored_on_test(budget, slots) if self._space.allows(t.policy)]
         pool = _distinct([winner, *(trial for trial in others if trial.number in self._fits)])
         members = {

@@ -11,15 +11,15 @@ from statistics import fmean, median, pstdev
 import numpy as np
 
 from rarelab.model.folds import FoldSet
-from rarelab.model.policy import Outcome, Policy, Trial, ranked
+from rarelab.model.policy import Policy, Trial, ranked
 from rarelab.settings import SearchSettings
 from rarelab.tuning.clock import Clock
 from rarelab.tuning.finalists import Finalists
 from rarelab.tuning.first_round import first_round
 from rarelab.tuning.proposals import Proposer
-from rarelab.tuning.scoring import Bar, Scored, Task, score_policy
+from rarelab.tuning.scoring import Bar, Scored, Task, collect, score_policy
 from rarelab.tuning.space import SearchSpace
-from rarelab.tuning.workers.base import WorkerLost, Workers
+from rarelab.tuning.workers.base import Workers
 
 # However small the budget, the first trials get this long, so that there is a model.
 _LEAST_SECONDS = 3.0
@@ -55,7 +55,10 @@ class SearchLoop:
         self._reserve, self._repeatable = reserve, settings.n_trials is not None
         self._trials = finalists.trials
         seed = (settings.seed + len(self._trials)) % 2**31  # a resumed study must not repeat itself
-        self._proposer, self._rng = Proposer(space, settings.metric, seed), np.random.default_rng(seed)
+        self._proposer, self._rng = (
+            Proposer(space, settings.metric, seed),
+            np.random.default_rng(seed),
+        )
         for trial in self._trials:
             self._proposer.learn(trial)
         self._running: dict[Future[Scored], _Running] = {}
@@ -120,7 +123,8 @@ class SearchLoop:
         started += [running.task.policy for running in self._running.values()]
         # The verdict needs one whole trial without resampling, and one with it.
         is_first = not any(
-            (other.sampler == "none", other.resamples) == (policy.sampler == "none", policy.resamples)
+            (other.sampler == "none", other.resamples)
+            == (policy.sampler == "none", policy.resamples)
             for other in started
         )
         must_finish = not self._finalists.leader or (is_first and policy.sampler != "class_weight")
@@ -161,7 +165,9 @@ class SearchLoop:
             if self._space.allows(trial.policy):
                 whole = trial.outcome.seconds * len(self._folds.shared) / len(trial.outcome.folds)
                 costs.setdefault(trial.policy.sampler, []).append(whole)
-        cheap = [name for name, seconds in costs.items() if fmean(seconds) < _COSTLY_SHARE * self._window]
+        cheap = [
+            name for name, seconds in costs.items() if fmean(seconds) < _COSTLY_SHARE * self._window
+        ]
         if len(cheap) in (0, len(costs)):
             return None
         by_rank = 0.5 ** np.arange(len(cheap))
@@ -174,14 +180,7 @@ class SearchLoop:
 
     def _collect(self, future: Future[Scored]) -> Trial:
         running = self._running.pop(future)
-        seconds = time.monotonic() - running.started
-        if not future.done():
-            self._workers.abandon(future)
-            scored = Scored(Outcome("stopped", "the time budget ran out", seconds=seconds))
-        elif isinstance(lost := future.exception(), WorkerLost):
-            scored = Scored(Outcome("failed", str(lost), seconds=seconds))
-        else:
-            scored = future.result()
+        scored = collect(self._workers, future, time.monotonic() - running.started)
         number = max((trial.number for trial in self._trials), default=-1) + 1
         trial = Trial(number, running.task.policy, scored.outcome, time.time())
         self._finalists.add(trial, scored.fits)

@@ -3,6 +3,7 @@
 import math
 import time
 import warnings
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from statistics import fmean, median
 
@@ -16,9 +17,10 @@ from rarelab.model.folds import FoldSet
 from rarelab.model.policy import Candidate, Outcome, Policy, TrialState
 from rarelab.model.resampling import subset_measures
 from rarelab.model.resampling.base import Resample
+from rarelab.tuning.workers.base import WorkerLost, Workers
 
 # What libraries raise when a policy does not suit the data. Anything else is a bug of ours.
-_TRIAL_ERRORS = (LightGBMError, ValueError, RuntimeError, ArithmeticError, MemoryError)
+TRIAL_ERRORS = (LightGBMError, ValueError, RuntimeError, ArithmeticError, MemoryError)
 CUT_SHORT = "its training was cut short by the time budget"
 
 
@@ -61,7 +63,6 @@ class Task:
     bar: Bar | None = None
     rounds: int | None = None
     score_candidates: bool = False
-    keep_fits: bool = True
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,19 @@ def score_policy(folds: FoldSet, task: Task) -> Scored:
     try:
         with warnings.catch_warnings(action="ignore"):  # convergence: the scores tell more
             scored = _score(folds, task, started + task.seconds)
-    except _TRIAL_ERRORS as error:
+    except TRIAL_ERRORS as error:
         scored = Scored(Outcome("failed", f"{type(error).__name__}: {first_line(error)}"))
     return replace(scored, outcome=replace(scored.outcome, seconds=time.monotonic() - started))
+
+
+def collect(workers: Workers, future: Future[Scored], seconds: float) -> Scored:
+    """The end of a task that has had its time, whether or not it has come back."""
+    if not future.done():
+        workers.abandon(future)
+        return Scored(Outcome("stopped", "the time budget ran out", seconds=seconds))
+    if isinstance(lost := future.exception(), WorkerLost):
+        return Scored(Outcome("failed", str(lost), seconds=seconds))
+    return future.result()
 
 
 def _score(folds: FoldSet, task: Task, deadline: float) -> Scored:
@@ -98,7 +109,7 @@ def _score(folds: FoldSet, task: Task, deadline: float) -> Scored:
         fits.append(fit)
         if index == 0:
             subset = subset_measures(fold.population, resample)
-            candidates = _candidates(resample)
+            candidates = candidates_of(resample)
             if task.score_candidates and candidates:
                 seconds = (deadline - time.monotonic()) / 4
                 candidates = score_candidates(folds, task.policy, None, seconds)
@@ -119,7 +130,7 @@ def _score(folds: FoldSet, task: Task, deadline: float) -> Scored:
         candidates,
         round(median(rounds)) if rounds else None,
     )
-    return Scored(outcome, fits if state == "complete" and task.keep_fits else [])
+    return Scored(outcome, fits if state == "complete" else [])
 
 
 def _fold_metrics(folds: FoldSet, indices: range, fits: list[FoldFit]) -> list[dict[str, float]]:
@@ -142,7 +153,7 @@ def _fold_metrics(folds: FoldSet, indices: range, fits: list[FoldFit]) -> list[d
     return metrics
 
 
-def _candidates(resample: Resample) -> list[Candidate]:
+def candidates_of(resample: Resample) -> list[Candidate]:
     if not (drawn := resample.candidates):
         return []
     values = enumerate(drawn.values.tolist())
@@ -155,7 +166,7 @@ def score_candidates(
     """Train on each subset that the sampler drew on one fold: the chosen one first."""
     effort, fold = Effort(time.monotonic() + seconds), folds.fold(index)
     resample = draw(fold, policy)
-    candidates = _candidates(resample)
+    candidates = candidates_of(resample)
     for place in sorted(range(len(candidates)), key=lambda n: not candidates[n].chosen)[:most]:
         assert resample.candidates
         subset = replace(resample, kept=resample.candidates.rows(place))

@@ -54,7 +54,18 @@ class SearchSpace:
             except ValueError as error:
                 raise InputError(f"{option} cannot be {text!r}: {error}.") from None
 
-    def skip_slow_samplers(self, folds: int, seconds: float) -> None:
+    def fingerprint(self, settings: SpaceSettings) -> dict[str, Any]:
+        """What the user chose, by the names of its options."""
+        narrowed = {flag(name): getattr(settings, name) for name in (*_SHORTCUTS, "params")}
+        return {
+            "--samplers": sorted(self.samplers),
+            "--classifiers": sorted(self.classifiers),
+            **narrowed,
+        }
+
+    def skip_slow_samplers(
+        self, folds: int, seconds: float, advice: str = "Raise --time-budget, or add samplers."
+    ) -> None:
         for name in list(self.samplers):
             if (needed := folds * neighbour_seconds(name, self.shape)) > max(seconds, 2):
                 self.samplers.remove(name)
@@ -64,7 +75,7 @@ class SearchSpace:
                 )
         if not self.samplers:
             reasons = "; ".join(f"{name}: {reason}" for name, reason in self.skipped.items())
-            raise InputError(f"No sampler fits ({reasons}). Raise --time-budget, or add samplers.")
+            raise InputError(f"No sampler fits ({reasons}). {advice}")
 
     def policy(
         self,

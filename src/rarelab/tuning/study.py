@@ -4,12 +4,10 @@ A trial is stored once, whole, when it ends. A search that is killed therefore l
 half-written trial behind.
 """
 
-import hashlib
-import tempfile
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import filelock
@@ -17,6 +15,7 @@ import optuna
 from sqlalchemy.exc import SQLAlchemyError
 
 from rarelab.errors import InputError, StoreError, first_line, redact
+from rarelab.files import machine_lock
 from rarelab.model.classifiers import CLASSIFIERS
 from rarelab.model.policy import FORMAT_VERSION, Trial
 from rarelab.model.resampling import SAMPLERS
@@ -29,7 +28,8 @@ class Study:
         self._study, self._url, self._space, self._metric = study, url, space, metric
         self.name = study.study_name
         self.earlier = [Trial.from_json(t.user_attrs["rarelab"]) for t in study.get_trials(False)]
-        self.run_ids: list[str] = study.user_attrs.get("run_ids", [])
+        self.size = sum(trial.outcome.state != "stopped" for trial in self.earlier)
+        self.id: str = study.user_attrs["rarelab"]["id"]
 
     def add(self, trial: Trial) -> None:
         # Stored choices may never change, so they are all that exist, not just those searched.
@@ -38,10 +38,7 @@ class Study:
         stored.user_attrs = {"rarelab": trial.as_json()}
         with _guarded(self._url):
             self._study.add_trial(stored)
-
-    def add_run(self, run_id: str) -> None:
-        with _guarded(self._url):
-            self._study.set_user_attr("run_ids", [*self.run_ids, run_id])
+        self.size += trial.outcome.state != "stopped"
 
 
 @contextmanager
@@ -50,15 +47,15 @@ def open_study(
 ) -> Iterator[Study]:
     """`fingerprint` names everything that must not change while a study goes on."""
     optuna.logging.set_verbosity(optuna.logging.WARNING)
-    with _guarded(url), _lock(url):  # two searches may create the same tables at once
+    with _guarded(url), machine_lock(url):  # two searches may create the same tables at once
         storage = optuna.storages.RDBStorage(url, engine_kwargs={"pool_pre_ping": True})
         study = optuna.create_study(
             storage=storage, study_name=name, direction="maximize", load_if_exists=True
         )
+        study_id = _checked_id(study, fingerprint)
     try:
-        with _lock(f"{url} {name}").acquire(blocking=False):
+        with machine_lock(study_id).acquire(blocking=False):
             with _guarded(url):
-                _check_unchanged(study, fingerprint)
                 opened = Study(study, url, space, metric)
             yield opened
     except filelock.Timeout:
@@ -70,10 +67,11 @@ def open_study(
         storage.engine.dispose()
 
 
-def _check_unchanged(study: optuna.Study, fingerprint: dict[str, Any]) -> None:
+def _checked_id(study: optuna.Study, fingerprint: dict[str, Any]) -> str:
     stored, advice = study.user_attrs.get("rarelab"), "choose another --study-name"
     if stored is None and not study.get_trials(False):
-        study.set_user_attr("rarelab", {"format_version": FORMAT_VERSION, **fingerprint})
+        stored = {"format_version": FORMAT_VERSION, "id": uuid.uuid4().hex, **fingerprint}
+        study.set_user_attr("rarelab", stored)
     elif stored is None or stored["format_version"] > FORMAT_VERSION:
         raise InputError(f"This RareLab did not write the study {study.study_name!r}: {advice}.")
     elif changed := [name for name, value in fingerprint.items() if stored.get(name) != value]:
@@ -82,11 +80,7 @@ def _check_unchanged(study: optuna.Study, fingerprint: dict[str, Any]) -> None:
             f"The study {study.study_name!r} cannot be resumed, because something has changed "
             f"({details}). Change it back, or {advice}."
         )
-
-
-def _lock(key: str) -> filelock.BaseFileLock:
-    name = hashlib.sha256(key.encode()).hexdigest()[:16]
-    return filelock.FileLock(Path(tempfile.gettempdir(), f"rarelab-{name}.lock"), mode=0o666)
+    return str(stored["id"])
 
 
 @contextmanager

@@ -99,7 +99,9 @@ LIGHTGBM = ClassifierKind(
     _fit_lightgbm,
     lambda shape: {
         **_common_space(shape),
-        "num_leaves": Interval(3, int(np.clip(shape.minority / 3, 8, 128)), 31, least=2, most=4_096),
+        "num_leaves": Interval(
+            3, int(np.clip(shape.minority / 3, 8, 128)), 31, least=2, most=4_096
+        ),
         "min_child_samples": Interval(3, int(np.clip(shape.minority / 10, 30, 300)), 20, least=1),
         "extra_trees": Choice((False, True)),
     },

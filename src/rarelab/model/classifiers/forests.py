@@ -83,7 +83,9 @@ def _forest_space(leaf: int, shape: Shape) -> Space:
     }
 
 
-RANDOM_FOREST = ClassifierKind(partial(_fit_forest, RandomForestClassifier), partial(_forest_space, 3))
+RANDOM_FOREST = ClassifierKind(
+    partial(_fit_forest, RandomForestClassifier), partial(_forest_space, 3)
+)
 EXTRA_TREES = ClassifierKind(partial(_fit_forest, ExtraTreesClassifier), partial(_forest_space, 1))
 DECISION_TREE = ClassifierKind(
     _fit_tree,

@@ -41,7 +41,10 @@ def _fit(lesson: Lesson, params: Params) -> Learnt:
         else:
             average = [a + _NEWEST_SHARE * (b - a) for a, b in zip(average, newest, strict=True)]
         depth = len(network.coefs_)
-        state = {"kind": "network", "layers": list(zip(average[:depth], average[depth:], strict=True))}
+        state = {
+            "kind": "network",
+            "layers": list(zip(average[:depth], average[depth:], strict=True)),
+        }
         done = stopper.stop(_loss(state, lesson.watch) if lesson.watch else None)
         if stopper.improved:
             best = state

@@ -23,9 +23,13 @@ class Resample:
     facts: dict[str, Any] = field(default_factory=dict)
 
     def rows(self, population: Population) -> np.ndarray:
-        return np.concatenate([population.rows(1 - self.label), population.rows(self.label)[self.kept]])
+        return np.concatenate(
+            [population.rows(1 - self.label), population.rows(self.label)[self.kept]]
+        )
 
-    def training_set(self, population: Population) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+    def training_set(
+        self, population: Population
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
         """Values, labels and weights."""
         values, y, weights = population.columns.values, population.y, None
         rows = self.rows(population)

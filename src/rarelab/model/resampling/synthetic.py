@@ -43,7 +43,9 @@ def _new_rows(sampler: Any, population: Population, label: int) -> tuple[np.ndar
     rows = real[nearest]
     numbers = points[:, : len(view.mean)] * view.scale + view.mean
     low, high = (end.reduce(real[:, view.numeric], axis=0) for end in (np.fmin, np.fmax))
-    rows[:, view.numeric] = np.where(np.isnan(rows[:, view.numeric]), np.nan, numbers.clip(low, high))
+    rows[:, view.numeric] = np.where(
+        np.isnan(rows[:, view.numeric]), np.nan, numbers.clip(low, high)
+    )
     return rows, nearest
 
 

@@ -51,7 +51,9 @@ class InProcess:
         self._data = None
 
 
-def results_within(workers: Workers, futures: Collection[Future[T]], seconds: float) -> list[T | None]:
+def results_within(
+    workers: Workers, futures: Collection[Future[T]], seconds: float
+) -> list[T | None]:
     """Each task's result, or None for one that was late or whose worker was lost."""
     late = wait(futures, max(seconds, 0) if math.isfinite(seconds) else None).not_done
     for future in reversed([future for future in futures if future in late]):  # queued ones first

@@ -1,0 +1,111 @@
+"""The `rarelab` command: parses, calls a job, and turns errors into an exit status."""
+
+import signal
+import sys
+from importlib import import_module
+from types import FrameType
+from typing import Any, NoReturn
+
+import click
+
+from rarelab import __version__, settings
+from rarelab.errors import RareLabError
+from rarelab.report.screen import Screen
+from rarelab.tuning.clock import Clock
+
+COMMANDS: dict[str, tuple[type[settings.Settings], str]] = {
+    "search": (settings.SearchSettings, "Search samplers and classifiers; register the best."),
+    "compare": (settings.CompareSettings, "Score every sampler under one classifier."),
+    "resample": (settings.ResampleSettings, "Write a resampled table, with its measures."),
+    "register": (settings.RegisterSettings, "Fit a trial's policy again, and register it."),
+    "predict": (settings.PredictSettings, "Score a file with a registered model."),
+    "reproduce": (settings.ReproduceSettings, "Rerun the two published studies."),
+}
+_LEADING = (
+    "run_id",
+    "model",
+    "data",
+    "target",
+    "output",
+    "positive",
+    "drop",
+    "time_budget",
+    "n_trials",
+)
+
+
+def _option(name: str, field: Any) -> click.Option:
+    """Values stay text: the settings check them, the same for a flag as for a config."""
+    shown = None if field.is_required() or field.default in ([], {}) else field.default
+    note = (
+        " Required." if field.is_required() else f" Default: {shown}" if shown is not None else ""
+    )
+    bare: dict[str, Any] = (
+        {"is_flag": False, "flag_value": "true"} if field.annotation is bool else {}
+    )
+    return click.Option(
+        [settings.flag(name)],
+        multiple=field.default in ([], {}),
+        metavar="|".join(c for c in getattr(field.annotation, "__args__", ()) if isinstance(c, str))
+        or "VALUE",
+        help=field.description + note,
+        **bare,
+    )
+
+
+def _command(name: str) -> click.Command:
+    kind, about = COMMANDS[name]
+
+    def call(**values: Any) -> None:
+        clock, screen = Clock(), Screen()
+        stopping = _Stopping()
+        given = {
+            k: [*filter(None, v)] or None if isinstance(v, tuple) else v for k, v in values.items()
+        }
+        try:
+            resolved = kind.resolve(**given)
+            import_module(f"rarelab.jobs.{name}").run(resolved, screen, clock)
+        except RareLabError as error:
+            _stop(f"Error: {error}", 2)
+        except MemoryError:
+            _stop("Error: Out of memory. Use fewer rows, columns or --n-jobs.", 2)
+        except KeyboardInterrupt:
+            _stop("Stopped.", 128 + stopping.number)
+
+    fields = kind.model_fields
+    order = dict.fromkeys([*(field for field in _LEADING if field in fields), *fields])
+    config = click.Option(
+        ["--config"], metavar="FILE", help="A YAML file of any of these settings."
+    )
+    options: list[click.Parameter] = [*(_option(field, fields[field]) for field in order), config]
+    return click.Command(name, callback=call, params=options, help=about)
+
+
+class _Stopping:
+    """Only the first signal counts: `mlflow run` sends a second while the runs are being closed."""
+
+    def __init__(self) -> None:
+        self.number = 0
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self._handle)
+
+    def _handle(self, number: int, frame: FrameType | None) -> None:
+        if not self.number:
+            self.number = number
+            raise KeyboardInterrupt
+
+
+def _stop(message: str, status: int) -> NoReturn:
+    click.echo(message, err=True)
+    sys.exit(status)
+
+
+main = click.version_option(__version__)(
+    click.Group(
+        "rarelab",
+        [_command(name) for name in COMMANDS],
+        help="Find the sampler and classifier to ship for a table with a rare binary label.",
+        # `mlflow run` passes -P time_budget=60 on as --time_budget 60.
+        context_settings={"token_normalize_func": lambda token: token.replace("_", "-")},
+    )
+)

@@ -1,0 +1,1 @@
+"""Telling the result: on the screen, in MLflow's descriptions, and in report.html."""

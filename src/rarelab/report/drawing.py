@@ -1,0 +1,102 @@
+"""The look that all plots share, and turning a row of panels into one picture."""
+
+import base64
+import io
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+
+from rarelab.model.resampling import SAMPLERS
+
+Panel = Callable[[Axes], None]
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart. Shapes differ as well.
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+SKY, PINK, GREY, BLACK = "#56B4E9", "#CC79A7", "#999999", "#000000"
+_COLOURS = [BLACK, BLUE, RED, GREEN, SKY, GREY, ORANGE, PINK]
+_MARKERS = "osD^vPX*<>p"
+_STYLE: Any = {
+    "svg.fonttype": "none",  # the browser's fonts then draw any script
+    "text.parse_math": False,
+    "font.size": 9.5,
+    "axes.titlesize": 10.5,
+    "axes.titlelocation": "left",
+    "axes.titley": 1.0,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+}
+_WIDTH, _HEIGHT, _LEGEND_ROW = 10.5, 3.0, 0.24
+_LEGEND_COLUMNS = 6
+
+
+def picture(
+    panels: list[Panel], samplers: list[str] | None = None, indent: float = 0.7, wide: bool = False
+) -> str | None:
+    """An SVG data URI. `samplers` get a legend; `indent` is the room left of the first panel.
+
+    A single panel takes half the width, unless it is `wide`.
+    """
+    if not panels:
+        return None
+    legend = -(-len(samplers or []) // _LEGEND_COLUMNS) * _LEGEND_ROW
+    height = _HEIGHT + legend
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        figure = Figure(figsize=(_WIDTH, height))
+        # Fixed margins: an automatic layout would draw every figure three times.
+        cell = _WIDTH / max(len(panels), 1 if wide else 2)
+        for place, panel in enumerate(panels):
+            gap = indent if place == 0 else 0.7
+            left, width = (place * cell + gap) / _WIDTH, (cell - gap - 0.15) / _WIDTH
+            panel(
+                figure.add_axes((left, (0.55 + legend) / height, width, (_HEIGHT - 0.9) / height))
+            )
+        if samplers:
+            handles = [Line2D([], [], linestyle="", label=name, **look(name)) for name in samplers]
+            figure.legend(handles=handles, loc="lower left", ncols=_LEGEND_COLUMNS, borderpad=0)
+        drawn = io.BytesIO()
+        figure.savefig(drawn, format="svg", metadata={"Date": None})
+    return "data:image/svg+xml;base64," + base64.b64encode(drawn.getvalue()).decode()
+
+
+def look(sampler: str) -> dict[str, Any]:
+    place = list(SAMPLERS).index(sampler)
+    return {"color": _COLOURS[place % len(_COLOURS)], "marker": _MARKERS[place % len(_MARKERS)]}
+
+
+def spread_out(axes: Axes, values: list[float]) -> None:
+    """A logarithmic x axis where the values span several orders; zero keeps a place on it."""
+    positive = [value for value in values if value > 0]
+    if positive and max(positive) > 30 * min(positive):
+        if len(positive) < len(values):
+            axes.set_xscale("symlog", linthresh=max(min(positive), max(positive) / 1e4), linscale=1)
+            axes.xaxis.get_major_locator().set_params(numticks=5)  # type: ignore[call-arg]
+        else:
+            axes.set_xscale("log")
+            axes.xaxis.set_major_locator(LogLocator(numticks=5))
+        axes.xaxis.set_minor_locator(NullLocator())
+    else:
+        axes.locator_params("x", nbins=4)
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.7g}"))
+
+
+def bars(axes: Axes, values: dict[str, float], most: int, colour: str) -> None:
+    top = sorted(values, key=values.__getitem__)[-most:]
+    axes.barh(range(len(top)), [values[name] for name in top], color=colour)
+    axes.set_yticks(range(len(top)), [_label(name) for name in top])
+    axes.set_ylim(len(top) - max(len(top), 4) - 0.6, len(top) - 0.4)
+    axes.locator_params("x", nbins=4)
+
+
+def _label(name: str, most: int = 22) -> str:
+    text = "".join(letter if letter.isprintable() else " " for letter in name)
+    return text if len(text) <= most else f"{text[: most - 8]}…{text[-7:]}"

@@ -1,0 +1,106 @@
+"""What the commands print. Users' text is never read as Rich markup."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.table import Table
+from rich.text import Text
+
+from rarelab.errors import listing
+
+if TYPE_CHECKING:  # the screen is in use before the heavy libraries have loaded
+    from rarelab.model.evaluation import Evaluated
+    from rarelab.report.findings import Findings
+
+_LEADERBOARD_ROWS = 10
+_LISTED_COLUMNS = 40
+_UNWRAPPED_WIDTH = 140
+
+
+class Screen:
+    def __init__(self) -> None:
+        self._console = Console(markup=False, highlight=False, emoji=False)
+        if not (self._console.is_terminal or self._console.is_jupyter):
+            self._console.width = _UNWRAPPED_WIDTH
+
+    def say(self, text: str, style: str = "") -> None:
+        self._console.print(Text(text, style), soft_wrap=True)
+
+    def fact(self, title: str, text: str) -> None:
+        self._console.print(Text.assemble((f"{title}: ", "bold"), text), soft_wrap=True)
+
+    def warn(self, text: str) -> None:
+        self.say(f"Note: {text}", "yellow")
+
+    def table_read(self, profile: dict[str, Any]) -> None:
+        self.fact("Table", about_table(profile))
+        for role, names in columns_by_role(profile).items():
+            self.say(f"  {role}: {listing(names, _LISTED_COLUMNS)}")
+        for warning in profile["warnings"]:
+            self.warn(warning)
+
+    def skipped(self, reasons: dict[str, str]) -> None:
+        for name, reason in reasons.items():
+            self.warn(f"{name} is skipped: {reason}.")
+
+    @contextmanager
+    def progress(self, title: str) -> Iterator[Callable[[float, str], None]]:
+        """Yields a function that takes the share done, and a note."""
+        note = TextColumn("{task.fields[note]}", markup=False)
+        columns = TextColumn(title), BarColumn(20), TimeElapsedColumn(), note
+        with Progress(*columns, console=self._console, refresh_per_second=4) as bar:
+            task = bar.add_task(title, total=1, note="")
+            yield lambda share, text: bar.update(task, completed=min(share, 0.999), note=text)
+            bar.update(task, completed=1)
+
+    def grid(self, title: str, rows: list[list[str]]) -> None:
+        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+        for place, heading in enumerate(rows[0]):
+            is_text = any(row[place][:1].isalpha() for row in rows[1:])
+            table.add_column(heading, justify="left" if is_text else "right", overflow="fold")
+        for row in rows[1:]:
+            table.add_row(*row)
+        self.say(f"\n{title}", "bold")
+        self._console.print(table)
+
+    def test_scores(self, models: dict[str, Evaluated]) -> None:
+        from rarelab.report import sentences, tables
+
+        self.grid("Test scores, with 95% intervals", tables.shown_test_scores(models))
+        self.say(sentences.operating_point(models["winner"]))
+
+    def findings(self, findings: Findings) -> None:
+        title = "Leaderboard" if findings.job == "search" else "Samplers"
+        self.grid(f"{title}, cross-validated", findings.shown_table(_LEADERBOARD_ROWS))
+        for problem in findings.problems:
+            self.warn(problem)
+        self.test_scores(findings.models)
+        for sentence in findings.association_sentences:
+            self.say(sentence)
+        self.say(f"\n{findings.headline}. {findings.choice}.", "bold")
+        self.say(" ".join(findings.reasons) + "\n")
+
+
+def about_table(profile: dict[str, Any]) -> str:
+    origin = " (generated, not real data)" if profile["generated"] else ""
+    text = (
+        f"{profile['name']}{origin} has {profile['rows']:,} rows; {profile['positives']:,} "
+        f"({profile['positives'] / profile['rows']:.2%}) have {profile['target']} = "
+        f"{profile['positive']}."
+    )
+    if "test_rows" in profile:
+        text += " {test_rows:,} rows, {test_positives:,} positive, are the test.".format(**profile)
+    return text
+
+
+def columns_by_role(profile: dict[str, Any]) -> dict[str, list[str]]:
+    roles: dict[str, list[str]] = {}
+    for name, role in profile["roles"].items():
+        roles.setdefault(role, []).append(name)
+    return dict(sorted(roles.items(), key=lambda item: item[0].startswith("left out")))

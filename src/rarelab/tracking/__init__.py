@@ -1,0 +1,1 @@
+"""The only code that imports MLflow: runs, the registry and the stored model."""

@@ -1,0 +1,174 @@
+"""One MLflow run, written in batches. Under `mlflow run`, a job's own run exists already."""
+
+import getpass
+import json
+import math
+import os
+import re
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import yaml
+from mlflow import MlflowClient
+from mlflow.entities import Dataset as LoggedDataset
+from mlflow.entities import DatasetInput, InputTag, Metric, Param, RunTag
+from mlflow.tracking.context.registry import resolve_tags
+
+from rarelab import __version__
+from rarelab.data.dataset import Dataset
+from rarelab.errors import InputError, StoreError
+from rarelab.settings import Settings
+from rarelab.tracking import links
+from rarelab.tracking.store import connect, experiment_id, guarded
+
+FORMAT_VERSION = 1
+CONFIG_FILE = "config.yaml"
+PARENT_TAG = "mlflow.parentRunId"
+JOB_TAG = "rarelab.job"
+DIGEST_TAG = "rarelab.data_digest"
+FORMAT_TAG = "rarelab.format_version"
+_RANDOM_NAME = re.compile(r"[a-z]+-[a-z]+-\d+")
+_VALUE_LENGTH = 5_000
+
+Values = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Run:
+    client: MlflowClient
+    experiment_id: str
+    id: str
+
+    @classmethod
+    def start(cls, job: str, name: str, experiment: str | None, tags: Values = {}) -> "Run":
+        client = connect()
+        tags = {JOB_TAG: job, FORMAT_TAG: FORMAT_VERSION, "rarelab.version": __version__, **tags}
+        with guarded():
+            if not (given := os.environ.pop("MLFLOW_RUN_ID", None)):
+                place = experiment_id(client, experiment)
+                created = client.create_run(place, tags=resolve_tags(_texts(tags)), run_name=name)
+                return cls(client, place, created.info.run_id)
+            info = client.get_run(given).info
+            if experiment and client.get_experiment(info.experiment_id).name != experiment:
+                raise InputError(f"With mlflow run, pass --experiment-name {experiment!r} instead.")
+            if _RANDOM_NAME.fullmatch(info.run_name or ""):
+                client.update_run(given, name=name)
+        run = cls(client, info.experiment_id, given)
+        run.log(tags=tags)
+        return run
+
+    def child(self, name: str, tags: Values = {}, started: float | None = None) -> "Run":
+        tags = {PARENT_TAG: self.id, FORMAT_TAG: FORMAT_VERSION, **tags}
+        with suppress(OSError, KeyError):  # a container's user may have no name
+            tags["mlflow.user"] = getpass.getuser()
+        with guarded():
+            created = self.client.create_run(self.experiment_id, _ms(started), _texts(tags), name)
+        return self.related(created.info.run_id)
+
+    def related(self, run_id: str) -> "Run":
+        return replace(self, id=run_id)
+
+    def log(
+        self,
+        params: Values = {},
+        metrics: Mapping[str, float] = {},
+        steps: Mapping[str, Mapping[int, float]] = {},
+        tags: Values = {},
+        at: float | None = None,
+    ) -> None:
+        series = {name: {0: value} for name, value in metrics.items()} | dict(steps)
+        points = [
+            Metric(name, float(value), _ms(at), step)
+            for name, values in series.items()
+            for step, value in values.items()
+            if math.isfinite(value)
+        ]
+        with guarded():
+            self.client.log_batch(
+                self.id,
+                points,
+                [Param(*pair) for pair in _texts(params).items()],
+                [RunTag(*pair) for pair in _texts(tags).items()],
+                synchronous=True,
+            )
+
+    def log_text(self, name: str, text: str) -> None:
+        with guarded():
+            self.client.log_text(self.id, text, name)
+
+    def log_json(self, name: str, values: Values) -> None:
+        self.log_text(name, json.dumps(values, indent=2, ensure_ascii=False))
+
+    def log_settings(self, settings: Settings) -> None:
+        """Under a prefix: `mlflow run` has logged the bare names, quoted for the shell."""
+        config = settings.as_config()
+        self.log(
+            {f"config.{name}": value for name, value in config.items() if value not in ([], {})}
+        )
+        self.log_text(CONFIG_FILE, yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
+
+    def log_dataset(self, data: Dataset) -> None:
+        profile = data.profile()
+        shape = {f"data.{name}": profile[name] for name in ("rows", "positives", "features")}
+        self.log(shape, tags={DIGEST_TAG: data.train.digest})
+        self.log_json("data.json", profile)
+        inputs = [
+            DatasetInput(logged_dataset(data, context), [InputTag("mlflow.data.context", context)])
+            for context in ("training", "test")
+        ]
+        with guarded():
+            self.client.log_inputs(self.id, inputs)
+
+    def describe(self, markdown: str) -> None:
+        self.log(tags={"mlflow.note.content": markdown})
+
+    def close(self, status: str = "FINISHED", at: float | None = None) -> None:
+        with guarded():
+            self.client.set_terminated(self.id, status, _ms(at))
+
+    @property
+    def address(self) -> str:
+        return links.ui_address(links.run_page(self.experiment_id, self.id))
+
+
+@contextmanager
+def closing(run: Run) -> Iterator[Run]:
+    """However the block ends, the run does not stay RUNNING."""
+    try:
+        yield run
+    except BaseException as error:
+        with suppress(StoreError):  # the first error says more
+            run.close("KILLED" if isinstance(error, KeyboardInterrupt) else "FAILED")
+        raise
+    run.close()
+
+
+def logged_dataset(data: Dataset, context: str) -> LoggedDataset:
+    rows = data.train if context == "training" else data.test
+    columns = [
+        {"name": column["name"], "type": "double" if column["kind"] == "number" else "string"}
+        for column in data.schema.columns[:200]  # the store has room for 65,535 characters
+    ]
+    shape = {"num_rows": len(rows.y), "num_columns": len(data.schema.columns)}
+    return LoggedDataset(
+        f"{data.source.name} ({context})",
+        rows.digest,
+        "local",
+        json.dumps({"uri": data.source.location or data.source.name}),
+        json.dumps({"mlflow_colspec": columns}),
+        json.dumps(shape | {"positives": int(rows.y.sum())}),
+    )
+
+
+def _texts(values: Values) -> dict[str, str]:
+    return {
+        name: (f"{value:.5g}" if isinstance(value, float) else str(value))[:_VALUE_LENGTH]
+        for name, value in values.items()
+    }
+
+
+def _ms(seconds: float | None) -> int:
+    return int(1_000 * (seconds or time.time()))
