@@ -58,7 +58,7 @@ def _command(name: str) -> click.Command:
 
     def call(**values: Any) -> None:
         clock, screen = Clock(), Screen()
-        stopping = _Stopping()
+        stopping = click.get_current_context().with_resource(_Stopping())
         given = {
             k: [*filter(None, v)] or None if isinstance(v, tuple) else v for k, v in values.items()
         }
@@ -84,10 +84,14 @@ def _command(name: str) -> click.Command:
 class _Stopping:
     """Only the first signal counts: `mlflow run` sends a second while the runs are being closed."""
 
-    def __init__(self) -> None:
+    def __enter__(self) -> "_Stopping":
         self.number = 0
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, self._handle)
+        self._before = {n: signal.signal(n, self._handle) for n in (signal.SIGINT, signal.SIGTERM)}
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for number, handler in self._before.items():
+            signal.signal(number, signal.SIG_IGN if self.number else handler)
 
     def _handle(self, number: int, frame: FrameType | None) -> None:
         if not self.number:

@@ -1,6 +1,5 @@
 """`resample`: write a resampled copy of a table, and log its measures."""
 
-
 import numpy as np
 import pandas as pd
 from joblib import cpu_count

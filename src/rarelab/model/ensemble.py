@@ -16,6 +16,7 @@ from rarelab.runtime.scorers import logit, sigmoid
 from rarelab.samplers.view import evenly_spaced
 
 _CALIBRATION_ROWS = 5_000
+_BLEND_START = 3
 _BLEND_STEPS = 10
 
 
@@ -91,20 +92,27 @@ def fit_calibration(y: np.ndarray, scores: np.ndarray) -> list[float]:
 
 
 def choose_blend(members: list[Member], labels: list[np.ndarray], metric: str) -> Mixture:
-    """Greedy selection with replacement. The first member, the champion, is the one to beat."""
+    """Start from the best few, and add whichever member lowers the log loss most, again and again.
+
+    With few positives the log loss is a steadier guide than the metric itself. The metric has
+    the last word: the first member, the champion, stays alone unless the blend beats it.
+    """
+    y = np.concatenate(labels) == 1
+    scores = np.array([np.concatenate(member.out_of_fold) for member in members])
+    chances = np.where(y, scores, 1 - scores)
+    steps = np.eye(len(members))
+
+    def fit(counts: np.ndarray) -> float:
+        return float(np.log(counts @ chances + 1e-12).sum())
 
     def score(counts: np.ndarray) -> float:
-        folds = mixed_out_of_fold(_mixture(members, counts))
-        return float(
-            np.mean([best_score(y, p, metric) for y, p in zip(labels, folds, strict=True)])
-        )
+        folds = zip(labels, mixed_out_of_fold(_mixture(members, counts)), strict=True)
+        return float(np.mean([best_score(truth, mixed, metric) for truth, mixed in folds]))
 
-    steps = np.eye(len(members))
-    counts = steps[0]
-    alone = score(counts)
-    for _ in range(_BLEND_STEPS - 1):
-        counts = max(counts + steps, key=score)
-    return _mixture(members, counts if score(counts) > alone else steps[0])
+    counts = np.sum(sorted(steps, key=score)[-_BLEND_START:], axis=0)
+    while counts.sum() < _BLEND_STEPS:
+        counts = max(counts + steps, key=fit)
+    return _mixture(members, counts if score(counts) > score(steps[0]) else steps[0])
 
 
 def _mixture(members: list[Member], counts: np.ndarray) -> Mixture:

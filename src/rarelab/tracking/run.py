@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from types import MappingProxyType
 from typing import Any
 
 import yaml
@@ -34,6 +35,7 @@ _RANDOM_NAME = re.compile(r"[a-z]+-[a-z]+-\d+")
 _VALUE_LENGTH = 5_000
 
 Values = Mapping[str, Any]
+_NONE: Values = MappingProxyType({})
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Run:
     id: str
 
     @classmethod
-    def start(cls, job: str, name: str, experiment: str | None, tags: Values = {}) -> "Run":
+    def start(cls, job: str, name: str, experiment: str | None, tags: Values = _NONE) -> "Run":
         client = connect()
         tags = {JOB_TAG: job, FORMAT_TAG: FORMAT_VERSION, "rarelab.version": __version__, **tags}
         with guarded():
@@ -60,7 +62,7 @@ class Run:
         run.log(tags=tags)
         return run
 
-    def child(self, name: str, tags: Values = {}, started: float | None = None) -> "Run":
+    def child(self, name: str, tags: Values = _NONE, started: float | None = None) -> "Run":
         tags = {PARENT_TAG: self.id, FORMAT_TAG: FORMAT_VERSION, **tags}
         with suppress(OSError, KeyError):  # a container's user may have no name
             tags["mlflow.user"] = getpass.getuser()
@@ -73,10 +75,10 @@ class Run:
 
     def log(
         self,
-        params: Values = {},
-        metrics: Mapping[str, float] = {},
-        steps: Mapping[str, Mapping[int, float]] = {},
-        tags: Values = {},
+        params: Values = _NONE,
+        metrics: Mapping[str, float] = _NONE,
+        steps: Mapping[str, Mapping[int, float]] = _NONE,
+        tags: Values = _NONE,
         at: float | None = None,
     ) -> None:
         series = {name: {0: value} for name, value in metrics.items()} | dict(steps)

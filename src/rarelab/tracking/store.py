@@ -1,5 +1,6 @@
 """The MLflow store: reaching it, its experiments, and clear errors when it refuses."""
 
+import logging
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -48,6 +49,8 @@ def is_missing(error: MlflowException) -> bool:
 def connect() -> MlflowClient:
     for name, value in _UNLESS_SET.items():
         os.environ.setdefault(name, value)
+    for chatty in ("mlflow.store", "mlflow.pyfunc"):
+        logging.getLogger(chatty).setLevel(logging.WARNING)
     uri = tracking_uri()
     if uri.startswith("sqlite:///"):  # MLflow would retry a folder that is closed to it
         database = Path(uri.removeprefix("sqlite:///").partition("?")[0])

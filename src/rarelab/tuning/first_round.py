@@ -8,19 +8,16 @@ from rarelab.tuning.space import SearchSpace
 
 # With few positives, which family of models suits a table matters more than its tuning.
 _PRESETS: list[tuple[str, Params]] = [
-    ("logistic", {"C": 0.05}),
     ("lightgbm", {"num_leaves": 16, "reg_lambda": 1, "colsample_bytree": 1.0}),
-    ("extra_trees", {}),
-    ("mlp", {"alpha": 0.003, "learning_rate": 0.008}),
-    (
-        "lightgbm",
-        {"extra_trees": True, "learning_rate": 0.08, "reg_lambda": 1, "min_child_samples": 5},
-    ),
-    ("logistic", {"kernel": "rbf", "C": 0.3}),
     ("xgboost", {"reg_lambda": 2}),
-    ("lightgbm", {"num_leaves": 4, "learning_rate": 0.08, "reg_lambda": 3}),
+    ("logistic", {"kernel": "rbf", "C": 0.3}),
+    ("lightgbm", {"extra_trees": True, "learning_rate": 0.08, "reg_lambda": 1}),
+    ("mlp", {"alpha": 0.003, "learning_rate": 0.008}),
+    ("extra_trees", {}),
+    ("logistic", {"C": 0.05}),
     ("random_forest", {}),
 ]
+_FORESTS = ("extra_trees", "random_forest")
 _LARGE_ROWS = 20_000
 _LARGE_CELLS = 1_000_000
 
@@ -39,6 +36,8 @@ def first_round(space: SearchSpace, samplers_first: bool) -> list[Policy]:
     preferred = ["hard_negative", "none"] if thinned else ["none"]
     sampler = next(name for name in [*preferred, *space.samplers] if name in space.samplers)
     presets = _PRESETS + [(name, {}) for name in space.classifiers if name not in dict(_PRESETS)]
+    if shape.rows > _LARGE_ROWS and not thinned:  # a forest would cost ten boosted trials
+        presets = [preset for preset in presets if preset[0] not in _FORESTS]
     varied = [
         space.policy(sampler, classifier, wishes, settings)
         for classifier, settings in presets

@@ -1,0 +1,47 @@
+import os
+import shutil
+
+os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+os.environ["LOKY_MAX_CPU_COUNT"] = "1"  # test files run side by side, on one core each
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+for inherited in ("MLFLOW_TRACKING_URI", "MLFLOW_EXPERIMENT_NAME", "RARELAB_STORAGE"):
+    os.environ.pop(inherited, None)
+
+import pytest  # noqa: E402
+from hypothesis import settings  # noqa: E402
+
+settings.register_profile("quick", max_examples=25, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """Making MLflow's tables takes seconds; copying them does not."""
+    import mlflow
+
+    folder = tmp_path_factory.mktemp("template")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        mlflow.MlflowClient(f"sqlite:///{folder}/mlflow.db").search_registered_models()
+    return folder / "mlflow.db"
+
+
+def _new_store(folder, empty_database):
+    import mlflow
+
+    shutil.copy(empty_database, folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        patch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{folder}/mlflow.db")
+        yield mlflow.MlflowClient()
+
+
+@pytest.fixture
+def store(tmp_path, empty_database):
+    """A new MLflow store in the working folder, and a client of it."""
+    yield from _new_store(tmp_path, empty_database)
+
+
+@pytest.fixture(scope="module")
+def module_store(tmp_path_factory, empty_database):
+    yield from _new_store(tmp_path_factory.mktemp("store"), empty_database)

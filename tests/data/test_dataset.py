@@ -1,0 +1,185 @@
+import gzip
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import ks_2samp
+from support import REAL_DATA, mixed_table, needs_real_data
+
+from rarelab.data import builtin
+from rarelab.data.dataset import load_dataset
+from rarelab.errors import InputError
+from rarelab.runtime.features import encode
+from rarelab.settings import SplitSettings
+
+
+def load(frame, **given):
+    return load_dataset(SplitSettings.resolve(**{"target": "label", **given}), frame)
+
+
+def test_roles():
+    frame = mixed_table().assign(
+        same=1,
+        blank=np.nan,
+        row=range(600),
+        postcode=np.resize(["01234", "20095", "04109"], 600),
+        day=pd.date_range("2021-01-01", periods=600).strftime("%d/%m/%Y"),
+        flag=np.resize([True, False], 600),
+    )
+    data = load(frame, categorical="COUNT", drop="b")
+    assert data.schema.roles == {
+        "id": "left out: id-like",
+        "a": "number",
+        "b": "left out: dropped",
+        "count": "category",
+        "colour": "category",
+        "label": "target",
+        "same": "left out: constant",
+        "blank": "left out: empty",
+        "row": "left out: id-like",
+        "postcode": "category",
+        "day": "date",
+        "flag": "number",
+    }
+    columns = {column["name"]: column for column in data.schema.columns}
+    assert set(columns["colour"]["levels"]) == {"red", "green", "NA", "None"}
+    # 2 January 2021 was a Saturday, 18,629 days after 1970 began.
+    assert encode(frame[1:2], [columns["day"]]).tolist() == [[18_629, 1, 2, 5, 0]]
+
+
+@pytest.mark.parametrize("row", range(4))
+def test_an_odd_cell_among_numbers_is_named_wherever_the_split_puts_it(row):
+    frame = mixed_table().astype({"a": "str"})
+    frame.loc[row, "a"] = "12 kg"
+    with pytest.raises(InputError, match=f"'a'.*'12 kg' in row {row + 1}.*--na-values"):
+        load(frame)
+    assert load(frame, na_values="12 kg").schema.roles["a"] == "number"
+
+
+def test_a_date_that_reads_two_ways_needs_its_format():
+    frame = mixed_table().assign(day=np.resize(["01/02/2024", "03/04/2024"], 600))
+    with pytest.raises(InputError, match="--date-format"):
+        load(frame)
+    assert load(frame, date_format="%d/%m/%Y").schema.roles["day"] == "date"
+
+
+def test_a_comma_in_a_dropped_name():
+    frame = mixed_table().rename(columns={"a": "distance, km"})
+    roles = load(frame, drop="distance, km,b").schema.roles
+    assert roles["distance, km"] == roles["b"] == "left out: dropped"
+
+
+@pytest.mark.parametrize(
+    "pair", [("no", "yes"), (False, True), (1, 2), (2, 1), (-1, 1), (1.0, 0.0)]
+)
+def test_the_rarer_label_is_positive(pair):
+    frame = mixed_table()
+    frame["label"] = np.where(frame["label"] == "fraud", pair[1], pair[0])
+    data = load(frame)
+    assert (data.labels.negative, data.labels.positive) == pair
+    assert data.profile()["positives"] == 60
+    assert load(frame, positive=pair[0]).profile()["positives"] == 540
+
+
+@pytest.mark.parametrize(
+    ("labels", "given", "message"),
+    [
+        (["a"], {}, "only one class.*'a': 600"),
+        (["a", "b", "c"], {}, "'a': 200, 'b': 200, 'c': 200.*--positive"),
+        (["a", "b", None], {}, "no label in 200 of 600 rows, first in row 3"),
+        (["a", "b"], {"positive": "z"}, "'z' is not a label"),
+        (["a"] * 199 + ["b"], {}, "3 positive and 597 negative"),
+    ],
+)
+def test_unusable_labels_are_refused_with_their_counts(labels, given, message):
+    with pytest.raises(InputError, match=message):
+        load(mixed_table().assign(label=np.resize(labels, 600)), **given)
+
+
+def test_one_of_several_classes():
+    data = load(mixed_table().assign(label=np.resize(["a", "b", "c"], 600)), positive="B")
+    assert (data.labels.negative, data.labels.positive, data.profile()["positives"]) == (
+        "not b",
+        "b",
+        200,
+    )
+
+
+def test_warns_of_a_giveaway_column_and_of_duplicates():
+    frame = mixed_table()
+    assert load(frame).warnings == []
+    leaky = frame.assign(refund=(frame["label"] == "fraud") * 5 + frame["a"] / 9)
+    assert "'refund' nearly gives the label away" in load(leaky).warnings[0]
+    assert (
+        "duplicate among the training rows"
+        in load(pd.concat([frame, frame]), drop="id").warnings[0]
+    )
+
+
+def sides(data):
+    """The first column's values on each side of the test split and of every fold."""
+    train = data.train.values[:, 0]
+    folds = [(train[s.train], train[s.held_out]) for s in data.splitter.folds(None, range(2), 0)]
+    return [(train, data.test.values[:, 0]), *folds]
+
+
+def test_groups_govern_the_test_split_and_the_folds():
+    frame = mixed_table().assign(customer=np.arange(600) // 6, a=np.arange(600) // 6 + 0.5)
+    pairs = sides(load(frame, group_column="customer"))
+    assert len(pairs) == 11
+    assert not any(set(train) & set(held_out) for train, held_out in pairs)
+
+
+def test_time_governs_the_test_split_and_the_folds():
+    days = np.random.default_rng(0).integers(200, size=600)
+    dates = (pd.Timestamp("2022") + pd.to_timedelta(days, "D")).strftime("%d.%m.%Y")
+    pairs = sides(load(mixed_table().assign(day=dates, a=days + 0.5), time_column="day"))
+    assert len(pairs) > 3
+    assert all(train.max() < held_out.min() for train, held_out in pairs)
+
+
+def test_the_built_in_table_is_rare_mixed_and_marked_as_generated():
+    profile = load_dataset(SplitSettings.resolve()).profile()
+    assert profile["generated"] and profile["warnings"] == []
+    assert 0.008 < profile["positives"] / profile["rows"] < 0.012
+    assert set(profile["roles"].values()) == {"number", "category", "target"}
+
+
+@needs_real_data
+@pytest.mark.parametrize("label", [0, 1])
+def test_generated_hacide_matches_the_real_files(label):
+    real = pd.concat(pd.read_csv(REAL_DATA / f"hacide_{part}.csv") for part in ("train", "test"))
+    made = builtin.hacide(50_000, 0)
+    for column in ("x1", "x2"):
+        samples = [frame.loc[frame["cls"] == label, column] for frame in (real, made)]
+        assert ks_2samp(*samples).pvalue > 0.01
+
+
+def test_openml_through_scikit_learns_cache(tmp_path, monkeypatch):
+    import hashlib
+
+    rows = "".join(f"{n / 7},{'yes' if n % 10 == 0 else 'no'}\n" for n in range(200))
+    arff = f"@relation t\n@attribute x numeric\n@attribute Class {{no,yes}}\n@data\n{rows}"
+    about = {"id": "7", "name": "t", "version": "1", "status": "active", "format": "ARFF"}
+    about |= {"url": "https://openml.invalid/data/v1/download/7/t.arff", "file_id": "7"}
+    about |= {"md5_checksum": hashlib.md5(arff.encode()).hexdigest()}
+    flags = {"is_ignore": "false", "is_row_identifier": "false", "number_of_missing_values": "0"}
+    features = [
+        {"index": "0", "name": "x", "data_type": "numeric", "is_target": "false", **flags},
+        {"index": "1", "name": "Class", "data_type": "nominal", "is_target": "true", **flags},
+    ]
+    answers = {
+        "api/v1/json/data/7": json.dumps({"data_set_description": about}),
+        "api/v1/json/data/features/7": json.dumps({"data_features": {"feature": features}}),
+        "api/v1/json/data/qualities/7": json.dumps({"data_qualities": {"quality": []}}),
+        "data/v1/download/7/t.arff": arff,
+    }
+    for address, text in answers.items():
+        path = tmp_path / "openml" / "openml.org" / f"{address}.gz"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(gzip.compress(text.encode()))
+    monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
+    monkeypatch.setattr("socket.getaddrinfo", lambda *_, **__: pytest.fail("the cache was missed"))
+    profile = load_dataset(SplitSettings.resolve(data="openml:7")).profile()
+    assert (profile["target"], profile["rows"], profile["positives"]) == ("Class", 200, 20)

@@ -1,0 +1,166 @@
+import gzip
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import REAL_DATA, mixed_table, needs_real_data
+
+from rarelab.data import limits
+from rarelab.data.dataset import load_dataset
+from rarelab.errors import InputError
+from rarelab.settings import SplitSettings
+
+FRAME = mixed_table(200).replace({"green": "grün"})
+CLEAN = FRAME.to_csv(index=False)
+HEADER, BODY = CLEAN.split("\n", 1)
+
+
+def load(path, **given):
+    return load_dataset(SplitSettings.resolve(**{"data": path, "target": "label", **given}))
+
+
+def saved(content, name="table.csv"):
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return name
+
+
+def assert_reads_as_clean(path, **given):
+    expected, found = (
+        load_dataset(SplitSettings.resolve(target="label"), FRAME),
+        load(path, **given),
+    )
+    assert found.schema.roles == expected.schema.roles
+    for side in ("train", "test"):
+        np.testing.assert_array_equal(getattr(found, side).values, getattr(expected, side).values)
+        np.testing.assert_array_equal(getattr(found, side).y, getattr(expected, side).y)
+
+
+@pytest.fixture(autouse=True)
+def in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+SAME = {
+    "clean": CLEAN,
+    "semicolons": FRAME.to_csv(index=False, sep=";"),
+    "tabs": FRAME.to_csv(index=False, sep="\t"),
+    "bom and crlf": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "empty rows": CLEAN.replace("\n", "\n\n,,,,,\n", 5),
+    "stray spaces": CLEAN.replace(",", " , "),
+    "title": "Payments in March\n\n" + CLEAN,
+    "padded title": "Payments in March,,,,,\n,,,,,\n" + CLEAN,
+    "label case": CLEAN.replace("fraud", "FRAUD", 5).replace("fine", "Fine", 5),
+    **{f"gap {gap!r}": FRAME.to_csv(index=False, na_rep=gap) for gap in ("?", "N/A", " ")},
+}
+
+
+@pytest.mark.parametrize("form", SAME)
+def test_a_file_as_people_save_it_reads_as_the_clean_one(form):
+    assert_reads_as_clean(saved(SAME[form]), target="LABEL")
+
+
+def test_every_format_reads_the_same():
+    FRAME.to_parquet("t.parquet")
+    FRAME.to_excel("t.xlsx", index=False)
+    for path in ("t.parquet", "t.xlsx", saved(gzip.compress(CLEAN.encode()), "t [1].csv.gz")):
+        assert_reads_as_clean(path)
+
+
+@pytest.mark.parametrize(
+    ("content", "option", "given"),
+    [
+        (FRAME.to_csv(index=False, sep=";", decimal=","), "--decimal", {"decimal": ","}),
+        (CLEAN.encode("cp1252"), "--encoding", {"encoding": "cp1252"}),
+        (CLEAN.encode("utf-16"), "--encoding", {"encoding": "utf-16"}),
+        ("Payments,March,,,,\n" + CLEAN, "--skip-rows", {"skip_rows": 1}),
+    ],
+    ids=["decimal commas", "cp1252", "utf-16", "title of two cells"],
+)
+def test_an_ambiguous_file_names_the_option_that_settles_it(content, option, given):
+    with pytest.raises(InputError, match=option):
+        load(saved(content))
+    assert_reads_as_clean("table.csv", **given)
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        ("", "t.csv", "empty"),
+        (HEADER, "t.csv", "no rows"),
+        (CLEAN + "1,2,3,4,5,6,7,8\n" + BODY, "t.csv", "fields|Line"),
+        (CLEAN.replace("id,a,b", "id,a,a"), "t.csv", "several columns named 'a'"),
+        (gzip.compress(CLEAN.encode())[:900], "t.csv.gz", "Cannot read"),
+        (CLEAN, "t.parquet", "Cannot read"),
+        (CLEAN, "t.xlsx", "not an xlsx"),
+    ],
+    ids=["empty", "header only", "ragged", "same name", "cut gzip", "not parquet", "not xlsx"],
+)
+def test_a_broken_file_is_refused(content, name, message):
+    with pytest.raises(InputError, match=message):
+        load(saved(content, name))
+
+
+def test_several_sheets_need_a_name():
+    with pd.ExcelWriter("t.xlsx") as book:
+        FRAME.head(3).to_excel(book, sheet_name="notes")
+        FRAME.to_excel(book, sheet_name="rows", index=False)
+    with pytest.raises(InputError, match="'notes', 'rows'.*--sheet"):
+        load("t.xlsx")
+    assert_reads_as_clean("t.xlsx", sheet="rows")
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "message"),
+    [(10, 20_001, "limit is 20,000"), (50_000_001, 2, "50,000,000"), (40_000_000, 19_000, "GB")],
+)
+def test_limits(rows, columns, message):
+    with pytest.raises(InputError, match=message):
+        limits.check_size("t.csv", rows, columns)
+
+
+@needs_real_data
+@pytest.mark.parametrize(
+    ("name", "given", "rows", "positives", "roles"),
+    [
+        ("bank.csv", {"target": "y"}, 4_521, 521, {"balance": "number", "job": "category"}),
+        (
+            "ai4i2020.csv",
+            {"target": "Machine failure"},
+            10_000,
+            339,
+            {
+                "UDI": "left out: id-like",
+                "Product ID": "left out: id-like",
+                "Air temperature [K]": "number",
+            },
+        ),
+        (
+            "eighthr.data",
+            {"target": "column74", "header": False},
+            2_534,
+            160,
+            {"column1": "date", "column2": "number"},
+        ),
+        (
+            "Telco-Customer-Churn.csv",
+            {"target": "Churn"},
+            7_043,
+            1_869,
+            {"TotalCharges": "number", "customerID": "left out: id-like"},
+        ),
+    ],
+)
+def test_files_as_distributed(name, given, rows, positives, roles):
+    profile = load(REAL_DATA / "raw" / name, **given).profile()
+    assert (profile["rows"], profile["positives"]) == (rows, positives)
+    assert roles.items() <= profile["roles"].items()
+    leaks = set(re.findall(r"Column '(\w+)' nearly gives", " ".join(profile["warnings"])))
+    assert leaks == ({"TWF", "HDF", "PWF", "OSF"} if name.startswith("ai4i") else set())
+
+
+@needs_real_data
+def test_a_file_without_a_header_says_so():
+    with pytest.raises(InputError, match="--header false"):
+        load(REAL_DATA / "raw" / "eighthr.data")

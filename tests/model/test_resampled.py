@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from imblearn.over_sampling import SMOTE
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, cross_validate
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from support import mixed_table
+
+from rarelab import CSSMC, HardNegativeSampler, ResampledClassifier
+
+FRAME = mixed_table(3_000, 0.05).fillna(0)
+X, Y = FRAME[["a", "b"]], FRAME["label"]
+
+
+@pytest.mark.parametrize(
+    ("sampler", "use_weights"),
+    [
+        (HardNegativeSampler(400), True),
+        (CSSMC(4, 400, allocation="proportional"), False),
+        (SMOTE(), True),
+        (None, True),
+    ],
+)
+def test_probabilities_are_on_the_true_base_rate(sampler, use_weights):
+    classifier = make_pipeline(StandardScaler(), LogisticRegression())
+    model = ResampledClassifier(sampler, classifier, use_weights=use_weights, random_state=0)
+    assert model.fit(X, Y).predict_proba(X)[:, 1].mean() == pytest.approx(0.05, rel=0.2)
+    assert set(model.predict(X)) == {"fine", "fraud"}
+
+
+def test_draws_differ_and_repeat_with_the_seed():
+    model = ResampledClassifier(CSSMC(3, random_state=0), LogisticRegression(), n_draws=3)
+    first = model.fit(X, Y).predict_proba(X)
+    assert len({tuple(sampler.sample_indices_) for sampler in model.samplers_}) == 3
+    np.testing.assert_array_equal(model.fit(X, Y).predict_proba(X), first)
+
+
+def test_works_in_model_selection():
+    model = ResampledClassifier(HardNegativeSampler(random_state=0), LogisticRegression())
+    assert cross_validate(model, X, Y, cv=3, scoring="roc_auc")["test_score"].min() > 0.9
+    grid = {"use_weights": [False, True], "sampler__sample_size": [150, 400]}
+    found = GridSearchCV(model, grid, cv=3, scoring="neg_log_loss").fit(X, Y)
+    assert found.best_params_["use_weights"]
+
+
+def test_a_classifier_without_weights_is_told_the_fix():
+    with pytest.raises(ValueError, match="use_weights=False"):
+        ResampledClassifier(CSSMC(3), KNeighborsClassifier()).fit(X, Y)

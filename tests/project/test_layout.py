@@ -1,0 +1,44 @@
+import ast
+import tomllib
+
+import yaml
+from support import PROJECT
+
+from rarelab.cli import COMMANDS
+
+SOURCE = PROJECT / "src" / "rarelab"
+# A package may import those of a lower level.
+LEVELS = {"cli": 6, "jobs": 5, "tuning": 4, "tracking": 4, "report": 4, "model": 3, "data": 2}
+LEVELS |= {"samplers": 1}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_imports_point_one_way():
+    for path in set(SOURCE.rglob("*.py")) - set(SOURCE.glob("__*__.py")):
+        own = path.relative_to(SOURCE).parts[0].removesuffix(".py")
+        for name in imports(path):
+            top, package, *_ = [*name.split("."), ""]
+            assert top != "mlflow" or own == "tracking", (path, name)
+            assert top != "rarelab" or own != "runtime", (path, name)
+            if top == "rarelab" and package in LEVELS and package != own:
+                assert LEVELS[package] < LEVELS.get(own, 0), (path, name)
+
+
+def test_conda_has_the_pins_of_pyproject():
+    pins = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert yaml.safe_load((PROJECT / "conda.yaml").read_text())["dependencies"][-1]["pip"] == pins
+
+
+def test_each_command_is_an_entry_point():
+    points = yaml.safe_load((PROJECT / "MLproject").read_text())["entry_points"]
+    assert points.pop("main") == points["search"] and set(points) == set(COMMANDS)
+    for name, point in points.items():
+        assert set(point["parameters"]) <= {"config", *COMMANDS[name][0].model_fields}
+        assert all(f"{{{parameter}}}" in point["command"] for parameter in point["parameters"])

@@ -1,0 +1,149 @@
+"""Tables, commands and servers that many tests use."""
+
+import json
+import os
+import signal
+import socket
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from rarelab.cli import main
+from rarelab.data.dataset import load_dataset
+from rarelab.model.folds import FoldSet
+from rarelab.settings import SearchSettings
+from rarelab.tuning.space import SearchSpace
+
+PROJECT = Path(__file__).parents[1]
+REAL_DATA = Path(os.environ.get("RARELAB_TEST_DATA", PROJECT.parent / "shared" / "data"))
+BIN = Path(sys.executable).parent
+WITH_BIN = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+RARELAB = [sys.executable, "-m", "rarelab"]
+TABLE = ["--data", "table.csv", "--target", "label"]
+QUICK = [*TABLE, "--classifiers", "logistic", "--folds", "3", "--repeats", "1"]
+
+needs_real_data = pytest.mark.skipif(
+    not REAL_DATA.is_dir(), reason="set RARELAB_TEST_DATA to the folder of real tables"
+)
+
+
+def mixed_table(rows=600, rate=0.1, seed=0):
+    """Numbers, a whole number, a category, gaps, an id with leading zeros and text labels."""
+    rng = np.random.default_rng(seed)
+    a, b = rng.normal(size=(2, rows))
+    colour = rng.choice(["red", "green", "NA", "None"], rows)
+    risk = 2 * a - b + 1.5 * (colour == "red") + rng.normal(size=rows)
+    return pd.DataFrame(
+        {
+            "id": [f"{number:05d}" for number in range(rows)],
+            "a": a.round(4),
+            "b": np.where(rng.random(rows) < 0.05, np.nan, b.round(4)),
+            "count": rng.integers(0, 6, rows),
+            "colour": colour,
+            "label": np.where(risk > np.quantile(risk, 1 - rate), "fraud", "fine"),
+        }
+    )
+
+
+def save_table(frame=None, name="table.csv"):
+    frame = mixed_table() if frame is None else frame
+    frame.to_csv(name, index=False)
+    return frame
+
+
+def prepared(frame=None, fresh=0, **given):
+    settings = SearchSettings.resolve(**{"target": "label", "folds": 3, **given})
+    data = load_dataset(settings, mixed_table() if frame is None else frame)
+    folds = FoldSet.of(data, settings.folds, 1, fresh, settings.seed)
+    space = SearchSpace.of(folds.shape, settings.samplers, settings.classifiers, settings)
+    return data, folds, space
+
+
+def command(*arguments, status=0):
+    """Run `rarelab` in this process, and return what it printed."""
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.output
+
+
+def refusal(*arguments):
+    return command(*arguments, status=2)
+
+
+def summary_of(*arguments):
+    output = command(*arguments, "--summary", "summary.json")
+    return json.loads(Path("summary.json").read_text()) | {"output": output}
+
+
+def all_runs(client):
+    return client.search_runs([each.experiment_id for each in client.search_experiments()])
+
+
+def children(client, run_id):
+    found = [run for run in all_runs(client) if run.data.tags.get("mlflow.parentRunId") == run_id]
+    return sorted(found, key=lambda run: run.info.run_name)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.1)
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def running(arguments, port=None, log="process.log", **environment):
+    """A process, with all its children ended afterwards."""
+    with open(log, "a") as output:
+        process = subprocess.Popen(
+            list(map(str, arguments)),
+            stdout=output,
+            stderr=output,
+            env=os.environ | WITH_BIN | environment,
+            start_new_session=True,
+        )
+    try:
+        if port:
+            wait_until(lambda: listens(port) or process.poll() is not None)
+            assert process.poll() is None, Path(log).read_text()
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def mlflow_server(port, store=None):
+    store = store or os.environ["MLFLOW_TRACKING_URI"]
+    arguments = ["mlflow", "ui", "--backend-store-uri", store, "--port", port, "--workers", 1]
+    return running(arguments, port, "server.log", MLFLOW_SERVER_ENABLE_JOB_EXECUTION="false")
+
+
+def stored_trials():
+    """Read without Optuna, which would race a starting search to create the tables."""
+    query = "select value_json from trial_user_attributes order by trial_id"
+    with (
+        suppress(sqlite3.Error),
+        closing(sqlite3.connect("file:optuna.db?mode=ro", uri=True)) as db,
+    ):
+        return [json.loads(text) for (text,) in db.execute(query)]
+    return []

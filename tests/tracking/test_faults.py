@@ -1,0 +1,163 @@
+import json
+import os
+import resource
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import (
+    QUICK,
+    RARELAB,
+    all_runs,
+    children,
+    free_port,
+    mixed_table,
+    mlflow_server,
+    refusal,
+    running,
+    save_table,
+    stored_trials,
+    summary_of,
+    wait_until,
+)
+
+from rarelab.errors import StoreError, redact
+from rarelab.files import written_whole
+
+STUDY = ["search", *QUICK, "--study-name", "s", "--score-candidates", "none"]
+
+
+def search_until(trials, process):
+    wait_until(lambda: len(stored_trials()) >= trials or process.poll() is not None)
+    assert process.poll() is None, Path("process.log").read_text()
+
+
+def assert_resumes(store, kept):
+    total = len(kept) + 2
+    found = summary_of(*STUDY, "--n-trials", total)
+    trials = stored_trials()
+    assert trials[: len(kept)] == kept and found["n_trials"] == total
+    assert len({json.dumps(trial["policy"], sort_keys=True) for trial in trials}) == total
+    runs = children(store, found["run_id"])
+    assert [int(run.info.run_name[:3]) for run in runs] == list(range(total))
+    assert all("pr_auc" in run.data.metrics for run in runs)
+    assert len(all_runs(store)) == total + 2
+    assert "RUNNING" not in {run.info.status for run in all_runs(store)}
+
+
+@pytest.mark.parametrize(
+    "stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda s: s.name
+)
+def test_a_stopped_search_keeps_its_trials_and_resumes(store, stop):
+    save_table()
+    with running([*RARELAB, *STUDY, "--n-trials", 5_000]) as process:
+        search_until(4, process)
+        wait_until(lambda: len(all_runs(store)) > 2)
+        os.killpg(process.pid, stop)
+        status = process.wait(60)
+    kept, output = stored_trials(), Path("process.log").read_text()
+    if stop != signal.SIGKILL:
+        assert status == 128 + stop and "--study-name s" in output and "Traceback" not in output
+        statuses = sorted(run.info.status for run in all_runs(store))
+        assert statuses == ["FINISHED"] * len(kept) + ["KILLED"]
+    assert_resumes(store, kept)
+
+
+def test_a_server_that_goes_away_loses_no_trial_and_no_password_is_written(store):
+    save_table()
+    port = free_port()
+    address = {"MLFLOW_TRACKING_URI": f"http://ada:s3cret@127.0.0.1:{port}"}
+    search = [*RARELAB, *STUDY, "--n-trials", 5_000]
+    with (
+        mlflow_server(port) as server,
+        running(search, MLFLOW_HTTP_REQUEST_MAX_RETRIES="0", **address) as process,
+    ):
+        search_until(2, process)
+        wait_until(lambda: len(all_runs(store)) > 2)
+        os.killpg(server.pid, signal.SIGKILL)
+        search_until(len(stored_trials()) + 3, process)
+        process.terminate()
+        process.wait(60)
+    kept = stored_trials()
+    assert len(all_runs(store)) - 1 < len(kept)
+    with mlflow_server(port), pytest.MonkeyPatch.context() as patch:
+        patch.setenv(*address.popitem())
+        assert_resumes(store, kept)
+    assert [p for p in Path().rglob("*") if p.is_file() and b"s3cret" in p.read_bytes()] == []
+
+
+def test_a_changed_study_is_refused_by_name(store):
+    save_table()
+    summary_of(*STUDY, "--n-trials", 1, "--storage", "sqlite:///optuna.db?password=s3cret")
+    assert [p for p in Path().rglob("*") if p.is_file() and b"s3cret" in p.read_bytes()] == []
+    assert "--clusters: None then, 3 now" in refusal(*STUDY, "--n-trials", 2, "--clusters", 3)
+    assert "--samplers" in refusal(*STUDY, "--n-trials", 2, "--samplers", "smote")
+    save_table(mixed_table(seed=1))
+    assert "the table" in refusal(*STUDY, "--n-trials", 2)
+
+
+def test_two_searches_in_one_new_folder_both_finish(tmp_path, monkeypatch):
+    import mlflow
+
+    monkeypatch.chdir(tmp_path)
+    save_table()
+    search = [*RARELAB, "search", *QUICK, "--n-trials", 3, "--blend", "false"]
+    with running(search) as first, running(search) as second:
+        assert (first.wait(240), second.wait(240)) == (0, 0), Path("process.log").read_text()
+    client = mlflow.MlflowClient(f"sqlite:///{tmp_path}/mlflow.db")
+    assert [run.info.status for run in all_runs(client)] == ["FINISHED"] * 8
+    assert set(client.get_registered_model("rarelab-table").aliases) == {"champion", "challenger"}
+
+
+def test_a_deleted_experiment_and_unusable_stores_are_named(store, monkeypatch):
+    save_table()
+    search = ["search", *QUICK, "--n-trials", 2]
+    store.delete_experiment(store.create_experiment("rarelab"))
+    assert "mlflow experiments restore" in refusal(*search)
+    message = refusal(*search, "--storage", f"postgresql://ada:s3cret@127.0.0.1:{free_port()}/x")
+    assert "--storage" in message and "ada:***@" in message and "s3cret" not in message
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", "sqlite:///table.csv/mlflow.db")
+    assert "Cannot write table.csv/mlflow.db" in refusal(*search)
+
+
+def test_a_model_that_cannot_be_stored_gets_no_version(store):
+    save_table()
+    location = Path("artifacts").resolve()
+    store.create_experiment("rarelab", str(location))
+    location.mkdir()
+    (location / "models").touch()
+    assert "Cannot use the MLflow store" in refusal("search", *QUICK, "--n-trials", 1)
+    assert store.search_model_versions() == []
+    assert sorted(run.info.status for run in all_runs(store)) == ["FAILED", "FINISHED"]
+
+
+def test_a_write_that_runs_out_of_room_leaves_the_old_file(tmp_path):
+    path = tmp_path / "out.csv"
+    path.write_text("old")
+    soft, hard = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(StoreError, match="free space"), written_whole(path) as draft:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1_000, hard))
+        try:
+            draft.write_text("x" * 5_000)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (soft, hard))
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+
+
+def test_a_table_too_large_for_a_memory_cap_is_refused(store):
+    import numpy as np
+    import pandas as pd
+
+    wide = pd.DataFrame(np.zeros((1_000_000, 100), dtype=bool)).rename(columns=str)
+    wide.to_parquet("large.parquet")
+    search = " ".join([*RARELAB, "search --data large.parquet --target 0 --n-trials 1"])
+    done = subprocess.run(
+        f"ulimit -d 3000000; {search}", shell=True, capture_output=True, text=True
+    )
+    assert done.returncode == 2 and "the limit here is 3.1 GB" in done.stderr
+
+
+@pytest.mark.parametrize("password", ["s3cret", "s3c@r:t", "s3c%40/t"])
+def test_redaction(password):
+    assert redact(f"at mysql://ada:{password}@host/db now") == "at mysql://ada:***@host/db now"

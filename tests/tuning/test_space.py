@@ -1,0 +1,73 @@
+import pytest
+from support import PROJECT, prepared
+
+from rarelab.errors import InputError
+from rarelab.model.dimensions import Shape
+from rarelab.settings import SearchSettings
+from rarelab.tuning.first_round import first_round
+from rarelab.tuning.proposals import Proposer
+from rarelab.tuning.scoring import Bar, Task, score_policy
+from rarelab.tuning.space import SearchSpace
+
+CARDS = Shape(275, 160_000, 29)
+
+
+def space_of(shape=CARDS, config=None, **given):
+    settings = SearchSettings.resolve(config, **given)
+    return SearchSpace.of(shape, settings.samplers, settings.classifiers, settings)
+
+
+def test_proposals_keep_to_fixed_and_narrowed_settings():
+    space = space_of(
+        samplers="cssmc", clusters="5:8", sample_size="300", params="allocation=neyman"
+    )
+    proposer = Proposer(space, "pr_auc", 0)
+    found = [proposer.propose().sampler_params for _ in range(40)]
+    assert {params["clusters"] for params in found} == {5, 6, 7, 8}
+    assert {(params["sample_size"], params["allocation"]) for params in found} == {(300, "neyman")}
+
+
+def test_ranges_follow_the_size_of_the_data():
+    small, large = (space_of(shape).spaces["cssmc"] for shape in (Shape(10, 200, 3), CARDS))
+    assert (small["sample_size"].high, large["sample_size"].high) == (200, 20_000)
+    assert small["clusters"].high < large["clusters"].high
+
+
+@pytest.mark.parametrize("samplers_first", [True, False])
+@pytest.mark.parametrize("shape", [CARDS, Shape(10, 200, 3)])
+def test_the_first_round_has_the_baseline_and_every_sampler(shape, samplers_first):
+    space = space_of(shape)
+    policies = first_round(space, samplers_first)
+    assert (
+        policies[0].name == "none + lightgbm" and policies[0].classifier_params["reg_lambda"] >= 1
+    )
+    assert {policy.sampler for policy in policies} == set(space.samplers)
+    assert {policy.classifier for policy in policies} == set(space.classifiers)
+
+
+def test_neighbour_samplers_are_skipped_where_they_cannot_fit():
+    space = space_of(samplers="all")
+    space.skip_slow_samplers(5, 15)
+    assert {"tomek", "enn", "one_sided", "ncr"} <= set(space.skipped)
+    assert "160,275 rows" in space.skipped["enn"] and "smote" in space.samplers
+    with pytest.raises(InputError, match="No sampler fits"):
+        space_of(samplers="enn").skip_slow_samplers(5, 15)
+
+
+def test_a_trial_behind_the_leader_is_pruned_after_a_fold():
+    _, folds, space = prepared()
+    leader = score_policy(folds, Task(space.policy("none", "logistic"), folds.shared)).outcome
+    weak = space.policy("near_miss", "decision_tree", {}, {"min_samples_leaf": 100})
+    scored = score_policy(folds, Task(weak, folds.shared, bar=Bar(leader.folds, "pr_auc", 0.02, 1)))
+    assert (scored.outcome.state, len(scored.outcome.folds), scored.fits) == ("pruned", 1, [])
+
+
+@pytest.mark.parametrize("path", sorted(PROJECT.glob("experiments/*.yaml")), ids=lambda p: p.name)
+def test_the_example_configs_resolve_and_flags_win(path):
+    assert space_of(config=path, clusters="7").spaces["cssmc"]["clusters"].high == 7
+
+
+def test_a_config_keeps_ranges_and_labels_as_written(tmp_path):
+    (tmp_path / "c.yaml").write_text("clusters: 5:40\npositive: no\n")
+    settings = SearchSettings.resolve(tmp_path / "c.yaml")
+    assert (settings.clusters, settings.positive) == ("5:40", "no")
