@@ -11,7 +11,7 @@ import click
 from rarelab import __version__, settings
 from rarelab.errors import RareLabError
 from rarelab.report.screen import Screen
-from rarelab.tuning.clock import Clock
+from rarelab.tuning.clock import Clock, collect_garbage_less_often
 
 COMMANDS: dict[str, tuple[type[settings.Settings], str]] = {
     "search": (settings.SearchSettings, "Search samplers and classifiers; register the best."),
@@ -58,8 +58,9 @@ def _command(name: str) -> click.Command:
 
     def call(**values: Any) -> None:
         clock, screen = Clock(), Screen()
+        collect_garbage_less_often()
         stopping = click.get_current_context().with_resource(_Stopping())
-        given = {
+        given: dict[str, Any] = {
             k: [*filter(None, v)] or None if isinstance(v, tuple) else v for k, v in values.items()
         }
         try:

@@ -1,4 +1,5 @@
 import gzip
+import hashlib
 import json
 
 import numpy as np
@@ -157,12 +158,14 @@ def test_generated_hacide_matches_the_real_files(label):
 
 
 def test_openml_through_scikit_learns_cache(tmp_path, monkeypatch):
-    import hashlib
-
     rows = "".join(f"{n / 7},{'yes' if n % 10 == 0 else 'no'}\n" for n in range(200))
     arff = f"@relation t\n@attribute x numeric\n@attribute Class {{no,yes}}\n@data\n{rows}"
     about = {"id": "7", "name": "t", "version": "1", "status": "active", "format": "ARFF"}
-    about |= {"url": "https://openml.invalid/data/v1/download/7/t.arff", "file_id": "7"}
+    about |= {
+        "url": "https://openml.invalid/data/v1/download/7/t.arff",
+        "file_id": "7",
+        "description": "",
+    }
     about |= {"md5_checksum": hashlib.md5(arff.encode()).hexdigest()}
     flags = {"is_ignore": "false", "is_row_identifier": "false", "number_of_missing_values": "0"}
     features = [

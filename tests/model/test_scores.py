@@ -60,7 +60,7 @@ def test_operating_points(rule, flagged, is_met):
 def test_the_interval_allows_for_overlapping_folds():
     gaps = [0.01, 0.02, 0.03, 0.04, 0.05]
     found = Difference.paired(gaps, [0] * 5, held_out_ratio=0.25)
-    margin = 2.776445 * np.std(gaps, ddof=1) * np.sqrt(1 / 5 + 0.25)
+    margin = 2.7764451052 * np.std(gaps, ddof=1) * np.sqrt(1 / 5 + 0.25)
     assert (found.low, found.high) == pytest.approx((0.03 - margin, 0.03 + margin))
     assert found.verdict == "helps"
     assert Difference.paired([0] * 5, gaps, 0.25).verdict == "hurts"

@@ -32,7 +32,7 @@ VARIANTS = [
 every = pytest.mark.parametrize("sampler", PLAIN + VARIANTS, ids=repr)
 
 
-@parametrize_with_checks(PLAIN)
+@parametrize_with_checks([clone(sampler).set_params(random_state=0) for sampler in PLAIN])
 def test_imbalanced_learns_checks(estimator, check):
     check(estimator)
 

@@ -27,7 +27,7 @@ def two_spreads(minority_spread, rare=60):
 def test_cssmc_quotas(allocation, quotas):
     X, y = three_blobs()
     sampler = CSSMC(3, 204, allocation=allocation, random_state=0).fit(X, y)
-    kept = np.histogram(sampler.sample_indices_, [0, 20, 320, 1_020])[0]
+    kept = np.histogram(sampler.sample_indices_, [0, 20, 320, 1_019.5])[0]
     assert kept.sum() == 204
     np.testing.assert_allclose(kept, quotas, atol=4 if allocation == "neyman" else 1)
     assert sampler.sample_weight_.sum() == pytest.approx(len(y))

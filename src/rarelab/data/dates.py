@@ -10,7 +10,9 @@ from rarelab.errors import InputError
 from rarelab.runtime.cells import as_text, is_gap, parse_dates
 
 _DATE_SHAPE = re.compile(
-    r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}|\d{1,2}[- ][A-Za-z]{3,9}[- ,]+\d{2,4}|[A-Za-z]{3,9} \d{1,2},? \d{4}"
+    r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}"
+    r"|\d{1,2}[- ][A-Za-z]{3,9}[- ,]+\d{2,4}"
+    r"|[A-Za-z]{3,9} \d{1,2},? \d{4}"
 )
 _ISO = "ISO8601"
 

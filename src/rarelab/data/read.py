@@ -88,7 +88,8 @@ def _sheet_cells(path: Path, options: FileSettings) -> Iterator[pd.DataFrame]:
         sheets = book.sheet_names
         if options.sheet not in sheets and (options.sheet or len(sheets) > 1):
             raise InputError(f"{path} has the sheets {listing(sheets)}. Name one with --sheet.")
-        cells = book.parse(
+        cells = pd.read_excel(
+            book,
             options.sheet or 0,
             header=None,
             dtype="str",

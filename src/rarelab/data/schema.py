@@ -8,7 +8,7 @@ import pandas as pd
 
 from rarelab.data.dates import find_date_format
 from rarelab.errors import InputError
-from rarelab.runtime.cells import CellError, as_text, is_gap, parse_numbers, without
+from rarelab.runtime.cells import CellError, as_text, parse_numbers, without
 from rarelab.runtime.features import State
 from rarelab.settings import TableSettings
 
@@ -19,6 +19,7 @@ CELL_ADVICE = (
 )
 _FEW_DISTINCT = 20
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(u?u?id|key|index)$|^unnamed: 0$)|[a-z]I[Dd]$")
+_CODE = re.compile(r"\s*0\d+\s*")
 _MARKED_NUMBER = r"[-+]?\d*,\d+([eE][-+]?\d+)?|[-+]?\d{1,3}([,.' \x{a0}\x{202f}]\d{3})+([.,]\d+)?"
 _DRESSED_NUMBER = r"[-+(\x{2212}]?\s?[$€£¥₩]?\s?-?\d[\d.,]*\s?[%$€£¥₩)]?"
 
@@ -41,11 +42,11 @@ def infer_schema(
 ) -> Schema:
     """Look at `rows` only. `reserved` gives the roles of the columns that are not features."""
     schema = Schema()
-    for name in frame.columns:
+    for name, column in frame.items():
         if name in reserved:
             schema.roles[name] = reserved[name]
             continue
-        cells = without(frame[name].iloc[rows], settings.na_values)
+        cells = without(column.take(rows), settings.na_values)
         try:
             role = _category(cells) if name in categorical else _role(cells, settings, schema)
         except TypeError:  # lists and other cells that cannot be counted
@@ -71,14 +72,14 @@ def _role(cells: pd.Series, settings: TableSettings, schema: Schema) -> State | 
         return _text(cells)
     if cells.dtype.kind in "iufb":
         return _number(cells, parse_numbers(cells)[0])
-    if cells.dtype.kind == "M" or settings.date_format:
-        if date_format := find_date_format(cells, settings.date_format):
-            return _date(cells, date_format)
+    may_be_date = cells.dtype.kind == "M" or settings.date_format
+    if may_be_date and (date_format := find_date_format(cells, settings.date_format)):
+        return _date(cells, date_format)
     numbers, odd = parse_numbers(cells)
     if not odd.any():
         # Leading zeros mark a code, such as a postcode, whose size means nothing.
-        whole = np.all(np.nan_to_num(numbers, posinf=0, neginf=0) % 1 == 0)
-        is_code = whole and cells.astype("str").str.fullmatch(r"\s*0\d+\s*").any()
+        whole = np.array_equal(numbers, np.floor(numbers), equal_nan=True)
+        is_code = whole and any(_CODE.fullmatch(str(cell)) for cell in cells.unique())
         return _text(cells) if is_code else _number(cells, numbers)
     if date_format := find_date_format(cells, None):
         return _date(cells, date_format)
@@ -93,11 +94,14 @@ def _number(cells: pd.Series, numbers: np.ndarray) -> State | str:
     if len(filled) == len(numbers) and filled.min() == filled.max():
         return "constant"
     # Whole and never repeated: a row counter if it is dense, or else an id by its name.
-    dense = np.ptp(filled) < 3 * len(filled)
-    if (dense or _ID_NAME.search(str(cells.name))) and np.all(filled % 1 == 0):
-        if len(filled) > _FEW_DISTINCT and len(pd.unique(filled)) >= 0.99 * len(filled):
-            return "id-like"
-    return {"kind": "number"}
+    span = np.ptp(filled) + 1
+    is_id = (
+        span >= 0.99 * len(filled) > _FEW_DISTINCT
+        and (span <= 3 * len(filled) or _ID_NAME.search(str(cells.name)))
+        and np.array_equal(filled, np.floor(filled))
+        and len(pd.unique(filled)) >= 0.99 * len(filled)
+    )
+    return "id-like" if is_id else {"kind": "number"}
 
 
 def _date(cells: pd.Series, date_format: str) -> State | str:
@@ -143,7 +147,7 @@ def _check_not_numbers(
             f"{example} Save it as plain numbers, without units or currency signs, "
             "or give the column to --categorical or --drop."
         )
-    share = odd.sum() / (~is_gap(as_text(cells))).sum() if numeric.any() else 1.0
+    share = odd.sum() / (odd | numeric).sum()
     if share > 0.5:
         return
     error = CellError(cells, odd, "mostly numbers")

@@ -44,7 +44,7 @@ class Splitter:
             rows = train_test_split(
                 np.arange(len(self.y)), test_size=size, stratify=self.y, random_state=seed
             )
-            split = Split(*map(np.sort, rows))
+            split = Split(np.sort(rows[0]), np.sort(rows[1]))
         self._check(split, "The test split", "Change --test-size or --seed, or give --test-data.")
         return split
 

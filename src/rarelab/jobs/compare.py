@@ -111,7 +111,7 @@ class Comparison:
             folds,
             self._data,
             members["winner"],
-            resampled and resampled.policy,
+            resampled.policy if resampled else None,
             with_candidates,
             max(_EXPLAINING_SHARE * self._settings.time_budget, 2),
             _CANDIDATE_FOLDS,

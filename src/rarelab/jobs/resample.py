@@ -63,9 +63,9 @@ def run(settings: ResampleSettings, screen: Screen, clock: Clock) -> None:
         "Wrote {rows:,} rows ({positives:,} positive) to {output}: KL {kl:.4g}, entropy "
         "{entropy:.4g}, entropy gap {entropy_gap:.4g}.".format(output=settings.output, **measures)
     )
-    if resample.facts.get("converged") is np.False_ or resample.facts.get("converged") is False:
-        hope = "Try --params refine=true" if resample.facts["reachable"] else "No draw can"
-        screen.warn(f"The closest draw does not meet --epsilon. {hope}, or raise --epsilon.")
+    if not resample.facts.get("converged", True):
+        hope = "Try --params refine=true, or" if resample.facts["reachable"] else "None can:"
+        screen.warn(f"The closest draw does not meet --epsilon. {hope} raise --epsilon.")
     if policy.sampler == "hard_negative" and not settings.weight_column:
         screen.warn("Hard negatives are a biased sample. Add --weight-column, and train with it.")
     shipping.show_run(run, screen)
@@ -138,9 +138,7 @@ def _new_rows(
     nearest: pd.DataFrame, schema: Schema, made: np.ndarray, real: np.ndarray
 ) -> pd.DataFrame:
     """Numbers are new and ids are empty. All else is that of the nearest real row."""
-    rows = nearest.reset_index(drop=True).convert_dtypes(
-        convert_string=False, convert_floating=False
-    )
+    rows = nearest.reset_index(drop=True)
     for place, column in enumerate(sources(schema.columns)):
         if column["kind"] == "number" and nearest[name := column["name"]].dtype.kind != "b":
             numbers = pd.Series(made[:, place])
@@ -150,5 +148,5 @@ def _new_rows(
             rows[name] = numbers.astype("str") if is_textual else numbers
     for name, role in schema.roles.items():
         if role == "left out: id-like":
-            rows[name] = rows[name].mask(np.ones(len(rows), dtype=bool))
+            rows[name] = rows[name].convert_dtypes().mask(np.ones(len(rows), dtype=bool))
     return rows

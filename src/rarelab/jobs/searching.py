@@ -143,6 +143,7 @@ class Search:
         self, log: TrialLog, trials: list[Trial], selection: Selection
     ) -> tuple[pd.DataFrame, Any, str]:
         settings, data, folds, winner = self._settings, self._data, self._folds, selection.winner
+        models = evaluate(data, selection.mixtures, folds.shared_labels, settings)
         portrayed = winner if winner.policy.resamples else selection.resampled
         with_candidates = self._best_with_candidates(trials)
         aftermath = Aftermath(
@@ -150,11 +151,10 @@ class Search:
             folds,
             data,
             selection.mixtures["winner"][0][0],
-            portrayed and portrayed.policy,
+            portrayed.policy if portrayed else None,
             with_candidates if settings.score_candidates == "best" else [],
             self._explaining_seconds,
         )
-        models = evaluate(data, selection.mixtures, folds.shared_labels, settings)
         log.flush()
         assert settings.model_name
         run = log.run

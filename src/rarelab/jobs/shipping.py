@@ -12,7 +12,6 @@ from rarelab.model.folds import FoldSet
 from rarelab.model.policy import Trial
 from rarelab.report import markdown
 from rarelab.report.findings import Findings
-from rarelab.report.page import render
 from rarelab.report.screen import Screen
 from rarelab.tracking import links, registry
 from rarelab.tracking.registry import Placement, Standing, Version
@@ -90,6 +89,8 @@ def log_winner(run: Run, winner: Trial, models: dict[str, Evaluated]) -> dict[st
 
 
 def log_findings(run: Run, findings: Findings, pages: dict[str, str]) -> None:
+    from rarelab.report.page import render  # Matplotlib would delay the first trial
+
     run.log_text("report.html", render(findings))
     run.log_text(
         f"{'leaderboard' if findings.job == 'search' else 'comparison'}.csv",

@@ -33,7 +33,7 @@ def columns(findings: Findings, what: str) -> str | None:
     values, label, colour = findings.importance, "fall in PR-AUC when the column is shuffled", BLUE
     if what == "shift":
         values, label, colour = {}, "share of rows that changed decile or level", ORANGE
-        shifts = findings.portrait.shifts if findings.portrait else []
+        shifts = findings.portrait.shifts if findings.portrait else np.zeros(0)
         for column, shift in zip(sources(findings.data.schema.columns), shifts, strict=False):
             values[column["name"]] = max(shift, values.get(column["name"], 0))
     values = {name: value for name, value in values.items() if value > 0}

@@ -32,8 +32,8 @@ def search_reasons(
         f"The best policy with resampling ({resampled.policy.name}) differs from the best without "
         f"({baseline.policy.classifier}) by {difference} in {TITLES[metric]}: a 95% interval, "
         f"paired over {difference.folds} folds.",
-        f"They are the best of {sum(policy.resamples for policy in scored)} and of "
-        f"{sum(policy.sampler == 'none' for policy in scored)} trials; more trials favour a side.",
+        f"Trials with resampling: {sum(policy.resamples for policy in scored)}; without: "
+        f"{sum(policy.sampler == 'none' for policy in scored)}. More trials favour a side.",
     ]
 
 
@@ -45,9 +45,11 @@ def comparison_reasons(
     difference = differences[best.policy.sampler]
     counts = Counter(each.verdict for each in differences.values())
     reasons = [
-        f"With {best.policy.classifier}, the best sampler ({best.policy.sampler}) differs from none "
-        f"by {difference} in {TITLES[metric]}: a 95% interval, paired over {difference.folds} folds.",
-        f"Of {len(differences)} compared with none, {counts['helps']} help and {counts['hurts']} hurt.",
+        f"With {best.policy.classifier}, the best sampler ({best.policy.sampler}) differs from "
+        f"none by {difference} in {TITLES[metric]}: a 95% interval, "
+        f"paired over {difference.folds} folds.",
+        f"Of {len(differences)} compared with none, {counts['helps']} help "
+        f"and {counts['hurts']} hurt.",
     ]
     if difference.verdict == "helps" and verdict != "helps":
         reasons.append("Among so many samplers, a gain of that size can still be luck.")

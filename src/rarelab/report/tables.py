@@ -139,7 +139,7 @@ def shown_leaderboard(table: pd.DataFrame, metric: str) -> Grid:
 
 def shown_comparison(table: pd.DataFrame, metric: str) -> Grid:
     gaps = table[["difference", "difference_low", "difference_high"]].dropna()
-    texts = {index: str(Difference(*row, 0)) for index, *row in gaps.itertuples()}
+    texts = {row: str(Difference(mean, low, high, 0)) for row, mean, low, high in gaps.itertuples()}
     heading = f"{TITLES[metric]} against none"
     table = table.assign(**{heading: pd.Series(texts, dtype="str")})
     scores = ["f1_at_half", "f1", "roc_auc", "pr_auc"]

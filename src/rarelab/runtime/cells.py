@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 # Gaps among numbers and dates only: among categories, "NA" and "None" are levels.
 GAP_WORDS = ["", "?", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n"]
@@ -42,10 +43,12 @@ def parse_numbers(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     none_odd = np.zeros(len(column), dtype=bool)
     if column.dtype.kind in "iufb":
         return column.to_numpy(dtype=float, na_value=np.nan), none_odd
-    text = column.astype("str")
+    text = column if column.dtype == "str" else column.astype("str")
     try:
-        return text.astype("float64[pyarrow]").to_numpy(dtype=float, na_value=np.nan), none_odd
-    except ValueError:  # the quick cast stops at the first odd cell; find them all
+        cells = pa.array(text.array)
+        cells[:64].cast(pa.float64())  # failing is slow, so a column of words fails early
+        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False), none_odd
+    except ValueError:  # the quick cast names one odd cell; find them all
         codes, distinct = pd.factorize(text, use_na_sentinel=False)
     cells = pd.Series(distinct).str.strip().str.lower().replace(_TRUTH)
     numbers = pd.to_numeric(cells, errors="coerce").to_numpy(dtype=float, na_value=np.nan)

@@ -8,7 +8,7 @@ import pandas as pd
 from .cells import days_since_1970, to_codes, to_dates, to_numbers, without
 
 State = dict[str, Any]
-DATE_PARTS = ("days", "month", "day", "weekday", "hour")
+DATE_PARTS = ("days", "month", "day", "day_of_week", "hour")
 
 
 def encode(frame: pd.DataFrame, columns: list[State]) -> np.ndarray:

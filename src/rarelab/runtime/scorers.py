@@ -15,7 +15,8 @@ def load_scorer(model: State) -> Scorer:
     if model["kind"] == "lightgbm":
         import lightgbm
 
-        return partial(lightgbm.Booster(model_str=model["text"]).predict, raw_score=True)
+        trees = lightgbm.Booster(model_str=model["text"])
+        return lambda rows: np.asarray(trees.predict(rows, raw_score=True))
     if model["kind"] == "xgboost":
         import xgboost
 

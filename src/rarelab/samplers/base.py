@@ -90,7 +90,8 @@ class RowSampler(BaseSampler):
             if label in self.sampling_strategy_:
                 size = self._size(len(rows), int(self.sampling_strategy_[label]))
                 selection = self.select(population, label, size, rng)
-                vars(self).update({f"{name}_": fact for name, fact in selection.facts.items()})
+                for name, fact in selection.facts.items():
+                    setattr(self, f"{name}_", fact)
                 self._warn_about(selection, label)
             indices.append(rows[selection.rows])
             weights.append(selection.weights)

@@ -105,7 +105,7 @@ class _EntropySampler(RowSampler):
             draw, again = best, deepcopy(start)  # drawing again is cheaper than keeping them all
             for _ in range(0 if index == chosen else index + 1):
                 draw = self._draw(available, size, again)
-            return draw[0] if draw[1] is None else np.repeat(*draw)
+            return draw[0] if draw[1] is None else np.repeat(draw[0], draw[1])
 
         return Selection(
             rows(chosen),

@@ -1,6 +1,6 @@
 """The imputed, scaled and encoded view on which samplers measure distances."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn.utils.extmath import randomized_svd
@@ -37,13 +37,12 @@ class View:
         for column in np.flatnonzero(columns.categorical):
             levels, counts = np.unique(np.nan_to_num(sample[:, column], nan=-1), return_counts=True)
             pairs += [(column, level) for level in levels[counts >= _MIN_LEVEL_SHARE * len(sample)]]
-        parts = (~columns.categorical, mean, scale, *np.array(pairs, dtype=int).reshape(-1, 2).T)
-        view = cls(*parts)
+        view = cls(~columns.categorical, mean, scale, *np.array(pairs, dtype=int).reshape(-1, 2).T)
         if max_width is None or len(mean) + len(pairs) <= max_width:
             return view
         rows = view.apply(evenly_spaced(sample, _PROJECTION_FIT_ROWS))
         axes = randomized_svd(rows - rows.mean(axis=0), max_width, n_iter=1, random_state=0)[2]
-        return cls(*parts, projection=axes.T)
+        return replace(view, projection=axes.T)
 
     def apply(self, values: np.ndarray) -> np.ndarray:
         full_width = max(len(self.mean) + len(self.one_hot_levels), 1)

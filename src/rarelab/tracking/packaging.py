@@ -51,7 +51,7 @@ def load_predictor(uri: str) -> Predictor:
             folder = Path(mlflow.artifacts.download_artifacts(uri, dst_path=scratch))
         except (MlflowException, OSError) as error:
             raise InputError(
-                f"Cannot find the model {uri} in {tracking_uri()}: {first_line(error).rstrip('.')}. "
+                f"Cannot find the model {uri} in {tracking_uri()} ({first_line(error)}). "
                 "Give a URI such as models:/NAME@champion, and check MLFLOW_TRACKING_URI."
             ) from None
         if not (data := folder / "data" / _DATA_FOLDER).is_dir():

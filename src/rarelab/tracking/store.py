@@ -9,6 +9,7 @@ from pathlib import Path
 
 import mlflow
 from mlflow import MlflowClient
+from mlflow.entities import Experiment
 from mlflow.exceptions import MlflowException
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -62,6 +63,7 @@ def connect() -> MlflowClient:
 
 def experiment_id(client: MlflowClient, name: str | None) -> str:
     name = name or os.environ.get("MLFLOW_EXPERIMENT_NAME")
+    experiment: Experiment | None
     with machine_lock(redact(tracking_uri())):
         if not name and (number := os.environ.get("MLFLOW_EXPERIMENT_ID")):
             experiment = client.get_experiment(number)

@@ -73,7 +73,8 @@ class TrialLog:
 
     def _catch_up(self) -> None:
         """Take over the study's earlier runs, end any that were left open, and log the rest."""
-        trials, half_logged = list(self._trials), {}
+        trials = list(self._trials)
+        half_logged: dict[int, str] = {}
         for stored in self._runs_of_study():
             run, is_open = self.run.related(stored.info.run_id), stored.info.status == "RUNNING"
             number = stored.data.tags.get(_NUMBER_TAG)
@@ -88,7 +89,8 @@ class TrialLog:
             self._log(trial, half_logged.get(trial.number))
 
     def _runs_of_study(self) -> list[StoredRun]:
-        client, found, token = self.run.client, [], None
+        client, token = self.run.client, None
+        found: list[StoredRun] = []
         with guarded():
             experiments = [each.experiment_id for each in client.search_experiments()]
             query = f"tags.`{STUDY_TAG}` = '{self._study_id}'"

@@ -1,5 +1,7 @@
 """The time budget of a whole command."""
 
+import atexit
+import gc
 import math
 import time
 from dataclasses import dataclass, field
@@ -17,3 +19,9 @@ class Clock:
     @property
     def left(self) -> float:
         return self.budget - self.elapsed
+
+
+def collect_garbage_less_often() -> None:
+    """For our own processes. At Python's defaults, it costs seconds at start and at exit."""
+    gc.set_threshold(20_000, 20, 20)
+    atexit.register(gc.freeze)

@@ -118,12 +118,15 @@ class Finalists:
     def _to_fit_again(self, budget: float, slots: int) -> list[Trial]:
         if self._folds.in_time_order:
             return self._essential()
+        essential_seconds = sum(map(self._extra_seconds, self._essential())) / slots
+        if essential_seconds > _RESCORING_SHARE * budget / 2:
+            return []
         affordable, seconds = [], 0.0
         for trial in self._pool()[:_FINALISTS] if self._folds.fresh else []:
             seconds += self._extra_seconds(trial) / slots
             if seconds <= _RESCORING_SHARE * budget:
                 affordable.append(trial)
-        return affordable if len(affordable) >= len(self._essential()) else []
+        return affordable
 
     @property
     def _extra_folds(self) -> range:

@@ -15,7 +15,7 @@ from rarelab.model.policy import Policy, Trial, ranked
 from rarelab.settings import SearchSettings
 from rarelab.tuning.clock import Clock
 from rarelab.tuning.finalists import Finalists
-from rarelab.tuning.first_round import first_round
+from rarelab.tuning.first_round import first_round, varied_models
 from rarelab.tuning.proposals import Proposer
 from rarelab.tuning.scoring import Bar, Scored, Task, collect, score_policy
 from rarelab.tuning.space import SearchSpace
@@ -63,6 +63,7 @@ class SearchLoop:
             self._proposer.learn(trial)
         self._running: dict[Future[Scored], _Running] = {}
         opening = first_round(space, samplers_first=self._repeatable)
+        self._varied = varied_models(space)
         if settings.n_trials == 1:
             opening = [policy for policy in opening if space.allows(policy)]
         self._opening = deque(policy for policy in opening if not self._tried(policy))
@@ -116,8 +117,7 @@ class SearchLoop:
         return self._seconds_left() > min(median(o.seconds for o in finished), self._window / 10)
 
     def _next_task(self) -> Task | None:
-        is_opening = bool(self._opening)
-        if not (policy := self._opening.popleft() if is_opening else self._proposal()):
+        if not (policy := self._opening.popleft() if self._opening else self._proposal()):
             return None
         started = [t.policy for t in self._trials if t.outcome.state == "complete"]
         started += [running.task.policy for running in self._running.values()]
@@ -133,12 +133,12 @@ class SearchLoop:
             self._folds.shared,
             self._seconds_left(),
             must_finish,
-            None if must_finish else self._bar(lenient=is_opening),
+            None if must_finish else self._bar(lenient=policy in self._varied),
             score_candidates=self._settings.score_candidates == "all",
         )
 
     def _bar(self, lenient: bool) -> Bar:
-        """The first round is not pruned for its scores alone: the blend wants its variety."""
+        """The varied models are not pruned for their scores alone: the blend wants them."""
         leader = self._finalists.leader
         assert leader
         # F1 on one fold hangs on a threshold that the other folds have yet to give.
@@ -147,9 +147,10 @@ class SearchLoop:
         return Bar(
             leader.outcome.folds,
             metric,
-            math.inf if lenient else tolerance,
+            tolerance,
             1 if self._space.shape.rows > 20_000 else 2,
             math.inf if self._repeatable else _COSTLY_SHARE * self._window,
+            lenient,
         )
 
     def _proposal(self) -> Policy | None:

@@ -28,7 +28,8 @@ CUT_SHORT = "its training was cut short by the time budget"
 class Bar:
     """The leader's scores, fold by fold, which a trial must stay near to go on.
 
-    A trial whose remaining folds would take over `costly_seconds` must be ahead instead.
+    A trial whose remaining folds would take over `costly_seconds` must be clearly ahead instead.
+    A `lenient` bar objects only to a trial that is both costly and clearly behind.
     """
 
     leader: list[dict[str, float]]
@@ -36,14 +37,22 @@ class Bar:
     tolerance: float
     least_folds: int
     costly_seconds: float = math.inf
+    lenient: bool = False
 
     def objection(self, scores: list[float], seconds_to_go: float) -> str:
         done = len(scores)
         gap = fmean(scores) - fmean(fold[self.metric] for fold in self.leader[:done])
-        behind = f"{-gap:.3f} behind the leader after {done} of {len(self.leader)} folds"
-        if gap < 0 and seconds_to_go > self.costly_seconds:
-            return f"{behind}, with {seconds_to_go:.0f} s to go"
-        return behind if done >= self.least_folds and gap < -self.tolerance / done**0.5 else ""
+        margin = self.tolerance / done**0.5
+        standing = f"{gap:+.3f} against the leader after {done} of {len(self.leader)} folds"
+        if gap < (-margin if self.lenient else margin / 2) and seconds_to_go > self.costly_seconds:
+            return f"{standing}, with {seconds_to_go:.0f} s to go"
+        is_behind = done >= self.least_folds and gap < -margin
+        return standing if is_behind and not self.lenient else ""
+
+    @property
+    def fold_seconds(self) -> float:
+        """The longest that one fold may take: a slow trial must not eat the search."""
+        return max(0.7 * self.costly_seconds, 2 * fmean(f["fit_seconds"] for f in self.leader))
 
     def offsets(self, done: int) -> dict[str, float]:
         return {
@@ -99,12 +108,14 @@ def _score(folds: FoldSet, task: Task, deadline: float) -> Scored:
     for index in task.folds:
         now, to_go = time.monotonic(), len(task.folds) - len(fits)
         fold_deadline = now + (deadline - now) / to_go if task.must_finish else deadline
+        if task.bar:
+            fold_deadline = min(deadline, now + task.bar.fold_seconds)
         fold = folds.fold(index)
         fit, resample = fit_fold(fold, task.policy, Effort(fold_deadline, task.rounds))
+        if time.monotonic() > deadline and not task.must_finish:
+            state, reason = "pruned", "the time budget ran out"
+            break
         if time.monotonic() > fold_deadline:
-            if not task.must_finish:
-                state, reason = "pruned", "the time budget ran out"
-                break
             reason = CUT_SHORT
         fits.append(fit)
         if index == 0:
@@ -115,7 +126,7 @@ def _score(folds: FoldSet, task: Task, deadline: float) -> Scored:
                 candidates = score_candidates(folds, task.policy, None, seconds)
         if task.bar and to_go > 1:
             scores.append(measure(fold.valid_y, fit.probability, 0.5)[task.bar.metric])
-            if objection := task.bar.objection(scores, fit.seconds * (to_go - 1)):
+            if objection := reason or task.bar.objection(scores, fit.seconds * (to_go - 1)):
                 state, reason = "pruned", objection
                 break
     if not fits:

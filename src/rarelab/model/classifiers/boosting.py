@@ -11,7 +11,9 @@ from rarelab.model.classifiers.base import ClassifierKind, Learnt, Lesson, Rows,
 from rarelab.model.dimensions import Choice, Interval, Params, Shape, Space
 from rarelab.runtime.scorers import load_scorer
 
-_MAX_ROUNDS = 1_000
+_MAX_ROUNDS = 500
+# From here on, drawing rows for each tree takes more time than it saves.
+_UNSAMPLED_ROWS = 100_000
 
 
 def _common_space(shape: Shape) -> Space:
@@ -40,10 +42,10 @@ def _fit_lightgbm(lesson: Lesson, params: Params) -> Learnt:
         # On thin data a leaf must be able to hold just the positives.
         "min_child_samples": min(params["min_child_samples"], max(int(train.y.sum()) // 3, 1)),
         "objective": "binary",
-        "subsample": 0.8,
+        "subsample": 0.8 if len(train.y) < _UNSAMPLED_ROWS else 1.0,
         "subsample_freq": 1,
-        "max_bin": 255,
-        "bin_construct_sample_cnt": 30_000,
+        "max_bin": 127,
+        "bin_construct_sample_cnt": 20_000,
         "seed": lesson.seed,
         "num_threads": lesson.threads,
         "deterministic": True,

@@ -11,7 +11,7 @@ from rarelab.model.classifiers.base import ClassifierKind, Learnt, Lesson
 from rarelab.model.dimensions import Interval, Params, Shape, Space
 from rarelab.runtime.scorers import logit
 
-_TREES_A_STEP = 10
+_TREES_A_STEP = 5
 _MAX_LEAVES = 1_000
 _MARGIN = 1e-4
 
@@ -27,7 +27,7 @@ def _fit_forest(forest_type: Any, lesson: Lesson, params: Params) -> Learnt:
         random_state=lesson.seed,
         n_jobs=lesson.threads,
     )
-    step = _TREES_A_STEP * (1 if train.X.size > 500_000 else 5)
+    step = _TREES_A_STEP * (1 if train.X.size > 500_000 else 10)
     for trees in [*range(step, params["trees"], step), params["trees"]]:
         forest.set_params(n_estimators=trees).fit(train.X, train.y, train.weights)
         if lesson.out_of_time():

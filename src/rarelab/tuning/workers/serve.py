@@ -3,7 +3,6 @@
 import importlib
 import os
 import pickle
-import sys
 import threading
 import time
 import traceback
@@ -11,6 +10,7 @@ import traceback
 import psutil
 
 from rarelab.threads import thread_limit
+from rarelab.tuning.clock import collect_garbage_less_often
 
 
 def _exit_with(parent: psutil.Process) -> None:
@@ -24,9 +24,11 @@ def main() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not reach the answers
     threading.Thread(target=_exit_with, args=[psutil.Process(os.getppid())], daemon=True).start()
+    collect_garbage_less_often()
     importlib.import_module("rarelab.tuning.scoring")
-    while sys.stdin.buffer.peek(1):
-        function, args = pickle.load(sys.stdin.buffer)
+    requests = os.fdopen(0, "rb")
+    while requests.peek(1):
+        function, args = pickle.load(requests)
         answer: tuple[object, Exception | None] = (None, None)
         if function is None:
             data, threads = args
