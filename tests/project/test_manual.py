@@ -1,0 +1,92 @@
+"""The examples of the README and the tutorial, run as written in a copy of the project."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from support import BIN, PROJECT, WITH_BIN, children, free_port, mixed_table, running, save_table
+
+from rarelab.cli import COMMANDS
+from rarelab.model.classifiers import CLASSIFIERS
+from rarelab.model.dimensions import Shape
+from rarelab.model.resampling import SAMPLERS
+
+
+def blocks(page):
+    return re.findall(r"^```(.+)\n((?:.*\n)+?)```", (PROJECT / page).read_text(), re.MULTILINE)
+
+
+def shell(text, **environment):
+    done = subprocess.run(
+        ["bash", "-ec", text], env=os.environ | WITH_BIN | environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture
+def checkout(store):
+    """Its .venv is the one that runs these tests, so that `make` has nothing to install."""
+    for name in ("MLproject", "conda.yaml", "mlflow_entry.py", "Makefile", "pyproject.toml"):
+        shutil.copy(PROJECT / name, name)
+    for name in ("src", "experiments"):
+        Path(name).symlink_to(PROJECT / name)
+    Path(".venv").mkdir()
+    Path(".venv/bin").symlink_to(BIN)
+    Path(".venv/.ready").touch()
+    return store
+
+
+def test_the_tutorial(checkout):
+    port = free_port()
+    for kind, text in blocks("docs/tutorial.md"):
+        text = text.replace("5001", str(port))
+        if kind == "python":
+            exec(text, {})
+        elif kind == "sh":
+            shell(text)
+        elif kind == "sh server":
+            server = text
+        else:
+            with running(["bash", "-c", server], port):
+                (answer,) = json.loads(shell(text, no_proxy="127.0.0.1"))["predictions"]
+    assert answer["prediction"] == ("yes" if answer["probability"] >= 0.2 else "no")
+    result = json.loads(Path("result.json").read_text())
+    assert checkout.get_run(result["run_id"]).data.tags["mlflow.project.entryPoint"] == "main"
+    assert len(children(checkout, result["run_id"])) == 8 and result["test"]["pr_auc"] > 0.4
+    assert set(checkout.get_registered_model("failures").aliases) == {"champion", "challenger", "blend"}
+    assert list(pd.read_csv("scores.csv")) == ["machine_id", "probability", "prediction"]
+
+
+def test_the_readmes_commands(checkout):
+    """As written, but for one trial, and without `make test`, which is running."""
+    save_table(mixed_table().rename(columns={"label": "fraud"}), "my_table.csv")
+    lines = [line.split(" #")[0].strip() for _, text in blocks("README.md") for line in text.splitlines()]
+    built_in, own = (line for line in lines if line.startswith("make run"))
+    quick = "-P n_trials=1 -P classifiers=logistic -P samplers=none"
+    assert "generated, not real data" in shell(f'{built_in} ARGS="{quick}"')
+    assert "models:/rarelab-my_table@champion" in shell(f'{own.removesuffix(chr(34))} {quick}"')
+    assert set(lines) == {built_in, own, "make ui", "make test"}
+    assert "mlflow ui --backend-store-uri" in shell("make --dry-run ui")
+
+
+def test_mlflow_run_takes_paths_from_the_callers_folder(store):
+    save_table()
+    given = "-P data=table.csv -P target=label -P output=out.csv -P sample_size=70"
+    shell(f"mlflow run {PROJECT} -e resample --env-manager local {given}")
+    assert len(pd.read_csv("out.csv")) == 130
+    (run,) = store.search_runs(["0"])
+    assert (run.info.run_name, run.info.status) == ("resample table", "FINISHED")
+
+
+def test_the_reference_names_every_setting():
+    named = set(re.findall(r"`(\w+)`", (PROJECT / "docs/reference.md").read_text()))
+    kinds = SAMPLERS | CLASSIFIERS
+    settings = {name for kind in kinds.values() for name in kind.space(Shape(50, 500, 5))}
+    fields = {name for kind, _ in COMMANDS.values() for name in kind.model_fields}
+    assert {*COMMANDS, *kinds, *settings, *fields} - named == set()
