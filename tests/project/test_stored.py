@@ -1,0 +1,41 @@
+"""What a release stored opens in every later one. The files were written by RareLab: edit none."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from support import PROJECT, children, command, stored_trials, summary_of
+
+
+@pytest.fixture(params=sorted((PROJECT / "tests" / "stored").iterdir()), ids=lambda path: path.name)
+def release(request, store):
+    shutil.copytree(request.param, ".", dirs_exist_ok=True)
+    return store
+
+
+def test_a_model_of_every_kind_of_classifier_gives_its_old_scores(release):
+    command("predict", "--model", "model", "--data", "table.csv", "--output", "now.csv")
+    pd.testing.assert_frame_equal(pd.read_csv("now.csv"), pd.read_csv("scores.csv"), atol=1e-6)
+
+
+def test_a_study_resumes_from_its_config(release):
+    with closing(sqlite3.connect("optuna.db")) as database:
+        database.executescript(Path("optuna.sql").read_text())
+    earlier = stored_trials()
+    result = summary_of("search", "--config", "config.yaml", "--n-trials", 4)
+    assert len(earlier) == 3 and stored_trials()[:3] == earlier
+    assert len(children(release, result["run_id"])) == result["n_trials"] == 4
+
+
+def test_a_trials_run_can_be_registered(release):
+    runs = json.loads(Path("runs.json").read_text())
+    parent = release.create_run("0", tags=runs["parent"]).info.run_id
+    release.log_artifact(parent, "config.yaml")
+    trial = release.create_run("0", tags=runs["trial"] | {"mlflow.parentRunId": parent})
+    result = summary_of("register", "--run-id", trial.info.run_id)
+    assert result["best"]["sampler"] == "cssmc"
+    assert result["cv"]["pr_auc"] == pytest.approx(runs["trial_pr_auc"], abs=0.02)

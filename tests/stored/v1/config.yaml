@@ -1,0 +1,30 @@
+format_version: 1
+encoding: utf-8
+decimal: .
+header: true
+data: table.csv
+target: label
+positive: fraud
+drop: []
+categorical: []
+na_values: []
+seed: 0
+test_size: 0.25
+folds: 3
+repeats: 1
+params: {}
+summary: summary.json
+metric: pr_auc
+samplers:
+- none
+- cssmc
+- entropy_under
+n_jobs: 1
+classifiers:
+- logistic
+n_trials: 3
+score_candidates: best
+blend: true
+model_name: rarelab-table
+study_name: stored
+storage: sqlite:///optuna.db
