@@ -23,7 +23,10 @@ def blocks(page):
 
 def shell(text, **environment):
     done = subprocess.run(
-        ["bash", "-ec", text], env=os.environ | WITH_BIN | environment, capture_output=True, text=True
+        ["bash", "-ec", text],
+        env=os.environ | WITH_BIN | environment,
+        capture_output=True,
+        text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
@@ -37,7 +40,8 @@ def checkout(store):
     for name in ("src", "experiments"):
         Path(name).symlink_to(PROJECT / name)
     Path(".venv").mkdir()
-    Path(".venv/bin").symlink_to(BIN)
+    for part in BIN.parent.glob("[!.]*"):
+        Path(".venv", part.name).symlink_to(part)
     Path(".venv/.ready").touch()
     return store
 
@@ -59,14 +63,20 @@ def test_the_tutorial(checkout):
     result = json.loads(Path("result.json").read_text())
     assert checkout.get_run(result["run_id"]).data.tags["mlflow.project.entryPoint"] == "main"
     assert len(children(checkout, result["run_id"])) == 8 and result["test"]["pr_auc"] > 0.4
-    assert set(checkout.get_registered_model("failures").aliases) == {"champion", "challenger", "blend"}
+    assert set(checkout.get_registered_model("failures").aliases) == {
+        "champion",
+        "challenger",
+        "blend",
+    }
     assert list(pd.read_csv("scores.csv")) == ["machine_id", "probability", "prediction"]
 
 
 def test_the_readmes_commands(checkout):
     """As written, but for one trial, and without `make test`, which is running."""
     save_table(mixed_table().rename(columns={"label": "fraud"}), "my_table.csv")
-    lines = [line.split(" #")[0].strip() for _, text in blocks("README.md") for line in text.splitlines()]
+    lines = [
+        line.split(" #")[0].strip() for _, text in blocks("README.md") for line in text.splitlines()
+    ]
     built_in, own = (line for line in lines if line.startswith("make run"))
     quick = "-P n_trials=1 -P classifiers=logistic -P samplers=none"
     assert "generated, not real data" in shell(f'{built_in} ARGS="{quick}"')
@@ -82,6 +92,7 @@ def test_mlflow_run_takes_paths_from_the_callers_folder(store):
     assert len(pd.read_csv("out.csv")) == 130
     (run,) = store.search_runs(["0"])
     assert (run.info.run_name, run.info.status) == ("resample table", "FINISHED")
+    assert (run.data.params["used.sampler"], run.data.params["used.sample_size"]) == ("cssmc", "70")
 
 
 def test_the_reference_names_every_setting():

@@ -54,9 +54,9 @@ def run(settings: ResampleSettings, screen: Screen, clock: Clock) -> None:
         measures |= {"rows": sum(counts), "negatives": counts[0], "positives": counts[1]}
         run.log_settings(settings)
         own = {name: v for name, v in policy.sampler_params.items() if name != "draws"}
-        run.log(
-            {"sampler": policy.sampler, **own}, measures, candidate_steps(candidates_of(resample))
-        )
+        # Under a prefix, as for the settings: `mlflow run` has logged the bare names.
+        used = {f"used.{name}": v for name, v in {"sampler": policy.sampler, **own}.items()}
+        run.log(used, measures, candidate_steps(candidates_of(resample)))
         summary = {"output": str(settings.output), "sampler": policy.sampler, "params": own}
         shipping.publish(run, summary | measures, settings.summary)
     screen.say(
