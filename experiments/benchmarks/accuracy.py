@@ -64,7 +64,6 @@ def run_rarelab(table, entry, split, budget) -> list[dict]:
         seconds = time.monotonic() - started
         summary = json.loads(Path(folder, "summary.json").read_text())
         mlflow.set_tracking_uri(store)
-        mlflow.set_registry_uri(store)
         rows = table.loc[test_rows].drop(columns=entry["target"])
         facts = {
             "seconds": seconds,

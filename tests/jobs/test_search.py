@@ -100,7 +100,9 @@ def test_the_screen_says_what_was_read_and_found(found):
 
 
 def test_register_refits_any_trial_and_a_worse_one_is_the_challenger(found, module_store):
-    worst = min(children(module_store, found["run_id"]), key=lambda run: run.data.metrics["pr_auc"])
+    runs = children(module_store, found["run_id"])
+    complete = [run for run in runs if run.data.tags["state"] == "complete"]
+    worst = min(complete, key=lambda run: run.data.metrics["pr_auc"])
     again = summary_of("register", "--run-id", worst.info.run_id, "--beta", 2)
     assert again["cv"]["pr_auc"] == pytest.approx(worst.data.metrics["pr_auc"])
     assert (again["alias"], again["threshold_rule"]) == ("challenger", "best F2")

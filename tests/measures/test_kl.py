@@ -8,9 +8,10 @@ from rarelab.measures import gaussian_kl
 seeds = st.integers(0, 10_000)
 
 
-def test_equals_the_published_formula():
+@pytest.mark.parametrize("spread", [1.4, [1, 1, 1, 0.01]])
+def test_equals_the_published_formula(spread):
     rng = np.random.default_rng(0)
-    p, q = rng.normal(size=(500, 4)), rng.normal(0.3, 1.4, size=(80, 4))
+    p, q = rng.normal(size=(500, 4)), rng.normal(0.3, spread, size=(80, 4))
     cov_p, cov_q, gap = np.cov(p.T), np.cov(q.T), p.mean(axis=0) - q.mean(axis=0)
     inverse = np.linalg.inv(cov_q)
     logs = np.log(np.linalg.det(cov_q) / np.linalg.det(cov_p))

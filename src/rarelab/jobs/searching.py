@@ -14,7 +14,7 @@ from rarelab.errors import StoreError
 from rarelab.jobs import preparing, shipping
 from rarelab.model.evaluation import evaluate
 from rarelab.model.folds import FoldSet
-from rarelab.model.policy import Trial, ranked
+from rarelab.model.policy import Trial
 from rarelab.report import sentences, tables
 from rarelab.report.findings import Findings
 from rarelab.report.screen import Screen
@@ -22,7 +22,7 @@ from rarelab.settings import SearchSettings
 from rarelab.tracking import links
 from rarelab.tracking.run import Run
 from rarelab.tracking.trials import STUDY_TAG, TrialLog
-from rarelab.tuning.aftermath import Aftermath
+from rarelab.tuning.aftermath import Aftermath, plan
 from rarelab.tuning.clock import Clock
 from rarelab.tuning.comparison import association
 from rarelab.tuning.finalists import Finalists, Selection
@@ -74,7 +74,6 @@ class Search:
             or f"{name}-{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}",
             storage=settings.storage or os.environ.get("RARELAB_STORAGE") or "sqlite:///optuna.db",
         )
-        self._explaining_seconds = max(0.04 * clock.budget, 2.0)
 
     def run(self) -> tuple[pd.DataFrame, Any, str]:
         settings = self._settings
@@ -89,7 +88,7 @@ class Search:
             try:
                 with log.closing():
                     selection = self._search(study, log, finalists)
-                    return self._finish(log, finalists.trials, selection)
+                    return self._finish(log, finalists, selection)
             except (KeyboardInterrupt, StoreError):
                 if study.size:
                     self._screen.warn(
@@ -105,8 +104,7 @@ class Search:
         )
 
     def _search(self, study: Study, log: TrialLog, finalists: Finalists) -> Selection:
-        settings, reserve = self._settings, self._explaining_seconds + _REPORT_SECONDS
-        reserve = 0 if math.isinf(reserve) else reserve
+        settings = self._settings
         log.later(lambda: log.run.log_settings(settings))
         log.later(lambda: log.run.log_dataset(self._data))
         for trial in study.earlier:
@@ -118,6 +116,11 @@ class Search:
         def record(trial: Trial) -> None:
             study.add(trial)
             log.add(trial)
+
+        def reserve() -> float:
+            """For the work that follows the choice."""
+            seconds = self._plan_aftermath(finalists.trials)[1] + _REPORT_SECONDS
+            return 0 if math.isinf(seconds) else seconds
 
         with self._screen.progress("Searching") as show:
 
@@ -134,18 +137,18 @@ class Search:
                 self._folds, self._space, settings, finalists, self._workers, self._clock, reserve
             )
             loop.run(record, tick)
-            selection = finalists.select(self._workers, self._clock, reserve)
+            selection = finalists.select(self._workers, self._clock, reserve())
             tick()
         self._search_seconds = self._clock.elapsed
         return selection
 
     def _finish(
-        self, log: TrialLog, trials: list[Trial], selection: Selection
+        self, log: TrialLog, finalists: Finalists, selection: Selection
     ) -> tuple[pd.DataFrame, Any, str]:
+        trials = finalists.trials
         settings, data, folds, winner = self._settings, self._data, self._folds, selection.winner
-        models = evaluate(data, selection.mixtures, folds.shared_labels, settings)
         portrayed = winner if winner.policy.resamples else selection.resampled
-        with_candidates = self._best_with_candidates(trials)
+        with_candidates, seconds = self._plan_aftermath(trials)
         aftermath = Aftermath(
             self._workers,
             folds,
@@ -153,8 +156,9 @@ class Search:
             selection.mixtures["winner"][0][0],
             portrayed.policy if portrayed else None,
             with_candidates if settings.score_candidates == "best" else [],
-            self._explaining_seconds,
+            seconds + finalists.test_seconds(self._clock.budget, self._workers.slots),
         )
+        models = evaluate(data, selection.mixtures, folds.shared_labels, settings)
         log.flush()
         assert settings.model_name
         run = log.run
@@ -197,13 +201,8 @@ class Search:
         self._publish(log, findings, selection, shipment)
         return findings.table, shipment.version.loaded, run.id
 
-    def _best_with_candidates(self, trials: list[Trial]) -> list[Trial]:
-        """The best CSSMC trial, and the best entropy trial."""
-        by_measure: dict[str, Trial] = {}
-        for trial in ranked(trials, self._settings.metric):
-            if trial.outcome.candidates:
-                by_measure.setdefault(next(iter(trial.outcome.candidates[0].values)), trial)
-        return list(by_measure.values())
+    def _plan_aftermath(self, trials: list[Trial]) -> tuple[list[Trial], float]:
+        return plan(trials, self._settings.metric, self._clock.budget)
 
     def _publish(
         self, log: TrialLog, findings: Findings, selection: Selection, shipment: shipping.Shipment
@@ -219,6 +218,7 @@ class Search:
         states = Counter(trial.outcome.state for trial in findings.trials)
         seconds = {
             "search": self._search_seconds,
+            "trials": sum(trial.outcome.seconds for trial in findings.trials),
             "tracking": log.seconds,
             "total": self._clock.elapsed,
         }

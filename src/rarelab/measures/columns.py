@@ -15,9 +15,6 @@ class Columns:
     values: np.ndarray
     categorical: np.ndarray
 
-    def take(self, rows: np.ndarray) -> "Columns":
-        return Columns(self.values[rows], self.categorical)
-
 
 def as_columns(table: Any) -> Columns:
     if isinstance(table, Columns):

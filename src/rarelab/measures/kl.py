@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 # A subset that is flat in some direction has an infinite KL. It counts as having this share
-# of the population's variance there: about 500 nats a direction, so such subsets still rank.
-VARIANCE_FLOOR = 1e-3
+# of the population's variance there: about 50,000 nats a direction, so such subsets still rank.
+# Above it the formula is exact. Small draws from heavy-tailed data do come down to 1e-4.
+VARIANCE_FLOOR = 1e-5
 _RANK_TOLERANCE = 1e-10
 _CHUNK_ROWS = 16_384
 

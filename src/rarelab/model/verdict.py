@@ -36,7 +36,7 @@ class Difference:
         return "helps" if self.low > 0 else "hurts" if self.high < 0 else "no detectable difference"
 
     def __str__(self) -> str:
-        return f"{self.mean:+.3f} ({self.low:+.3f} to {self.high:+.3f})"
+        return f"{self.mean:+z.3f} ({self.low:+.3f} to {self.high:+.3f})"
 
 
 HEADLINES: dict[str, str] = {

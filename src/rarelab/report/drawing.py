@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +11,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.ticker import EngFormatter, FixedLocator, FuncFormatter, NullLocator
 
 from rarelab.model.resampling import SAMPLERS
 
@@ -77,16 +78,24 @@ def spread_out(axes: Axes, values: list[float]) -> None:
     """A logarithmic x axis where the values span several orders; zero keeps a place on it."""
     positive = [value for value in values if value > 0]
     if positive and max(positive) > 30 * min(positive):
+        high = math.floor(math.log10(max(positive)))
+        low = max(math.floor(math.log10(min(positive))), high - 9)
+        step = math.ceil((high - low + 1) / 4)
+        ticks = [10.0**power for power in range(high, low - 1, -step)]
         if len(positive) < len(values):
-            axes.set_xscale("symlog", linthresh=max(min(positive), max(positive) / 1e4), linscale=1)
-            axes.xaxis.get_major_locator().set_params(numticks=5)  # type: ignore[call-arg]
+            axes.set_xscale("symlog", linthresh=10.0**low, linscale=step)
+            ticks.append(0)
         else:
             axes.set_xscale("log")
-            axes.xaxis.set_major_locator(LogLocator(numticks=5))
+        axes.xaxis.set_major_locator(FixedLocator(ticks))
         axes.xaxis.set_minor_locator(NullLocator())
     else:
-        axes.locator_params("x", nbins=4)
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.7g}"))
+        axes.locator_params("x", nbins=3)
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value)))
+
+
+def _tick(value: float) -> str:
+    return EngFormatter(sep="").format_eng(value) if value >= 10_000 else f"{value:,.6g}"
 
 
 def bars(axes: Axes, values: dict[str, float], most: int, colour: str) -> None:

@@ -14,7 +14,7 @@ from rarelab.runtime.features import sources
 from rarelab.samplers.view import evenly_spaced
 
 _LINES = {"winner": (BLUE, "-"), "baseline": (BLACK, ":"), "blend": (ORANGE, "--")}
-_POINTS = {"dropped": ("#CCCCCC", "."), "kept": (BLUE, "."), "new": (GREEN, "+")}
+_POINTS = {"dropped": ("#BBBBBB", "o"), "kept": (BLUE, "."), "new": (GREEN, "+")}
 _CURVE_POINTS = 600
 _CALIBRATION_BINS = 6
 
@@ -25,7 +25,7 @@ def kept_rows(findings: Findings) -> str | None:
     panels: list[Panel] = [partial(_map, portrait=portrait)]
     if portrait.quotas is not None:
         panels.append(partial(_quotas, portrait=portrait))
-    return picture(panels)
+    return picture(panels, wide=True)
 
 
 def columns(findings: Findings, what: str) -> str | None:
@@ -108,7 +108,7 @@ def _map(axes: Axes, portrait: Portrait) -> None:
         handletextpad=0,
         columnspacing=0.8,
     )
-    axes.set(xlabel="first principal component", ylabel="second")
+    axes.set(xlabel="first principal component", ylabel="second component")
 
 
 def _quotas(axes: Axes, portrait: Portrait) -> None:

@@ -122,8 +122,9 @@ def _scatters(findings: Findings, pairs: list[tuple[str, str]]) -> str | None:
 
 def _scatter(axes: Axes, rows: pd.DataFrame, x: str, y: str) -> None:
     for (sampler, state), own in rows.groupby(["sampler", "state"]):
-        marks = look(str(sampler)) | ({} if state == "complete" else {"mfc": "none"})
-        axes.plot(own[x], own[y], linestyle="", ms=5, alpha=0.85, **marks)
+        fill = "full" if state == "complete" else "none"
+        marks = look(str(sampler))
+        axes.plot(own[x], own[y], linestyle="", ms=5, alpha=0.85, fillstyle=fill, **marks)
     if x == "trial":
         axes.locator_params("x", integer=True)
     else:

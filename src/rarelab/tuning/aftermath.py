@@ -7,13 +7,15 @@ from rarelab.data.dataset import Dataset
 from rarelab.model.ensemble import Member, predictor
 from rarelab.model.folds import FoldSet
 from rarelab.model.insight import Portrait, importance, portrait
-from rarelab.model.policy import Candidate, Policy, Trial
+from rarelab.model.policy import Candidate, Policy, Trial, ranked
 from rarelab.runtime.features import sources
 from rarelab.tuning.clock import Clock
 from rarelab.tuning.scoring import score_candidates
 from rarelab.tuning.workers.base import Workers, results_within
 
 MOST_CANDIDATES = 10
+_LEAST_SECONDS = 2.5
+_FITTING_SHARE = 0.8
 _IMPORTANCE_SECONDS = 3.0
 _GRACE_SECONDS = 1.5
 
@@ -25,6 +27,24 @@ class Explanations:
     portrait: Portrait | None
     importance: dict[str, float]
     candidates: dict[int, list[list[Candidate]]]
+
+
+def plan(trials: list[Trial], metric: str, budget: float) -> tuple[list[Trial], float]:
+    """The best CSSMC trial and the best entropy trial, and the seconds for their candidates.
+
+    A trial so slow that only two of its candidates could be scored gives way to the next best.
+    """
+    most = max(0.1 * budget - 3, _LEAST_SECONDS)  # a short search has little to spare
+
+    def seconds(trial: Trial, count: int) -> float:
+        return count * trial.outcome.folds[0]["fit_seconds"] / _FITTING_SHARE
+
+    drawing = [trial for trial in ranked(trials, metric) if trial.outcome.candidates]
+    best: dict[str, Trial] = {}
+    for trial in sorted(drawing, key=lambda trial: seconds(trial, 3) > most):
+        best.setdefault(next(iter(trial.outcome.candidates[0].values)), trial)
+    needed = sum(seconds(trial, MOST_CANDIDATES) for trial in best.values())
+    return list(best.values()), most if math.isinf(most) else min(needed + _LEAST_SECONDS, most)
 
 
 class Aftermath:
@@ -47,7 +67,7 @@ class Aftermath:
         )
         self._portrait = [workers.submit(portrait, portrayed)] if portrayed else []
         places = [(t, index) for t in candidates_of for index in folds.shared[:candidate_folds]]
-        each = 0.8 * seconds / max(math.ceil(len(places) / workers.slots), 1)
+        each = _FITTING_SHARE * seconds / max(math.ceil(len(places) / workers.slots), 1)
         self._numbers = [trial.number for trial, _ in places]
         self._candidates = [
             workers.submit(score_candidates, trial.policy, MOST_CANDIDATES, each, index)

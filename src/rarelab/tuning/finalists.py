@@ -64,8 +64,10 @@ class Finalists:
         refits = [trial for trial in self._essential() if trial.number not in self._fits]
         work = sum(trial.outcome.seconds for trial in refits)
         work += sum(map(self._extra_seconds, self._to_fit_again(budget, slots)))
-        scoring = sum(map(self._test_seconds, self._scored_on_test(budget, slots)))
-        return (1.1 * work + scoring) / slots
+        return 1.1 * work / slots + self.test_seconds(budget, slots)
+
+    def test_seconds(self, budget: float, slots: int) -> float:
+        return sum(map(self._test_seconds, self._scored_on_test(budget, slots))) / slots
 
     def select(self, workers: Workers, clock: Clock, reserve: float) -> Selection:
         """Leaves `reserve` seconds of the clock for the caller."""

@@ -48,7 +48,7 @@ class SearchLoop:
         finalists: Finalists,
         workers: Workers,
         clock: Clock,
-        reserve: float,
+        reserve: Callable[[], float],
     ) -> None:
         self._folds, self._space, self._settings = folds, space, settings
         self._finalists, self._workers, self._clock = finalists, workers, clock
@@ -95,7 +95,8 @@ class SearchLoop:
 
     def _seconds_left(self) -> float:
         ending = self._finalists.seconds_needed(self._clock.budget, self._workers.slots)
-        return max(self._clock.left - self._reserve - ending, self._earliest_end - time.monotonic())
+        left = self._clock.left - self._reserve() - ending
+        return max(left, self._earliest_end - time.monotonic())
 
     def _fill(self) -> bool:
         """Start a trial on each idle worker; say whether any was started."""
