@@ -27,7 +27,7 @@ class _Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            start_new_session=True,  # Ctrl-C is for the driver, which then stops its workers
+            process_group=0,  # Ctrl-C is for the driver, which then stops its workers
         )
 
     @property
