@@ -33,6 +33,19 @@ def test_ranges_follow_the_size_of_the_data():
     assert small["clusters"].high < large["clusters"].high
 
 
+@pytest.mark.parametrize(("rows", "rate"), [(5_000, 0.05), (160_000, 0.1), (2_000_000, 0.2)])
+def test_boosting_starts_quicker_on_larger_tables(rows, rate):
+    baseline = space_of(Shape(300, rows, 29)).policy("none", "lightgbm")
+    assert baseline.classifier_params["learning_rate"] == rate
+
+
+def test_a_trial_that_must_finish_trains_less_when_short_of_time():
+    _, folds, space = prepared()
+    task = Task(space.policy("none", "lightgbm"), folds.shared, seconds=0, must_finish=True)
+    outcome = score_policy(folds, task).outcome
+    assert (outcome.state, len(outcome.folds), outcome.rounds) == ("complete", folds.n_shared, 1)
+
+
 @pytest.mark.parametrize("samplers_first", [True, False])
 @pytest.mark.parametrize("shape", [CARDS, Shape(10, 200, 3)])
 def test_the_first_round_has_the_baseline_and_every_sampler(shape, samplers_first):

@@ -4,6 +4,7 @@ from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from rarelab.data.dataset import Dataset, load_dataset
 from rarelab.data.limits import workers_that_fit
@@ -21,6 +22,7 @@ def read(settings: ScoringSettings, screen: Screen, frames: dict[str, pd.DataFra
     if settings.summary:
         check_writable(settings.summary)
     data = load_dataset(settings, frames.get("data"), frames.get("test_data"))
+    pa.default_memory_pool().release_unused()  # or Arrow keeps the room that the raw table took
     screen.table_read(data.profile())
     return data
 

@@ -107,7 +107,9 @@ def _score(folds: FoldSet, task: Task, deadline: float) -> Scored:
     reason, subset, candidates = "", {}, []
     for index in task.folds:
         now, to_go = time.monotonic(), len(task.folds) - len(fits)
-        fold_deadline = now + (deadline - now) / to_go if task.must_finish else deadline
+        fold_deadline = deadline
+        if task.must_finish:
+            fold_deadline = now + _training_seconds(deadline - now, to_go, fits)
         if task.bar:
             fold_deadline = min(deadline, now + task.bar.fold_seconds)
         fold = folds.fold(index)
@@ -142,6 +144,16 @@ def _score(folds: FoldSet, task: Task, deadline: float) -> Scored:
         round(median(rounds)) if rounds else None,
     )
     return Scored(outcome, fits if state == "complete" else [])
+
+
+def _training_seconds(left: float, folds_to_go: int, fits: list[FoldFit]) -> float:
+    """The next fold's share of the time, less what predicting takes: on a large table, much.
+
+    Every fold's model predicts twice: its validation rows now, and the test rows at the end.
+    """
+    predicting = fmean(fit.scoring_seconds for fit in fits) if fits else 0
+    share = left / folds_to_go
+    return max(share - predicting * (2 + len(fits) / folds_to_go / 2), share / 3)
 
 
 def _fold_metrics(folds: FoldSet, indices: range, fits: list[FoldFit]) -> list[dict[str, float]]:

@@ -12,14 +12,17 @@ from rarelab.model.dimensions import Choice, Interval, Params, Shape, Space
 from rarelab.runtime.scorers import load_scorer
 
 _MAX_ROUNDS = 500
+# The least learning rate to search, and the first to try. On a large table rounds are dear.
+_RATES_FROM_ROWS = [(500_000, (0.1, 0.2)), (30_000, (0.05, 0.1)), (0, (0.025, 0.05))]
 # From here on, drawing rows for each tree takes more time than it saves.
 _UNSAMPLED_ROWS = 100_000
 
 
 def _common_space(shape: Shape) -> Space:
-    large, wide = shape.rows > 30_000, shape.width > 300
+    least_rate, rate = next(rates for rows, rates in _RATES_FROM_ROWS if shape.rows >= rows)
+    wide = shape.width > 300
     return {
-        "learning_rate": Interval(0.05 if large else 0.025, 0.2, 0.1 if large else 0.05, most=1),
+        "learning_rate": Interval(least_rate, 0.2, rate, most=1),
         "reg_lambda": Interval(0.3, 50.0, 10.0, least=0),
         "colsample_bytree": Interval(0.05, 0.4, 0.15, most=1)
         if wide
@@ -32,7 +35,9 @@ def _prepare(lesson: Lesson, params: Params) -> tuple[Rows, Rows | None, Stopper
     train = lesson.train
     if train.weights is not None:
         train = replace(train, weights=train.weights / min(train.weights.mean(), 1))
-    return train, lesson.watch, Stopper(lesson, _MAX_ROUNDS, int(1.5 / params["learning_rate"]) + 3)
+    rate = params["learning_rate"]
+    most_rounds = int(np.clip(6 / rate**2, 150, _MAX_ROUNDS))  # a high rate asks for a quick model
+    return train, lesson.watch, Stopper(lesson, most_rounds, int(1.5 / rate) + 3)
 
 
 def _fit_lightgbm(lesson: Lesson, params: Params) -> Learnt:
@@ -58,7 +63,8 @@ def _fit_lightgbm(lesson: Lesson, params: Params) -> Learnt:
     )
     booster = lightgbm.Booster(settings, data)
     if watch:
-        booster.add_valid(data.create_valid(watch.X, watch.y, weight=watch.weights), "watch")
+        watched = data.create_valid(watch.X, watch.y, weight=watch.weights, params=settings)
+        booster.add_valid(watched, "watch")
     for _ in range(stopper.limit):
         booster.update()
         if stopper.stop(booster.eval_valid()[0][2] if watch else None):
