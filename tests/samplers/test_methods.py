@@ -4,6 +4,8 @@ from sklearn.exceptions import ConvergenceWarning
 
 from rarelab import CSSMC, EntropyOverSampler, EntropyUnderSampler, HardNegativeSampler
 from rarelab.measures import gaussian_kl
+from rarelab.measures.kl import Gaussian
+from rarelab.samplers.kl_swaps import lower_kl
 
 
 def three_blobs():
@@ -50,6 +52,16 @@ def test_refinement_cuts_the_kl_twentyfold_and_keeps_the_quotas():
     kept = sampler.sample_indices_[:-100]
     assert gaussian_kl(X[y == 0], X[kept]) < min(sampler.candidate_kl_) / 20
     np.testing.assert_array_equal(np.bincount(sampler.cluster_labels_[kept]), sampler.quotas_)
+
+
+def test_refinement_gives_up_a_row_that_only_several_can_replace():
+    """Row 0 overshoots the first column's variance. No single swap for it is better."""
+    X = np.random.default_rng(0).normal(0, [0.1, 1], size=(10_000, 2))
+    X[:101, 0] = [30, *[7, -7] * 50]
+    start, one_cluster = np.r_[0, 1_001:2_000], np.zeros(len(X), dtype=int)
+    kept = lower_kl(X, Gaussian.fit(X), one_cluster, start, np.random.default_rng(0))
+    assert len(set(kept)) == 1_000 and 0 not in kept
+    assert gaussian_kl(X, X[kept]) < gaussian_kl(X, X[start]) / 20
 
 
 def test_a_sample_size_above_the_class_keeps_it_whole():

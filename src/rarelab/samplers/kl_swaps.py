@@ -15,6 +15,7 @@ _PATIENCE = 6
 _POOL_ROWS = 1_500
 _SHORTLIST_ROWS = 160
 _MAX_SWAPS_A_ROUND = 48
+_HEAVY_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,40 @@ def lower_kl(
 ) -> np.ndarray:
     """A subset with as many rows of each cluster as `rows`, and no greater KL."""
     white = (points - gaussian.mean.astype(points.dtype)) @ gaussian.whitener.astype(points.dtype)
-    by_length = np.argsort(-np.einsum("ij,ij->i", white, white))
-    inside = np.zeros(len(points), dtype=bool)
+    lengths = np.einsum("ij,ij->i", white, white)
+    by_length = np.argsort(-lengths)
+    kl, rows = _descend(white, clusters, rows, by_length, rng)
+    # One row with much of a direction's variance is a trap: only several others can replace it.
+    is_heavy = lengths > _HEAVY_SHARE * len(rows)
+    if 0 < is_heavy[rows].sum() < len(rows) / 100:
+        light = by_length[~is_heavy[by_length]]
+        start = _replaced(rows, is_heavy, clusters, light)
+        light_kl, light_rows = _descend(white, clusters, start, light, rng)
+        return light_rows if light_kl < kl else rows
+    return rows
+
+
+def _replaced(
+    rows: np.ndarray, is_unwanted: np.ndarray, clusters: np.ndarray, wanted: np.ndarray
+) -> np.ndarray:
+    """Each unwanted row gives way to the first wanted one of its cluster, if any is left."""
+    rows, spare = rows.copy(), wanted[~np.isin(wanted, rows)]
+    for cluster in np.unique(clusters[rows[is_unwanted[rows]]]):
+        places = np.flatnonzero(is_unwanted[rows] & (clusters[rows] == cluster))
+        substitutes = spare[clusters[spare] == cluster][: len(places)]
+        rows[places[: len(substitutes)]] = substitutes
+    return rows
+
+
+def _descend(
+    white: np.ndarray,
+    clusters: np.ndarray,
+    rows: np.ndarray,
+    by_length: np.ndarray,
+    rng: np.random.Generator,
+) -> tuple[float, np.ndarray]:
+    """Swap among the rows of `by_length`, longest first, until the KL stops falling."""
+    inside = np.zeros(len(white), dtype=bool)
     inside[rows] = True
     start = white[rows].astype(float)
     subset = _Subset(len(rows), start.sum(axis=0), start.T @ start)
@@ -56,6 +89,8 @@ def lower_kl(
     # A small subset is settled by few swaps.
     for _ in range(min(_ROUNDS, 10 + len(rows) // 100)):
         is_in = inside[by_length]
+        if is_in.all():
+            break
         pools = _pool(by_length[~is_in], rng), _pool(by_length[is_in], rng)
         added, removed = _best_swaps(white, clusters, *pools, subset, swaps)
         trial = subset.swapped(white[added].astype(float), white[removed].astype(float))
@@ -68,7 +103,7 @@ def lower_kl(
             swaps = max(swaps // 4, 1)
         if failures == _PATIENCE:
             break
-    return np.flatnonzero(inside)
+    return kl, np.flatnonzero(inside)
 
 
 def _pool(longest_first: np.ndarray, rng: np.random.Generator) -> np.ndarray:
