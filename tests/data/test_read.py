@@ -90,16 +90,35 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(content, option, giv
         ("", "t.csv", "empty"),
         (HEADER, "t.csv", "no rows"),
         (CLEAN + "1,2,3,4,5,6,7,8\n" + BODY, "t.csv", "fields|Line"),
+        (CLEAN + "  \n" + BODY, "t.csv", "a line of spaces"),
+        (CLEAN.replace("\n", "\r\n", 50), "t.csv", "Windows and Unix line ends"),
         (CLEAN.replace("id,a,b", "id,a,a"), "t.csv", "several columns named 'a'"),
         (gzip.compress(CLEAN.encode())[:900], "t.csv.gz", "Cannot read"),
         (CLEAN, "t.parquet", "Cannot read"),
         (CLEAN, "t.xlsx", "not an xlsx"),
     ],
-    ids=["empty", "header only", "ragged", "same name", "cut gzip", "not parquet", "not xlsx"],
+    ids=[
+        "empty",
+        "header-only",
+        "ragged",
+        "spaces",
+        "line-ends",
+        "same-name",
+        "cut-gzip",
+        "parquet",
+        "xlsx",
+    ],
 )
 def test_a_broken_file_is_refused(content, name, message):
     with pytest.raises(InputError, match=message):
         load(saved(content, name))
+
+
+@pytest.mark.parametrize("form", ["${}", "{}%", "({})", "{}-", "\u2212{}"])
+def test_numbers_in_an_accountants_dress_do_not_become_categories(form):
+    dressed = FRAME.assign(a=[form.format(f"{row / 4:.2f}") for row in range(len(FRAME))])
+    with pytest.raises(InputError, match="Column 'a' has .* plain numbers"):
+        load(saved(dressed.to_csv(index=False)))
 
 
 def test_several_sheets_need_a_name():

@@ -27,6 +27,11 @@ from rarelab.settings import FileSettings
 CHUNK_ROWS = 50_000
 # Whole numbers with gaps would otherwise become floats, which round long ids.
 _NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.int32(): pd.Int32Dtype()}
+_UNEVEN_LINES = (
+    "its lines differ in their number of fields (a line of spaces alone has one), "
+    "mix Windows and Unix line ends, or have an unclosed quote"
+)
+_UNEVEN_ADVICE = "Mend the file, or give --separator, --skip-rows or --encoding."
 
 
 def read_table(source: str | pd.DataFrame, options: FileSettings) -> pd.DataFrame:
@@ -165,10 +170,7 @@ def _blank_rows(chunk: pd.DataFrame) -> pd.Series:
 def _check_header(header: pd.Series, widest: int, source: str) -> None:
     shown = listing(header.dropna(), most=4)
     if len(header) == 1 and re.search(r"[,;\t|]", str(header.iloc[0])):
-        raise InputError(
-            f"The rows of {source} differ in their number of fields, or have an unclosed quote. "
-            "Name the separator with --separator, and any lines above the header with --skip-rows."
-        )
+        raise InputError(f"Cannot read {source}: {_UNEVEN_LINES}. {_UNEVEN_ADVICE}")
     if header.notna().sum() <= widest / 2 and widest > 2:
         raise InputError(
             f"The first row of {source} ({shown}) names few of its {widest} columns. "
@@ -221,7 +223,7 @@ def _tidy_numbers(frame: pd.DataFrame, options: FileSettings) -> pd.DataFrame:
 
 def _explain(error: Exception, path: Path) -> str:
     text = str(error)
-    if isinstance(error, UnicodeError) or "unicode" in text.lower() or "utf-16" in text.lower():
+    if isinstance(error, UnicodeError) or "Invalid unicode" in text:
         return (
             "its text is in another encoding. Name it with --encoding, such as cp1252, "
             "cp949 or utf-16; or, if it is not a text file, give it its proper ending."
@@ -231,7 +233,4 @@ def _explain(error: Exception, path: Path) -> str:
     found = re.findall(
         r"CSV Error on Line: \d+|Expected Number of Columns.*|.*unterminated.*", text
     )
-    return (
-        f"{'; '.join(found) or 'its rows differ in their number of fields or in their quotes'}. "
-        "Mend the file, or give --separator, --skip-rows or --encoding."
-    )
+    return f"{'; '.join(found) or _UNEVEN_LINES}. {_UNEVEN_ADVICE}"

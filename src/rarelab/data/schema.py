@@ -21,7 +21,7 @@ _FEW_DISTINCT = 20
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(u?u?id|key|index)$|^unnamed: 0$)|[a-z]I[Dd]$")
 _CODE = re.compile(r"\s*0\d+\s*")
 _MARKED_NUMBER = r"[-+]?\d*,\d+([eE][-+]?\d+)?|[-+]?\d{1,3}([,.' \x{a0}\x{202f}]\d{3})+([.,]\d+)?"
-_DRESSED_NUMBER = r"[-+(\x{2212}]?\s?[$€£¥₩]?\s?-?\d[\d.,]*\s?[%$€£¥₩)]?"
+_DRESSED_NUMBER = r"[-+(\x{2212}]?\s?[$€£¥₩]?\s?-?\d[\d.,]*\s?[-%$€£¥₩)]?"
 
 
 @dataclass
@@ -144,8 +144,8 @@ def _check_not_numbers(
         )
     if len(others) > _FEW_DISTINCT and others.str.fullmatch(_DRESSED_NUMBER).mean() > 0.8:
         raise InputError(
-            f"{example} Save it as plain numbers, without units or currency signs, "
-            "or give the column to --categorical or --drop."
+            f"{example} Save it as plain numbers, with any minus in front and no unit or "
+            "currency sign, or give the column to --categorical or --drop."
         )
     share = odd.sum() / (odd | numeric).sum()
     if share > 0.5:
