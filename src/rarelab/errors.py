@@ -29,6 +29,10 @@ def redact(text: str) -> str:
 
 
 def first_line(error: BaseException) -> str:
+    """Where a database driver refused, its own words: SQLAlchemy's can lead with an aside."""
+    cause: BaseException | None = error
+    while cause:
+        error, cause = getattr(cause, "orig", None) or error, cause.__cause__
     return redact((str(error).strip() or type(error).__name__).splitlines()[0])[:400]
 
 

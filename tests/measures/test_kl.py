@@ -23,7 +23,7 @@ def test_equals_the_published_formula(spread):
 def test_is_finite_not_negative_and_zero_for_the_population(seed, columns, size):
     rows = np.random.default_rng(seed).lognormal(size=(100, columns))
     assert 0 <= gaussian_kl(rows, rows[:size]) < np.inf
-    assert gaussian_kl(rows, rows) == pytest.approx(0, abs=1e-9)
+    assert gaussian_kl(rows, rows) == 0
 
 
 @given(seeds)

@@ -1,11 +1,15 @@
 import json
 import os
+import re
 import resource
 import signal
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+from optuna.storages import RDBStorage
 from support import (
     QUICK,
     RARELAB,
@@ -143,6 +147,22 @@ def test_a_write_that_runs_out_of_room_leaves_the_old_file(tmp_path):
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, (soft, hard))
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+
+
+@pytest.mark.parametrize(("table", "option"), [("trials", "--storage"), ("runs", "TRACKING_URI")])
+def test_a_database_that_refuses_writes_is_quoted_without_a_traceback(store, table, option):
+    save_table()
+    RDBStorage("sqlite:///optuna.db").engine.dispose()
+    change, path = ("insert", "optuna.db") if table == "trials" else ("update", "mlflow.db")
+    with closing(sqlite3.connect(path)) as database:
+        database.execute(
+            f"create trigger no_room before {change} on {table} "
+            "begin select raise(abort, 'disk is full'); end"
+        )
+    with running([*RARELAB, "search", *QUICK, "--n-trials", 1]) as search:
+        assert search.wait(240) == 2
+    output = Path("process.log").read_text()
+    assert "Traceback" not in output and re.search(f"db: disk is full. .*{option}", output)
 
 
 def test_a_table_too_large_for_a_memory_cap_is_refused(store):

@@ -58,7 +58,7 @@ def whitened_kl(mean: np.ndarray, covariance: np.ndarray) -> float:
     """KL from the standard normal to N(mean, covariance)."""
     variances, axes = floored_axes(covariance)
     terms = np.log(variances) - 1 + (1 + (mean @ axes) ** 2) / variances
-    return max(float(terms.sum()) / 2, 0.0)
+    return max(round(float(terms.sum()) / 2, 12), 0.0)  # so that P itself gets exactly 0
 
 
 def floored_axes(covariance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

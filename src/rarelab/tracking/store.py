@@ -52,6 +52,8 @@ def connect() -> MlflowClient:
         os.environ.setdefault(name, value)
     for chatty in ("mlflow.store", "mlflow.pyfunc"):
         logging.getLogger(chatty).setLevel(logging.WARNING)
+    # It prints a traceback for every refused write, which `guarded` reports once.
+    logging.getLogger("mlflow.store.db.utils").setLevel(logging.CRITICAL)
     uri = tracking_uri()
     if uri.startswith("sqlite:///"):  # MLflow would retry a folder that is closed to it
         database = Path(uri.removeprefix("sqlite:///").partition("?")[0])

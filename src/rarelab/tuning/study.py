@@ -89,6 +89,6 @@ def _guarded(url: str) -> Iterator[None]:
         yield
     except (SQLAlchemyError, optuna.exceptions.StorageInternalError, ImportError, OSError) as error:
         raise StoreError(
-            f"Cannot use the study storage {redact(url)}: {first_line(error.__cause__ or error)}. "
+            f"Cannot use the study storage {redact(url)}: {first_line(error)}. "
             "Check that it is reachable and writable and has free space, or set --storage."
         ) from None
