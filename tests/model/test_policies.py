@@ -49,7 +49,11 @@ def test_thin_data_adapts_or_fails_with_a_reason(sampler, case):
 
 @pytest.mark.parametrize(
     ("classifier", "wishes"),
-    [*((name, {}) for name in CLASSIFIERS), ("logistic", {"kernel": "rbf"})],
+    [
+        *((name, {}) for name in CLASSIFIERS),
+        ("logistic", {"kernel": "rbf"}),
+        *((name, {"pairs": True}) for name in ("lightgbm", "xgboost")),
+    ],
 )
 def test_a_stored_model_scores_as_it_did_in_training(classifier, wishes, tmp_path):
     frame = mixed_table().rename(columns={"a": "distance, km", "b": "a[0]", "colour": "색깔"})

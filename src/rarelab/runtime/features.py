@@ -53,6 +53,14 @@ def with_level_rates(values: np.ndarray, encodings: list[State]) -> np.ndarray:
     return values
 
 
+def with_pairs(values: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Append the ratio, product and difference of each pair of columns."""
+    first, second = values[:, pairs[:, 0]], values[:, pairs[:, 1]]
+    with np.errstate(all="ignore"):
+        made = np.hstack([first / second, first * second, first - second])
+    return np.hstack([values, np.where(np.isfinite(made), made, np.nan)])
+
+
 def dense(values: np.ndarray, scaling: State) -> np.ndarray:
     """Scaled numbers with their outliers drawn in, flags for gaps, and one-hot categories."""
     numbers = values[:, scaling["numeric"]]

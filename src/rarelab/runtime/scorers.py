@@ -5,13 +5,24 @@ from functools import partial
 
 import numpy as np
 
-from .features import State
+from .features import State, with_pairs
 
 Scorer = Callable[[np.ndarray], np.ndarray]
 _FOREST_CELLS = 2**17
+_PAIRED_ROWS = 20_000
 
 
 def load_scorer(model: State) -> Scorer:
+    scorer = _load_classifier(model)
+    return partial(paired_log_odds, scorer, model["pairs"]) if "pairs" in model else scorer
+
+
+def paired_log_odds(scorer: Scorer, pairs: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    chunks = np.array_split(rows, len(rows) // _PAIRED_ROWS + 1)
+    return np.concatenate([scorer(with_pairs(chunk, pairs)) for chunk in chunks])
+
+
+def _load_classifier(model: State) -> Scorer:
     if model["kind"] == "lightgbm":
         import lightgbm
 

@@ -10,6 +10,7 @@ from rarelab.tuning.space import SearchSpace
 _PRESETS: list[tuple[str, Params]] = [
     ("lightgbm", {"num_leaves": 16, "reg_lambda": 1, "colsample_bytree": 1.0}),
     ("xgboost", {"reg_lambda": 2}),
+    ("lightgbm", {"pairs": True, "num_leaves": 16, "reg_lambda": 1, "colsample_bytree": 0.4}),
     ("logistic", {"kernel": "rbf", "C": 0.3}),
     ("lightgbm", {"extra_trees": True, "learning_rate": 0.12, "reg_lambda": 1}),
     ("mlp", {"alpha": 0.003, "learning_rate": 0.008}),

@@ -68,7 +68,7 @@ def as_optuna_trial(
         state=_STATES[state],
         value=trial.outcome.metrics.get(metric),
         params=params,
-        distributions={name: _distribution(dimension) for name, dimension in dimensions.items()},
+        distributions={name: _distribution(dimensions[name]) for name in params},
     )
 
 
