@@ -16,7 +16,7 @@ from mlflow.types.schema import AnyType
 from rarelab import runtime
 from rarelab.errors import InputError, first_line
 from rarelab.runtime.predictor import Predictor
-from rarelab.tracking.store import connect, tracking_uri
+from rarelab.tracking.store import configure, connect, tracking_uri
 
 _DATA_FOLDER = "predictor"
 _LABEL_TYPES = {bool: "boolean", int: "long", float: "double", str: "string"}
@@ -44,6 +44,7 @@ def save_model(folder: Path, predictor: Predictor, example: pd.DataFrame, model:
 
 def load_predictor(uri: str) -> Predictor:
     """With this RareLab's code, not the model's own copy: nothing in the folder is run."""
+    configure()
     if not Path(uri).exists():
         connect()
     with tempfile.TemporaryDirectory() as scratch:

@@ -47,13 +47,17 @@ def is_missing(error: MlflowException) -> bool:
     return error.error_code in ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE")
 
 
-def connect() -> MlflowClient:
+def configure() -> None:
     for name, value in _UNLESS_SET.items():
         os.environ.setdefault(name, value)
     for chatty in ("mlflow.store", "mlflow.pyfunc"):
         logging.getLogger(chatty).setLevel(logging.WARNING)
     # It prints a traceback for every refused write, which `guarded` reports once.
     logging.getLogger("mlflow.store.db.utils").setLevel(logging.CRITICAL)
+
+
+def connect() -> MlflowClient:
+    configure()
     uri = tracking_uri()
     if uri.startswith("sqlite:///"):  # MLflow would retry a folder that is closed to it
         database = Path(uri.removeprefix("sqlite:///").partition("?")[0])
