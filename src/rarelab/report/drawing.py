@@ -8,10 +8,11 @@ from collections.abc import Callable
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import EngFormatter, FixedLocator, FuncFormatter, NullLocator
+from matplotlib.ticker import EngFormatter, FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
 from rarelab.model.resampling import SAMPLERS
 
@@ -79,10 +80,10 @@ def spread_out(axes: Axes, values: list[float]) -> None:
     positive = [value for value in values if value > 0]
     if positive and max(positive) > 30 * min(positive):
         high = math.floor(math.log10(max(positive)))
-        low = max(math.floor(math.log10(min(positive))), high - 9)
+        low = max(math.floor(math.log10(min(positive))), high - 9, min(high - 1, -6))
         step = math.ceil((high - low + 1) / 4)
         ticks = [10.0**power for power in range(high, low - 1, -step)]
-        if len(positive) < len(values):
+        if min(values) < 10.0**low:
             axes.set_xscale("symlog", linthresh=10.0**low, linscale=step)
             ticks.append(0)
         else:
@@ -94,7 +95,18 @@ def spread_out(axes: Axes, values: list[float]) -> None:
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value)))
 
 
+def score_axis(axes: Axes) -> None:
+    """A y axis with ticks from 0 to 1 only, which does not magnify the fourth digit."""
+    low, high = axes.dataLim.intervaly
+    margin = max((high - low) / 10, 0.003)
+    axes.set_ylim(low - margin, high + margin)
+    ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(*axes.get_ylim())
+    axes.yaxis.set_major_locator(FixedLocator([tick for tick in ticks if 0 <= round(tick, 6) <= 1]))
+
+
 def _tick(value: float) -> str:
+    if 0 < value < 0.001:
+        return np.format_float_scientific(value, 3, trim="-", exp_digits=1)
     return EngFormatter(sep="").format_eng(value) if value >= 10_000 else f"{value:,.6g}"
 
 

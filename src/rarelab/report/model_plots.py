@@ -17,6 +17,7 @@ _LINES = {"winner": (BLUE, "-"), "baseline": (BLACK, ":"), "blend": (ORANGE, "--
 _POINTS = {"dropped": ("#BBBBBB", "o"), "kept": (BLUE, "."), "new": (GREEN, "+")}
 _CURVE_POINTS = 600
 _CALIBRATION_BINS = 6
+_POSITIVES_A_BIN = 8
 
 
 def kept_rows(findings: Findings) -> str | None:
@@ -83,9 +84,8 @@ def _reliability(y: np.ndarray, probability: np.ndarray) -> tuple[np.ndarray, np
     """Bins expect equally many positives each. Bins of equal rows would all lie near zero."""
     order = np.argsort(probability)
     expected = np.cumsum(probability[order] + 1e-12)
-    bins = np.minimum(_CALIBRATION_BINS * expected / expected[-1], _CALIBRATION_BINS - 1).astype(
-        int
-    )
+    count = np.clip(y.sum() // _POSITIVES_A_BIN, 2, _CALIBRATION_BINS)
+    bins = np.minimum(count * expected / expected[-1], count - 1).astype(int)
     rows = np.bincount(bins)
     means = [
         np.bincount(bins, values[order])[rows > 0] / rows[rows > 0] for values in (probability, y)
@@ -115,8 +115,8 @@ def _quotas(axes: Axes, portrait: Portrait) -> None:
     assert portrait.cluster_sizes is not None and portrait.quotas is not None
     order = np.argsort(-portrait.cluster_sizes)
     places = np.arange(1, len(order) + 1)
-    axes.bar(places, portrait.cluster_sizes[order], color="#CCCCCC", label="rows in the cluster")
+    axes.bar(places, portrait.cluster_sizes[order], color="#CCCCCC", label="all rows")
     axes.bar(places, portrait.quotas[order], width=0.5, color=BLUE, label="kept")
-    axes.legend()
+    axes.legend(loc="lower right", bbox_to_anchor=(1.02, 0.98), ncols=2, handlelength=1)
     axes.locator_params("x", integer=True)
     axes.set(title="Cluster quotas", xlabel="clusters, largest first")

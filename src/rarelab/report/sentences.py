@@ -62,8 +62,12 @@ def association(measure: str, found: Association, metric: str) -> str:
         outcome = f"went with {'better' if found.rho < 0 else 'worse'}"
     return (
         f"Among {found.count} candidate subsets, a lower {MEASURES[measure]} {outcome} "
-        f"{TITLES[metric]} (rank correlation {found.rho:+.2f}, p = {found.p_value:.2g})."
+        f"{TITLES[metric]} (rank correlation {found.rho:+.2f}, {p_value(found)})."
     )
+
+
+def p_value(found: Association) -> str:
+    return "p < 0.01" if found.p_value < 0.01 else f"p = {found.p_value:.2f}"
 
 
 def operating_point(model: Evaluated) -> str:

@@ -10,9 +10,9 @@ from rarelab.model.curve import TITLES
 from rarelab.model.policy import Candidate
 from rarelab.model.resampling import SAMPLERS
 from rarelab.model.verdict import Association
-from rarelab.report.drawing import BLACK, BLUE, GREY, Panel, look, picture, spread_out
+from rarelab.report.drawing import BLACK, BLUE, GREY, Panel, look, picture, score_axis, spread_out
 from rarelab.report.findings import Findings
-from rarelab.report.sentences import MEASURES
+from rarelab.report.sentences import MEASURES, p_value
 
 SETTINGS = ("clusters", "sample_size", "bins", "epsilon")
 _AXES = {
@@ -65,7 +65,8 @@ def candidates(findings: Findings) -> str | None:
                 axes.plot(*points.T[:2], linestyle="", **look(sampler))
                 axes.plot(*points[points[:, 2] > 0].T[:2], "o", ms=13, mfc="none", color=BLACK)
         spread_out(axes, [c.values[x] for group in groups.values() for c in scored(group, x)])
-        axes.margins(0.1)
+        axes.margins(x=0.1)
+        score_axis(axes)
         axes.set(xlabel=_AXES[x], ylabel=_AXES[y])
 
     shown = {x: [name for name, group in groups.items() if scored(group, x)] for x in MEASURES}
@@ -94,7 +95,7 @@ def settings(findings: Findings) -> str | None:
         own = rows.dropna(subset=name)
         _scatter(axes, own, name, findings.metric)
         found = Association.of(list(own[name]), list(own[findings.metric]))
-        axes.set_title(f"ρ = {found.rho:+.2f}, p = {found.p_value:.2f}" if found else "few trials")
+        axes.set_title(f"ρ = {found.rho:+.2f}, {p_value(found)}" if found else "few trials")
 
     having = rows[rows[varied].notna().any(axis=1)]
     return picture([partial(panel, name=name) for name in varied], _samplers(having))
@@ -129,5 +130,5 @@ def _scatter(axes: Axes, rows: pd.DataFrame, x: str, y: str) -> None:
         axes.locator_params("x", integer=True)
     else:
         spread_out(axes, list(rows[x]))
-    axes.locator_params("y", nbins=5)
+    score_axis(axes)
     axes.set(xlabel=_AXES.get(x, x), ylabel=_AXES[y])
