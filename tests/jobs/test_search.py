@@ -92,6 +92,7 @@ def test_the_screen_says_what_was_read_and_found(found):
         "900 rows",
         "id-like: 'id'",
         "Leaderboard",
+        "H gap is the entropy gap.",
         "Test scores",
         "models:/m/1",
         found["run_id"],

@@ -54,6 +54,10 @@ class Findings:
         """Why samplers or trials gave no full result."""
         return sentences.problems(self.trials, self.winner, self.job == "compare")
 
+    @property
+    def table_key(self) -> str:
+        return sentences.table_key(self.metric, self.job == "search")
+
     def shown_table(self, most: int | None = None) -> tables.Grid:
         if self.job == "compare":
             return tables.shown_comparison(self.table, self.metric)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import jinja2
 
-from rarelab.model.curve import TITLES, Curve
+from rarelab.model.curve import Curve
 from rarelab.report import model_plots, sentences, tables, trial_plots
 from rarelab.report.findings import Findings
 from rarelab.report.screen import about_table, columns_by_role
@@ -27,7 +27,6 @@ def render(findings: Findings) -> str:
         profile=profile,
         about=about_table(profile),
         roles=columns_by_role(profile),
-        metric=TITLES[findings.metric],
         winner_settings=sentences.settings(findings.winner.policy),
         operating_point=sentences.operating_point(model),
         test_scores=tables.shown_test_scores(findings.models),

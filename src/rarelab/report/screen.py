@@ -78,6 +78,7 @@ class Screen:
     def findings(self, findings: Findings) -> None:
         title = "Leaderboard" if findings.job == "search" else "Samplers"
         self.grid(f"{title}, cross-validated", findings.shown_table(_LEADERBOARD_ROWS))
+        self.say(findings.table_key)
         for problem in findings.problems:
             self.warn(problem)
         self.test_scores(findings.models)

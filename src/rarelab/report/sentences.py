@@ -56,6 +56,16 @@ def comparison_reasons(
     return reasons
 
 
+def table_key(metric: str, is_search: bool) -> str:
+    key = "H gap is the entropy gap."
+    if is_search:
+        key += (
+            f" Final is a finalist's {TITLES[metric]} with its fresh folds included."
+            " A pruned trial's scores are estimates from its first folds."
+        )
+    return key
+
+
 def association(measure: str, found: Association, metric: str) -> str:
     outcome = "did not go detectably with better or worse"
     if found.p_value < 0.05:
