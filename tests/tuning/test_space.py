@@ -6,7 +6,7 @@ from rarelab.model.dimensions import Shape
 from rarelab.settings import SearchSettings
 from rarelab.tuning.first_round import first_round
 from rarelab.tuning.proposals import Proposer
-from rarelab.tuning.scoring import Bar, Task, score_policy
+from rarelab.tuning.scoring import CUT_SHORT, Bar, Task, score_policy
 from rarelab.tuning.space import SearchSpace
 
 CARDS = Shape(275, 160_000, 29)
@@ -73,6 +73,19 @@ def test_a_trial_behind_the_leader_is_pruned_after_a_fold():
     weak = space.policy("near_miss", "decision_tree", {}, {"min_samples_leaf": 100})
     scored = score_policy(folds, Task(weak, folds.shared, bar=Bar(leader.folds, "pr_auc", 0.02, 1)))
     assert (scored.outcome.state, len(scored.outcome.folds), scored.fits) == ("pruned", 1, [])
+
+
+@pytest.mark.parametrize("leader_score, state", [(0.01, "complete"), (0.99, "pruned")])
+def test_a_slow_trial_goes_on_only_if_it_is_far_ahead(leader_score, state):
+    _, folds, space = prepared()
+    policy = space.policy("none", "lightgbm")
+    leader = [
+        fold | {"pr_auc": leader_score, "fit_seconds": 0}
+        for fold in score_policy(folds, Task(policy, folds.shared)).outcome.folds
+    ]
+    no_time = Bar(leader, "pr_auc", 0.02, 1, costly_seconds=0)
+    outcome = score_policy(folds, Task(policy, folds.shared, bar=no_time)).outcome
+    assert (outcome.state, outcome.reason) == (state, CUT_SHORT)
 
 
 @pytest.mark.parametrize("path", sorted(PROJECT.glob("experiments/*.yaml")), ids=lambda p: p.name)

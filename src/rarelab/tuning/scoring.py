@@ -28,7 +28,7 @@ CUT_SHORT = "its training was cut short by the time budget"
 class Bar:
     """The leader's scores, fold by fold, which a trial must stay near to go on.
 
-    A trial whose remaining folds would take over `costly_seconds` must be clearly ahead instead.
+    A trial whose remaining folds would take over `costly_seconds` must be ahead instead.
     A `lenient` bar objects only to a trial that is both costly and clearly behind.
     """
 
@@ -40,14 +40,23 @@ class Bar:
     lenient: bool = False
 
     def objection(self, scores: list[float], seconds_to_go: float) -> str:
-        done = len(scores)
-        gap = fmean(scores) - fmean(fold[self.metric] for fold in self.leader[:done])
-        margin = self.tolerance / done**0.5
+        done, (gap, margin) = len(scores), self._lead(scores)
         standing = f"{gap:+.3f} against the leader after {done} of {len(self.leader)} folds"
         if gap < (-margin if self.lenient else margin / 2) and seconds_to_go > self.costly_seconds:
             return f"{standing}, with {seconds_to_go:.0f} s to go"
         is_behind = done >= self.least_folds and gap < -margin
         return standing if is_behind and not self.lenient else ""
+
+    def is_cleared_by(self, scores: list[float]) -> bool:
+        """A trial far ahead of the leader is worth finishing, however slow."""
+        gap, margin = self._lead(scores)
+        return gap > 2 * margin
+
+    def _lead(self, scores: list[float]) -> tuple[float, float]:
+        """The lead on the same folds, and how much of it may be chance."""
+        done = len(scores)
+        gap = fmean(scores) - fmean(fold[self.metric] for fold in self.leader[:done])
+        return gap, self.tolerance / done**0.5
 
     @property
     def fold_seconds(self) -> float:
@@ -104,13 +113,13 @@ def _score(folds: FoldSet, task: Task, deadline: float) -> Scored:
     fits: list[FoldFit] = []
     scores: list[float] = []
     state: TrialState = "complete"
-    reason, subset, candidates = "", {}, []
+    reason, subset, candidates, is_far_ahead = "", {}, [], False
     for index in task.folds:
         now, to_go = time.monotonic(), len(task.folds) - len(fits)
         fold_deadline = deadline
-        if task.must_finish:
+        if task.must_finish or is_far_ahead:
             fold_deadline = now + _training_seconds(deadline - now, to_go, fits)
-        if task.bar:
+        elif task.bar:
             fold_deadline = min(deadline, now + task.bar.fold_seconds)
         fold = folds.fold(index)
         fit, resample = fit_fold(fold, task.policy, Effort(fold_deadline, task.rounds))
@@ -128,7 +137,9 @@ def _score(folds: FoldSet, task: Task, deadline: float) -> Scored:
                 candidates = score_candidates(folds, task.policy, None, seconds)
         if task.bar and to_go > 1:
             scores.append(measure(fold.valid_y, fit.probability, 0.5)[task.bar.metric])
-            if objection := reason or task.bar.objection(scores, fit.seconds * (to_go - 1)):
+            is_far_ahead = task.bar.is_cleared_by(scores)
+            objection = reason or task.bar.objection(scores, fit.seconds * (to_go - 1))
+            if objection and not is_far_ahead:
                 state, reason = "pruned", objection
                 break
     if not fits:
