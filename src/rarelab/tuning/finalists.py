@@ -59,11 +59,15 @@ class Finalists:
     def leader(self) -> Trial | None:
         return next(iter(self._eligible()), None)
 
-    def seconds_needed(self, budget: float, slots: int) -> float:
-        """What choosing, and scoring the test rows, will take."""
+    def seconds_needed(self, budget: float, slots: int, unfinished: float = 0) -> float:
+        """What choosing, and scoring the test rows, will take.
+
+        Essential trials still running have taken `unfinished` seconds, which may already rule
+        out fresh folds.
+        """
         refits = [trial for trial in self._essential() if trial.number not in self._fits]
         work = sum(trial.outcome.seconds for trial in refits)
-        work += sum(map(self._extra_seconds, self._to_fit_again(budget, slots)))
+        work += sum(map(self._extra_seconds, self._to_fit_again(budget, slots, unfinished)))
         return 1.1 * work / slots + self.test_seconds(budget, slots)
 
     def test_seconds(self, budget: float, slots: int) -> float:
@@ -117,11 +121,11 @@ class Finalists:
         varied = [trial for trial in eligible if family_bests[trial.policy.classifier] is trial]
         return _distinct(self._essential() + varied + eligible)[:_POOL]
 
-    def _to_fit_again(self, budget: float, slots: int) -> list[Trial]:
+    def _to_fit_again(self, budget: float, slots: int, unfinished: float = 0) -> list[Trial]:
         if self._folds.in_time_order:
             return self._essential()
-        essential_seconds = sum(map(self._extra_seconds, self._essential())) / slots
-        if essential_seconds > _RESCORING_SHARE * budget / 2:
+        essential_seconds = unfinished + sum(trial.outcome.seconds for trial in self._essential())
+        if essential_seconds * self._extra_share / slots > _RESCORING_SHARE * budget / 2:
             return []
         affordable, seconds = [], 0.0
         for trial in self._pool()[:_FINALISTS] if self._folds.fresh else []:
@@ -135,9 +139,13 @@ class Finalists:
         """In time order no fold has seen the newest rows, so finalists are fitted on all."""
         return self._folds.whole if self._folds.in_time_order else self._folds.fresh
 
-    def _extra_seconds(self, trial: Trial) -> float:
+    @property
+    def _extra_share(self) -> float:
         count = 2 if self._folds.in_time_order else len(self._folds.fresh)
-        return trial.outcome.seconds * count / len(self._folds.shared)
+        return count / len(self._folds.shared)
+
+    def _extra_seconds(self, trial: Trial) -> float:
+        return trial.outcome.seconds * self._extra_share
 
     def _test_seconds(self, trial: Trial) -> float:
         return self._test_share * sum(fit.scoring_seconds for fit in self._final_fits(trial))

@@ -94,9 +94,11 @@ class SearchLoop:
         return time.monotonic() > running.deadline + grace
 
     def _seconds_left(self) -> float:
-        ending = self._finalists.seconds_needed(self._clock.budget, self._workers.slots)
+        now = time.monotonic()
+        unfinished = sum(now - r.started for r in self._running.values() if r.task.must_finish)
+        ending = self._finalists.seconds_needed(self._clock.budget, self._workers.slots, unfinished)
         left = self._clock.left - self._reserve() - ending
-        return max(left, self._earliest_end - time.monotonic())
+        return max(left, self._earliest_end - now)
 
     def _fill(self) -> bool:
         """Start a trial on each idle worker; say whether any was started."""
