@@ -31,7 +31,7 @@ from rarelab.tuning.space import SearchSpace
 from rarelab.tuning.study import Study, open_study
 from rarelab.tuning.workers.base import Workers
 
-_REPORT_SECONDS = 2.0
+_LEAST_REPORT_SECONDS = 2.0
 _ONE_TRIAL_SHARE = 0.25
 _LONGEST_UNTIMED_TRIAL = 600
 _COMPARED_RUNS = 10
@@ -47,6 +47,9 @@ class Search:
         frames: dict[str, pd.DataFrame],
     ) -> None:
         self._screen, self._clock, self._workers = screen, clock, workers
+        # So far there were only imports, which tell how slow the machine is.
+        scaled = min(clock.elapsed / 2, 0.1 * clock.budget)
+        self._report_seconds = max(scaled, _LEAST_REPORT_SECONDS)
         self._data = data = preparing.read(settings, screen, frames)
         repeats, fresh_repeats = preparing.search_repeats(data)
         repeats = settings.repeats or repeats
@@ -119,7 +122,7 @@ class Search:
 
         def reserve() -> float:
             """For the work that follows the choice."""
-            seconds = self._plan_aftermath(finalists.trials)[1] + _REPORT_SECONDS
+            seconds = self._plan_aftermath(finalists.trials)[1] + self._report_seconds
             return 0 if math.isinf(seconds) else seconds
 
         with self._screen.progress("Searching") as show:
