@@ -7,6 +7,7 @@ import numpy as np
 from scipy import stats
 
 Verdict = Literal["helps", "hurts", "no detectable difference"]
+_FEW_POINTS = 20
 
 
 @dataclass(frozen=True)
@@ -60,4 +61,19 @@ class Association:
         if len(measures) < 4 or np.ptp(measures) == 0 or np.ptp(scores) == 0:
             return None
         rho, p_value = stats.spearmanr(measures, scores)
+        if len(measures) < _FEW_POINTS:
+            p_value = _permutation_p_value(measures, scores)
         return cls(float(rho), float(p_value), len(measures))
+
+
+def _permutation_p_value(measures: list[float], scores: list[float]) -> float:
+    """On few points the usual approximation is too sure: it gives 0 for any four in order."""
+    ranks, fixed = stats.rankdata([measures, scores], axis=1) - (len(scores) + 1) / 2
+    found = stats.permutation_test(
+        (ranks,),
+        lambda shuffled, axis: np.abs(shuffled @ fixed),
+        permutation_type="pairings",
+        alternative="greater",
+        rng=0,
+    )
+    return float(found.pvalue)
