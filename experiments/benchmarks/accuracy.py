@@ -1,8 +1,9 @@
-"""RareLab beside its peers: test PR-AUC on every table of an index.json.
+"""RareLab beside its peers: test PR-AUC on every table of one or more index.json files.
 
-    python experiments/benchmarks/accuracy.py --data FOLDER
+    python experiments/benchmarks/accuracy.py --data FOLDER... --autogluon PYTHON
 
-Each finished cell is appended to --results, so the same command resumes where it stopped.
+Everyone gets the training rows alone. Each finished cell is appended to --results, so the same
+command resumes where it stopped.
 """
 
 import argparse
@@ -14,116 +15,138 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import tables
 from peers import CORES, PEERS
 from sklearn.metrics import average_precision_score
-from sklearn.model_selection import train_test_split
 
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+OURS = ["blend", "champion"]
+# Ratios of its columns find a flaw in how it was compiled, which would flatter any mean.
+FLAWED = "polish_bankruptcy_1y"
 
 
-def load(folder: Path, entry: dict) -> pd.DataFrame:
-    path = folder / entry["file"]
-    if path.suffix == ".parquet":
-        table = pd.read_parquet(path)
-    else:
-        table = pd.read_csv(path, keep_default_na=False, na_values=[""], low_memory=False)
-    return table.drop(columns=entry["drop"])
-
-
-def run_peer(name, table, entry, split, budget) -> list[dict]:
-    train_rows, test_rows, y = split_rows(table, entry, split)
-    X = table.drop(columns=entry["target"])
+def run_peer(name, train, test, target, split, budget) -> list[dict]:
+    X = pd.concat([train, test]).drop(columns=target)
     X.columns = [f"x{index}" for index in range(X.shape[1])]  # LightGBM refuses some names
     X = X.astype(dict.fromkeys(X.select_dtypes(exclude=["number", "bool"]), "category"))
     started = time.monotonic()
-    scores = PEERS[name](
-        X.loc[train_rows], y[train_rows].to_numpy(), X.loc[test_rows], split, budget
-    )
-    seconds = time.monotonic() - started
-    pr_auc = average_precision_score(y[test_rows], scores)
-    return [{"method": name, "pr_auc": pr_auc, "seconds": seconds}]
+    scores = PEERS[name](X[: len(train)], train[target].to_numpy(), X[len(train) :], split, budget)
+    return [{"method": name, "scores": scores, "seconds": time.monotonic() - started}]
 
 
-def run_rarelab(table, entry, split, budget) -> list[dict]:
+def run_autogluon(python, folder, test, target, budget) -> list[dict]:
+    test.drop(columns=target).to_parquet(folder / "test.parquet", index=False)
+    command = [python, Path(__file__).with_name("autogluon_peer.py").resolve(), target, str(budget)]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return [{"method": "autogluon", **json.loads((folder / "result.json").read_text())}]
+
+
+def run_rarelab(folder, test, target, budget) -> list[dict]:
     """Run the command with its defaults on a new store, then score its models from outside."""
     import mlflow
 
-    train_rows, test_rows, y = split_rows(table, entry, split)
-    with tempfile.TemporaryDirectory() as folder:
-        table.loc[train_rows].to_parquet(f"{folder}/train.parquet", index=False)
-        table.loc[test_rows].to_parquet(f"{folder}/test.parquet", index=False)
-        store = f"sqlite:///{folder}/mlflow.db"
-        command = [sys.executable, "-m", "rarelab", "search", "--model-name", "benchmark"]
-        command += ["--data", "train.parquet", "--test-data", "test.parquet"]
-        command += ["--target", entry["target"], "--positive", str(entry["positive"])]
-        command += ["--time-budget", str(budget), "--summary", "summary.json"]
-        started = time.monotonic()
-        environment = {**os.environ, "MLFLOW_TRACKING_URI": store}
-        subprocess.run(command, cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL)
-        seconds = time.monotonic() - started
-        summary = json.loads(Path(folder, "summary.json").read_text())
-        mlflow.set_tracking_uri(store)
-        rows = table.loc[test_rows].drop(columns=entry["target"])
-        facts = {
-            "seconds": seconds,
-            "trials": summary["n_trials"],
-            "tracking_share": summary["seconds"]["tracking"] / summary["seconds"]["search"],
-            "policy": "{sampler} + {classifier}".format(**summary["best"]),
-        }
-        cells = []
-        for alias in ("champion", "blend"):
-            scores = mlflow.pyfunc.load_model(f"models:/benchmark@{alias}").predict(rows)
-            pr_auc = average_precision_score(y[test_rows], scores["probability"])
-            cells.append({"method": alias, "pr_auc": pr_auc, **facts})
-        return cells
+    store = f"sqlite:///{folder}/mlflow.db"
+    command = [sys.executable, "-m", "rarelab", "search", "--model-name", "benchmark"]
+    command += ["--data", "train.parquet", "--target", target]
+    command += ["--time-budget", str(budget), "--summary", "summary.json"]
+    started = time.monotonic()
+    environment = {**os.environ, "MLFLOW_TRACKING_URI": store}
+    subprocess.run(command, cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL)
+    seconds = time.monotonic() - started
+    summary = json.loads((folder / "summary.json").read_text())
+    mlflow.set_tracking_uri(store)
+    facts = {
+        "seconds": seconds,
+        "trials": summary["n_trials"],
+        "policy": "{sampler} + {classifier}".format(**summary["best"]),
+        "warnings": [warning["code"] for warning in summary.get("warnings", [])],
+    }
+    rows = test.drop(columns=target)
+    models = {alias: mlflow.pyfunc.load_model(f"models:/benchmark@{alias}") for alias in OURS}
+    return [
+        {"method": alias, "scores": model.predict(rows)["probability"], **facts}
+        for alias, model in models.items()
+    ]
 
 
-def split_rows(table, entry, split):
-    y = (table[entry["target"]] == entry["positive"]).astype(int)
-    return *train_test_split(table.index, test_size=0.3, stratify=y, random_state=split), y
+def run(method, table, target, split, args) -> list[dict]:
+    train, test = tables.split(table, target, split)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        train.to_parquet(folder / "train.parquet", index=False)
+        if method == "rarelab":
+            cells = run_rarelab(folder, test, target, args.budget)
+        elif method == "autogluon":
+            cells = run_autogluon(args.autogluon, folder, test, target, args.budget)
+        else:
+            cells = run_peer(method, train, test, target, split, args.budget)
+    for cell in cells:
+        cell["pr_auc"] = average_precision_score(test[target], cell.pop("scores"))
+    return cells
+
+
+def differences(ours: pd.Series, theirs: pd.Series) -> dict:
+    """Paired by table and split. The interval resamples tables: two splits of one are alike."""
+    gaps = (ours - theirs).dropna()
+    by_table = gaps.groupby("table").mean()
+    means = np.random.default_rng(0).choice(by_table, (10_000, len(by_table))).mean(axis=1)
+    return {
+        "mean": by_table.mean(),
+        "low": np.quantile(means, 0.025),
+        "high": np.quantile(means, 0.975),
+        "median": gaps.median(),
+        "splits won": f"{(gaps > 0).sum()} of {len(gaps)}",
+        "tables won": f"{(by_table > 0).sum()} of {len(by_table)}",
+    }
 
 
 def print_summary(cells: pd.DataFrame) -> None:
-    scores = cells.pivot_table(index="table", columns="method", values="pr_auc")
-    peers = [name for name in PEERS if name in scores]
-    scores["best_peer"] = scores[peers].max(axis=1)
-    print(pd.concat([scores, scores.mean().to_frame("mean").T]).round(4).to_string())
-    if {"champion", "flaml"} <= set(scores):
-        ahead = (scores["champion"] > scores["flaml"]).sum()
-        print(f"\nchampion is ahead of FLAML on {ahead} of {len(scores)} tables")
-        ours = cells[cells["method"] == "champion"].groupby("table")
-        worst = {"seconds": "max", "trials": "min", "tracking_share": "max", "policy": "; ".join}
-        print(ours.agg(worst).round(3).to_string())
+    cells["label"] = cells["method"] + cells["budget"].map(lambda s: "" if s == 60 else f"@{s:g}")
+    scores = cells.pivot_table(index=["table", "split"], columns="label", values="pr_auc")
+    sound = scores.drop(index=FLAWED, errors="ignore")
+    means = sound.groupby("table").mean().mean().to_frame(f"mean without {FLAWED}").T
+    print(pd.concat([scores.groupby("table").mean(), means]).round(4).to_string(), "\n")
+    pairs = {
+        (ours, peer): differences(sound[ours], sound[peer])
+        for ours in sound.filter(regex="|".join(OURS))
+        for peer in ["autogluon", *PEERS]
+        if peer in sound
+    }
+    print(pd.DataFrame.from_dict(pairs, orient="index").round(4).to_string(), "\n")
+    print(cells.groupby("label")["seconds"].agg(["median", "max"]).round(1).to_string())
+    if "trained" in cells:
+        print("\nAutoGluon's models, and the runs in which each trained:")
+        print(cells["trained"].explode().value_counts().to_string())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="folder with an index.json")
+    parser.add_argument("--data", type=Path, nargs="+", required=True, help="holds an index.json")
+    parser.add_argument("--autogluon", help="the Python of an environment that has AutoGluon")
     parser.add_argument("--results", type=Path, default=Path("accuracy.jsonl"))
     parser.add_argument("--splits", type=int, nargs="+", default=[0, 1])
     parser.add_argument("--tables", nargs="+")
-    parser.add_argument("--methods", nargs="+", default=[*PEERS, "rarelab"])
+    parser.add_argument("--methods", nargs="*", default=["autogluon", *PEERS, "rarelab"])
     parser.add_argument("--budget", type=float, default=60)
     args = parser.parse_args()
+    if "autogluon" in args.methods and not args.autogluon:
+        parser.error("give --autogluon, or leave it out of --methods")
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
 
-    index = json.loads((args.data / "index.json").read_text())
+    index = tables.read_index(args.data)
     args.results.touch()
     cells = [json.loads(line) for line in args.results.read_text().splitlines()]
-    done = {(cell["table"], cell["split"], cell["method"]) for cell in cells}
-    for name in args.tables or index:
-        table = load(args.data, index[name])
-        for split in args.splits:
+    done = {(c["table"], c["split"], c["method"]) for c in cells if c["budget"] == args.budget}
+    for split in args.splits:
+        for name in args.tables or index:
             for method in args.methods:
                 if (name, split, "champion" if method == "rarelab" else method) in done:
                     continue
-                if method == "rarelab":
-                    results = run_rarelab(table, index[name], split, args.budget)
-                else:
-                    results = run_peer(method, table, index[name], split, args.budget)
-                new = [{"table": name, "split": split, **result} for result in results]
+                results = run(method, tables.load(index[name]), index[name]["target"], split, args)
+                new = [{"table": name, "split": split, "budget": args.budget, **r} for r in results]
                 with args.results.open("a") as file:
                     file.write("".join(json.dumps(cell) + "\n" for cell in new))
                 cells += new

@@ -37,6 +37,17 @@ def smote_lightgbm(X: pd.DataFrame, y: np.ndarray, test: pd.DataFrame, seed: int
     return pipeline.fit(X, y).predict_proba(test)[:, 1]
 
 
+def catboost_default(X: pd.DataFrame, y: np.ndarray, test: pd.DataFrame, seed: int, _: float):
+    from catboost import CatBoostClassifier
+
+    levels = list(X.select_dtypes("category"))
+    X, test = (rows.assign(**{name: rows[name].cat.codes for name in levels}) for rows in (X, test))
+    model = CatBoostClassifier(
+        thread_count=CORES, random_seed=seed, verbose=False, allow_writing_files=False
+    )
+    return model.fit(X, y, cat_features=levels).predict_proba(test)[:, 1]
+
+
 def flaml(X: pd.DataFrame, y: np.ndarray, test: pd.DataFrame, seed: int, budget: float):
     from flaml import AutoML
 
@@ -55,4 +66,7 @@ def flaml(X: pd.DataFrame, y: np.ndarray, test: pd.DataFrame, seed: int, budget:
     return automl.predict_proba(test)[:, 1]
 
 
-PEERS = {peer.__name__: peer for peer in (flaml, lightgbm_default, lightgbm_l2, smote_lightgbm)}
+PEERS = {
+    peer.__name__: peer
+    for peer in (catboost_default, flaml, lightgbm_default, lightgbm_l2, smote_lightgbm)
+}
