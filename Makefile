@@ -2,6 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
+# The experiment of the `rarelab` command. Left alone, `mlflow run` would log to Default.
+ifeq ($(MLFLOW_EXPERIMENT_ID)$(findstring --experiment-id,$(ARGS)),)
+run: export MLFLOW_EXPERIMENT_NAME ?= rarelab
+endif
+# Named here, as MLflow's own default leaves a stray folder beside one with a non-ASCII name.
+run: export MLFLOW_TRACKING_URI ?= sqlite:///$(CURDIR)/mlflow.db
+
 .PHONY: run test lint ui setup
 
 # Settings go in ARGS: make run ARGS="-P data=table.csv -P target=fraud"
@@ -21,9 +28,10 @@ ui: setup
 
 setup: $(VENV)/.ready
 
-INSTALL = $(VENV)/bin/uv pip install --quiet --compile-bytecode --python $(VENV) --editable
+INSTALL = $(VENV)/bin/uv pip install --quiet --compile-bytecode --python $(VENV) \
+	--constraint constraints.txt --editable
 
-$(VENV)/.ready: pyproject.toml
+$(VENV)/.ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check uv
 	$(INSTALL) .
@@ -33,8 +41,7 @@ $(VENV)/.dev: $(VENV)/.ready
 	$(INSTALL) ".[dev]"
 	touch $@
 
-conda.yaml: pyproject.toml
-	$(PYTHON) -c 'import tomllib; \
-	print("# Written by `make conda.yaml` from pyproject.toml.\nname: rarelab\nchannels:\n  - conda-forge"); \
-	print("dependencies:\n  - python=3.11\n  - pip\n  - pip:"); \
-	[print("      -", pin) for pin in tomllib.load(open("$<", "rb"))["project"]["dependencies"]]' > $@
+conda.yaml: constraints.txt
+	printf '# Written by `make conda.yaml` from constraints.txt.\nname: rarelab\n' > $@
+	printf 'channels:\n  - conda-forge\ndependencies:\n  - python=3.11\n  - pip\n  - pip:\n' >> $@
+	sed '/^#/d; s/^/      - /' $< >> $@

@@ -1,4 +1,4 @@
-# Written by `make conda.yaml` from pyproject.toml.
+# Written by `make conda.yaml` from constraints.txt.
 name: rarelab
 channels:
   - conda-forge
@@ -7,12 +7,13 @@ dependencies:
   - pip
   - pip:
       - cachetools==7.3.6
+      - catboost==1.2.10
       - click==8.5.1
-      - duckdb==2.0.1
       - filelock==4.7.0
       - imbalanced-learn==0.14.2
       - jinja2==3.1.6
       - joblib==1.6.0
+      - liac-arff==2.5.0
       - lightgbm==4.7.0
       - matplotlib==3.11.2
       - mlflow==3.18.2
@@ -23,6 +24,7 @@ dependencies:
       - psutil==7.2.2
       - pyarrow==26.0.1
       - pydantic==2.14.4
+      - python-calamine==0.11.0
       - pyyaml==6.0.5
       - rich==15.0.0
       - scikit-learn==1.9.1

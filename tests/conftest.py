@@ -4,7 +4,12 @@ import shutil
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
 os.environ["LOKY_MAX_CPU_COUNT"] = "1"  # test files run side by side, on one core each
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-for inherited in ("MLFLOW_TRACKING_URI", "MLFLOW_EXPERIMENT_NAME", "RARELAB_STORAGE"):
+for inherited in (
+    "MLFLOW_TRACKING_URI",
+    "MLFLOW_REGISTRY_URI",
+    "MLFLOW_EXPERIMENT_NAME",
+    "RARELAB_STORAGE",
+):
     os.environ.pop(inherited, None)
 
 import pytest  # noqa: E402

@@ -18,9 +18,11 @@ from click.testing import CliRunner
 
 from rarelab.cli import main
 from rarelab.data.dataset import load_dataset
-from rarelab.model.folds import FoldSet
+from rarelab.executors.base import InProcess
 from rarelab.settings import SearchSettings
-from rarelab.tuning.space import SearchSpace
+from rarelab.tuning.budget import TimeBudget
+from rarelab.tuning.problem import Problem
+from rarelab.tuning.run import fit_policies, score_policies
 
 PROJECT = Path(__file__).parents[1]
 REAL_DATA = Path(os.environ.get("RARELAB_TEST_DATA", PROJECT.parent / "shared" / "data"))
@@ -36,7 +38,7 @@ needs_real_data = pytest.mark.skipif(
 
 
 def mixed_table(rows=600, rate=0.1, seed=0):
-    """Numbers, a whole number, a category, gaps, an id with leading zeros and text labels."""
+    """Numbers, a category, missing cells, an id with leading zeros and text labels."""
     rng = np.random.default_rng(seed)
     a, b = rng.normal(size=(2, rows))
     colour = rng.choice(["red", "green", "NA", "None"], rows)
@@ -59,12 +61,33 @@ def save_table(frame=None, name="table.csv"):
     return frame
 
 
-def prepared(frame=None, fresh=0, **given):
-    settings = SearchSettings.resolve(**{"target": "label", "folds": 3, **given})
-    data = load_dataset(settings, mixed_table() if frame is None else frame)
-    folds = FoldSet.of(data, settings.folds, 1, fresh, settings.seed)
-    space = SearchSpace.of(folds.shape, settings.samplers, settings.classifiers, settings)
-    return data, folds, space
+def prepared(frame=None, **given):
+    settings = SearchSettings.resolve(**{"target": "label", "folds": 3, "repeats": 1, **given})
+    return Problem.of(load_dataset(settings, mixed_table() if frame is None else frame), settings)
+
+
+def trial_of(problem, policy):
+    """The policy on every shared fold, in this process."""
+    return score_policies(problem, [policy], InProcess(1), TimeBudget())[0].trials[0]
+
+
+def fitted(frame=None, sampler="none", classifier="logistic", settings=None, **given):
+    """One policy's finished model, with no MLflow."""
+    problem = prepared(frame, samplers=sampler, classifiers=classifier, **given)
+    policy = problem.space.policy(sampler, classifier, {}, settings)
+    return fit_policies(problem, [(policy, 1.0)], InProcess(1))
+
+
+def model_of(*arguments, **given):
+    return fitted(*arguments, **given).models["winner"]
+
+
+def one_signal(x, signal, rate=0.1, seed=0):
+    """A table whose label follows `signal`, which is what the column `x` should be read as."""
+    rng = np.random.default_rng(seed)
+    risk = pd.Series(np.asarray(signal)).rank(pct=True) + rng.normal(0, 0.01, len(x))
+    label = (risk > np.quantile(risk, 1 - rate)).astype(int)
+    return pd.DataFrame({"other": rng.normal(size=len(x)).round(3), "label": label, "x": x})
 
 
 def command(*arguments, status=0):

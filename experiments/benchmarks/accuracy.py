@@ -23,8 +23,6 @@ from sklearn.metrics import average_precision_score
 
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
 OURS = ["blend", "champion"]
-# Ratios of its columns find a flaw in how it was compiled, which would flatter any mean.
-FLAWED = "polish_bankruptcy_1y"
 
 
 def run_peer(name, train, test, target, split, budget) -> list[dict]:
@@ -105,8 +103,8 @@ def differences(ours: pd.Series, theirs: pd.Series) -> dict:
 def print_summary(cells: pd.DataFrame) -> None:
     cells["label"] = cells["method"] + cells["budget"].map(lambda s: "" if s == 60 else f"@{s:g}")
     scores = cells.pivot_table(index=["table", "split"], columns="label", values="pr_auc")
-    sound = scores.drop(index=FLAWED, errors="ignore")
-    means = sound.groupby("table").mean().mean().to_frame(f"mean without {FLAWED}").T
+    sound = scores.drop(index=tables.FLAWED, errors="ignore")
+    means = sound.groupby("table").mean().mean().to_frame(f"mean without {tables.FLAWED}").T
     print(pd.concat([scores.groupby("table").mean(), means]).round(4).to_string(), "\n")
     pairs = {
         (ours, peer): differences(sound[ours], sound[peer])

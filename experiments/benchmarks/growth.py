@@ -33,9 +33,9 @@ def write_copies(table: pd.DataFrame, copies: int, path: Path) -> None:
             writer.write_table(pa.Table.from_pandas(jittered))
 
 
-def measure(path: Path, jobs: int) -> dict:
+def measure(path: Path, jobs: int, limit: list[str]) -> dict:
     command = [sys.executable, "-m", "rarelab", "search", "--data", path.name, "--target", "Class"]
-    command += [*TRIALS, "--n-jobs", str(jobs), "--summary", "summary.json"]
+    command += [*limit, "--n-jobs", str(jobs), "--summary", "summary.json"]
     store = {"MLFLOW_TRACKING_URI": f"sqlite:///{path.parent}/mlflow.db"}
     environment = os.environ | store | {"MLFLOW_DISABLE_TELEMETRY": "true"}
     started, peak = time.monotonic(), 0
@@ -49,9 +49,12 @@ def measure(path: Path, jobs: int) -> dict:
     summary = json.loads((path.parent / "summary.json").read_text())
     return {
         "rows": summary["data"]["rows"],
+        "limit": limit[-1] + " s" if "--time-budget" in limit else "4 trials",
         "seconds": time.monotonic() - started,
         "trial_seconds": summary["seconds"]["trials"],
         "peak_gb": peak / 1e9,
+        "final_rows": summary["final_rows"],
+        "pr_auc": summary["test"]["pr_auc"],
         "trials": summary["trial_states"],
     }
 
@@ -60,12 +63,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cards", help="the card data, as Parquet")
     parser.add_argument("--n-jobs", type=int, default=-1)
+    parser.add_argument("--budgets", nargs="*", default=["30", "110"], help="on the larger table")
     args = parser.parse_args()
     table, results = pd.read_parquet(args.cards).drop(columns="Time"), []
     for copies in (1, 10):
         with tempfile.TemporaryDirectory() as folder:
             write_copies(table, copies, path := Path(folder, "cards.parquet"))
-            results.append(measure(path, args.n_jobs))
+            budgets = [["--time-budget", seconds] for seconds in args.budgets if copies > 1]
+            results += [measure(path, args.n_jobs, limit) for limit in [TRIALS, *budgets]]
     print(pd.DataFrame(results).round(2).to_string(index=False))
 
 

@@ -6,6 +6,9 @@ from pathlib import Path
 import pandas as pd
 from sklearn.model_selection import train_test_split
 
+# Ratios of its columns find a flaw in how it was compiled, which would flatter any mean.
+FLAWED = "polish_bankruptcy_1y"
+
 
 def read_index(folders: list[Path]) -> dict[str, dict]:
     return {

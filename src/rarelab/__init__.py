@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rarelab import measures
+    from rarelab.commands.load_policy import load_policy
+    from rarelab.commands.search import search
     from rarelab.errors import RareLabError
-    from rarelab.jobs.search import search
-    from rarelab.model.resampled import ResampledClassifier
+    from rarelab.estimators import RareLabClassifier
+    from rarelab.resampled import ResampledClassifier
     from rarelab.samplers.cssmc import CSSMC
     from rarelab.samplers.entropy import EntropyOverSampler, EntropyUnderSampler
     from rarelab.samplers.hard_negative import HardNegativeSampler
@@ -18,8 +20,10 @@ __all__ = [
     "EntropyOverSampler",
     "EntropyUnderSampler",
     "HardNegativeSampler",
+    "RareLabClassifier",
     "RareLabError",
     "ResampledClassifier",
+    "load_policy",
     "measures",
     "search",
 ]
@@ -31,8 +35,10 @@ _HOMES = {
     "EntropyUnderSampler": "samplers.entropy",
     "HardNegativeSampler": "samplers.hard_negative",
     "RareLabError": "errors",
-    "ResampledClassifier": "model.resampled",
-    "search": "jobs.search",
+    "RareLabClassifier": "estimators",
+    "ResampledClassifier": "resampled",
+    "load_policy": "commands.load_policy",
+    "search": "commands.search",
 }
 
 

@@ -1,7 +1,9 @@
-"""The `rarelab` command: parses, calls a job, and turns errors into an exit status."""
+"""The `rarelab` command: parses, calls a command, and turns errors into an exit status."""
 
+import os
 import signal
 import sys
+import time
 from importlib import import_module
 from types import FrameType
 from typing import Any, NoReturn
@@ -9,9 +11,9 @@ from typing import Any, NoReturn
 import click
 
 from rarelab import __version__, settings
-from rarelab.errors import RareLabError
+from rarelab.errors import RareLabError, is_out_of_memory
+from rarelab.process import STOP_SIGNALS, collect_garbage_less_often
 from rarelab.report.screen import Screen
-from rarelab.tuning.clock import Clock, collect_garbage_less_often
 
 COMMANDS: dict[str, tuple[type[settings.Settings], str]] = {
     "search": (settings.SearchSettings, "Search samplers and classifiers; register the best."),
@@ -19,6 +21,8 @@ COMMANDS: dict[str, tuple[type[settings.Settings], str]] = {
     "resample": (settings.ResampleSettings, "Write a resampled table, with its measures."),
     "register": (settings.RegisterSettings, "Fit a trial's policy again, and register it."),
     "predict": (settings.PredictSettings, "Score a file with a registered model."),
+    "evaluate": (settings.EvaluateSettings, "Score registered models on new rows; promote one."),
+    "retrain": (settings.RetrainSettings, "Fit a registered model's policy on new rows."),
     "reproduce": (settings.ReproduceSettings, "Rerun the two published studies."),
 }
 _LEADING = (
@@ -57,7 +61,8 @@ def _command(name: str) -> click.Command:
     kind, about = COMMANDS[name]
 
     def call(**values: Any) -> None:
-        clock, screen = Clock(), Screen()
+        started, screen = time.monotonic(), Screen()
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # see threads.py
         collect_garbage_less_often()
         stopping = click.get_current_context().with_resource(_Stopping())
         given: dict[str, Any] = {
@@ -65,13 +70,15 @@ def _command(name: str) -> click.Command:
         }
         try:
             resolved = kind.resolve(**given)
-            import_module(f"rarelab.jobs.{name}").run(resolved, screen, clock)
-        except RareLabError as error:
-            _stop(f"Error: {error}", 2)
-        except MemoryError:
-            _stop("Error: Out of memory. Use fewer rows, columns or --n-jobs.", 2)
-        except KeyboardInterrupt:
-            _stop("Stopped.", 128 + stopping.number)
+            import_module(f"rarelab.commands.{name}").run(resolved, screen, started)
+        except (Exception, KeyboardInterrupt) as error:
+            if stopping.number:  # a library may have wrapped the interrupt in an error of its own
+                _stop("Stopped.", 128 + stopping.number)
+            if is_out_of_memory(error):
+                _stop("Error: Out of memory. Use fewer rows, columns or --n-jobs.", 2)
+            if isinstance(error, RareLabError):
+                _stop(f"Error: {error}", 2)
+            raise
 
     fields = kind.model_fields
     order = dict.fromkeys([*(field for field in _LEADING if field in fields), *fields])
@@ -87,7 +94,7 @@ class _Stopping:
 
     def __enter__(self) -> "_Stopping":
         self.number = 0
-        self._before = {n: signal.signal(n, self._handle) for n in (signal.SIGINT, signal.SIGTERM)}
+        self._before = {n: signal.signal(n, self._handle) for n in STOP_SIGNALS}
         return self
 
     def __exit__(self, *_: object) -> None:

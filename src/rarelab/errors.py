@@ -1,11 +1,16 @@
-"""The errors that RareLab raises on purpose. Each message names the cause and the fix."""
+"""RareLab's own errors and warnings. Each message names the cause and the fix."""
 
 import difflib
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 _URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)\S*@")
 _QUERY_PASSWORD = re.compile(r"\b(password|passwd|pwd|token)=[^\s&;]+", re.IGNORECASE)
+_NO_MEMORY = re.compile(
+    r"bad_alloc|[Cc]annot allocate memory|[Oo]ut of memory|can't start new thread"
+    r"|failed to map segment|Failed to launch worker thread"
+)
 
 
 class RareLabError(Exception):
@@ -21,6 +26,22 @@ class InputError(RareLabError, ValueError):
 
 class StoreError(RareLabError):
     """MLflow, the study's storage or the disk refused a read or a write."""
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning for the screen, the report, the card and the summary. Programs go by `code`."""
+
+    code: str
+    message: str
+
+
+def is_out_of_memory(error: BaseException | None) -> bool:
+    """Libraries in C and C++ each say so in their own way."""
+    if error is None:
+        return False
+    is_itself = isinstance(error, MemoryError) or bool(_NO_MEMORY.search(str(error)))
+    return is_itself or is_out_of_memory(error.__cause__ or error.__context__)
 
 
 def redact(text: str) -> str:

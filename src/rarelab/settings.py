@@ -1,6 +1,7 @@
 """Every setting of every command, once. The flags, configs and keyword arguments follow from it."""
 
 import codecs
+import math
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -11,6 +12,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PrivateAttr,
     ValidationError,
     model_validator,
 )
@@ -29,6 +31,11 @@ def _items(value: Any) -> list[str]:
 
 
 def _names(value: Any) -> list[str]:
+    if isinstance(value, list | tuple) and any(hasattr(item, "get_params") for item in value):
+        raise ValueError(
+            "only RareLab's own samplers and classifiers can be registered, as a model holds no "
+            "pickle. Give their names, or search your own estimators with RareLabClassifier"
+        )
     return list(dict.fromkeys(name.strip() for name in _text(value).split(",") if name.strip()))
 
 
@@ -49,7 +56,19 @@ def _known_encoding(name: str) -> str:
         raise ValueError("use an encoding's name, such as cp1252, cp949 or utf-16") from None
 
 
+def _number_or_column(value: Any) -> float | str:
+    try:
+        number = float(value)
+    except ValueError:
+        return str(value)
+    if not 0 < number < math.inf:
+        raise ValueError("give a number above 0, or a column's name")
+    return number
+
+
 def _usable_model_name(name: str) -> str:
+    if not 0 < len(name.strip()) <= 256:
+        raise ValueError("a model's name has 1 to 256 characters")
     if set(name) & set("/:@%#?\\'\""):
         raise ValueError(
             "a model's name is part of its URI, so leave out / : @ % # ? \\ and quotes"
@@ -62,6 +81,7 @@ Names = Annotated[list[str], BeforeValidator(_names)]
 # Not split here: only the table can tell whether a comma is part of a column's name.
 ColumnNames = Annotated[list[str], BeforeValidator(_items)]
 ModelName = Annotated[Text, AfterValidator(_usable_model_name)]
+Cost = Annotated[float | str, BeforeValidator(_number_or_column)]
 MetricName = Literal["pr_auc", "roc_auc", "f1"]
 
 
@@ -71,15 +91,22 @@ def _about(description: str, default: Any = None, **limits: Any) -> Any:
 
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    _config_file: Path | None = PrivateAttr(None)
+
+    @property
+    def config_file(self) -> Path | None:
+        return self._config_file
 
     @classmethod
     def resolve(cls, config: str | Path | None = None, **given: Any) -> Self:
         """Values given directly win over those of the YAML `config`. Empty means not given."""
         values = _without_empty(_read_config(Path(config)) if config else {})
         try:
-            return cls(**values | _without_empty(given))
+            settings = cls(**values | _without_empty(given))
         except ValidationError as error:
             raise InputError(" ".join(cls._explain(fault) for fault in error.errors())) from None
+        settings._config_file = Path(config) if config else None
+        return settings
 
     @classmethod
     def _explain(cls, fault: Any) -> str:
@@ -92,6 +119,10 @@ class Settings(BaseModel):
         if fault["type"] == "missing":
             return f"{flag(name)} is required."
         return f"{flag(name)} cannot be {fault['input']!r}: {reason[0].lower()}{reason[1:]}."
+
+    def given(self, *but: str) -> dict[str, Any]:
+        """The settings that were not left to their defaults."""
+        return self.model_dump(exclude_unset=True, exclude=set(but))
 
     def as_config(self) -> dict[str, Any]:
         """What `resolve` reads back, without any passwords."""
@@ -109,18 +140,19 @@ class FileSettings(Settings):
     thousands: Literal[",", ".", "'", "space"] | None = _about("The thousands separator.")
     skip_rows: int | None = _about("Lines above the header.", ge=0)
     header: bool = _about("If false, the columns are named column1, column2 and so on.", True)
-    sheet: Text | None = _about("The sheet of an xlsx file that has several.")
+    sheet: Text | None = _about("The sheet of a workbook that has several.")
 
 
 class TableSettings(FileSettings):
     data: Text | None = _about(
-        "A CSV, TSV, gzip, Parquet or xlsx file, hacide or openml:ID. Default: generated payments."
+        "A CSV, TSV, gzip, Parquet, xlsx, xls or ARFF file, a folder of Parquet parts, hacide or "
+        "openml:ID. Default: generated payments."
     )
     target: Text | None = _about("The label's column.")
     positive: Text | None = _about("The positive label. Default: the rarer one.")
     drop: ColumnNames = _about("Columns to leave out, with commas between.", [])
     categorical: ColumnNames = _about("Columns to read as categories, whatever they hold.", [])
-    na_values: Names = _about("More spellings of a gap, such as -999.", [])
+    na_values: Names = _about("More spellings of missing, such as -999.", [])
     date_format: str | None = _about("How dates are written, such as %d/%m/%Y.")
     seed: int = _about("Seeds the split, the folds, the search and the models.", 0, ge=0, lt=2**31)
 
@@ -132,6 +164,17 @@ class SplitSettings(TableSettings):
     time_column: Text | None = _about("Every split trains on the past and scores the future.")
     folds: int | None = _about("Folds. Default: by the number of positives.", ge=2, le=20)
     repeats: int | None = _about("Repeats of the folds. Default: by size.", ge=1, le=100)
+    time_gap: Text | None = _about("The delay before a label is known, such as 30d.")
+    sample_weight: Text | None = _about("The column that holds each row's weight.")
+    negative_rate: float | None = _about(
+        "The share of the real negatives that the table holds.", gt=0, le=1
+    )
+
+    @model_validator(mode="after")
+    def _gap_in_time(self) -> Self:
+        if self.time_gap and not self.time_column:
+            raise ValueError("--time-gap needs --time-column.")
+        return self
 
 
 class SpaceSettings(Settings):
@@ -153,25 +196,38 @@ class ThresholdSettings(Settings):
     beta: float | None = _about("Choose the threshold by F-beta. Default: F1.", gt=0)
     min_precision: float | None = _about("The most recall at this precision.", gt=0, le=1)
     min_recall: float | None = _about("The most precision at this recall.", gt=0, le=1)
-    cost_false_alarm: float | None = _about("With cost_miss: the least total cost.", gt=0)
-    cost_miss: float | None = _about("The cost of a missed positive.", gt=0)
+    confidence: float | None = _about(
+        "The probability that min_recall or min_precision holds on new rows.", ge=0.5, lt=1
+    )
+    alert_rate: float | None = _about("Flag this share of the rows.", gt=0, lt=1)
+    cost_false_alarm: Cost | None = _about("With cost_miss: the least total cost.")
+    cost_miss: Cost | None = _about("The cost of a missed positive: a number or a column.")
 
     @model_validator(mode="after")
     def _one_rule(self) -> Self:
         if (self.cost_false_alarm is None) != (self.cost_miss is None):
             raise ValueError("Give --cost-false-alarm and --cost-miss together.")
-        rules = ("beta", "min_precision", "min_recall", "cost_miss")
+        if self.confidence and not (self.min_recall or self.min_precision):
+            raise ValueError("--confidence needs --min-recall or --min-precision.")
+        rules = ("beta", "min_precision", "min_recall", "alert_rate", "cost_miss")
         given = [flag(name) for name in rules if getattr(self, name) is not None]
         if len(given) > 1:
             raise ValueError(f"{' and '.join(given)} each set the threshold. Give one of them.")
         return self
 
 
+class ModelSettings(ThresholdSettings):
+    refit: bool = _about("Fit the registered model on all rows, once it has been tested.", True)
+    signature: Literal["auto", "open", "named", "typed"] = _about(
+        "What the model's signature says of its inputs.", "auto"
+    )
+
+
 class ScoringSettings(RunSettings, SpaceSettings, SplitSettings):
     metric: MetricName = _about("The score that decides.", "pr_auc")
     samplers: Names = _about("Sampler names, with commas between, or all.", [])
     scheduler: str | None = _about("The address of a Dask scheduler, to score trials there.")
-    n_jobs: int | None = _about("Trials at a time. Default, or -1: one for each core.", ge=-1)
+    n_jobs: int | None = _about("The cores to use. Default, or -1: all.", ge=-1)
 
     @model_validator(mode="after")
     def _some_jobs(self) -> Self:
@@ -180,14 +236,16 @@ class ScoringSettings(RunSettings, SpaceSettings, SplitSettings):
         return self
 
 
-class SearchSettings(ThresholdSettings, ScoringSettings):
+class SearchSettings(ModelSettings, ScoringSettings):
     classifiers: Names = _about("Classifier names, with commas between, or all.", [])
     n_trials: int | None = _about("Stop after this many trials in all.", ge=1)
     time_budget: float | None = _about(
         "Seconds for the whole command. Default: 110, or no limit with n_trials.", gt=0
     )
-    score_candidates: Literal["best", "all", "none"] = _about(
-        "Whose candidate subsets are trained on and scored.", "best"
+    score_candidates: Literal["quick", "best", "all", "none"] = _about(
+        "Score every trial's candidate subsets with a quick classifier; or those of the best "
+        "trials, or of all, with their own.",
+        "quick",
     )
     blend: bool = _about("Also register an average of the best policies.", True)
     model_name: ModelName | None = _about("The registered model. Default: rarelab-TABLE.")
@@ -208,7 +266,7 @@ class ResampleSettings(RunSettings, SpaceSettings, TableSettings):
     weight_column: Text | None = _about("Write each row's training weight under this name.")
 
 
-class RegisterSettings(ThresholdSettings, RunSettings):
+class RegisterSettings(ModelSettings, RunSettings):
     run_id: Text = _about("A trial's run, or a search's run for its winner.", ...)
     data: Text | None = _about("Where the search's table is now, if it has moved.")
     test_data: Text | None = _about("Where its test table is now, if it has moved.")
@@ -221,6 +279,34 @@ class PredictSettings(FileSettings):
     output: Path = _about("The table to write: .csv, .tsv, .csv.gz, .parquet or .xlsx.", ...)
     keep: ColumnNames = _about("Columns to carry through, such as ids, or all.", [])
     threshold: float | None = _about("Overrides the model's threshold.", ge=0, le=1)
+    reasons: int = _about("Add each row's strongest reasons, this many.", 0, ge=0, le=50)
+    date_format: str | None = _about("How this file's dates are written, if not as in training.")
+
+
+class NewRowsSettings(RunSettings, FileSettings):
+    """Whatever is not given is as the model's own search had it."""
+
+    data: Text = _about("The new table.", ...)
+    target: Text | None = _about("The label's column. Default: that of the model.")
+    date_format: str | None = _about("How this file's dates are written, if not as in training.")
+    sample_weight: Text | None = _about("The column that holds each row's weight.")
+    negative_rate: float | None = _about(
+        "The share of the real negatives that this table holds.", gt=0, le=1
+    )
+
+
+class RetrainSettings(ModelSettings, NewRowsSettings):
+    model: str = _about("The model's URI, such as models:/NAME@champion.", ...)
+    test_data: Text | None = _about("A file of test rows. Default: a share of the data.")
+    model_name: ModelName | None = _about("The registered model. Default: that of --model.")
+    n_jobs: int | None = _about("The cores to use. Default: all.", ge=1)
+
+
+class EvaluateSettings(NewRowsSettings):
+    model: Names = _about("One or more model URIs, with commas between.", ...)
+    by: Text | None = _about("Also score each value of this column, or each month of a date.")
+    promote: bool = _about("Move champion to a model that is detectably better.", False)
+    metric: MetricName | None = _about("The score that decides. Default: that of the first model.")
 
 
 class ReproduceSettings(RunSettings):
@@ -228,6 +314,22 @@ class ReproduceSettings(RunSettings):
     data: Text | None = _about("The ULB card data, for cssmc. Default: openml:1597.")
     hacide: Path | None = _about("A folder with hacide_train.csv and hacide_test.csv.")
     repeats: int | None = _about("Splits (cssmc: 5) or seeds (entropy: 100).", ge=1)
+
+
+# What `retrain` and `evaluate` take from a model. It names no file and no store.
+STORED_SETTINGS = {
+    *FileSettings.model_fields,
+    *SplitSettings.model_fields,
+    *ThresholdSettings.model_fields,
+    "metric",
+} - {"data", "test_data", "drop", "categorical"}
+
+
+def with_new_rule(earlier: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """`new` over `earlier`. A threshold rule is replaced whole."""
+    if new.keys() & ThresholdSettings.model_fields:
+        earlier = earlier | dict.fromkeys(ThresholdSettings.model_fields)
+    return earlier | new
 
 
 def flag(name: str) -> str:

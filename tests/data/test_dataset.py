@@ -8,10 +8,10 @@ import pytest
 from scipy.stats import ks_2samp
 from support import REAL_DATA, mixed_table, needs_real_data
 
-from rarelab.data import builtin
+from rarelab.data import builtin, dataset
 from rarelab.data.dataset import load_dataset
 from rarelab.errors import InputError
-from rarelab.runtime.features import encode
+from rarelab.runtime.columns import Encoder
 from rarelab.settings import SplitSettings
 
 
@@ -46,7 +46,7 @@ def test_roles():
     columns = {column["name"]: column for column in data.schema.columns}
     assert set(columns["colour"]["levels"]) == {"red", "green", "NA", "None"}
     # 2 January 2021 was a Saturday, 18,629 days after 1970 began.
-    assert encode(frame[1:2], [columns["day"]]).tolist() == [[18_629, 1, 2, 5, 0]]
+    assert Encoder([columns["day"]])(frame[1:2]).tolist() == [[18_629, 1, 2, 5, 0]]
 
 
 @pytest.mark.parametrize("row", range(4))
@@ -107,21 +107,91 @@ def test_one_of_several_classes():
     )
 
 
-def test_warns_of_a_giveaway_column_and_of_duplicates():
-    frame = mixed_table()
-    assert load(frame).warnings == []
-    leaky = frame.assign(refund=(frame["label"] == "fraud") * 5 + frame["a"] / 9)
-    assert "'refund' nearly gives the label away" in load(leaky).warnings[0]
-    assert (
-        "duplicate among the training rows"
-        in load(pd.concat([frame, frame]), drop="id").warnings[0]
+def warnings_of(frame, **given):
+    return {
+        n.code: n.message
+        for n in load(frame, **given).notices
+        if n.code != "levels_read_as_missing"
+    }
+
+
+@pytest.mark.parametrize(
+    ("make", "reason"),
+    [
+        (lambda y, a, some: 5 * y + a / 9, "ROC AUC"),
+        (lambda y, a, some: a.where(y & some), "is filled in only for positives"),
+        (lambda y, a, some: a.mask(y & some), "is empty only for positives"),
+        (lambda y, a, some: a * (y & some), "differs from 0 only for positives"),
+        (lambda y, a, some: a.where(~y & some), "is filled in only for negatives"),
+    ],
+)
+def test_warns_of_a_column_that_is_written_after_the_outcome(make, reason):
+    frame = mixed_table(1_000)
+    assert warnings_of(frame) == {}
+    refund = make(frame["label"] == "fraud", frame["a"], frame.index % 3 == 0)
+    message = warnings_of(frame.assign(refund=refund))["leak"]
+    assert "'refund' nearly gives the label away" in message and reason in message
+
+
+@pytest.mark.parametrize("name", ["customer_id", "v7"])
+def test_warns_of_a_repeating_id_by_its_name_or_by_how_it_predicts(name):
+    customers = np.random.default_rng(0).integers(200, size=2_000)
+    frame = mixed_table(2_000).assign(**{name: customers})
+    if name == "v7":
+        assert warnings_of(frame) == {}
+        frame["label"] = np.isin(customers, np.random.default_rng(1).choice(200, 20))
+    assert f"--group-column {name}" in warnings_of(frame)["repeating_id"]
+    assert "repeating_id" not in warnings_of(frame, group_column=name)
+
+
+@pytest.mark.parametrize("given", [{}, {"group_column": "shop"}])
+def test_copies_stay_on_one_side_of_every_split(given):
+    frame = pd.concat([mixed_table().assign(a=np.arange(600) + 0.5)] * 3).drop(columns="id")
+    frame = frame.assign(**{name: np.arange(1_800) // 2 for name in given.values()})
+    assert "1,200 rows are duplicates" in warnings_of(frame, **given)["copies"]
+    assert not any(set(train) & set(held_out) for train, held_out in sides(load(frame, **given)))
+
+
+def test_equal_rows_of_a_few_categories_are_different_people():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({name: rng.choice(list("abcd"), 3_000) for name in "uvwx"})
+    data = load(frame.assign(label=rng.random(3_000) < 0.1))
+    assert data.notices == [] and data.splitter.copies is None
+
+
+def test_groups_in_time_report_the_rows_that_they_leave_out():
+    frame = mixed_table(2_000).assign(day=np.arange(2_000), who=np.arange(2_000) % 1_200)
+    data = load(frame, group_column="who", time_column="day")
+    profile = data.profile()
+    assert profile["rows"] == len(data.rows) == 2_000
+    assert profile["left_out_rows"] == 2_000 - profile["train_rows"] - profile["test_rows"] > 0
+    assert f"leaves out {profile['left_out_rows']:,} of 2,000" in str(profile["warnings"])
+
+
+def test_a_time_gap_keeps_training_rows_that_far_from_held_out_ones():
+    days = np.arange(600)
+    frame = mixed_table().assign(
+        day=pd.Timestamp("2022") + pd.to_timedelta(days, "D"), a=days + 0.5
     )
+    pairs = sides(load(frame, time_column="day", time_gap="30d"))
+    assert {held_out.min() - train.max() for train, held_out in pairs} == {31}
+    with pytest.raises(InputError, match="such as 30d"):
+        load(frame, time_column="day", time_gap="30")
+
+
+def test_trials_see_a_weighted_sample_of_a_long_table(monkeypatch):
+    monkeypatch.setattr(dataset, "SEARCH_ROWS", 500)
+    data = load(mixed_table(2_000))
+    assert len(data.train) == 500 and data.train.y.sum() == 150
+    assert data.train.class_totals() == pytest.approx([1_350, 150])
 
 
 def sides(data):
     """The first column's values on each side of the test split and of every fold."""
     train = data.train.values[:, 0]
-    folds = [(train[s.train], train[s.held_out]) for s in data.splitter.folds(None, range(2), 0)]
+    folds = [
+        (train[s.train], train[s.held_out]) for s in data.train_splitter.folds(None, range(2), 0)
+    ]
     return [(train, data.test.values[:, 0]), *folds]
 
 

@@ -2,9 +2,11 @@ import gzip
 import re
 from pathlib import Path
 
+import arff
 import numpy as np
 import pandas as pd
 import pytest
+import xlwt
 from support import REAL_DATA, mixed_table, needs_real_data
 
 from rarelab.data import limits
@@ -49,6 +51,10 @@ SAME = {
     "bom and crlf": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "empty rows": CLEAN.replace("\n", "\n\n,,,,,\n", 5),
     "stray spaces": CLEAN.replace(",", " , "),
+    "lines of spaces": "  \n" + CLEAN.replace("\n", "\n  \t\n", 3) + " \n",
+    "mixed line ends": CLEAN.replace("\n", "\r\n", 50),
+    "old line ends": CLEAN.replace("\n", "\r"),
+    "two lines of title": "Exported by,Ann\nOn,Monday\n" + CLEAN,
     "title": "Payments in March\n\n" + CLEAN,
     "padded title": "Payments in March,,,,,\n,,,,,\n" + CLEAN,
     "label case": CLEAN.replace("fraud", "FRAUD", 5).replace("fine", "Fine", 5),
@@ -64,7 +70,27 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(form):
 def test_every_format_reads_the_same():
     FRAME.to_parquet("t.parquet")
     FRAME.to_excel("t.xlsx", index=False)
-    for path in ("t.parquet", "t.xlsx", saved(gzip.compress(CLEAN.encode()), "t [1].csv.gz")):
+    cells = FRAME.astype(object).where(FRAME.notna(), None).to_numpy().tolist()
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("rows")
+    for row, line in enumerate([list(FRAME), *cells]):
+        for place, cell in enumerate(line):
+            sheet.write(row, place, cell)
+    book.save("t.xls")
+    kinds = [(name, "STRING" if FRAME[name].dtype == "str" else "NUMERIC") for name in FRAME]
+    saved(arff.dumps({"relation": "t", "attributes": kinds, "data": cells}), "t.arff")
+    Path("parts").mkdir()
+    Path("parts/_SUCCESS").touch()
+    for part in range(2):
+        FRAME[100 * part : 100 * part + 100].to_parquet(f"parts/part-{part}.parquet")
+    for path in (
+        "t.parquet",
+        "t.xlsx",
+        "t.xls",
+        "t.arff",
+        "parts",
+        saved(gzip.compress(CLEAN.encode()), "t [1].csv.gz"),
+    ):
         assert_reads_as_clean(path)
 
 
@@ -89,9 +115,13 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(content, option, giv
     [
         ("", "t.csv", "empty"),
         (HEADER, "t.csv", "no rows"),
-        (CLEAN + "1,2,3,4,5,6,7,8\n" + BODY, "t.csv", "fields|Line"),
-        (CLEAN + "  \n" + BODY, "t.csv", "a line of spaces"),
-        (CLEAN.replace("\n", "\r\n", 50), "t.csv", "Windows and Unix line ends"),
+        (CLEAN + "1,2,3,4,5,6,7,8\n" + BODY, "t.csv", "line 202 has 8 cells"),
+        (
+            HEADER + "\n" + BODY.replace("\n", ",7\n").replace(",7\n", "\n", 10),
+            "t.csv",
+            "line 12 has 7 cells",
+        ),
+        (CLEAN.replace(",fine\n", ',"fine\n', 1), "t.csv", "stray or unclosed quote"),
         (CLEAN.replace("id,a,b", "id,a,a"), "t.csv", "several columns named 'a'"),
         (gzip.compress(CLEAN.encode())[:900], "t.csv.gz", "Cannot read"),
         (CLEAN, "t.parquet", "Cannot read"),
@@ -101,8 +131,8 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(content, option, giv
         "empty",
         "header-only",
         "ragged",
-        "spaces",
-        "line-ends",
+        "short-first-rows",
+        "quote",
         "same-name",
         "cut-gzip",
         "parquet",
@@ -114,11 +144,32 @@ def test_a_broken_file_is_refused(content, name, message):
         load(saved(content, name))
 
 
-@pytest.mark.parametrize("form", ["${}", "{}%", "({})", "{}-", "\u2212{}"])
-def test_numbers_in_an_accountants_dress_do_not_become_categories(form):
-    dressed = FRAME.assign(a=[form.format(f"{row / 4:.2f}") for row in range(len(FRAME))])
-    with pytest.raises(InputError, match="Column 'a' has .* plain numbers"):
-        load(saved(dressed.to_csv(index=False)))
+def test_marks_for_text_leave_a_sheets_real_numbers_alone():
+    frame = FRAME.assign(a=(FRAME["a"] + 32).round(3))
+    frame.to_excel("t.xlsx", index=False)
+    frame.assign(a=[*frame["a"][:-1], f"{frame['a'].iloc[-1]:.3f}".replace(".", ",")]).to_excel(
+        "mixed.xlsx", index=False
+    )
+    for path in ("t.xlsx", "mixed.xlsx"):
+        values = load(path, decimal=",", thousands=".").rows.values
+        np.testing.assert_array_equal(values[:, 0], frame["a"].astype("float32"))
+
+
+def test_formulas_without_stored_values_are_called_that():
+    FRAME.assign(a="=1+1").to_excel("t.xlsx", index=False)
+    with pytest.raises(InputError, match="formulas without stored values, first in B2"):
+        load("t.xlsx")
+
+
+def test_a_binary_column_is_left_out_and_int96_reaches_the_year_9999():
+    until = np.where(FRAME.index % 2, "9999-12-31", "2020-01-01").astype("datetime64[us]")
+    frame = FRAME.assign(blob=[bytes([200, n]) for n in range(200)], until=until)
+    frame.to_parquet("t.parquet", use_deprecated_int96_timestamps=True)
+    data = load("t.parquet")
+    assert data.schema.roles["blob"] == "left out: binary" and "'blob' is binary" in str(
+        data.notices
+    )
+    assert set(data.rows.values[:, 4]) == {18_262, 2_932_896}
 
 
 def test_several_sheets_need_a_name():

@@ -2,14 +2,16 @@ import ast
 import tomllib
 
 import yaml
+from packaging.requirements import Requirement
 from support import PROJECT
 
 from rarelab.cli import COMMANDS
 
 SOURCE = PROJECT / "src" / "rarelab"
 # A package may import those of a lower level.
-LEVELS = {"cli": 6, "jobs": 5, "tuning": 4, "tracking": 4, "report": 4, "model": 3, "data": 2}
-LEVELS |= {"samplers": 1}
+ORDER = ["cli", "commands", "tracking", "report", "estimators resampled", "tuning", "executors"]
+ORDER += ["evaluation", "training", "classifiers", "data", "samplers", "measures runtime"]
+LEVELS = {name: len(ORDER) - place for place, names in enumerate(ORDER) for name in names.split()}
 
 
 def imports(path):
@@ -31,9 +33,14 @@ def test_imports_point_one_way():
                 assert LEVELS[package] < LEVELS.get(own, 0), (path, name)
 
 
-def test_conda_has_the_pins_of_pyproject():
-    pins = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]
+def test_conda_has_the_pins_and_each_lies_in_its_range():
+    pins = (PROJECT / "constraints.txt").read_text().splitlines()[1:]
     assert yaml.safe_load((PROJECT / "conda.yaml").read_text())["dependencies"][-1]["pip"] == pins
+    ranges = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]
+    pinned = {pin.name: next(iter(pin.specifier)).version for pin in map(Requirement, pins)}
+    for each in map(Requirement, ranges):
+        assert pinned.pop(each.name) in each.specifier and "==" not in str(each.specifier)
+    assert pinned == {}
 
 
 def test_each_command_is_an_entry_point():

@@ -11,10 +11,10 @@ import pandas as pd
 import pytest
 from support import BIN, PROJECT, WITH_BIN, children, free_port, mixed_table, running, save_table
 
+from rarelab.classifiers import CLASSIFIERS
 from rarelab.cli import COMMANDS
-from rarelab.model.classifiers import CLASSIFIERS
-from rarelab.model.dimensions import Shape
-from rarelab.model.resampling import SAMPLERS
+from rarelab.dimensions import Shape
+from rarelab.samplers.table import SAMPLERS
 
 
 def blocks(page):
@@ -35,7 +35,14 @@ def shell(text, **environment):
 @pytest.fixture
 def checkout(store):
     """Its .venv is the one that runs these tests, so that `make` has nothing to install."""
-    for name in ("MLproject", "conda.yaml", "mlflow_entry.py", "Makefile", "pyproject.toml"):
+    for name in (
+        "MLproject",
+        "conda.yaml",
+        "mlflow_entry.py",
+        "Makefile",
+        "pyproject.toml",
+        "constraints.txt",
+    ):
         shutil.copy(PROJECT / name, name)
     for name in ("src", "experiments"):
         Path(name).symlink_to(PROJECT / name)
@@ -50,6 +57,8 @@ def test_the_tutorial(checkout):
     port = free_port()
     for kind, text in blocks("docs/tutorial.md"):
         text = text.replace("5001", str(port))
+        if kind in ("text", "sh flights"):  # output, and the chapter that needs a download
+            continue
         if kind == "python":
             exec(text, {})
         elif kind == "sh":
@@ -81,6 +90,10 @@ def test_the_readmes_commands(checkout):
     quick = "-P n_trials=1 -P classifiers=logistic -P samplers=none"
     assert "generated, not real data" in shell(f'{built_in} ARGS="{quick}"')
     assert "models:/rarelab-my_table@champion" in shell(f'{own.removesuffix(chr(34))} {quick}"')
+    assert [run.info.experiment_id for run in checkout.search_runs(["0"])] == []
+    assert (
+        len(checkout.search_runs([checkout.get_experiment_by_name("rarelab").experiment_id])) == 4
+    )
     assert set(lines) == {built_in, own, "make ui", "make test"}
     assert "mlflow ui --backend-store-uri" in shell("make --dry-run ui")
 

@@ -6,8 +6,10 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import optuna
 import pandas as pd
 import pytest
+from sklearn.metrics import average_precision_score
 from support import PROJECT, children, command, stored_trials, summary_of
 
 
@@ -29,6 +31,7 @@ def test_a_study_resumes_from_its_config(release):
     result = summary_of("search", "--config", "config.yaml", "--n-trials", 4)
     assert len(earlier) == 3 and stored_trials()[:3] == earlier
     assert len(children(release, result["run_id"])) == result["n_trials"] == 4
+    assert len(optuna.load_study(study_name="stored", storage="sqlite:///optuna.db").trials) == 4
 
 
 def test_a_trials_run_can_be_registered(release):
@@ -39,3 +42,16 @@ def test_a_trials_run_can_be_registered(release):
     result = summary_of("register", "--run-id", trial.info.run_id)
     assert result["best"]["sampler"] == "cssmc"
     assert result["cv"]["pr_auc"] == pytest.approx(runs["trial_pr_auc"], abs=0.02)
+
+
+def test_a_model_is_evaluated_explained_and_retrained(release):
+    given = ["--model", "model", "--data", "table.csv", "--target", "label"]
+    found = summary_of("evaluate", *given)
+    rows, scores = pd.read_csv("table.csv"), pd.read_csv("scores.csv")
+    expected = average_precision_score(rows["label"] == "fraud", scores["probability"])
+    assert found["models"][0]["scores"]["pr_auc"] == pytest.approx(expected, abs=1e-3)
+    has_summaries = "profile" in json.loads(Path("model/data/predictor/model.json").read_text())
+    assert ("no_summaries" in str(found["warnings"])) != has_summaries
+    command("predict", *given[:4], "--output", "why.csv", "--reasons", 1)
+    assert pd.read_csv("why.csv").nlargest(5, "probability")["reason_1"].str.contains(" = ").all()
+    assert summary_of("retrain", *given, "--model-name", "again")["test"]["roc_auc"] > 0.7

@@ -25,12 +25,14 @@ def found(module_store):
 def test_the_report_is_whole_small_offline_and_escaped(found, module_store):
     page = Path(module_store.download_artifacts(found["run_id"], "report.html")).read_text()
     assert len(page.encode()) < 2_000_000
-    assert not re.search(r"<script|<link|<b>x|<i>|(src|href)=\"(?!data:)", page)
+    assert not re.search(
+        r"<script|<link|<b>x|<i>|src=\"(?!data:)|href=\"(?!http://127.0.0.1:5000/#/)", page
+    )
     assert "&lt;b&gt;x&lt;/b&gt;" in page and NASTY in found["output"]
     pictures = dict(re.findall(r'<figure id="(\w+)">.*?base64,([^"]+)"', page))
     assert set(pictures) == {
         *("cost", "measures", "candidates", "kept", "shift"),
-        *("curves", "importance", "history", "settings"),
+        *("curves", "importance", "history", "settings", "threshold"),
     }
     texts = {
         name: "".join(ElementTree.fromstring(base64.b64decode(svg)).itertext())
@@ -62,7 +64,7 @@ def test_the_ui_leads_from_the_parent_run_to_everything(found):
 
         page.goto(address)
         expect(
-            page.get_by_text(f"Ship {found['best']['sampler']} + logistic").first
+            page.get_by_text(f"Ship logistic regression, {found['best']['sampler']}").first
         ).to_be_visible()
         expect(page.get_by_text(TARGET).first).to_be_attached()
         assert page.get_by_role("link", name="click").count() == 0

@@ -6,8 +6,10 @@ import signal
 import sqlite3
 import subprocess
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
+import mlflow
 import pytest
 from optuna.storages import RDBStorage
 from support import (
@@ -15,6 +17,7 @@ from support import (
     RARELAB,
     all_runs,
     children,
+    command,
     free_port,
     mixed_table,
     mlflow_server,
@@ -28,6 +31,7 @@ from support import (
 
 from rarelab.errors import StoreError, redact
 from rarelab.files import written_whole
+from rarelab.tracking.store import all_pages
 
 STUDY = ["search", *QUICK, "--study-name", "s", "--score-candidates", "none"]
 
@@ -46,7 +50,7 @@ def assert_resumes(store, kept):
     runs = children(store, found["run_id"])
     assert [int(run.info.run_name[:3]) for run in runs] == list(range(total))
     assert all("pr_auc" in run.data.metrics for run in runs)
-    assert len(all_runs(store)) == total + 2
+    assert len([r for r in all_runs(store) if "rarelab.candidate" not in r.data.tags]) == total + 2
     assert "RUNNING" not in {run.info.status for run in all_runs(store)}
 
 
@@ -101,17 +105,63 @@ def test_a_changed_study_is_refused_by_name(store):
     assert "the table" in refusal(*STUDY, "--n-trials", 2)
 
 
-def test_two_searches_in_one_new_folder_both_finish(tmp_path, monkeypatch):
-    import mlflow
+def test_ctrl_c_while_registering_lets_that_finish(store, monkeypatch):
+    save_table()
+    create = mlflow.MlflowClient.create_model_version
 
+    def interrupted(*arguments, **named):
+        signal.raise_signal(signal.SIGINT)
+        return create(*arguments, **named)
+
+    monkeypatch.setattr(mlflow.MlflowClient, "create_model_version", interrupted)
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        output = command("search", *QUICK, "--n-trials", 1, "--summary", "s.json", status=130)
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    assert "@champion is now version 1" in output and Path("s.json").exists()
+    assert {run.info.status for run in all_runs(store)} == {"FINISHED"}
+
+
+@pytest.mark.parametrize(
+    "cause", [MemoryError(), RuntimeError("std::bad_alloc"), OSError(12, os.strerror(12))]
+)
+def test_running_out_of_memory_is_called_that(store, monkeypatch, cause):
+    def fail(*_, **__):
+        raise cause
+
+    monkeypatch.setattr("rarelab.commands.preparation.load_dataset", fail)
+    assert refusal("search", *QUICK, "--n-trials", 1).startswith("Error: Out of memory")
+
+
+def test_every_page_of_a_search_is_read(store):
+    for number in range(4):
+        store.create_experiment(f"e{number}")
+    assert len(all_pages(partial(store.search_experiments, max_results=2))) == 5
+
+
+def test_two_searches_in_one_new_folder_of_any_name_both_finish(tmp_path, monkeypatch):
+    (tmp_path := tmp_path / "données 위험").mkdir()
     monkeypatch.chdir(tmp_path)
     save_table()
-    search = [*RARELAB, "search", *QUICK, "--n-trials", 3, "--blend", "false"]
+    search = [
+        *RARELAB,
+        "search",
+        *QUICK,
+        "--n-trials",
+        3,
+        "--blend",
+        "false",
+        "--samplers",
+        "none,smote",
+    ]
     with running(search) as first, running(search) as second:
         assert (first.wait(240), second.wait(240)) == (0, 0), Path("process.log").read_text()
     client = mlflow.MlflowClient(f"sqlite:///{tmp_path}/mlflow.db")
     assert [run.info.status for run in all_runs(client)] == ["FINISHED"] * 8
     assert set(client.get_registered_model("rarelab-table").aliases) == {"champion", "challenger"}
+    assert list(tmp_path.parent.iterdir()) == [tmp_path]
 
 
 def test_a_deleted_experiment_and_unusable_stores_are_named(store, monkeypatch):

@@ -6,17 +6,20 @@ from support import mixed_table, prepared
 
 import rarelab
 from rarelab.cache import Cache
-from rarelab.model.fit import draw
-from rarelab.model.resampling import SAMPLERS
+from rarelab.samplers.table import SAMPLERS
+from rarelab.training.fit import draw
 
 
 @pytest.mark.parametrize("sampler", SAMPLERS)
 def test_no_validation_row_reaches_a_sampler(sampler):
-    _, folds, space = prepared(mixed_table().assign(shop=[f"s{n % 40}" for n in range(600)]))
-    held_out, values, y = folds.splits[0].held_out, folds.values.copy(), folds.y.copy()
+    frame = mixed_table().assign(shop=[f"s{n % 40}" for n in range(600)])
+    frame["note"] = [f"w{n % 7} and x{n % 11} or y{n % 13}" for n in range(600)]
+    problem = prepared(frame)
+    folds, rows = problem.folds, problem.folds.rows
+    held_out, values, y = folds.splits[0].held_out, rows.values.copy(), rows.y.copy()
     values[held_out, :3], values[held_out, 3:], y[held_out] = 1e6, 0, 1 - y[held_out]
-    poisoned = replace(folds, values=values, y=y, cache=Cache())
-    policy = space.policy(sampler, "logistic")
+    poisoned = replace(folds, rows=replace(rows, values=values, y=y), cache=Cache())
+    policy = problem.space.policy(sampler, "logistic")
     drawn = [draw(f.fold(0), policy).training_set(f.fold(0).population) for f in (folds, poisoned)]
     np.testing.assert_equal(*drawn)
 
@@ -28,7 +31,7 @@ def test_other_test_rows_change_no_choice_and_a_seed_repeats(store):
     first, second = (
         rarelab.search(train, "label", test_data=t, folds=3, **settings) for t in (test, other)
     )
-    varying = ["run_id", "fit_seconds"]
+    varying = ["run_id", "fit_seconds", "scoring_ms"]
     assert len(first.leaderboard) == 12
     assert first.leaderboard.drop(columns=varying).equals(second.leaderboard.drop(columns=varying))
     assert first.model.predict(test).equals(second.model.predict(test))

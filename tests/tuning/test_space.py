@@ -1,28 +1,28 @@
 import pytest
-from support import PROJECT, prepared
+from support import PROJECT
 
+from rarelab.dimensions import Shape
 from rarelab.errors import InputError
-from rarelab.model.dimensions import Shape
 from rarelab.settings import SearchSettings
-from rarelab.tuning.first_round import first_round
-from rarelab.tuning.proposals import Proposer
-from rarelab.tuning.scoring import CUT_SHORT, Bar, Task, score_policy
+from rarelab.training.folds import Kinds
+from rarelab.tuning import portfolio
 from rarelab.tuning.space import SearchSpace
+from rarelab.tuning.study import Study
 
 CARDS = Shape(275, 160_000, 29)
 
 
 def space_of(shape=CARDS, config=None, **given):
     settings = SearchSettings.resolve(config, **given)
-    return SearchSpace.of(shape, settings.samplers, settings.classifiers, settings)
+    return SearchSpace.of(shape, settings.samplers, settings.classifiers, settings, Kinds())
 
 
 def test_proposals_keep_to_fixed_and_narrowed_settings():
     space = space_of(
         samplers="cssmc", clusters="5:8", sample_size="300", params="allocation=neyman"
     )
-    proposer = Proposer(space, "pr_auc", 0)
-    found = [proposer.propose().sampler_params for _ in range(40)]
+    study = Study(space, "pr_auc", 0, [])
+    found = [study.ask()[1].sampler_params for _ in range(40)]
     assert {params["clusters"] for params in found} == {5, 6, 7, 8}
     assert {(params["sample_size"], params["allocation"]) for params in found} == {(300, "neyman")}
 
@@ -39,23 +39,24 @@ def test_boosting_starts_quicker_on_larger_tables(rows, rate):
     assert baseline.classifier_params["learning_rate"] == rate
 
 
-def test_a_trial_that_must_finish_trains_less_when_short_of_time():
-    _, folds, space = prepared()
-    task = Task(space.policy("none", "lightgbm"), folds.shared, seconds=0, must_finish=True)
-    outcome = score_policy(folds, task).outcome
-    assert (outcome.state, len(outcome.folds), outcome.rounds) == ("complete", folds.n_shared, 1)
-
-
-@pytest.mark.parametrize("samplers_first", [True, False])
-@pytest.mark.parametrize("shape", [CARDS, Shape(10, 200, 3)])
-def test_the_first_round_has_the_baseline_and_every_sampler(shape, samplers_first):
+@pytest.mark.parametrize("shape", [CARDS, Shape(150, 2_850, 10), Shape(10, 200, 3)])
+def test_the_opening_round_has_every_sampler_and_classifier_and_spreads_the_four_settings(shape):
     space = space_of(shape)
-    policies = first_round(space, samplers_first)
-    assert (
-        policies[0].name == "none + lightgbm" and policies[0].classifier_params["reg_lambda"] >= 1
+    turns = portfolio.first_turns(space) + portfolio.further_turns(space)
+    assert portfolio.baseline(space).name == "none + lightgbm"
+    assert portfolio.baseline(space).classifier_params["reg_lambda"] >= 1
+    assert {policy.sampler for policy in turns} == set(space.samplers)
+    assert {policy.classifier for policy in portfolio.varied_models(space)} == set(
+        space.classifiers
     )
-    assert {policy.sampler for policy in policies} == set(space.samplers)
-    assert {policy.classifier for policy in policies} == set(space.classifiers)
+    for name in ("clusters", "sample_size", "bins", "epsilon"):
+        assert len({p.sampler_params[name] for p in turns if name in p.sampler_params}) >= 3
+
+
+def test_a_size_that_leaves_a_sampler_nothing_to_do_is_told():
+    assert space_of().idle_settings() == []
+    notices = space_of(params="ratio=0.001", sample_size="200000").idle_settings()
+    assert "below the table's own, 0.00172" in str(notices) and "no row is dropped" in str(notices)
 
 
 def test_neighbour_samplers_are_skipped_where_they_cannot_fit():
@@ -65,27 +66,6 @@ def test_neighbour_samplers_are_skipped_where_they_cannot_fit():
     assert "160,275 rows" in space.skipped["enn"] and "smote" in space.samplers
     with pytest.raises(InputError, match="No sampler fits"):
         space_of(samplers="enn").skip_slow_samplers(5, 15)
-
-
-def test_a_trial_behind_the_leader_is_pruned_after_a_fold():
-    _, folds, space = prepared()
-    leader = score_policy(folds, Task(space.policy("none", "logistic"), folds.shared)).outcome
-    weak = space.policy("near_miss", "decision_tree", {}, {"min_samples_leaf": 100})
-    scored = score_policy(folds, Task(weak, folds.shared, bar=Bar(leader.folds, "pr_auc", 0.02, 1)))
-    assert (scored.outcome.state, len(scored.outcome.folds), scored.fits) == ("pruned", 1, [])
-
-
-@pytest.mark.parametrize("leader_score, state", [(0.01, "complete"), (0.99, "pruned")])
-def test_a_slow_trial_goes_on_only_if_it_is_far_ahead(leader_score, state):
-    _, folds, space = prepared()
-    policy = space.policy("none", "lightgbm")
-    leader = [
-        fold | {"pr_auc": leader_score, "fit_seconds": 0}
-        for fold in score_policy(folds, Task(policy, folds.shared)).outcome.folds
-    ]
-    no_time = Bar(leader, "pr_auc", 0.02, 1, costly_seconds=0)
-    outcome = score_policy(folds, Task(policy, folds.shared, bar=no_time)).outcome
-    assert (outcome.state, outcome.reason) == (state, CUT_SHORT)
 
 
 @pytest.mark.parametrize("path", sorted(PROJECT.glob("experiments/*.yaml")), ids=lambda p: p.name)

@@ -1,51 +1,109 @@
 """Warnings about a table that would make its scores look better than they are."""
 
+import re
+import shlex
+
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
-from rarelab.runtime.features import State, sources
+from rarelab.data.kinds import ID_NAME
+from rarelab.errors import Notice
+from rarelab.runtime.columns import State, missing_cells, places
 from rarelab.samplers.view import evenly_spaced
 
 _GIVEAWAY_AUC = 0.98
 _ROWS_A_CLASS = 2_000
+_ENTITY_NAME = re.compile(
+    r"(?i)(^|[\W_])(customer|client|user|account|patient|subject|member|card|device|machine)"
+    r"([\W_]?(no|nr|num|number))?$"
+)
 
 
-def leak_warnings(values: np.ndarray, y: np.ndarray, columns: list[State]) -> list[str]:
+def leak_notices(values: np.ndarray, y: np.ndarray, columns: list[State]) -> list[Notice]:
     rows = np.concatenate([evenly_spaced(np.flatnonzero(y == c), _ROWS_A_CLASS) for c in (0, 1)])
-    sample, positive = values[rows], y[rows] == 1
-    found = {}
-    for index, column in enumerate(sources(columns)):
-        cells = np.nan_to_num(sample[:, index], nan=-np.inf)
-        codes, distinct = pd.factorize(cells)
-        if column["kind"] == "category" or len(distinct) <= 10:
-            cells = _rates_in_other_half(codes, positive)
+    sample, positive, notices = values[rows], y[rows] == 1, []
+    for column, place in zip(columns, places(columns), strict=True):
+        reason = _filled_for_one_class(values[:, place], y, column)
+        for index in range(place.start, place.stop) if column["kind"] != "text" else []:
+            cells = np.nan_to_num(sample[:, index], nan=-np.inf)
+            codes, distinct = pd.factorize(cells)
             if count := _rows_of_pure_value(values[:, index], y, distinct, codes, positive):
-                found[column["name"]] = (
-                    f"one of its values marks {count:,} rows, nearly all positive"
-                )
-        ranks = rankdata(cells)
-        auc = (ranks[positive].mean() - (positive.sum() + 1) / 2) / (~positive).sum()
-        if max(auc, 1 - auc) >= _GIVEAWAY_AUC and positive.sum() >= 10:
-            found[column["name"]] = f"alone it has a ROC AUC of {max(auc, 1 - auc):.3f}"
-    return [
-        f"Column {name!r} nearly gives the label away: {reason}. "
-        "If it is not known at prediction time, give it to --drop."
-        for name, reason in found.items()
-    ]
+                reason = reason or f"one of its values marks {count:,} rows, nearly all positive"
+            if column["kind"] == "category" or len(distinct) <= 10:
+                cells = _rates_in_other_half(codes, positive)
+            auc = _auc(cells, positive)
+            if max(auc, 1 - auc) >= _GIVEAWAY_AUC and positive.sum() >= 10:
+                reason = reason or f"alone it has a ROC AUC of {max(auc, 1 - auc):.3f}"
+        if reason:
+            message = (
+                f"Column {column['name']!r} nearly gives the label away: {reason}. "
+                "If it is not known at prediction time, give it to --drop."
+            )
+            notices.append(Notice("leak", message))
+    return notices
 
 
-def duplicate_warnings(train: np.ndarray, test: np.ndarray) -> list[str]:
-    hashes = [
-        pd.util.hash_pandas_object(pd.DataFrame(x, copy=False), index=False) for x in (train, test)
-    ]
-    shared = int(hashes[1].isin(hashes[0]).sum())
-    if not shared:
+def _filled_for_one_class(block: np.ndarray, y: np.ndarray, column: State) -> str:
+    """The marks of a column that is written once the outcome is known."""
+    missing, cells, positives = missing_cells(block, column), block[:, 0], y.sum()
+    usual = np.median(evenly_spaced(cells, 1_001))
+    placeholder = "its usual value" if column["kind"] == "category" else f"{usual:g}"
+    marks = {"is filled in": ~missing, "is empty": missing}
+    marks[f"differs from {placeholder}"] = (cells != usual) & ~missing
+    for what, marked in marks.items():
+        count = marked.sum()
+        is_many = count >= max(0.03 * positives, 5) and y.mean() ** count < 1e-6
+        if is_many and y[marked].mean() >= 0.98:
+            return f"it {what} only for positives ({count:,} rows)"
+    share = (~missing[y == 0]).mean()
+    if missing[y == 1].all() and share >= 0.2 and (1 - share) ** positives < 1e-6:
+        return f"it is filled in only for negatives ({(~missing).sum():,} rows)"
+    return ""
+
+
+def repeating_id_notices(values: np.ndarray, y: np.ndarray, columns: list[State]) -> list[Notice]:
+    """Whole numbers that repeat, and are named like an id or predict the label like one."""
+    notices = []
+    for column, place in zip(columns, places(columns), strict=True):
+        name, cells = column["name"], values[:, place.start]
+        is_named = bool(ID_NAME.search(name) or _ENTITY_NAME.search(name))
+        if column["kind"] != "number" or (cells[:200] % 1 > 0).any():
+            continue
+        distinct, codes = np.unique(cells, return_inverse=True)
+        if not 30 <= len(distinct) <= 0.9 * len(cells) or (cells % 1 > 0).any():
+            continue
+        # A measurement's neighbouring values tell as much as the value itself. An id's do not.
+        own = _rates_in_other_half(codes, y == 1)
+        rates = pd.Series(np.bincount(codes, y) / np.bincount(codes))
+        nearby = (rates.shift(1).fillna(0) + rates.shift(-1).fillna(0)).to_numpy()[codes]
+        if is_named or (y.sum() >= 30 and _auc(own, y == 1) > max(_auc(nearby, y == 1), 0.5) + 0.2):
+            message = (
+                f"Column {name!r} looks like an id that repeats ({len(distinct):,} values in "
+                f"{len(cells):,} rows), and is used as a feature. If it names a customer or the "
+                f"like, pass --group-column {shlex.quote(name)}."
+            )
+            notices.append(Notice("repeating_id", message))
+    return notices
+
+
+def row_hashes(values: np.ndarray) -> np.ndarray:
+    return pd.util.hash_pandas_object(pd.DataFrame(values, copy=False), index=False).to_numpy()
+
+
+def duplicate_notices(train: np.ndarray, test: np.ndarray) -> list[Notice]:
+    """For a test file of the user's own, which no split of ours has kept apart."""
+    if not (shared := int(np.isin(row_hashes(test), row_hashes(train)).sum())):
         return []
-    return [
+    message = (
         f"{shared:,} of {len(test):,} test rows have a duplicate among the training rows, which "
-        "can flatter the scores. If they are the same cases, remove them or set --group-column."
-    ]
+        "can flatter the scores. If they are the same cases, remove them from --test-data."
+    )
+    return [Notice("test_overlap", message)]
+
+
+def _auc(scores: np.ndarray, positive: np.ndarray) -> float:
+    return (rankdata(scores)[positive].mean() - (positive.sum() + 1) / 2) / (~positive).sum()
 
 
 def _rates_in_other_half(codes: np.ndarray, positive: np.ndarray) -> np.ndarray:

@@ -2,62 +2,65 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rarelab.data.checks import duplicate_warnings, leak_warnings
-from rarelab.data.dates import find_date_format
+from rarelab.data import checks, special
+from rarelab.data.copies import find_copies
 from rarelab.data.labels import Labels
-from rarelab.data.names import find_column
+from rarelab.data.legacy import legacy_kinds, legacy_schema
 from rarelab.data.read import read_table
-from rarelab.data.schema import Schema
-from rarelab.data.splits import Splitter
-from rarelab.data.table import Source, Table, encode_checked
-from rarelab.errors import InputError, listing
-from rarelab.runtime.cells import (
-    as_text,
-    days_since_1970,
-    parse_dates,
-    parse_numbers,
-    to_numbers,
-    without,
-)
+from rarelab.data.rows import Rows
+from rarelab.data.schema import Schema, learn_schema
+from rarelab.data.splits import Split, Splitter
+from rarelab.data.table import Source, Table
+from rarelab.errors import InputError, Notice
+from rarelab.runtime.cells import as_text, without
+from rarelab.runtime.columns import ColumnError, State, find_columns, magnitudes
 from rarelab.settings import SplitSettings
 
-
-@dataclass(frozen=True)
-class Rows:
-    values: np.ndarray
-    y: np.ndarray
-    digest: str
+# Trials on more rows than this cost more than they tell. The final fit is not bound by it.
+SEARCH_ROWS = 300_000
+_ESTIMATOR_LEAST_ROWS = 2
 
 
 @dataclass(frozen=True)
 class Dataset:
+    """`rows` is the whole table, and `split` its parts. `train` is what trials see of it."""
+
     source: Source
     target: str
     labels: Labels
     schema: Schema
-    train: Rows
-    test: Rows
+    rows: Rows
     splitter: Splitter
+    split: Split
+    train: Rows
+    train_splitter: Splitter
+    test: Rows | None
+    test_units: list[np.ndarray]
+    digest: str
+    costs: list[special.Cost] | None
     example: pd.DataFrame
-    warnings: list[str]
+    notices: list[Notice]
     table_profile: dict[str, Any]
 
     def profile(self) -> dict[str, Any]:
+        train, test = self.rows.y[self.split.train], self.test.y if self.test else self.rows.y[:0]
+        outside = test if len(self.split.held_out) == 0 else test[:0]
         return self.table_profile | {
-            "rows": len(self.train.y) + len(self.test.y),
-            "positives": int(self.train.y.sum() + self.test.y.sum()),
-            "train_rows": len(self.train.y),
-            "train_positives": int(self.train.y.sum()),
-            "test_rows": len(self.test.y),
-            "test_positives": int(self.test.y.sum()),
-            "digest": self.train.digest,
-            "warnings": self.warnings,
+            "rows": len(self.rows) + len(outside),
+            "positives": int(self.rows.y.sum() + outside.sum()),
+            "train_rows": len(train),
+            "train_positives": int(train.sum()),
+            "test_rows": len(test),
+            "test_positives": int(test.sum()),
+            "left_out_rows": len(self.rows) - len(train) - len(self.split.held_out),
+            "digest": self.digest,
+            "warnings": [notice.message for notice in self.notices],
         }
 
 
@@ -65,117 +68,177 @@ def load_dataset(
     settings: SplitSettings,
     frame: pd.DataFrame | None = None,
     test_frame: pd.DataFrame | None = None,
+    like: list[State] | None = None,
+    legacy: bool = False,
 ) -> Dataset:
-    """Only training rows decide the columns' roles."""
+    """`like` is a model's columns, whose kinds hold. `legacy` prepares as format 1 did."""
     table = Table.load(settings, frame)
-    splitter, reserved = _splitter(table, settings)
     test_source = settings.test_data if test_frame is None else test_frame
-    separate = table.own_test if test_source is None else read_table(test_source, settings)
-    train_rows, test_rows = np.arange(len(table.y)), np.arange(0)
-    if separate is None:
+    if test_source is not None:
+        table = replace(table, own_test=read_table(test_source, settings))
+    return prepare(table, settings, like, legacy)
+
+
+def prepare(
+    table: Table,
+    settings: SplitSettings,
+    like: list[State] | None = None,
+    legacy: bool = False,
+    tested: bool = True,
+) -> Dataset:
+    """Unless it is `tested`, no rows are set aside, and nothing is checked for leaks."""
+    frame, notices = table.frame, list[Notice]()
+    reserved = special.reserved_roles(frame, settings)
+    splitter = special.read_splitter(frame, table.y, settings)
+    if not tested:
+        splitter = replace(splitter, least_positives=_ESTIMATOR_LEAST_ROWS)
+    if not legacy:
+        kinds = table.kinds(settings, reserved, notices, like)
+        features = [name for name, kind in kinds.items() if isinstance(kind, dict)]
+        # In time order, true copies share their time, and so stay together already.
+        if features and splitter.times is None:
+            splitter = _tying_copies(splitter, frame[features], notices)
+    split = Split(np.arange(len(table.y)), np.arange(0))
+    if tested and table.own_test is None:
         split = splitter.test_split(settings.test_size, settings.seed)
-        train_rows, test_rows = split.train, split.held_out
-    schema = table.schema(settings, train_rows, reserved)
-    values = encode_checked(table.frame, schema)
-    train = _rows(values[train_rows], table.y[train_rows], schema)
-    if separate is not None:
-        test = _separate_test_rows(separate, table, schema)
-    else:
-        test = _rows(values[test_rows], table.y[test_rows], schema)
-    del values
-    warnings = schema.warnings + leak_warnings(train.values, train.y, schema.columns)
-    warnings += duplicate_warnings(train.values, test.values)
-    if separate is not None:
-        warnings += _crossing_warnings(table.frame, separate, reserved, settings)
+    if legacy:
+        known = replace(table, frame=frame.iloc[split.train])
+        kinds = legacy_kinds(known.frame, known.kinds(settings, reserved, notices))
+    roles = reserved | {table.target: "target"}
+    schema = learn_schema(frame, split.train, kinds, roles, settings.na_values)
+    schema = legacy_schema(schema, frame, split.train) if legacy else schema
+    rows = special.read_rows(frame, schema.encode(frame), table.y, settings)
+    train, sampled = rows.thinned(split.train, len(rows) if legacy else SEARCH_ROWS, settings.seed)
+    notices += schema.notices + _unused_rows(len(rows), split, len(train), settings)
+    test, units = None, list[np.ndarray]()
+    if table.own_test is not None:
+        test, units = _own_test_rows(table, table.own_test, schema, settings, notices)
+        notices += checks.duplicate_notices(rows.values, test.values)
+    elif tested:
+        test, units = rows.take(split.held_out), splitter.take(split.held_out).units()
+    if tested:
+        notices += checks.leak_notices(train.values, train.y, schema.columns)
+    if tested and not settings.group_column:
+        notices += checks.repeating_id_notices(train.values, train.y, schema.columns)
+    costs = special.describe_costs(frame, settings)
     return Dataset(
         table.source,
         table.target,
         table.labels,
         schema,
+        rows,
+        splitter,
+        split,
         train,
+        splitter.take(sampled),
         test,
-        splitter.take(train_rows),
-        _example(table.frame.iloc[train_rows[:5]], schema),
-        warnings,
+        units,
+        digest(rows, schema, split.train),
+        costs,
+        _example(frame.iloc[split.train[:5]], schema.columns, costs),
+        notices,
         table.profile(schema),
     )
 
 
-def _example(rows: pd.DataFrame, schema: Schema) -> pd.DataFrame:
+def digest(rows: Rows, schema: Schema, among: np.ndarray) -> str:
+    # Left out, so that a table keeps the digest that format 1 gave it wherever it can.
+    columns = [{k: v for k, v in c.items() if k != "missing_level"} for c in schema.columns]
+    found = hashlib.sha256(json.dumps(columns).encode())
+    for chunk in np.array_split(among, len(among) // 50_000 + 1):
+        found.update(rows.values[chunk].data)
+    for part in (rows.y, rows.weights):
+        found.update(b"" if part is None else part[among].data)
+    return found.hexdigest()[:16]
+
+
+def _tying_copies(splitter: Splitter, features: pd.DataFrame, notices: list[Notice]) -> Splitter:
+    if (copies := find_copies(features, splitter.y)) is None:
+        return splitter
+    message = (
+        f"{len(copies) - copies.max() - 1:,} rows are duplicates of others. "
+        "Copies of a row stay on one side of every split."
+    )
+    notices.append(Notice("copies", message))
+    return splitter.with_copies(copies)
+
+
+def _unused_rows(rows: int, split: Split, sampled: int, settings: SplitSettings) -> list[Notice]:
+    notices = []
+    if left_out := rows - len(split.train) - len(split.held_out):
+        causes = ["later rows of groups that began in training"] if settings.group_column else []
+        causes += ["rows within --time-gap of the test rows"] if settings.time_gap else []
+        message = (
+            f"The test split leaves out {left_out:,} of {rows:,} rows: {', and '.join(causes)}. "
+            "A refit learns from them too."
+        )
+        notices.append(Notice("rows_left_out", message))
+    if sampled < len(split.train):
+        message = (
+            f"Trials use {sampled:,} of the {len(split.train):,} training rows, thinning the "
+            "commoner class first, and their scores are weighted back to the whole table."
+        )
+        notices.append(Notice("search_sample", message))
+    return notices
+
+
+def _example(
+    rows: pd.DataFrame, columns: list[State], costs: list[special.Cost] | None
+) -> pd.DataFrame:
     """Rows as a request would send them: numbers as numbers, and all else as text."""
-    example = {}
-    for column in schema.columns:
+    example: dict[str, np.ndarray] = {}
+    for column in [*columns, *(cost for cost in costs or [] if isinstance(cost, dict))]:
         cells = without(rows[column["name"]], column["gap_values"])
+        if isinstance(cells.dtype, pd.PeriodDtype):
+            cells = cells.dt.to_timestamp()
         is_number = column["kind"] == "number"
-        example[column["name"]] = to_numbers(cells) if is_number else as_text(cells).to_numpy()
+        shown = magnitudes(cells, column) if is_number else as_text(cells).to_numpy()
+        example.setdefault(column["name"], shown)
     return pd.DataFrame(example)
 
 
-def _rows(values: np.ndarray, y: np.ndarray, schema: Schema) -> Rows:
-    digest = hashlib.sha256(json.dumps(schema.columns).encode())
-    digest.update(values.data if values.size else b"")
-    digest.update(y.data)
-    return Rows(values, y, digest.hexdigest()[:16])
-
-
-def _separate_test_rows(frame: pd.DataFrame, table: Table, schema: Schema) -> Rows:
-    needed = [table.target, *(column["name"] for column in schema.columns)]
-    if missing := [name for name in needed if name not in frame.columns]:
-        raise InputError(f"--test-data lacks the columns {listing(missing)}. Add them to it.")
+def _own_test_rows(
+    table: Table,
+    frame: pd.DataFrame,
+    schema: Schema,
+    settings: SplitSettings,
+    notices: list[Notice],
+) -> tuple[Rows, list[np.ndarray]]:
     try:
-        y = table.labels.encode(frame[table.target])
-        values = encode_checked(frame, schema)
-    except InputError as error:
+        target = frame.iloc[:, find_columns(frame.columns, [table.target])[0]]
+        y = table.labels.encode(target)
+        if not 0 < y.sum() < len(y):
+            raise InputError(
+                f"{y.sum()} of its {len(y):,} rows are positive. It needs both classes."
+            )
+        rows = special.read_rows(frame, schema.encode(frame), y, settings)
+    except (InputError, ColumnError) as error:
         raise InputError(f"In --test-data: {error}") from None
-    if not 0 < y.sum() < len(y):
-        raise InputError(
-            f"--test-data has {y.sum()} positives in {len(y):,} rows. It needs both classes."
-        )
-    return _rows(values, y, schema)
+    roles = special.reserved_roles(table.frame, settings).items()
+    shared = {role: name for name, role in roles if name in frame.columns and role != "weight"}
+    ties = {f"{role}_column": shared.get(role) for role in ("group", "time")}
+    both = pd.concat(
+        [part[list(shared.values())] for part in (table.frame, frame)], ignore_index=True
+    )
+    labels, known = np.concatenate([table.y, y]), len(table.y)
+    splitter = special.read_splitter(both, labels, settings.model_copy(update=ties))
+    notices += _crossings(splitter, known)
+    return rows, splitter.take(np.arange(known, len(labels))).units()
 
 
-def _splitter(table: Table, settings: SplitSettings) -> tuple[Splitter, dict[str, str]]:
-    names, reserved, groups, times = list(table.frame.columns), {}, None, None
-    if settings.group_column:
-        name = find_column(settings.group_column, names, "--group-column")
-        groups, reserved[name] = pd.factorize(as_text(table.frame[name]))[0], "group"
-        _require_filled(table.frame[name], groups < 0, "group")
-    if settings.time_column:
-        name = find_column(settings.time_column, names, "--time-column")
-        times, reserved[name] = _times(table.frame[name], settings), "time"
-    return Splitter(table.y, groups, times), reserved
-
-
-def _times(column: pd.Series, settings: SplitSettings) -> np.ndarray:
-    times, odd = parse_numbers(column)
-    if odd.any() and (date_format := find_date_format(column, settings.date_format)):
-        times = days_since_1970(parse_dates(column, date_format)[0])
-    _require_filled(column, ~np.isfinite(times), "date or number")
-    return times
-
-
-def _require_filled(column: pd.Series, missing: np.ndarray, what: str) -> None:
-    if missing.any():
-        row = column.index[missing.argmax()]
-        raise InputError(
-            f"Column {column.name!r} governs the split, but has no {what} in {missing.sum():,} "
-            f"rows, first in row {row} ({column[row]!r}). Fill those cells, or remove the rows."
-        )
-
-
-def _crossing_warnings(
-    train: pd.DataFrame, test: pd.DataFrame, reserved: dict[str, str], settings: SplitSettings
-) -> list[str]:
+def _crossings(splitter: Splitter, known: int) -> list[Notice]:
     """A test file of the user's own may not respect the groups or the order in time."""
-    warnings = []
-    for name in set(reserved) & set(test.columns):
-        if reserved[name] == "group":
-            crossing = as_text(test[name]).isin(as_text(train[name])).sum()
-            fault = "belong to a group that also has training rows"
-        else:
-            times = _times(pd.concat([train[name], test[name]], ignore_index=True), settings)
-            crossing = (times[len(train) :] < times[: len(train)].max()).sum()
-            fault = "are earlier than the last training row"
-        if crossing:
-            warnings.append(f"{crossing:,} test rows {fault} ({name!r}), which can flatter them.")
-    return sorted(warnings)
+    counts = {}
+    if (groups := splitter.groups) is not None:
+        fault = "belong to a group that also has training rows"
+        counts[fault] = np.isin(groups[known:], groups[:known]).sum()
+    if (times := splitter.times) is not None:
+        fault = "are earlier than the last training row" + " plus --time-gap" * bool(
+            splitter.time_gap
+        )
+        counts[fault] = (times[known:] < times[:known].max() + splitter.time_gap).sum()
+    return [
+        Notice("test_overlap", f"{count:,} test rows {fault}, which can flatter them.")
+        for fault, count in counts.items()
+        if count
+    ]

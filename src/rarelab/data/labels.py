@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from rarelab.errors import InputError
-from rarelab.runtime.cells import GAP_WORDS, as_text, loose_key
+from rarelab.runtime.cells import MISSING_WORDS, as_text, loose_key
 
 # "None" and "-" are common names of the class to which nothing happened.
-_NO_LABEL = set(GAP_WORDS) - {"none", "-"}
+_NO_LABEL = set(MISSING_WORDS) - {"none", "-"}
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Labels:
         spelling, counts = _count(column)
         if unknown := [str(spelling[key]) for key in counts if key not in self.classes]:
             raise InputError(
-                f"The test rows have the labels {unknown[:5]}, which the training rows lack. "
+                f"These rows have the labels {unknown[:5]}, which the training rows lack. "
                 "Spell the labels alike in both files."
             )
         codes, distinct = pd.factorize(column)
@@ -68,10 +68,10 @@ def _count(column: pd.Series) -> tuple[dict[str | float, Any], Counter[str | flo
         if count:
             spelling.setdefault(loose_key(value), value)
             counts[loose_key(value)] += count
-    gap_words = (_NO_LABEL if len(counts) > 2 else {""}) & set(counts)
-    if column.hasnans or gap_words:
+    missing_words = (_NO_LABEL if len(counts) > 2 else {""}) & set(counts)
+    if column.hasnans or missing_words:
         text = as_text(column).str.lower()
-        missing = text.isna() | text.isin(gap_words)
+        missing = text.isna() | text.isin(missing_words)
         raise InputError(
             f"The target {column.name!r} has no label in {missing.sum():,} of {len(column):,} "
             f"rows, first in row {missing.idxmax()}. Label those rows, or remove them."

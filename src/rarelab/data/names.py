@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rarelab.errors import InputError, listing, suggestion
+from rarelab.runtime.cells import canonical
 
 
 def find_column(name: str, columns: Sequence[str], option: str) -> str:
@@ -16,6 +17,10 @@ def find_column(name: str, columns: Sequence[str], option: str) -> str:
         f"{option}: there is no column {name!r}.{suggestion(name, columns)} "
         f"The columns are {listing(columns)}."
     )
+
+
+def has_column(name: str | None, columns: Sequence[str]) -> bool:
+    return bool(name and _matches(name, columns))
 
 
 def find_columns(items: list[str], columns: Sequence[str], option: str) -> list[str]:
@@ -34,5 +39,5 @@ def find_columns(items: list[str], columns: Sequence[str], option: str) -> list[
 
 
 def _matches(name: str, columns: Sequence[str]) -> list[str]:
-    name = name.strip()
-    return [name] if name in columns else [c for c in columns if c.casefold() == name.casefold()]
+    name, key = name.strip(), canonical(name.strip()).casefold()
+    return [name] if name in columns else [c for c in columns if canonical(c).casefold() == key]

@@ -1,27 +1,25 @@
-"""Deciding each column's role from the training rows: number, category, date, or left out."""
+"""Each column's role, and what a model stores in order to read it again."""
 
-import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from rarelab.data.dates import find_date_format
-from rarelab.errors import InputError
-from rarelab.runtime.cells import CellError, as_text, parse_numbers, without
-from rarelab.runtime.features import State
+from rarelab.data.kinds import MAX_LEVELS, Kind, cell_error, find_kind
+from rarelab.errors import InputError, Notice, listing
+from rarelab.runtime.cells import CellError, as_text, canonical, without, words_of
+from rarelab.runtime.columns import Encoder, State, magnitudes
+from rarelab.runtime.dates import to_dates
+from rarelab.samplers.view import evenly_spaced
 from rarelab.settings import TableSettings
 
-MAX_LEVELS = 1_000
-CELL_ADVICE = (
-    "Mend those cells, name them as gaps with --na-values, "
-    "or give the column to --categorical or --drop."
-)
-_FEW_DISTINCT = 20
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(u?u?id|key|index)$|^unnamed: 0$)|[a-z]I[Dd]$")
-_CODE = re.compile(r"\s*0\d+\s*")
-_MARKED_NUMBER = r"[-+]?\d*,\d+([eE][-+]?\d+)?|[-+]?\d{1,3}([,.' \x{a0}\x{202f}]\d{3})+([.,]\d+)?"
-_DRESSED_NUMBER = r"[-+(\x{2212}]?\s?[$€£¥₩]?\s?-?\d[\d.,]*\s?[-%$€£¥₩)]?"
+_SAMPLE_ROWS = 50_000
+_MOST_WORDS = 5_000
+_LEAST_WORD_ROWS = 4
+_SLOTS = (12, 48)
+# What `pandas.read_csv`, and so MLflow's CSV route, turns into a missing cell.
+_PANDAS_MISSING = {"NA", "N/A", "n/a", "None", "NULL", "null", "NaN", "nan", "<NA>", "#N/A", "#NA"}
 
 
 @dataclass
@@ -30,128 +28,132 @@ class Schema:
 
     columns: list[State] = field(default_factory=list)
     roles: dict[str, str] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
 
-
-def infer_schema(
-    frame: pd.DataFrame,
-    rows: np.ndarray,
-    reserved: dict[str, str],
-    categorical: list[str],
-    settings: TableSettings,
-) -> Schema:
-    """Look at `rows` only. `reserved` gives the roles of the columns that are not features."""
-    schema = Schema()
-    for name, column in frame.items():
-        if name in reserved:
-            schema.roles[name] = reserved[name]
-            continue
-        cells = without(column.take(rows), settings.na_values)
+    def encode(self, frame: pd.DataFrame) -> np.ndarray:
         try:
-            role = _category(cells) if name in categorical else _role(cells, settings, schema)
+            return Encoder(self.columns)(frame)
+        except CellError as error:
+            raise cell_error(error) from None
+
+
+def find_kinds(
+    frame: pd.DataFrame, settled: dict[str, Kind], settings: TableSettings, notices: list[Notice]
+) -> dict[str, Kind]:
+    """The kind of every column that is not `settled` already."""
+    kinds = {}
+    for name, column in frame.items():
+        try:
+            kinds[name] = settled.get(name) or find_kind(
+                without(column, settings.na_values), settings.date_format, notices
+            )
         except TypeError:  # lists and other cells that cannot be counted
             raise InputError(f"Column {name!r} holds nested values. Give it to --drop.") from None
-        if isinstance(role, str):
-            schema.roles[name] = f"left out: {role}"
+    return kinds
+
+
+def learn_schema(
+    frame: pd.DataFrame,
+    rows: np.ndarray,
+    kinds: dict[str, Kind],
+    roles: dict[str, str],
+    na_values: list[str],
+) -> Schema:
+    """Levels, words and offsets come from `rows` alone. `roles` are those of non-features."""
+    schema = Schema()
+    for name, kind in kinds.items():
+        if isinstance(kind, dict):
+            column = {"name": name, "gap_values": na_values, **kind}
+            try:
+                kind = _learn(frame[name], rows, column, schema.notices)
+            except CellError as error:
+                raise cell_error(error) from None
+        if isinstance(kind, str):
+            schema.roles[name] = roles.get(name, f"left out: {kind}")
         else:
-            schema.roles[name] = role["kind"]
-            schema.columns.append({"name": name, "gap_values": settings.na_values, **role})
+            schema.roles[name] = kind["kind"]
+            schema.columns.append(kind)
     if not schema.columns:
-        roles = "; ".join(f"{name}: {role}" for name, role in list(schema.roles.items())[:12])
-        raise InputError(f"No column is left to learn from ({roles}). Add a column that varies.")
+        found = "; ".join(f"{name}: {role}" for name, role in list(schema.roles.items())[:12])
+        raise InputError(f"No column is left to learn from ({found}). Add a column that varies.")
     return schema
 
 
-def cell_error(error: CellError) -> InputError:
-    return InputError(f"{error} {CELL_ADVICE}")
+def kind_of(column: State) -> State:
+    """A stored column without what was learnt from its rows, to learn that again."""
+    return {
+        name: column[name] for name in ("kind", "format", "first_year", "marks") if name in column
+    }
 
 
-def _role(cells: pd.Series, settings: TableSettings, schema: Schema) -> State | str:
-    """The column's description, or the reason to leave it out."""
-    if isinstance(cells.dtype, pd.CategoricalDtype):
-        return _text(cells)
-    if cells.dtype.kind in "iufb":
-        return _number(cells, parse_numbers(cells)[0])
-    may_be_date = cells.dtype.kind == "M" or settings.date_format
-    if may_be_date and (date_format := find_date_format(cells, settings.date_format)):
-        return _date(cells, date_format)
-    numbers, odd = parse_numbers(cells)
-    if not odd.any():
-        # Leading zeros mark a code, such as a postcode, whose size means nothing.
-        whole = np.array_equal(numbers, np.floor(numbers), equal_nan=True)
-        is_code = whole and any(_CODE.fullmatch(str(cell)) for cell in cells.unique())
-        return _text(cells) if is_code else _number(cells, numbers)
-    if date_format := find_date_format(cells, None):
-        return _date(cells, date_format)
-    _check_not_numbers(cells, numbers, odd, schema)
-    return _text(cells)
+def _learn(whole: pd.Series, rows: np.ndarray, column: State, notices: list[Notice]) -> Kind:
+    if column["kind"] == "category":
+        return _levels(without(whole.take(rows), column["gap_values"]), column, notices)
+    sample = whole.take(evenly_spaced(rows, _SAMPLE_ROWS))
+    if column["kind"] == "text":
+        return _vocabulary(without(sample, column["gap_values"]), column)
+    if column.get("first_year"):
+        cells = without(whole, column["gap_values"])
+        years = to_dates(cells, column["format"], column["first_year"]).dt.year
+        message = (
+            f"Column {whole.name!r} has years of two digits, taken as {years.min():.0f} to "
+            f"{years.max():.0f}. If that is wrong, write them with four."
+        )
+        notices.append(Notice("two_digit_years", message))
+    return column | _offset(magnitudes(sample, column))
 
 
-def _number(cells: pd.Series, numbers: np.ndarray) -> State | str:
+def _offset(numbers: np.ndarray) -> State:
+    """Models work in float32, which cannot hold a small spread far from zero, or a vast one."""
     filled = numbers[np.isfinite(numbers)]
     if len(filled) == 0:
-        return "empty"
-    if len(filled) == len(numbers) and filled.min() == filled.max():
-        return "constant"
-    # Whole and never repeated: a row counter if it is dense, or else an id by its name.
-    span = np.ptp(filled) + 1
-    is_id = (
-        span >= 0.99 * len(filled) > _FEW_DISTINCT
-        and (span <= 3 * len(filled) or _ID_NAME.search(str(cells.name)))
-        and np.array_equal(filled, np.floor(filled))
-        and len(pd.unique(filled)) >= 0.99 * len(filled)
-    )
-    return "id-like" if is_id else {"kind": "number"}
+        return {}
+    ends = np.quantile(filled, [0, 0.25, 0.5, 0.75, 1], method="lower").tolist()
+    middle, spread = ends[2], ends[3] - ends[1] or ends[4] - ends[0]
+    if spread and not 1e-15 < spread < 1e15:
+        return {"offset": middle, "scale": min(spread, 1e300)}
+    with np.errstate(over="ignore"):
+        is_rounded = (filled.astype(np.float32) != filled).any()
+    return {"offset": middle, "scale": 1.0} if is_rounded and abs(middle) > 1e3 * spread else {}
 
 
-def _date(cells: pd.Series, date_format: str) -> State | str:
-    if cells.nunique(dropna=False) < 2:
-        return "constant" if cells.notna().any() else "empty"
-    return {"kind": "date", "format": date_format}
-
-
-def _text(cells: pd.Series) -> State | str:
-    filled = cells.count()
-    if filled > _FEW_DISTINCT and cells.nunique() >= 0.9 * filled:
-        return "id-like"
-    return _category(cells)
-
-
-def _category(cells: pd.Series) -> State | str:
+def count_levels(cells: pd.Series, merged: bool = True) -> pd.Series:
+    """The commonest first. `merged` makes one level of Unicode's forms of the same text."""
     raw = cells.value_counts(sort=False)
     raw = raw[raw > 0]
-    counts = raw.groupby(as_text(pd.Series(np.asarray(raw.index))).to_numpy()).sum()
+    names = as_text(pd.Series(np.asarray(raw.index)))
+    if merged:
+        names = names.map(canonical, na_action="ignore")
+    return raw.groupby(names.to_numpy()).sum().sort_values(ascending=False, kind="stable")
+
+
+def _levels(cells: pd.Series, column: State, notices: list[Notice]) -> Kind:
+    counts = count_levels(cells)
     if len(counts) == 0:
         return "empty"
     if counts.max() == len(cells):
         return "constant"
-    levels = counts.sort_values(ascending=False, kind="stable").index[:MAX_LEVELS]
-    return {"kind": "category", "levels": list(levels)}
+    column = column | {"levels": list(counts.index[:MAX_LEVELS])}
+    fragile = [level for level in column["levels"] if level in _PANDAS_MISSING]
+    has_missing = counts.sum() < len(cells)
+    if fragile and not has_missing:
+        column["missing_level"] = fragile[0]
+    if len(fragile) + has_missing > 1:
+        message = (
+            f"Column {cells.name!r} has the levels {listing(fragile)}"
+            f"{' and missing cells' if has_missing else ''}, which pandas.read_csv and MLflow's "
+            "CSV route cannot tell apart. Send JSON, read with keep_default_na=False, or rename "
+            "those levels."
+        )
+        notices.append(Notice("levels_read_as_missing", message))
+    return column
 
 
-def _check_not_numbers(
-    cells: pd.Series, numbers: np.ndarray, odd: np.ndarray, schema: Schema
-) -> None:
-    """Refuse to make categories of what is, by the look of it, a column of numbers."""
-    others = as_text(cells[odd].drop_duplicates())
-    numeric = ~np.isnan(numbers)
-    distinct = len(pd.unique(numbers[numeric]))
-    example = f"Column {cells.name!r} has {others.iloc[0]!r} in row {others.index[0]}."
-    if others.str.fullmatch(_MARKED_NUMBER).mean() > 0.8:
-        raise InputError(
-            f"{example} If that is a number, name its marks with --decimal ',' or --thousands. "
-            "If not, give the column to --categorical."
-        )
-    if len(others) > _FEW_DISTINCT and others.str.fullmatch(_DRESSED_NUMBER).mean() > 0.8:
-        raise InputError(
-            f"{example} Save it as plain numbers, with any minus in front and no unit or "
-            "currency sign, or give the column to --categorical or --drop."
-        )
-    share = odd.sum() / (odd | numeric).sum()
-    if share > 0.5:
-        return
-    error = CellError(cells, odd, "mostly numbers")
-    few = share <= 0.01 or odd.sum() <= 3
-    if few or distinct > MAX_LEVELS or (distinct > _FEW_DISTINCT and len(others) <= 5):
-        raise cell_error(error)
-    schema.warnings.append(f"{error} It is read as categories.")
+def _vocabulary(cells: pd.Series, column: State) -> Kind:
+    texts = [words_of(text) for text in as_text(cells).dropna()]
+    counts = Counter(word for words in texts for word in words)
+    common = [word for word, rows in counts.items() if rows >= _LEAST_WORD_ROWS]
+    words = sorted(common, key=lambda word: (-counts[word], word))[:_MOST_WORDS]
+    if not words:
+        return "id-like"
+    return column | {"words": words, "slots": int(np.clip(max(map(len, texts)), *_SLOTS))}

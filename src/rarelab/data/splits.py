@@ -1,10 +1,11 @@
 """The test split and the folds: stratified, by group or by time."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, train_test_split
 
 from rarelab.errors import InputError
@@ -12,6 +13,7 @@ from rarelab.errors import InputError
 MIN_TRAINING_POSITIVES = 6
 # StratifiedGroupKFold loops over groups in Python; so many groups are well mixed when pooled.
 _MAX_GROUPS = 2_000
+_TIME_BLOCKS, _LEAST_BLOCKS = 30, 5
 
 
 @dataclass(frozen=True)
@@ -28,28 +30,49 @@ class Splitter:
     y: np.ndarray
     groups: np.ndarray | None = None
     times: np.ndarray | None = None
+    time_gap: float = 0.0
+    copies: np.ndarray | None = None
+    least_positives: int = MIN_TRAINING_POSITIVES
 
     def take(self, rows: np.ndarray) -> "Splitter":
-        groups, times = (None if part is None else part[rows] for part in (self.groups, self.times))
-        return Splitter(self.y[rows], groups, times)
+        parts = {name: getattr(self, name) for name in ("y", "groups", "times", "copies")}
+        return replace(self, **{name: v[rows] for name, v in parts.items() if v is not None})
+
+    def with_copies(self, copies: np.ndarray) -> "Splitter":
+        """Groups that share a copy become one."""
+        if self.groups is None:
+            return replace(self, copies=copies)
+        links = sparse.coo_array((np.ones(len(copies)), (self.groups, copies))).tocsr()
+        merged = sparse.csgraph.connected_components(links @ links.T, directed=False)[1]
+        return replace(self, groups=merged[self.groups])
+
+    def units(self) -> list[np.ndarray]:
+        """Each way in which rows are tied: a code for each row, for intervals to resample."""
+        units = [part for part in (self.groups, self.copies) if part is not None]
+        if self.times is not None:
+            edges = np.quantile(self.times, np.linspace(0, 1, _TIME_BLOCKS + 1)[1:-1])
+            if len(np.unique(blocks := np.searchsorted(edges, self.times))) >= _LEAST_BLOCKS:
+                units.append(blocks)
+        return units
 
     def test_split(self, test_size: float, seed: int) -> Split:
-        self._require(MIN_TRAINING_POSITIVES + 2, "table")
+        self._require(self.least_positives + 2, "table")
         if self.times is not None:
             split = self._by_time([1 - test_size, 1])[0]
         elif self.groups is not None:
             split = self._by_group(20, seed, parts_held_out=int(np.clip(20 * test_size, 1, 19)))[0]
         else:
-            size = int(np.clip(np.ceil(test_size * len(self.y)), 2, len(self.y) - 2))
-            rows = train_test_split(
-                np.arange(len(self.y)), test_size=size, stratify=self.y, random_state=seed
-            )
-            split = Split(np.sort(rows[0]), np.sort(rows[1]))
+            unit, y = self._originals()
+            size = int(np.clip(np.ceil(test_size * len(y)), 2, len(y) - 2))
+            chosen = train_test_split(
+                np.arange(len(y)), test_size=size, stratify=y, random_state=seed
+            )[1]
+            split = _holding_out(unit, chosen)
         self._check(split, "The test split", "Change --test-size or --seed, or give --test-data.")
         return split
 
     def folds(self, count: int | None, repeats: range, seed: int) -> list[Split]:
-        rare = self._require(MIN_TRAINING_POSITIVES, "training set")
+        rare = self._require(self.least_positives, "training set")
         if count is not None:
             if count > rare:
                 raise InputError(f"--folds {count} needs {count} positives, and there are {rare}.")
@@ -74,12 +97,20 @@ class Splitter:
                 splits = self._by_group(count, state)
             else:
                 kfold = StratifiedKFold(count, shuffle=True, random_state=state)
-                splits = [Split(*rows) for rows in kfold.split(self.y, self.y)]
+                unit, y = self._originals()
+                splits = [_holding_out(unit, chosen) for _, chosen in kfold.split(y, y)]
             for number, split in enumerate(splits, 1):
                 advice = "Use fewer --folds, or a table whose positives are spread more widely."
                 self._check(split, f"Fold {number} of {count}", advice)
                 folds.append(Split(split.train.astype("i4"), split.held_out.astype("i4"), repeat))
         return folds
+
+    def _originals(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's original, and the originals' labels."""
+        if self.copies is None:
+            return np.arange(len(self.y)), self.y
+        unit = pd.factorize(self.copies)[0]
+        return unit, (np.bincount(unit, self.y) > 0).astype(self.y.dtype)
 
     def _by_group(self, count: int, seed: int, parts_held_out: int = 1) -> list[Split]:
         assert self.groups is not None
@@ -108,24 +139,35 @@ class Splitter:
             starts = pd.Series(times).groupby(self.groups).transform("min").to_numpy()
         edges = [*np.quantile(starts, cuts[:-1], method="higher"), np.inf]
         return [
-            Split(np.flatnonzero(times < low), np.flatnonzero((starts >= low) & (starts < high)))
+            Split(
+                np.flatnonzero(times < low - self.time_gap),
+                np.flatnonzero((starts >= low) & (starts < high)),
+            )
             for low, high in zip(edges, edges[1:], strict=False)
         ]
 
     def _require(self, least: int, what: str) -> int:
-        negatives, positives = np.bincount(self.y, minlength=2)
+        negatives, positives = np.bincount(self._originals()[1], minlength=2)
         if min(negatives, positives) < least:
+            aside = "" if self.copies is None else ", copies aside"
             raise InputError(
-                f"The {what} has {positives:,} positive and {negatives:,} negative rows: too few "
-                f"to validate a model. It needs at least {least} of each. Add rows."
+                f"The {what} has {positives:,} positive and {negatives:,} negative rows{aside}: "
+                f"too few to validate a model. It needs at least {least} of each. Add rows."
             )
         return int(min(negatives, positives))
 
     def _check(self, split: Split, what: str, advice: str) -> None:
         sides = (split.train, split.held_out)
         train, held_out = (np.bincount(self.y[rows], minlength=2) for rows in sides)
-        if train.min() < 2 or held_out.min() < 1:
+        if train.min() < min(2, self.least_positives // 2) or held_out.min() < 1:
+            advice += " A shorter --time-gap leaves more rows." if self.time_gap else ""
             raise InputError(
                 f"{what} has too few of one class: {train[1]} positives in {train.sum():,} "
                 f"training rows, and {held_out[1]} in {held_out.sum():,} held-out rows. {advice}"
             )
+
+
+def _holding_out(unit: np.ndarray, chosen: np.ndarray) -> Split:
+    is_chosen = np.zeros(len(unit), dtype=bool)
+    is_chosen[chosen] = True
+    return Split(np.flatnonzero(~is_chosen[unit]), np.flatnonzero(is_chosen[unit]))

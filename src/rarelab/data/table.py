@@ -1,7 +1,7 @@
 """A table with its labels read and the user's named columns found, before any split."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from rarelab.data import builtin
+from rarelab.data.kinds import Kind
 from rarelab.data.labels import Labels
 from rarelab.data.names import find_column, find_columns
 from rarelab.data.read import is_typed, read_table
-from rarelab.data.schema import Schema, cell_error, infer_schema
-from rarelab.errors import InputError, listing
-from rarelab.runtime.cells import CellError
-from rarelab.runtime.features import encode
+from rarelab.data.schema import Schema, find_kinds, kind_of, learn_schema
+from rarelab.errors import InputError, Notice, listing
+from rarelab.runtime.columns import State
 from rarelab.settings import TableSettings
 
 
@@ -62,18 +62,36 @@ class Table:
         labels = Labels.fit(frame[target], settings.positive, typed)
         return cls(source, frame, target, labels, labels.encode(frame[target]), own_test)
 
-    def schema(
-        self, settings: TableSettings, rows: np.ndarray, reserved: dict[str, str] | None = None
-    ) -> Schema:
+    def named(self, name: str, option: str) -> pd.Series:
+        return self.frame[find_column(name, list(self.frame.columns), option)]
+
+    def kinds(
+        self,
+        settings: TableSettings,
+        reserved: dict[str, str],
+        notices: list[Notice],
+        like: list[State] | None = None,
+    ) -> dict[str, Kind]:
+        """`reserved` columns are no features. `like` is a model's columns, whose kinds hold."""
         names = list(self.frame.columns)
-        dropped = find_columns(settings.drop, names, "--drop")
-        roles = {**dict.fromkeys(dropped, "left out: dropped"), **(reserved or {})}
-        if self.target in roles:
-            raise InputError(f"The target {self.target!r} cannot also be dropped or split on.")
         categorical = find_columns(settings.categorical, names, "--categorical")
-        return infer_schema(
-            self.frame, rows, roles | {self.target: "target"}, categorical, settings
+        settled: dict[str, Kind] = {name: {"kind": "category"} for name in categorical}
+        if like is not None:
+            own = {find_column(c["name"], names, "The model's input"): kind_of(c) for c in like}
+            settled = dict.fromkeys(names, "not in the model") | own
+        left_out = dict.fromkeys(find_columns(settings.drop, names, "--drop"), "dropped") | reserved
+        if self.target in left_out:
+            raise InputError(f"The target {self.target!r} cannot also be dropped or split on.")
+        return find_kinds(
+            self.frame, settled | left_out | {self.target: "target"}, settings, notices
         )
+
+    def whole_schema(self, settings: TableSettings) -> Schema:
+        """From every row, for a table that is not split."""
+        notices: list[Notice] = []
+        kinds, rows = self.kinds(settings, {}, notices), np.arange(len(self.y))
+        schema = learn_schema(self.frame, rows, kinds, {self.target: "target"}, settings.na_values)
+        return replace(schema, notices=notices + schema.notices)
 
     def profile(self, schema: Schema) -> dict[str, Any]:
         return {
@@ -85,16 +103,9 @@ class Table:
             "positives": int(self.y.sum()),
             "features": len(schema.columns),
             "roles": schema.roles,
-            "warnings": schema.warnings,
+            "warnings": [notice.message for notice in schema.notices],
         }
 
 
 def located(path: str) -> str:
     return str(Path(path).expanduser().resolve())
-
-
-def encode_checked(frame: pd.DataFrame, schema: Schema) -> np.ndarray:
-    try:
-        return encode(frame, schema.columns)
-    except CellError as error:
-        raise cell_error(error) from None

@@ -3,23 +3,21 @@
 import gzip
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from rarelab.errors import InputError
-from rarelab.files import check_writable, written_whole
+from rarelab.files import written_whole
 
 Chunks = Iterable[pd.DataFrame]
 _SHEET_ROWS = 1_048_575
 
 
-def check_output(path: Path, source: str | None) -> None:
+def check_format(path: Path) -> None:
     _writer(path)
-    if source and Path(source).exists() and path.exists() and path.samefile(source):
-        raise InputError(f"--output {path} is the input file. Choose another name.")
-    check_writable(path)
 
 
 def write_table(path: Path, chunks: Chunks) -> None:
@@ -50,12 +48,24 @@ def _write_text(path: Path, chunks: Chunks) -> None:
 
 
 def _write_parquet(path: Path, chunks: Chunks) -> None:
-    tables = (pa.Table.from_pandas(chunk, preserve_index=False) for chunk in chunks)
+    tables = (_arrow_table(chunk) for chunk in chunks)
     first = next(tables)
     with pq.ParquetWriter(path, first.schema) as writer:
         writer.write_table(first)
         for table in tables:
             writer.write_table(table.cast(first.schema))
+
+
+def _arrow_table(chunk: pd.DataFrame) -> pa.Table:
+    """With types that do not hang on this chunk's cells, as the next must fit the same schema."""
+    types: dict[str, Any] = {}
+    for name, dtype in chunk.dtypes.items():
+        if isinstance(dtype, pd.CategoricalDtype):
+            levels = dtype.categories.dtype
+            types[name] = "Int64" if levels.kind in "iu" else "str" if levels == "O" else levels
+        elif dtype == "O":
+            types[name] = "str"
+    return pa.Table.from_pandas(chunk.astype(types), preserve_index=False)
 
 
 def _write_sheet(path: Path, chunks: Chunks) -> None:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 @dataclass(frozen=True)
 class Columns:
-    """Numbers as they are, categories as codes from 0, and gaps as NaN."""
+    """Numbers as they are, categories as codes from 0, and missing cells as NaN."""
 
     values: np.ndarray
     categorical: np.ndarray

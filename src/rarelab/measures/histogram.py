@@ -16,6 +16,13 @@ def histogram_entropy(X: Any, bins: int = 10) -> float:
 
     A categorical column's bins are its levels, and missing is a bin.
 
+    Parameters
+    ----------
+    X : DataFrame or array-like of shape (rows, columns)
+    bins : int, default=10
+
+    Examples
+    --------
     >>> round(histogram_entropy([[0], [0], [1], [1]], bins=2), 4)
     0.6931
     """
@@ -48,7 +55,7 @@ class Binning:
         for start in range(0, len(values), _CHUNK_ROWS):
             rows = slice(start, start + _CHUNK_ROWS)
             for index, edges in enumerate(self.inner_edges):
-                # NaN sorts after infinity, so gaps land in a last bin of their own.
+                # NaN sorts after infinity, so missing cells land in a last bin of their own.
                 bins = np.searchsorted(np.append(edges, np.inf), values[rows, index], side="right")
                 codes[rows, index] = bins + self.starts[index]
         return codes

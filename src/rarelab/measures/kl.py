@@ -19,6 +19,13 @@ def gaussian_kl(population: ArrayLike, subset: ArrayLike) -> float:
     Directions in which the population does not vary (constant, collinear or one-hot
     columns) are left out.
 
+    Parameters
+    ----------
+    population, subset : array-like of shape (rows, columns)
+        Finite numbers, in the same columns.
+
+    Examples
+    --------
     >>> round(gaussian_kl([[0.0], [2.0]], [[1.0], [3.0]]), 6)
     0.25
     """
@@ -81,5 +88,7 @@ def moments(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _finite_rows(table: ArrayLike, name: str) -> np.ndarray:
     rows = np.asarray(table, dtype=float)
     if rows.size == 0 or not np.isfinite(rows).all():
-        raise ValueError(f"{name} must have rows and only finite numbers. Impute its gaps first.")
+        raise ValueError(
+            f"{name} must have rows and only finite numbers. Impute its missing cells first."
+        )
     return rows.reshape(len(rows), -1)

@@ -17,8 +17,18 @@ MAX_WEIGHT_NORM = 2.0
 def knn_entropy(X: Any, k: int = DEFAULT_NEIGHBOURS) -> float:
     """The joint entropy of the rows of `X`, from the distances to their `k` nearest neighbours.
 
-    With categories or gaps, it is H(categories) + H(numbers | categories), and a gap is a
-    category. Copies of a row count as its weight, not as neighbours at distance zero.
+    With categories, it is H(categories) + H(numbers | categories), and missing is a category.
+    Copies of a row count as its weight, not as neighbours at distance zero.
+
+    Parameters
+    ----------
+    X : DataFrame or array-like of shape (rows, columns)
+    k : int, default=10
+
+    Examples
+    --------
+    >>> round(knn_entropy(np.random.default_rng(0).normal(size=(2_000, 1))), 1)
+    1.4
     """
     if k < 1:
         raise ValueError(f"k must be at least 1, got {k}.")
@@ -27,14 +37,14 @@ def knn_entropy(X: Any, k: int = DEFAULT_NEIGHBOURS) -> float:
 
 
 def split_mixed(columns: Columns) -> tuple[np.ndarray, np.ndarray]:
-    """The numeric columns, and one code for each combination of categories and gaps."""
+    """The numeric columns, and one code for each combination of categories and missing cells."""
     numbers = columns.values[:, ~columns.categorical].astype(float)
-    gaps = np.isnan(numbers)
+    missing = np.isnan(numbers)
     levels = np.nan_to_num(columns.values[:, columns.categorical], nan=-1)
-    # A gap is filled with a constant, which then drops out of its own group's estimate.
-    means = np.nansum(numbers, axis=0) / np.maximum((~gaps).sum(axis=0), 1)
-    keys = np.hstack([levels, gaps[:, gaps.any(axis=0)]])
-    return np.where(gaps, means, numbers), _row_codes(keys)[1]
+    # A missing cell is filled with a constant, which then drops out of its own group's estimate.
+    means = np.nansum(numbers, axis=0) / np.maximum((~missing).sum(axis=0), 1)
+    keys = np.hstack([levels, missing[:, missing.any(axis=0)]])
+    return np.where(missing, means, numbers), _row_codes(keys)[1]
 
 
 def mixed_entropy(numbers: np.ndarray, groups: np.ndarray, weights: np.ndarray, k: int) -> float:

@@ -1,4 +1,4 @@
-"""The look that all plots share, and turning a row of panels into one picture."""
+"""The look that all plots share, and turning panels into pictures."""
 
 import base64
 import io
@@ -11,10 +11,9 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
-from rarelab.model.resampling import SAMPLERS
+from rarelab.samplers.table import SAMPLERS
 
 Panel = Callable[[Axes], None]
 
@@ -22,7 +21,7 @@ Panel = Callable[[Axes], None]
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 SKY, PINK, GREY, BLACK = "#56B4E9", "#CC79A7", "#999999", "#000000"
 _COLOURS = [BLACK, BLUE, RED, GREEN, SKY, GREY, ORANGE, PINK]
-_MARKERS = "osD^vPX*<>p"
+_MARKERS = dict(zip("osD^vPX*<>p", "●■◆▲▼✚✖★◀▶⬟", strict=True))
 _STYLE: Any = {
     "svg.fonttype": "none",  # the browser's fonts then draw any script
     "text.parse_math": False,
@@ -36,43 +35,35 @@ _STYLE: Any = {
     "legend.frameon": False,
     "legend.fontsize": 9,
 }
-_WIDTH, _HEIGHT, _LEGEND_ROW = 10.5, 3.0, 0.24
-_LEGEND_COLUMNS = 6
+# In inches. Even a wide panel can be read on a phone, where the page puts one below the other.
+_NARROW, _WIDE, _HEIGHT = 2.8, 4.2, 2.7
 
 
-def picture(
-    panels: list[Panel], samplers: list[str] | None = None, indent: float = 0.7, wide: bool = False
-) -> str | None:
-    """An SVG data URI. `samplers` get a legend; `indent` is the room left of the first panel.
-
-    A single panel takes half the width, unless it is `wide`.
-    """
-    if not panels:
-        return None
-    legend = -(-len(samplers or []) // _LEGEND_COLUMNS) * _LEGEND_ROW
-    height = _HEIGHT + legend
+def picture(panels: list[Panel], indent: float = 0.65, wide: bool = False) -> list[str]:
+    """An SVG data URI for each panel. `indent` is the room on its left."""
+    width, pictures = _WIDE if wide else _NARROW, []
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = Figure(figsize=(_WIDTH, height))
-        # Fixed margins: an automatic layout would draw every figure three times.
-        cell = _WIDTH / max(len(panels), 1 if wide else 2)
-        for place, panel in enumerate(panels):
-            gap = indent if place == 0 else 0.7
-            left, width = (place * cell + gap) / _WIDTH, (cell - gap - 0.15) / _WIDTH
-            panel(
-                figure.add_axes((left, (0.55 + legend) / height, width, (_HEIGHT - 0.9) / height))
+        for panel in panels:
+            figure = Figure(figsize=(width, _HEIGHT))
+            # Fixed margins: an automatic layout would draw every figure three times.
+            left, bottom = indent / width, 0.5 / _HEIGHT
+            panel(figure.add_axes((left, bottom, 1 - left - 0.15 / width, 0.86 - bottom)))
+            figure.savefig(drawn := io.BytesIO(), format="svg", metadata={"Date": None})
+            pictures.append(
+                "data:image/svg+xml;base64," + base64.b64encode(drawn.getvalue()).decode()
             )
-        if samplers:
-            handles = [Line2D([], [], linestyle="", label=name, **look(name)) for name in samplers]
-            figure.legend(handles=handles, loc="lower left", ncols=_LEGEND_COLUMNS, borderpad=0)
-        drawn = io.BytesIO()
-        figure.savefig(drawn, format="svg", metadata={"Date": None})
-    return "data:image/svg+xml;base64," + base64.b64encode(drawn.getvalue()).decode()
+    return pictures
+
+
+def legend(samplers: list[str]) -> list[tuple[str, str, str]]:
+    """Each sampler's name, colour and glyph, for the page to set as text."""
+    return [(name, look(name)["color"], _MARKERS[look(name)["marker"]]) for name in samplers]
 
 
 def look(sampler: str) -> dict[str, Any]:
     place = list(SAMPLERS).index(sampler)
-    return {"color": _COLOURS[place % len(_COLOURS)], "marker": _MARKERS[place % len(_MARKERS)]}
+    return {"color": _COLOURS[place % len(_COLOURS)], "marker": [*_MARKERS][place % len(_MARKERS)]}
 
 
 def spread_out(axes: Axes, values: list[float]) -> None:
@@ -118,6 +109,6 @@ def bars(axes: Axes, values: dict[str, float], most: int, colour: str) -> None:
     axes.locator_params("x", nbins=4)
 
 
-def _label(name: str, most: int = 22) -> str:
+def _label(name: str, most: int = 20) -> str:
     text = "".join(letter if letter.isprintable() else " " for letter in name)
     return text if len(text) <= most else f"{text[: most - 8]}…{text[-7:]}"

@@ -6,48 +6,81 @@ from typing import Literal
 import pandas as pd
 
 from rarelab.data.dataset import Dataset
-from rarelab.model.evaluation import Evaluated
-from rarelab.model.insight import Portrait
-from rarelab.model.policy import Candidate, Trial
-from rarelab.model.verdict import HEADLINES, Association
+from rarelab.errors import Notice
+from rarelab.evaluation.candidates import SCORE_NAMES, Candidate, association
+from rarelab.evaluation.diagnostics import Portrait
+from rarelab.evaluation.verdict import HEADLINES, Association
 from rarelab.report import sentences, tables
+from rarelab.samplers.table import SAMPLERS
+from rarelab.settings import SearchSettings
+from rarelab.tuning.explanation import best_drawing
+from rarelab.tuning.models import FinalModel
+from rarelab.tuning.trial import Trial
 
 
 @dataclass(frozen=True)
 class Findings:
-    """`models` is by role, `candidates` by trial name, and `associations` by measure."""
+    """`models` is by role. `groups` holds each set of candidates of one fold, with its sampler."""
 
     job: Literal["search", "compare"]
     data: Dataset
-    metric: str
+    settings: SearchSettings
     verdict: str
     reasons: list[str]
     winner: Trial
     trials: list[Trial]
     table: pd.DataFrame
+    candidates: pd.DataFrame
+    groups: list[tuple[str, list[Candidate]]]
     skipped: dict[str, str]
-    models: dict[str, Evaluated]
-    candidates: dict[str, list[Candidate]]
-    associations: dict[str, Association | None]
+    notices: list[Notice]
+    models: dict[str, FinalModel]
     portrait: Portrait | None
     importance: dict[str, float]
 
     @property
+    def metric(self) -> str:
+        return self.settings.metric
+
+    @property
+    def has_signal(self) -> bool:
+        return all(notice.code != "no_signal" for notice in self.notices)
+
+    @property
     def headline(self) -> str:
-        return HEADLINES[self.verdict]
+        return (
+            HEADLINES[self.verdict]
+            if self.has_signal
+            else "No model is detectably better than chance"
+        )
 
     @property
     def choice(self) -> str:
-        verb = "Ship" if self.job == "search" else "Highest score:"
-        return f"{verb} {self.winner.policy.name} (trial {self.winner.number})"
+        verb = "Ship" if self.job == "search" and self.has_signal else "Highest score:"
+        return f"{verb} {self.winner.policy.title} (trial {self.winner.number})"
+
+    @property
+    def best_drawing(self) -> list[Trial]:
+        return sorted(
+            best_drawing(self.trials, self.metric), key=lambda trial: trial.policy.sampler
+        )
+
+    def associations(self, measure: str) -> dict[str, Association]:
+        """By score, among the candidates of the samplers that go by this measure."""
+        groups = [each for sampler, each in self.groups if SAMPLERS[sampler].candidates == measure]
+        found = {name: association(groups, measure, name) for name in SCORE_NAMES}
+        return {name: each for name, each in found.items() if each}
 
     @property
     def association_sentences(self) -> list[str]:
-        return [
-            sentences.association(measure, found, self.metric)
-            for measure, found in self.associations.items()
-            if found
-        ]
+        found = {measure: self.associations(measure) for measure in sentences.MEASURES}
+        said = [sentences.association(measure, each) for measure, each in found.items() if each]
+        scorers = " and ".join(sorted(set(self.candidates["scored_by"]) - {""}))
+        key = (
+            "ρ is the rank correlation within a trial, with its 95% interval. Candidates were "
+            f"scored by {scorers}."
+        )
+        return [*said, key] if said else []
 
     @property
     def problems(self) -> list[str]:

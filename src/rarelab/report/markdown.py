@@ -3,27 +3,37 @@
 import re
 from typing import Any
 
-from rarelab.model.curve import TITLES
-from rarelab.model.evaluation import Evaluated
-from rarelab.report import sentences
+from rarelab.errors import Notice
+from rarelab.measures.curve import TITLES
+from rarelab.report import sentences, tables
 from rarelab.report.findings import Findings
 from rarelab.report.screen import about_table
+from rarelab.tuning.models import FinalModel
+
+# The registry holds 5,000 characters of a description.
+_CARD_LENGTH = 4_900
 
 
 def description(findings: Findings, pages: dict[str, str]) -> str:
-    """Short, and links first: the UI folds away all but the first lines."""
+    """Links first: the UI folds away all but the first lines."""
     model = findings.models["winner"]
     return "\n\n".join(
         [
-            f"**{findings.headline}. {_text(findings.choice)}.** "
-            + " · ".join(f"[{title}]({page})" for title, page in pages.items()),
-            _text(f"{findings.reasons[0]} {_test_scores(model)}"),
-            _text(f"{about_table(findings.data.profile())} {model.point.shortfall}"),
+            f"**{findings.headline}. {text(findings.choice)}.** {links(pages)}",
+            text(f"{findings.reasons[0]} {_test_scores(model)}"),
+            text(about_table(findings.data.profile())),
+            *_cautions(findings.notices, findings.skipped),
         ]
     )
 
 
-def model_card(profile: dict[str, Any], model: Evaluated) -> str:
+def links(pages: dict[str, str]) -> str:
+    return " · ".join(f"[{title}]({page})" for title, page in pages.items())
+
+
+def model_card(
+    profile: dict[str, Any], model: FinalModel, notices: list[Notice], skipped: dict[str, str]
+) -> str:
     policy = model.name
     if len(model.policies) == 1:
         policy += f" ({sentences.settings(model.policies[0][0])})"
@@ -31,20 +41,33 @@ def model_card(profile: dict[str, Any], model: Evaluated) -> str:
         "Data": f"{about_table(profile)} Digest {profile['digest']}.",
         "Policy": policy,
         "Threshold": sentences.operating_point(model),
-        "Scores": _test_scores(model),
+        "Scores": f"{_test_scores(model)} {sentences.final_fit(model)}",
+        "Scoring cost": sentences.scoring_cost(model),
     }
-    return "\n".join(f"- **{title}:** {_text(text)}" for title, text in parts.items())
+    lines = [f"- **{title}:** {text(part)}" for title, part in parts.items()]
+    for line in (cautions := _cautions(notices, skipped)):
+        if sum(map(len, lines)) + len(line) + 100 > _CARD_LENGTH:
+            lines.append(
+                f"- {len(parts) + len(cautions) - len(lines)} more are in the run's summary."
+            )
+            break
+        lines.append(line)
+    return "\n".join(lines)
 
 
-def _test_scores(model: Evaluated) -> str:
-    scores = ", ".join(
-        "{} {:.3f} ({:.2f} to {:.2f})".format(title, model.test[name], *model.intervals[name])
-        for name, title in TITLES.items()
-    )
-    return f"Test scores: {scores}."
+def _cautions(notices: list[Notice], skipped: dict[str, str]) -> list[str]:
+    lines = [f"- **Warning ({text(notice.code)}):** {text(notice.message)}" for notice in notices]
+    return lines + [
+        f"- **Never ran:** {text(f'{name}, as {why}.')}" for name, why in skipped.items()
+    ]
 
 
-def _text(text: str) -> str:
+def _test_scores(model: FinalModel) -> str:
+    scores = (f"{title} {tables.with_interval(model.test, name)}" for name, title in TITLES.items())
+    return f"Test scores: {', '.join(scores)}."
+
+
+def text(plain: str) -> str:
     """As character references, which no Markdown dialect reads as markup."""
     marks = r"[\\`*\[\]<>&|~!#$@]|(?<!\w)_|_(?!\w)|__|:(?=//)|(?<=www)\."
-    return re.sub(marks, lambda m: "".join(f"&#{ord(c)};" for c in m[0]), " ".join(text.split()))
+    return re.sub(marks, lambda m: "".join(f"&#{ord(c)};" for c in m[0]), " ".join(plain.split()))

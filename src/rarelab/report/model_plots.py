@@ -5,12 +5,24 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 
-from rarelab.model.curve import Curve
-from rarelab.model.insight import SHOWN_COLUMNS, Portrait
-from rarelab.report.drawing import BLACK, BLUE, GREEN, GREY, ORANGE, RED, Panel, bars, picture
+from rarelab.data.rows import Rows
+from rarelab.evaluation.diagnostics import SHOWN_COLUMNS, Portrait
+from rarelab.measures.curve import Curve
+from rarelab.report.drawing import (
+    BLACK,
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    RED,
+    Panel,
+    bars,
+    picture,
+    spread_out,
+)
 from rarelab.report.findings import Findings
 from rarelab.report.tables import ROLES, distinct
-from rarelab.runtime.features import sources
+from rarelab.runtime.columns import sources
 from rarelab.samplers.view import evenly_spaced
 
 _LINES = {"winner": (BLUE, "-"), "baseline": (BLACK, ":"), "blend": (ORANGE, "--")}
@@ -20,20 +32,20 @@ _CALIBRATION_BINS = 6
 _POSITIVES_A_BIN = 8
 
 
-def kept_rows(findings: Findings) -> str | None:
+def kept_rows(findings: Findings) -> list[str]:
     if not (portrait := findings.portrait):
-        return None
+        return []
     panels: list[Panel] = [partial(_map, portrait=portrait)]
     if portrait.quotas is not None:
         panels.append(partial(_quotas, portrait=portrait))
     return picture(panels, wide=True)
 
 
-def columns(findings: Findings, what: str) -> str | None:
+def columns(findings: Findings, what: str) -> list[str]:
     """`what` is "shift" or "importance"."""
-    values, label, colour = findings.importance, "fall in PR-AUC when the column is shuffled", BLUE
+    values, label, colour = findings.importance, "share of the scores' movement", BLUE
     if what == "shift":
-        values, label, colour = {}, "share of rows that changed decile or level", ORANGE
+        values, label, colour = {}, "share of rows that changed bin", ORANGE
         shifts = findings.portrait.shifts if findings.portrait else np.zeros(0)
         for column, shift in zip(sources(findings.data.schema.columns), shifts, strict=False):
             values[column["name"]] = max(shift, values.get(column["name"], 0))
@@ -43,12 +55,13 @@ def columns(findings: Findings, what: str) -> str | None:
         bars(axes, values, SHOWN_COLUMNS, colour)
         axes.set_xlabel(label)
 
-    return picture([panel] if values else [], indent=2.0, wide=True)
+    return picture([panel] if values else [], indent=1.7, wide=True)
 
 
-def curves(findings: Findings) -> str | None:
-    y, models = findings.data.test.y, distinct(findings.models)
-    found = {role: Curve.of(y, model.probability) for role, model in models.items()}
+def curves(findings: Findings) -> list[str]:
+    rows, models = findings.data.test, distinct(findings.models)
+    assert rows
+    found = {role: Curve.of(rows.y, m.test.probability, rows.weights) for role, m in models.items()}
 
     def line(axes: Axes, role: str, x: np.ndarray, height: np.ndarray, **more: str) -> None:
         colour, dashes = _LINES[role]
@@ -58,7 +71,7 @@ def curves(findings: Findings) -> str | None:
     def precision_recall(axes: Axes) -> None:
         for role, curve in found.items():
             line(axes, role, curve.recall, curve.precision)
-        test = models["winner"].test
+        test = models["winner"].test.scores
         axes.plot(test["recall"], test["precision"], "o", color=RED, label="threshold")
         axes.set(title="Precision and recall", xlabel="recall", ylabel="precision", ylim=(0, 1.03))
 
@@ -74,21 +87,57 @@ def curves(findings: Findings) -> str | None:
     def calibration(axes: Axes) -> None:
         axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
         for role, model in models.items():
-            line(axes, role, *_reliability(y, model.probability), marker=".")
+            line(axes, role, *reliability(rows, model.test.probability), marker=".")
         axes.set(title="Calibration", xlabel="mean probability", ylabel="share positive")
 
     return picture([precision_recall, roc, calibration])
 
 
-def _reliability(y: np.ndarray, probability: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def along_threshold(findings: Findings) -> list[str]:
+    """On the held-out rows that chose the threshold."""
+    model, rule = findings.models["winner"], findings.settings
+    rows, scores = model.held_out, model.held_out_scores
+    weights = np.ones(len(rows)) if rows.weights is None else rows.weights
+    curve = Curve.of(rows.y, scores, weights)
+    lines = {
+        "precision and recall": {"precision": curve.precision, "recall": curve.recall},
+        "alerts per 1,000 rows": {"": 1e3 * (curve.caught + curve.false_alarms) / weights.sum()},
+    }
+    if rule.cost_miss is not None:
+        each = (
+            np.array([[rule.cost_false_alarm, rule.cost_miss]])
+            if rows.costs is None
+            else rows.costs
+        )
+        costly = Curve.of(rows.y, scores, weights * np.where(rows.y, each[:, 1], each[:, 0]))
+        total = costly.false_alarms + costly.caught[-1] - costly.caught
+        lines["cost per 1,000 rows"] = {"": 1e3 * total / weights.sum()}
+    shown = (curve.recall <= 0.995) | (curve.threshold >= model.point.threshold / 2)
+    shown = evenly_spaced(np.flatnonzero(shown & (curve.threshold > 0)), _CURVE_POINTS)
+
+    def panel(axes: Axes, title: str) -> None:
+        for (label, heights), colour in zip(lines[title].items(), (BLUE, ORANGE), strict=False):
+            axes.plot(curve.threshold[shown], heights[shown], color=colour, label=label)
+        axes.axvline(model.point.threshold, color=RED, linewidth=1)
+        spread_out(axes, list(curve.threshold[shown]))
+        axes.set(title=title, xlabel="threshold")
+        if len(lines[title]) > 1:
+            axes.legend()
+
+    return picture([partial(panel, title=title) for title in lines])
+
+
+def reliability(rows: Rows, probability: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Bins expect equally many positives each. Bins of equal rows would all lie near zero."""
     order = np.argsort(probability)
-    expected = np.cumsum(probability[order] + 1e-12)
-    count = np.clip(y.sum() // _POSITIVES_A_BIN, 2, _CALIBRATION_BINS)
+    weights = np.ones(len(rows)) if rows.weights is None else rows.weights[order]
+    expected = np.cumsum(probability[order] * weights + 1e-12)
+    count = np.clip(rows.y.sum() // _POSITIVES_A_BIN, 2, _CALIBRATION_BINS)
     bins = np.minimum(count * expected / expected[-1], count - 1).astype(int)
-    rows = np.bincount(bins)
+    sizes = np.bincount(bins, weights)
     means = [
-        np.bincount(bins, values[order])[rows > 0] / rows[rows > 0] for values in (probability, y)
+        np.bincount(bins, v[order] * weights)[sizes > 0] / sizes[sizes > 0]
+        for v in (probability, rows.y)
     ]
     return means[0], means[1]
 
@@ -102,8 +151,9 @@ def _map(axes: Axes, portrait: Portrait) -> None:
         axes.plot(*points.T, marker, color=colour, ms=3.5, alpha=0.7, label=name)
     axes.legend(
         loc="lower left",
-        bbox_to_anchor=(-0.02, 0.98),
-        ncols=3,
+        bbox_to_anchor=(-0.02, 0.96),
+        labelspacing=0.1,
+        ncols=2,
         markerscale=2,
         handletextpad=0,
         columnspacing=0.8,

@@ -1,38 +1,56 @@
-"""report.html: one page, with no script and nothing fetched."""
+"""The HTML pages: each one file, with no script and nothing fetched."""
 
 from pathlib import Path
+from typing import Any
 
 import jinja2
+import numpy as np
 
-from rarelab.model.curve import Curve
-from rarelab.report import model_plots, sentences, tables, trial_plots
+from rarelab.report import (
+    drawing,
+    evaluation,
+    evaluation_plots,
+    model_plots,
+    sentences,
+    tables,
+    trial_plots,
+)
 from rarelab.report.findings import Findings
 from rarelab.report.screen import about_table, columns_by_role
 
 
-def render(findings: Findings) -> str:
-    template = jinja2.Template(
-        Path(__file__).with_name("page.html").read_text(encoding="utf-8"),
+def _render(name: str, **values: Any) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    profile, model = findings.data.profile(), findings.models["winner"]
-    threshold = model.point.threshold
-    counts = Curve.of(findings.data.test.y, model.probability, threshold).confusion(threshold)
+    return environment.get_template(name).render(**values)
+
+
+def render(findings: Findings, pages: dict[str, str]) -> str:
+    """`pages` are whole addresses in the MLflow UI, by title."""
+    profile, model, test = findings.data.profile(), findings.models["winner"], findings.data.test
+    assert test
+    counts = np.bincount(2 * model.test.flagged + test.y, test.weights, 4)[::-1]
     varied = trial_plots.varied_settings(findings)
-    return template.render(
+    return _render(
+        "page.html",
+        title=profile["name"],
         findings=findings,
-        profile=profile,
+        pages=pages,
         about=about_table(profile),
         roles=columns_by_role(profile),
         winner_settings=sentences.settings(findings.winner.policy),
         operating_point=sentences.operating_point(model),
+        final_fit=sentences.final_fit(model) if findings.job == "search" else "",
         test_scores=tables.shown_test_scores(findings.models),
         blend=tables.distinct(findings.models).get("blend"),
         confusion=[f"{count:,.0f}" for count in counts],
-        unvaried=[name.replace("_", " ") for name in trial_plots.SETTINGS if name not in varied],
+        unvaried=[name.replace("_", " ") for name in tables.SETTINGS if name not in varied],
+        legend=drawing.legend(trial_plots.samplers(findings)),
         plots={
             "differences": trial_plots.differences(findings),
             "cost": trial_plots.cost(findings),
@@ -43,6 +61,23 @@ def render(findings: Findings) -> str:
             "kept": model_plots.kept_rows(findings),
             "shift": model_plots.columns(findings, "shift"),
             "curves": model_plots.curves(findings),
+            "threshold": model_plots.along_threshold(findings),
             "importance": model_plots.columns(findings, "importance"),
+        },
+    )
+
+
+def render_evaluation(found: evaluation.Evaluation, headline: str, lines: list[str]) -> str:
+    return _render(
+        "evaluation.html",
+        title=found.table,
+        about=evaluation.about(found),
+        headline=headline,
+        lines=lines,
+        notices=found.notices,
+        sections=evaluation.sections(found),
+        plots={
+            "curves": evaluation_plots.curves(found),
+            "segments": evaluation_plots.segments(found),
         },
     )

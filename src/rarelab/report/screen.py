@@ -12,15 +12,15 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
-from rarelab.errors import listing
+from rarelab.errors import Notice, listing
 
 if TYPE_CHECKING:  # the screen is in use before the heavy libraries have loaded
-    from rarelab.model.evaluation import Evaluated
     from rarelab.report.findings import Findings
+    from rarelab.tuning.models import FinalModel
 
 _LEADERBOARD_ROWS = 10
 _LISTED_COLUMNS = 40
-_UNWRAPPED_WIDTH = 140
+_UNWRAPPED_WIDTH = 160
 
 
 class Screen:
@@ -37,6 +37,10 @@ class Screen:
 
     def warn(self, text: str) -> None:
         self.say(f"Note: {text}", "yellow")
+
+    def alarm(self, notices: list[Notice]) -> None:
+        for notice in notices:
+            self.say(f"Warning: {notice.message}", "bold red")
 
     def table_read(self, profile: dict[str, Any]) -> None:
         self.fact("Table", about_table(profile))
@@ -69,7 +73,7 @@ class Screen:
         self.say(f"\n{title}", "bold")
         self._console.print(table)
 
-    def test_scores(self, models: dict[str, Evaluated]) -> None:
+    def test_scores(self, models: dict[str, FinalModel]) -> None:
         from rarelab.report import sentences, tables
 
         self.grid("Test scores, with 95% intervals", tables.shown_test_scores(models))

@@ -2,10 +2,11 @@
 
 from collections import Counter
 
-from rarelab.model.curve import TITLES
-from rarelab.model.evaluation import Evaluated
-from rarelab.model.policy import Policy, Trial
-from rarelab.model.verdict import Association, Difference
+from rarelab.evaluation.verdict import Association, Difference
+from rarelab.measures.curve import TITLES
+from rarelab.training.policy import Policy
+from rarelab.tuning.models import FinalModel
+from rarelab.tuning.trial import Trial
 
 MEASURES = {"kl": "KL", "entropy_gap": "entropy gap"}
 
@@ -29,8 +30,9 @@ def search_reasons(
         return [f"No trial {side} resampling was scored on every fold."]
     scored = [trial.policy for trial in trials if trial.outcome.folds]
     return [
-        f"The best policy with resampling ({resampled.policy.name}) differs from the best without "
-        f"({baseline.policy.classifier}) by {difference} in {TITLES[metric]}: a 95% interval, "
+        f"The best policy with resampling ({resampled.policy.title}) differs from the best without "
+        f"({baseline.policy.title.partition(',')[0]}) by {difference} in {TITLES[metric]}: a "
+        "95% interval, "
         f"paired over {difference.folds} folds.",
         f"Trials with resampling: {sum(policy.resamples for policy in scored)}; without: "
         f"{sum(policy.sampler == 'none' for policy in scored)}. More trials favour a side.",
@@ -38,54 +40,80 @@ def search_reasons(
 
 
 def comparison_reasons(
-    verdict: str, best: Trial | None, differences: dict[str, Difference], metric: str
+    best: Trial | None, deciding: dict[str, Difference], level: float, metric: str
 ) -> list[str]:
-    if not best or best.policy.sampler not in differences:
+    """`deciding` holds the intervals that gave the verdict, at their `level`."""
+    if not (best and deciding):
         return ["No sampler that resamples was scored on two folds or more."]
-    difference = differences[best.policy.sampler]
-    counts = Counter(each.verdict for each in differences.values())
-    reasons = [
-        f"With {best.policy.classifier}, the best sampler ({best.policy.sampler}) differs from "
-        f"none by {difference} in {TITLES[metric]}: a 95% interval, "
-        f"paired over {difference.folds} folds.",
-        f"Of {len(differences)} compared with none, {counts['helps']} help "
-        f"and {counts['hurts']} hurt.",
+    helping = [name for name, each in deciding.items() if each.verdict == "helps"]
+    sampler = max(helping or deciding, key=lambda name: deciding[name].mean)
+    counts = Counter(each.verdict for each in deciding.values())
+    widened = f", widened from 95% because {len(deciding)} samplers were tried" * (level > 0.95)
+    return [
+        f"With {best.policy.classifier}, the best sampler ({sampler}) differs from none by "
+        f"{deciding[sampler]} in {TITLES[metric]}: a {100 * level:.3g}% interval{widened}, "
+        f"paired over {deciding[sampler].folds} folds.",
+        f"By such intervals, {counts['helps']} of {len(deciding)} help and {counts['hurts']} hurt.",
     ]
-    if difference.verdict == "helps" and verdict != "helps":
-        reasons.append("Among so many samplers, a gain of that size can still be luck.")
-    return reasons
 
 
 def table_key(metric: str, is_search: bool) -> str:
     key = "H gap is the entropy gap."
-    if is_search:
-        key += (
-            f" Final is a finalist's {TITLES[metric]} with its fresh folds included."
-            " A pruned trial's scores are estimates from its first folds."
-        )
-    return key
-
-
-def association(measure: str, found: Association, metric: str) -> str:
-    outcome = "did not go detectably with better or worse"
-    if found.p_value < 0.05:
-        outcome = f"went with {'better' if found.rho < 0 else 'worse'}"
+    if not is_search:
+        return f"{key} Each row's interval is at 95%, as if that sampler were the only one tried."
+    tie = " Where those are too close to tell apart, the least log loss wins." * (
+        metric == "pr_auc"
+    )
     return (
-        f"Among {found.count} candidate subsets, a lower {MEASURES[measure]} {outcome} "
-        f"{TITLES[metric]} (rank correlation {found.rho:+.2f}, {p_value(found)})."
+        f"{key} Final is a finalist's {TITLES[metric]} with its fresh folds included.{tie} "
+        "A pruned trial's scores are of the folds that it ran, so compare it by fold 1. "
+        "ms/1k is the time to score 1,000 rows."
     )
 
 
-def p_value(found: Association) -> str:
-    return "p < 0.01" if found.p_value < 0.01 else f"p = {found.p_value:.2f}"
-
-
-def operating_point(model: Evaluated) -> str:
-    point = model.point
+def association(measure: str, found: dict[str, Association]) -> str:
+    """`found` is by score."""
+    parts = []
+    for name, each in found.items():
+        outcome = (
+            "a better"
+            if each.high < 0
+            else "a worse"
+            if each.low > 0
+            else "no detectable change in"
+        )
+        parts.append(f"{outcome} {TITLES[name]}, ρ {each}")
+    count = max(each.count for each in found.values())
     return (
-        f"The threshold is {point.threshold:.3g}, for the {point.rule}: out of fold, precision "
-        f"{point.precision:.3f} and recall {point.recall:.3f}. {point.shortfall}"
-    ).strip()
+        f"Among {count} candidate subsets, a lower {MEASURES[measure]} went with: "
+        f"{'; '.join(parts)}."
+    )
+
+
+def operating_point(model: FinalModel) -> str:
+    point = model.point
+    cut = f"The threshold is {point.threshold:.3g}"
+    if model.predictor.state["costs"]:
+        cut = "A row is flagged where a miss would cost more, in expectation, than a false alarm"
+    return (
+        f"{cut}, for the {point.rule}: out of fold, precision {point.precision:.3f} and recall "
+        f"{point.recall:.3f}, with {point.alert_rate:.2%} of rows flagged."
+    )
+
+
+def final_fit(model: FinalModel) -> str:
+    if model.refitted:
+        return (
+            "The test scores were measured first; the model was then fitted again, on "
+            f"{model.rows:,} rows."
+        )
+    return f"It is the tested model itself, and learnt from {model.rows:,} rows."
+
+
+def scoring_cost(model: FinalModel) -> str:
+    return (
+        f"About {model.scoring_ms:,.1f} ms for 1,000 rows on one core, and {model.size_kb:,.0f} kB."
+    )
 
 
 def settings(policy: Policy) -> str:
@@ -105,5 +133,7 @@ def problems(trials: list[Trial], winner: Trial, all_must_finish: bool) -> list[
     )
     found = [cause + (f" ({n} times)" if n > 1 else "") for cause, n in causes.most_common(20)]
     if winner.outcome.reason:
-        found.append(f"{winner.policy.name} won, but {winner.outcome.reason}. Raise --time-budget.")
+        found.append(
+            f"{winner.policy.title} won, but {winner.outcome.reason}. Raise --time-budget."
+        )
     return found

@@ -1,28 +1,21 @@
 """Results as DataFrames, and as grids of text to show."""
 
 import json
-from statistics import fmean
 from typing import Any
 
 import pandas as pd
 
-from rarelab.model.curve import SCORES, TITLES
-from rarelab.model.evaluation import Evaluated
-from rarelab.model.policy import Trial, ranked
-from rarelab.model.verdict import Difference
+from rarelab.evaluation.candidates import SCORE_NAMES
+from rarelab.evaluation.intervals import Tested
+from rarelab.evaluation.verdict import Difference
+from rarelab.measures.curve import TITLES
+from rarelab.tuning.leaderboard import trial_table
+from rarelab.tuning.models import FinalModel
+from rarelab.tuning.trial import Trial
 
 Grid = list[list[str]]  # the first row is the header
-ROLES = {"winner": "winner", "baseline": "no resampling", "blend": "blend"}
-_METRICS = [
-    *SCORES,
-    "f1_at_half",
-    "brier",
-    "kl",
-    "entropy",
-    "entropy_gap",
-    "train_rows",
-    "fit_seconds",
-]
+ROLES = {"winner": "winner", "baseline": "baseline", "blend": "blend"}
+SETTINGS = ("clusters", "sample_size", "bins", "epsilon")
 _HEADINGS = {
     **TITLES,
     "f1_at_half": "F1 at 0.5",
@@ -31,50 +24,41 @@ _HEADINGS = {
     "train_rows": "rows",
     "fit_seconds": "s/fold",
     "final_score": "final",
+    "log_loss": "log loss",
+    **{f"first_fold_{name}": "fold 1" for name in SCORE_NAMES},
+    "scoring_ms": "ms/1k",
+    "model_kb": "kB",
 }
 
 
-def _trials(trials: list[Trial], run_ids: dict[int, str]) -> pd.DataFrame:
+def candidates(trials: list[Trial], run_ids: dict[int, str]) -> pd.DataFrame:
+    """One row a candidate subset."""
     rows = [
         {
             "trial": trial.number,
             "sampler": trial.policy.sampler,
-            "classifier": trial.policy.classifier,
             "state": trial.outcome.state,
-            **{name: trial.outcome.metrics.get(name, float("nan")) for name in _METRICS},
-            "params": trial.policy.params,
-            "run_id": run_ids[trial.number],
+            "candidate": place,
+            "chosen": candidate.chosen,
+            **candidate.values,
+            "scored_by": trial.outcome.candidates_by if "f1" in candidate.values else "",
+            **trial.policy.sampler_params,
+            "run_id": run_ids.get(trial.number),
         }
         for trial in trials
+        for place, candidate in enumerate(trial.outcome.candidates)
     ]
-    return pd.DataFrame(rows)
-
-
-def _best_first(trials: list[Trial], metric: str) -> list[Trial]:
-    return ranked(trials, metric) + [trial for trial in trials if not trial.outcome.folds]
-
-
-def leaderboard(
-    trials: list[Trial],
-    metric: str,
-    winner: Trial,
-    finalists: dict[int, list[float]],
-    run_ids: dict[int, str],
-) -> pd.DataFrame:
-    """The winner, the other finalists by `final_score` (fresh folds included), then the rest."""
-    final = {number: fmean(scores) for number, scores in finalists.items()}
-    order = sorted(
-        _best_first(trials, metric), key=lambda t: (t is not winner, -final.get(t.number, -1))
-    )
-    table = _trials(order, run_ids)
-    table.insert(4, "final_score", table["trial"].map(final))
-    return table
+    leading = ["trial", "sampler", "state", *SETTINGS, "candidate", "chosen"]
+    leading += ["kl", "entropy", "entropy_gap", *SCORE_NAMES, "scored_by", "run_id"]
+    table = pd.DataFrame(rows)
+    table = table.reindex(columns=list(dict.fromkeys([*leading, *table.columns])))
+    return table.astype(dict.fromkeys(SETTINGS[:3], "Int64"))
 
 
 def comparison(
-    trials: list[Trial], metric: str, differences: dict[str, Difference], run_ids: dict[int, str]
+    trials: list[Trial], metric: str, differences: dict[str, Difference]
 ) -> pd.DataFrame:
-    table = _trials(_best_first(trials, metric), run_ids)
+    table = trial_table(trials, metric)
     for name, part in (
         ("difference", "mean"),
         ("difference_low", "low"),
@@ -104,7 +88,11 @@ def records(table: pd.DataFrame) -> list[dict[str, Any]]:
 def cell(name: str, value: Any) -> str:
     if pd.isna(value):
         return ""
-    if name in ("train_rows", "rows"):
+    if name == "log_loss":
+        return f"{value:#.4g}"
+    if name == "scoring_ms":
+        return f"{value:,.1f}"
+    if name in ("train_rows", "rows", "model_kb"):
         return f"{value:,.0f}"
     if name in ("kl", "entropy_gap") and not 0.1 <= value < 10:
         return f"{value:,.0f}" if value >= 100 else f"{value:.2g}"
@@ -120,19 +108,21 @@ def _grid(table: pd.DataFrame, names: list[str]) -> Grid:
 
 def shown_leaderboard(table: pd.DataFrame, metric: str) -> Grid:
     pruned = table["state"].map({"pruned": " (pruned)", "complete": ""}).fillna(" (no score)")
-    table = table.assign(policy=table["sampler"] + " + " + table["classifier"] + pruned)
-    scores = list(dict.fromkeys([metric, *TITLES]))
+    table = table.assign(sampler=table["sampler"] + pruned)
+    scores = [*dict.fromkeys([metric, *TITLES]), f"first_fold_{metric}"]
+    costs = ["train_rows", "fit_seconds", "scoring_ms", "model_kb"]
     return _grid(
         table,
         [
             "trial",
-            "policy",
+            "classifier",
+            "sampler",
             "final_score",
+            "log_loss",
             *scores,
             "kl",
             "entropy_gap",
-            "train_rows",
-            "fit_seconds",
+            *costs,
         ],
     )
 
@@ -149,22 +139,23 @@ def shown_comparison(table: pd.DataFrame, metric: str) -> Grid:
     )
 
 
-def shown_test_scores(models: dict[str, Evaluated]) -> Grid:
+def shown_test_scores(models: dict[str, FinalModel]) -> Grid:
     """A model that is the winner again is not shown twice."""
     names = [*TITLES, "precision", "recall"]
     grid = [["model", *(_HEADINGS.get(name, name) for name in names)]]
     for role, model in distinct(models).items():
-        label = (
-            f"{ROLES[role]}: {model.name if role != 'blend' else f'{len(model.policies)} policies'}"
-        )
-        scores = [
-            "{:.3f} ({:.2f} to {:.2f})".format(model.test[n], *model.intervals[n]) for n in TITLES
-        ]
-        grid.append([label, *scores, *(f"{model.test[name]:.3f}" for name in names[len(TITLES) :])])
+        about = model.name if len(model.policies) == 1 else f"{len(model.policies)} policies"
+        scores = [with_interval(model.test, name) for name in TITLES]
+        scores += [f"{model.test.scores[name]:.3f}" for name in names[len(TITLES) :]]
+        grid.append([f"{role}: {about}", *scores])
     return grid
 
 
-def distinct(models: dict[str, Evaluated]) -> dict[str, Evaluated]:
+def with_interval(tested: Tested, name: str) -> str:
+    return "{:.3f} ({:.2f} to {:.2f})".format(tested.scores[name], *tested.intervals[name])
+
+
+def distinct(models: dict[str, FinalModel]) -> dict[str, FinalModel]:
     winner = models["winner"]
     return {role: m for role, m in models.items() if m is winner or m.policies != winner.policies}
 

@@ -6,15 +6,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rarelab.model.curve import TITLES
-from rarelab.model.policy import Candidate
-from rarelab.model.resampling import SAMPLERS
-from rarelab.model.verdict import Association
+from rarelab.evaluation.verdict import Association
+from rarelab.measures.curve import TITLES
 from rarelab.report.drawing import BLACK, BLUE, GREY, Panel, look, picture, score_axis, spread_out
 from rarelab.report.findings import Findings
-from rarelab.report.sentences import MEASURES, p_value
+from rarelab.report.sentences import MEASURES
+from rarelab.report.tables import SETTINGS
+from rarelab.samplers.table import SAMPLERS
 
-SETTINGS = ("clusters", "sample_size", "bins", "epsilon")
 _AXES = {
     **MEASURES,
     **TITLES,
@@ -24,10 +23,10 @@ _AXES = {
 }
 
 
-def differences(findings: Findings) -> str | None:
+def differences(findings: Findings) -> list[str]:
     """For `compare`: each sampler's interval against no resampling."""
     if "difference" not in findings.table:
-        return None
+        return []
     rows = findings.table.dropna(subset="difference")[::-1]
 
     def panel(axes: Axes, part: pd.DataFrame) -> None:
@@ -37,68 +36,67 @@ def differences(findings: Findings) -> str | None:
         axes.plot(part["difference"], places, "o", color=BLUE)
         axes.set_yticks(places, part["sampler"])
         axes.set(
-            xlabel=f"{TITLES[findings.metric]} against none, with 95% interval",
+            xlabel=f"{TITLES[findings.metric]} against none",
             ylim=(-1, len(part)),
         )
 
     return picture([partial(panel, part=rows)] if len(rows) else [], indent=1.4, wide=True)
 
 
-def cost(findings: Findings) -> str | None:
+def cost(findings: Findings) -> list[str]:
     return _scatters(findings, [(x, findings.metric) for x in ("train_rows", "fit_seconds")])
 
 
-def measures(findings: Findings) -> str | None:
+def measures(findings: Findings) -> list[str]:
     return _scatters(findings, [(x, y) for x in MEASURES for y in ("f1", "roc_auc")])
 
 
-def candidates(findings: Findings) -> str | None:
-    groups = {name.split()[1]: each for name, each in findings.candidates.items()}
+def candidates(findings: Findings) -> list[str]:
+    """Each measure, for the best trial of the method that goes by it."""
+    table = findings.candidates.dropna(subset="f1")
 
-    def scored(group: list[Candidate], measure: str) -> list[Candidate]:
-        return [each for each in group if measure in each.values and "f1" in each.values]
-
-    def panel(axes: Axes, x: str, y: str) -> None:
-        for sampler, group in groups.items():
-            points = np.array([(c.values[x], c.values[y], c.chosen) for c in scored(group, x)])
-            if len(points):
-                axes.plot(*points.T[:2], linestyle="", **look(sampler))
-                axes.plot(*points[points[:, 2] > 0].T[:2], "o", ms=13, mfc="none", color=BLACK)
-        spread_out(axes, [c.values[x] for group in groups.values() for c in scored(group, x)])
+    def panel(axes: Axes, rows: pd.DataFrame, x: str, y: str) -> None:
+        sampler = rows["sampler"].iloc[0]
+        axes.plot(rows[x], rows[y], linestyle="", **look(sampler))
+        axes.plot(
+            *rows.loc[rows["chosen"], [x, y]].to_numpy().T, "o", ms=13, mfc="none", color=BLACK
+        )
+        spread_out(axes, list(rows[x]))
         axes.margins(x=0.1)
         score_axis(axes)
-        axes.set(xlabel=_AXES[x], ylabel=_AXES[y])
+        axes.set(
+            xlabel=_AXES[x], ylabel=_AXES[y], title=f"{sampler}, trial {rows['trial'].iloc[0]}"
+        )
 
-    shown = {x: [name for name, group in groups.items() if scored(group, x)] for x in MEASURES}
     panels: list[Panel] = [
-        partial(panel, x=x, y=y) for x in MEASURES if shown[x] for y in ("f1", "roc_auc")
+        partial(panel, rows=rows, x=str(SAMPLERS[trial.policy.sampler].candidates), y=y)
+        for trial in findings.best_drawing
+        if len(rows := table[table["trial"] == trial.number])
+        for y in ("f1", "roc_auc")
     ]
-    return picture(panels, [name for names in shown.values() for name in names])
+    return picture(panels)
 
 
-def history(findings: Findings) -> str | None:
+def history(findings: Findings) -> list[str]:
     rows, metric = _scored(findings).sort_values("trial"), findings.metric
 
     def panel(axes: Axes) -> None:
-        best = rows[metric].where(rows["state"] == "complete").cummax().ffill()
-        axes.step(rows["trial"], best, where="post", color=GREY, linewidth=1)
+        axes.step(rows["trial"], rows[metric].cummax(), where="post", color=GREY, linewidth=1)
         _scatter(axes, rows, "trial", metric)
 
-    is_search = findings.job == "search"
-    return picture([panel] if is_search else [], _samplers(rows), wide=True)
+    return picture([panel] if findings.job == "search" else [], wide=True)
 
 
-def settings(findings: Findings) -> str | None:
-    rows, varied = _scored(findings), varied_settings(findings)
+def settings(findings: Findings) -> list[str]:
+    rows = _scored(findings)
 
     def panel(axes: Axes, name: str) -> None:
         own = rows.dropna(subset=name)
         _scatter(axes, own, name, findings.metric)
         found = Association.of(list(own[name]), list(own[findings.metric]))
-        axes.set_title(f"ρ = {found.rho:+.2f}, {p_value(found)}" if found else "few trials")
+        axes.set_title(f"ρ {found}" if found else "too few trials for ρ", fontsize=9.5)
 
-    having = rows[rows[varied].notna().any(axis=1)]
-    return picture([partial(panel, name=name) for name in varied], _samplers(having))
+    return picture([partial(panel, name=name) for name in varied_settings(findings)])
 
 
 def varied_settings(findings: Findings) -> list[str]:
@@ -106,19 +104,22 @@ def varied_settings(findings: Findings) -> list[str]:
     return [name for name in SETTINGS if findings.job == "search" and rows[name].nunique() > 1]
 
 
+def samplers(findings: Findings) -> list[str]:
+    return [name for name in SAMPLERS if name in set(_scored(findings)["sampler"])]
+
+
 def _scored(findings: Findings) -> pd.DataFrame:
+    """A search's scores are those of the first fold, which pruned trials have too."""
     rows = findings.table.dropna(subset=findings.metric)
+    if findings.job == "search":
+        rows = rows.assign(**{name: rows[f"first_fold_{name}"] for name in TITLES})
     params = pd.DataFrame(list(rows["params"]), rows.index).reindex(columns=list(SETTINGS))
-    return rows.join(params)
+    return rows.join(params).dropna(subset=findings.metric)
 
 
-def _samplers(rows: pd.DataFrame) -> list[str]:
-    return [name for name in SAMPLERS if name in set(rows["sampler"])]
-
-
-def _scatters(findings: Findings, pairs: list[tuple[str, str]]) -> str | None:
+def _scatters(findings: Findings, pairs: list[tuple[str, str]]) -> list[str]:
     rows = _scored(findings)
-    return picture([partial(_scatter, rows=rows, x=x, y=y) for x, y in pairs], _samplers(rows))
+    return picture([partial(_scatter, rows=rows.dropna(subset=y), x=x, y=y) for x, y in pairs])
 
 
 def _scatter(axes: Axes, rows: pd.DataFrame, x: str, y: str) -> None:

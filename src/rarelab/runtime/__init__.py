@@ -4,9 +4,24 @@ This package is copied into each model, so it imports nothing else of RareLab, a
 relative names. A model's state is plain data: JSON and arrays, never pickled objects.
 """
 
+from typing import Any
+
 from .predictor import Predictor
 
 
-def _load_pyfunc(folder: str) -> Predictor:
+class _OneColumn:
+    """MLflow's classifier evaluator takes only a model with a single output."""
+
+    def __init__(self, predictor: Predictor, column: str) -> None:
+        if column not in ("probability", "prediction"):
+            raise ValueError(f"output must be 'probability' or 'prediction', got {column!r}.")
+        self._predictor, self._column = predictor, column
+
+    def predict(self, model_input: Any, params: dict[str, Any] | None = None) -> Any:
+        return self._predictor.predict(model_input, params)[self._column].to_numpy()
+
+
+def _load_pyfunc(folder: str, model_config: dict[str, Any] | None = None) -> Any:
     """MLflow's hook for a `loader_module`."""
-    return Predictor.load(folder)
+    predictor, column = Predictor.load(folder), (model_config or {}).get("output", "all")
+    return predictor if column == "all" else _OneColumn(predictor, column)

@@ -1,15 +1,22 @@
-"""Reading a column of raw cells as numbers, categories or dates, in training and in serving."""
+"""Reading a column of raw cells as numbers, categories or words, in training and in serving."""
 
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-# Gaps among numbers and dates only: among categories, "NA" and "None" are levels.
-GAP_WORDS = ["", "?", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n"]
-_FLOAT32_MAX = float(np.finfo(np.float32).max)
+# Missing among numbers and dates only: among categories, "NA" and "None" are levels.
+MISSING_WORDS = ["", "?", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n"]
+CURRENCIES = "$€£¥₩₹"
+Marks = Sequence[str | None]  # the decimal mark, and the thousands separator if there is one
+PLAIN: Marks = (".", None)
 _TRUTH = {"true": "1", "false": "0"}
+_WORD = re.compile(r"\w+")
 
 
 class CellError(ValueError):
@@ -19,70 +26,126 @@ class CellError(ValueError):
         shown = ", ".join(f"{str(cell)!r} in row {row}" for row, cell in column[odd][:3].items())
         more = f" and {odd.sum() - 3:,} more" if odd.sum() > 3 else ""
         super().__init__(f"Column {column.name!r} holds {expected}, but has {shown}{more}.")
+        self.expected = expected
 
 
 def as_text(column: pd.Series) -> pd.Series:
-    """Trimmed text, with empty cells as gaps and whole numbers without a decimal point."""
+    """Trimmed text, with empty cells missing and whole numbers without a decimal point."""
     text = column.astype("str").str.strip()
     if column.dtype.kind == "f":
         text = text.str.removesuffix(".0")
     return text.mask(text == "")
 
 
-def without(column: pd.Series, gap_values: list[str]) -> pd.Series:
-    """Turn the user's own markers for a gap, such as -999, into gaps."""
-    if not gap_values:
+def canonical(text: str) -> str:
+    """One spelling for text that Unicode can write in several ways."""
+    return text if text.isascii() else " ".join(unicodedata.normalize("NFKC", text).split())
+
+
+def without(column: pd.Series, na_values: list[str]) -> pd.Series:
+    """Make the user's own markers, such as -999, missing."""
+    if not na_values:
         return column
-    keys = {loose_key(value) for value in gap_values}
+    keys = {loose_key(value) for value in na_values}
     column = column.astype(object) if column.dtype.kind == "b" else column
     return column.mask(column.isin([cell for cell in column.unique() if loose_key(cell) in keys]))
 
 
-def parse_numbers(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
-    """The cells as floats, and which of them were neither a number nor a gap."""
+def is_missing(text: pd.Series) -> np.ndarray:
+    return (text.isna() | text.str.lower().isin(MISSING_WORDS)).to_numpy()
+
+
+def parse_numbers(column: pd.Series, marks: Marks = PLAIN) -> tuple[np.ndarray, np.ndarray]:
+    """The cells as floats, and which of them were neither a number nor missing.
+
+    Text is read with `marks` if all of it fits them, and otherwise as plain numbers.
+    """
     none_odd = np.zeros(len(column), dtype=bool)
     if column.dtype.kind in "iufb":
         return column.to_numpy(dtype=float, na_value=np.nan), none_odd
+    if tuple(marks) != PLAIN:
+        codes, distinct = pd.factorize(column, use_na_sentinel=False)
+        cells = pd.Series(distinct, dtype=object)
+        numbers = np.array([_formatted(cell, *marks) for cell in cells], dtype=float)
+        odd = np.isnan(numbers) & ~is_missing(as_text(cells))
+        plain = parse_numbers(column) if odd.any() else None
+        return plain if plain and not plain[1].any() else (numbers[codes], odd[codes])
     text = column if column.dtype == "str" else column.astype("str")
     try:
-        cells = pa.array(text.array)
-        cells[:64].cast(pa.float64())  # failing is slow, so a column of words fails early
-        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False), none_odd
+        arrow = pa.array(text.array)
+        arrow[:64].cast(pa.float64())  # failing is slow, so a column of words fails early
+        return arrow.cast(pa.float64()).to_numpy(zero_copy_only=False), none_odd
     except ValueError:  # the quick cast names one odd cell; find them all
         codes, distinct = pd.factorize(text, use_na_sentinel=False)
     cells = pd.Series(distinct).str.strip().str.lower().replace(_TRUTH)
-    numbers = pd.to_numeric(cells, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
-    odd = np.isnan(numbers) & ~is_gap(cells)
-    return numbers[codes], odd[codes]
+    numbers = pd.to_numeric(cells, errors="coerce").to_numpy(float, copy=True, na_value=np.nan)
+    odd = np.isnan(numbers) & ~is_missing(cells)
+    numbers[odd] = [_formatted(cell, *PLAIN) for cell in cells[odd]]
+    return numbers[codes], (odd & np.isnan(numbers))[codes]
 
 
-def is_gap(text: pd.Series) -> np.ndarray:
-    return (text.isna() | text.str.lower().isin(GAP_WORDS)).to_numpy()
+@cache
+def number_pattern(decimal: str, thousands: str | None) -> re.Pattern[str]:
+    """A number as a spreadsheet may show it: 83.70%, -$1,200.50, (12.5) or 12.5-."""
+    separator = r"\s" if thousands == "space" else f"[{thousands}]"
+    grouped = rf"[1-9]\d{{0,2}}(?:{separator}\d{{3}})+|" if thousands else ""
+    return re.compile(
+        rf"(?P<before>[(\-+\u2212{CURRENCIES}\s]{{0,5}})(?=[{decimal}]?\d)"
+        rf"(?P<whole>{grouped}\d*)(?:[{decimal}](?P<fraction>\d*))?(?P<power>[eE][-+]?\d+)?"
+        rf"(?P<after>[)\-%{CURRENCIES}\s]{{0,4}})"
+    )
 
 
-def to_numbers(column: pd.Series) -> np.ndarray:
-    numbers, odd = parse_numbers(column)
+def _formatted(cell: Any, decimal: str | None, thousands: str | None) -> float:
+    if not isinstance(cell, str):
+        return np.nan if pd.isna(cell) else _formatted(str(cell), *PLAIN)
+    if not (found := number_pattern(decimal, thousands).fullmatch(cell.strip())):
+        return np.nan
+    around = found["before"] + found["after"]
+    minuses = sum(map(around.count, "(-\u2212"))
+    if minuses > 1 or around.count("(") != around.count(")"):
+        return np.nan
+    whole = re.sub(r"\D", "", found["whole"])
+    number = float(f"{whole}.{found['fraction'] or 0}{found['power'] or ''}")
+    return (-number if minuses else number) / (100 if "%" in around else 1)
+
+
+def to_numbers(column: pd.Series, marks: Marks = PLAIN) -> np.ndarray:
+    numbers, odd = parse_numbers(column, marks)
     if odd.any():
         raise CellError(column, odd, "numbers")
-    return np.where(np.abs(numbers) <= _FLOAT32_MAX, numbers, np.nan)
+    return np.where(np.isinf(numbers), np.nan, numbers)
 
 
-def to_codes(column: pd.Series, levels: list[str]) -> np.ndarray:
-    """Each cell's place in `levels`. Next come one code for all others, and one for gaps."""
-    codes, distinct = pd.factorize(column)
-    exact = {level: code for code, level in enumerate(levels)}
-    loose = {loose_key(level): code for level, code in reversed(exact.items())}
-    other, gap = len(levels), len(levels) + 1
-    known = [
-        gap if pd.isna(text) else exact.get(text, loose.get(loose_key(text), other))
-        for text in as_text(pd.Series(distinct))
-    ]
-    return np.array([*known, gap])[codes]
+class Levels:
+    """A cell's code is its place in `levels`. Next come one for all others, and one for missing.
+
+    With `missing_level`, a missing cell is that level: `pandas.read_csv` reads "NA" as missing.
+    """
+
+    def __init__(self, levels: list[str], missing_level: str | None = None) -> None:
+        self.exact = {level: code for code, level in enumerate(levels)}
+        self._loose = {loose_key(level): code for level, code in reversed(self.exact.items())}
+        self._other = len(levels)
+        self.missing = self.exact[missing_level] if missing_level else len(levels) + 1
+
+    def codes(self, column: pd.Series) -> np.ndarray:
+        codes, distinct = pd.factorize(column)
+        known = [self.exact.get(cell) for cell in distinct.tolist()]
+        if None in known:
+            known = [self._code(text) for text in as_text(pd.Series(distinct))]
+        return np.array([*known, self.missing])[codes]
+
+    def _code(self, text: Any) -> int:
+        if pd.isna(text):
+            return self.missing
+        code = self.exact.get(text, self.exact.get(canonical(text)))
+        return self._loose.get(loose_key(text), self._other) if code is None else code
 
 
 def loose_key(cell: Any) -> str | float:
     """Equal for spellings that a reader or JSON may have changed: 007 and 7.0, TRUE and True."""
-    text = str(cell).strip().casefold()
+    text = canonical(str(cell)).strip().casefold()
     try:
         number = float(_TRUTH.get(text, text))
     except ValueError:
@@ -90,24 +153,16 @@ def loose_key(cell: Any) -> str | float:
     return number if abs(number) < 2**53 else text
 
 
-def parse_dates(column: pd.Series, date_format: str) -> tuple[pd.Series, np.ndarray]:
-    """The cells as UTC times, and which of them were neither a date nor a gap."""
-    if column.dtype.kind == "M":
-        return pd.to_datetime(column, utc=True), np.zeros(len(column), dtype=bool)
-    text = as_text(column)
-    dates = pd.to_datetime(text, format=date_format, errors="coerce", utc=True)
-    if dates.isna().any():  # JSON carries dates as ISO text, whatever the file had
-        iso = text.where(dates.isna() & text.str.match(r"\d{4}-\d\d-\d\d"))
-        dates = dates.fillna(pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True))
-    return dates, dates.isna().to_numpy() & ~is_gap(text)
+def words_of(text: str) -> set[str]:
+    return set(_WORD.findall(canonical(text).casefold()))
 
 
-def to_dates(column: pd.Series, date_format: str) -> pd.Series:
-    dates, odd = parse_dates(column, date_format)
-    if odd.any():
-        raise CellError(column, odd, f"dates ({date_format})")
-    return dates
-
-
-def days_since_1970(dates: pd.Series) -> np.ndarray:
-    return ((dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)).to_numpy(dtype=float)
+def to_word_ids(column: pd.Series, vocabulary: dict[str, int], slots: int) -> np.ndarray:
+    """Each cell's known words, numbered from 1, the rarest first. Unused slots hold 0."""
+    codes, distinct = pd.factorize(column)
+    ids = np.zeros((len(distinct) + 1, slots), dtype=np.float32)
+    for row, text in enumerate(distinct.tolist()):
+        known = (vocabulary[word] for word in words_of(str(text)) if word in vocabulary)
+        found = sorted(known, reverse=True)[:slots]
+        ids[row, : len(found)] = found
+    return ids[codes]

@@ -1,56 +1,40 @@
-"""From raw rows to the matrices that classifiers take."""
-
-from typing import Any
+"""From the encoded matrix to what one classifier takes."""
 
 import numpy as np
-import pandas as pd
 
-from .cells import days_since_1970, to_codes, to_dates, to_numbers, without
-
-State = dict[str, Any]
-DATE_PARTS = ("days", "month", "day", "day_of_week", "hour")
+from .columns import State
 
 
-def encode(frame: pd.DataFrame, columns: list[State]) -> np.ndarray:
-    """One float column for each number and category code, and several for a date."""
-    missing = [column["name"] for column in columns if column["name"] not in frame.columns]
-    if missing:
-        raise ValueError(f"The model needs the columns {missing}, which these rows lack.")
-    values = np.empty((len(frame), len(sources(columns))), dtype=np.float32)
-    place = 0
-    for column in columns:
-        for feature in _features(frame[column["name"]], column):
-            values[:, place] = feature
-            place += 1
-    return values
-
-
-def sources(columns: list[State]) -> list[State]:
-    """The table's column behind each column of `encode`."""
-    return [
-        column
-        for column in columns
-        for _ in range(len(DATE_PARTS) if column["kind"] == "date" else 1)
-    ]
-
-
-def _features(cells: pd.Series, column: State) -> list[Any]:
-    cells = without(cells, column["gap_values"])
-    if column["kind"] == "number":
-        return [to_numbers(cells)]
-    if column["kind"] == "category":
-        return [to_codes(cells, column["levels"])]
-    dates = to_dates(cells, column["format"])
-    return [days_since_1970(dates), *(getattr(dates.dt, part) for part in DATE_PARTS[1:])]
-
-
-def with_level_rates(values: np.ndarray, encodings: list[State]) -> np.ndarray:
-    """Replace the codes of many-levelled categories by each level's rate of positives."""
-    values = values.copy() if encodings else values
-    for encoding in encodings:
+def with_encodings(values: np.ndarray, model: State) -> np.ndarray:
+    """Apply what was learnt from the labels: the rates of levels, and the weights of words."""
+    level_rates, word_weights = model["level_rates"], model.get("word_weights", [])
+    values = values.copy() if level_rates or word_weights else values
+    for encoding in level_rates:
         codes = values[:, encoding["column"]].astype(int)
         values[:, encoding["column"]] = encoding["rates"][codes]
+    for encoding in word_weights:
+        place = slice(*encoding["columns"])
+        values[:, place] = text_features(values[:, place].astype(np.int32), encoding)
     return values
+
+
+def text_features(ids: np.ndarray, encoding: State) -> np.ndarray:
+    """A linear score of the words, their number, and a flag for each of the most telling."""
+    flag_of = np.zeros(len(encoding["weights"]), dtype=int)
+    flag_of[encoding["flagged"]] = np.arange(2, 2 + len(encoding["flagged"]))
+    features = np.zeros(ids.shape, dtype=np.float32)
+    np.put_along_axis(features, flag_of[ids], 1, axis=1)
+    features[:, 1] = (ids > 0).sum(axis=1)
+    features[:, 0] = encoding["weights"][ids].sum(axis=1) / np.sqrt(features[:, 1].clip(1))
+    return features
+
+
+def classifier_input(values: np.ndarray, model: State) -> np.ndarray:
+    """`values` have their encodings already. Format 1 kept the pairs with the classifier."""
+    pairs = model.get("pairs", model.get("classifier", {}).get("pairs"))
+    if pairs is not None:
+        values = with_pairs(values, pairs)
+    return values if model["scaling"] is None else dense(values, model["scaling"])
 
 
 def with_pairs(values: np.ndarray, pairs: np.ndarray) -> np.ndarray:
@@ -62,12 +46,19 @@ def with_pairs(values: np.ndarray, pairs: np.ndarray) -> np.ndarray:
 
 
 def dense(values: np.ndarray, scaling: State) -> np.ndarray:
-    """Scaled numbers with their outliers drawn in, flags for gaps, and one-hot categories."""
+    """Scaled numbers with their outliers drawn in, flags for missing, and one-hot categories.
+
+    With `splines`, also a ramp from 0 to 1 between each two neighbouring knots of a number.
+    """
     numbers = values[:, scaling["numeric"]]
-    gaps = np.isnan(numbers)
+    missing = np.isnan(numbers)
     with np.errstate(over="ignore"):
         scaled = ((numbers - scaling["centre"]) / scaling["scale"]).clip(-1e6, 1e6)
-    scaled[gaps] = 0
+    scaled[missing] = 0
     scaled /= np.sqrt(1 + (scaled / 4) ** 2)
     one_hot = values[:, scaling["one_hot_columns"]] == scaling["one_hot_levels"]
-    return np.hstack([scaled, gaps[:, scaling["flagged"]], one_hot], dtype=np.float32)
+    parts = [scaled, missing[:, scaling["flagged"]], one_hot]
+    if splines := scaling.get("splines"):
+        ramps = (scaled[:, splines["columns"]] - splines["starts"]) / splines["widths"]
+        parts.append(ramps.clip(0, 1) - np.float32(0.5))
+    return np.hstack(parts, dtype=np.float32)

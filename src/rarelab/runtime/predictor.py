@@ -1,76 +1,119 @@
 """The model that users get: raw rows in, `probability` and `prediction` out."""
 
 import json
+import logging
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .features import State, dense, encode, with_level_rates
+from .columns import Encoder, State, find_columns, magnitudes
+from .features import classifier_input, with_encodings
+from .input_check import InputCheck
+from .reasons import strongest_reasons
 from .scorers import Scorer, load_scorer, logit, sigmoid
 
 FORMAT_VERSION = 1
-_CHUNK_ROWS = 50_000
+_CHUNK_CELLS = 1_000_000
+logger = logging.getLogger("rarelab.model")
 
 
 class Predictor:
-    """A weighted average of members, each a calibrated average of one policy's fold models."""
+    """A weighted average of members, each one policy's calibrated model."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, threads: int = 0) -> None:
         if state["format_version"] > FORMAT_VERSION:
             raise ValueError(f"Model format {state['format_version']} needs a newer RareLab.")
-        self._state = state
+        self._marks = {"marks": state["marks"]} if state.get("marks") else {}
+        self.state, self.encode = state, Encoder([self._marks | c for c in state["columns"]])
+        self._labels, self._threads = np.array(state["labels"]), threads
         self._scorers: dict[int, Scorer] = {}
 
-    def __reduce__(self) -> tuple[type, tuple[State]]:
-        return Predictor, (self._state,)
+    def __reduce__(self) -> tuple[type, tuple[State, int]]:
+        return Predictor, (self.state, self._threads)
 
     @property
     def threshold(self) -> float:
-        return float(self._state["threshold"])
+        return float(self.state["threshold"])
 
     @property
-    def state(self) -> State:
-        return self._state
+    def inputs(self) -> list[State]:
+        """The columns that it learnt from, and any others that hold a row's costs."""
+        costs = [cost for cost in self.state.get("costs") or [] if isinstance(cost, dict)]
+        return self.state["columns"] + [c for c in costs if c["name"] not in self.encode.names]
 
     def predict(self, model_input: Any, params: State | None = None) -> pd.DataFrame:
-        """Score rows. `params={"threshold": 0.3}` overrides the stored threshold."""
-        threshold = (params or {}).get("threshold", self.threshold)
-        if not 0 <= threshold <= 1:
+        """Score rows, and log what looks wrong with them.
+
+        `params={"threshold": 0.3}` overrides the stored threshold, and `{"reasons": 3}` adds
+        each row's strongest reasons.
+        """
+        check, params = InputCheck(self.state), params or {}
+        frame = _as_frame(model_input)
+        scores = self.score(frame, check, params.get("threshold"), params.get("reasons") or 0)
+        for fault in check.faults():
+            logger.warning(fault)
+        return scores
+
+    def score(
+        self, frame: pd.DataFrame, check: InputCheck, threshold: float | None, reasons: int = 0
+    ) -> pd.DataFrame:
+        if threshold is not None and not 0 <= threshold <= 1:
             raise ValueError(f"threshold must be between 0 and 1, got {threshold}.")
-        frame = pd.DataFrame(model_input).rename(columns=lambda name: str(name).strip())
-        probability = self.probability(encode(frame, self._state["columns"]))
-        labels = np.array(self._state["labels"])[(probability >= threshold).astype(int)]
-        return pd.DataFrame({"probability": probability, "prediction": labels}, index=frame.index)
+        if reasons < 0:
+            raise ValueError(f"reasons must be 0 or more, got {reasons}.")
+        values = self.encode(frame)
+        check.add(values, frame)
+        probability = self.probability(values)
+        if threshold is None:
+            flagged = decision_scores(probability, self.costs(frame)) >= self.threshold
+        else:
+            flagged = probability >= threshold
+        scores = {"probability": probability, "prediction": self._labels[flagged.astype(int)]}
+        if reasons:
+            scores |= strongest_reasons(self.probability, self.state, frame, values, reasons)
+        return pd.DataFrame(scores, index=frame.index)
+
+    def costs(self, frame: pd.DataFrame) -> np.ndarray | None:
+        """Each row's cost as a false alarm and as a miss, if the model decides by those."""
+        if not self.state.get("costs"):
+            return None
+        costs = np.empty((len(frame), 2))
+        for place, cost in enumerate(self.state["costs"]):
+            if isinstance(cost, dict):
+                cells = frame.iloc[:, find_columns(frame.columns, [cost["name"]])[0]]
+                cost = np.nan_to_num(magnitudes(cells, self._marks | cost), nan=cost["median"])
+            costs[:, place] = cost
+        return costs.clip(0)
 
     def probability(self, values: np.ndarray) -> np.ndarray:
         """The probability of the positive label, for rows that are already encoded."""
-        average = np.zeros(len(values))
-        for start in range(0, len(values), _CHUNK_ROWS):
-            chunk = values[start : start + _CHUNK_ROWS]
-            for member in self._state["members"]:
+        average, step = np.zeros(len(values)), max(_CHUNK_CELLS // (values.shape[1] + 20), 1)
+        for start in range(0, len(values), step):
+            chunk = values[start : start + step]
+            for member in self.state["members"]:
                 scores = np.mean([self._score(model, chunk) for model in member["models"]], axis=0)
                 calibrated = calibrate(scores, member["calibration"])
-                average[start : start + _CHUNK_ROWS] += member["weight"] * calibrated
+                average[start : start + step] += member["weight"] * calibrated
         return average.clip(0, 1)
 
     def _score(self, model: State, values: np.ndarray) -> np.ndarray:
         if id(model) not in self._scorers:
-            self._scorers[id(model)] = load_scorer(model["classifier"])
-        rows = with_level_rates(values, model["level_rates"])
-        if model["scaling"] is not None:
-            rows = dense(rows, model["scaling"])
+            self._scorers[id(model)] = load_scorer(model["classifier"], self._threads)
+        rows = classifier_input(with_encodings(values, model), model)
         return sigmoid(self._scorers[id(model)](rows) + model["shift"])
 
     def save(self, folder: str | Path) -> None:
         arrays: dict[str, Any] = {}
 
-        def set_aside(array: np.ndarray) -> State:
+        def set_aside(array: Any) -> State:
+            if not isinstance(array, np.ndarray):
+                raise TypeError(f"{type(array).__name__} cannot be stored without a pickle.")
             arrays[name := f"a{len(arrays)}"] = array
             return {"$array": name}
 
-        Path(folder, "model.json").write_text(json.dumps(self._state, default=set_aside))
+        Path(folder, "model.json").write_text(json.dumps(self.state, default=set_aside))
         np.savez(Path(folder, "arrays.npz"), allow_pickle=False, **arrays)
 
     @classmethod
@@ -87,3 +130,23 @@ class Predictor:
 def calibrate(scores: np.ndarray, calibration: list[float]) -> np.ndarray:
     slope, intercept = calibration
     return sigmoid(slope * logit(scores) + intercept)
+
+
+def decision_scores(probability: np.ndarray, costs: np.ndarray | None) -> np.ndarray:
+    """What the threshold cuts. With costs by row it passes 0.5 where a flag is the cheaper bet."""
+    if costs is None:
+        return probability
+    if_cleared, if_flagged = probability * costs[:, 1], (1 - probability) * costs[:, 0]
+    return if_cleared / (if_cleared + if_flagged + 1e-300)
+
+
+def _as_frame(rows: Any) -> pd.DataFrame:
+    """Whatever MLflow's routes hand over: a frame, records, columns, or one row."""
+    if isinstance(rows, pd.DataFrame):
+        return rows
+    is_one_row = isinstance(rows, dict) and all(np.ndim(cell) == 0 for cell in rows.values())
+    frame = pd.DataFrame([rows] if is_one_row else rows)
+    # Without a signature to go by, MLflow wraps each cell of a JSON request in an array.
+    for name in frame.columns[frame.dtypes == "object"]:
+        frame[name] = [c.item() if isinstance(c, np.ndarray) else c for c in frame[name]]
+    return frame

@@ -5,35 +5,40 @@ from functools import partial
 
 import numpy as np
 
-from .features import State, with_pairs
+from .columns import State
 
 Scorer = Callable[[np.ndarray], np.ndarray]
 _FOREST_CELLS = 2**17
-_PAIRED_ROWS = 20_000
+_CHUNK_CELLS = 2**21
+# Below this, waking a pool of threads costs more than it saves, most of all on a busy machine.
+_THREADED_ROWS = 2_000
 
 
-def load_scorer(model: State) -> Scorer:
-    scorer = _load_classifier(model)
-    return partial(paired_log_odds, scorer, model["pairs"]) if "pairs" in model else scorer
-
-
-def paired_log_odds(scorer: Scorer, pairs: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    chunks = np.array_split(rows, len(rows) // _PAIRED_ROWS + 1)
-    return np.concatenate([scorer(with_pairs(chunk, pairs)) for chunk in chunks])
-
-
-def _load_classifier(model: State) -> Scorer:
+def load_scorer(model: State, threads: int = 0) -> Scorer:
+    """With no `threads`, large batches use every core."""
     if model["kind"] == "lightgbm":
         import lightgbm
 
         trees = lightgbm.Booster(model_str=model["text"])
-        return lambda rows: np.asarray(trees.predict(rows, raw_score=True))
+        return lambda rows: np.asarray(
+            trees.predict(
+                rows, raw_score=True, num_threads=1 if len(rows) < _THREADED_ROWS else threads
+            )
+        )
     if model["kind"] == "xgboost":
         import xgboost
 
-        booster = xgboost.Booster(model_file=bytearray(model["bytes"]))
+        booster = xgboost.Booster({"nthread": threads}, model_file=bytearray(model["bytes"]))
         return partial(booster.inplace_predict, predict_type="margin")
-    return partial({"forest": forest_log_odds, "network": network_log_odds}[model["kind"]], model)
+    if model["kind"] == "estimator":  # the user's own, which lives in memory only
+        return lambda rows: logit(model["estimator"].predict_proba(rows)[:, 1])
+    plain = {
+        "forest": forest_log_odds,
+        "neighbours": neighbours_log_odds,
+        "network": network_log_odds,
+        "oblivious": oblivious_log_odds,
+    }
+    return partial(plain[model["kind"]], model)
 
 
 def sigmoid(log_odds: np.ndarray) -> np.ndarray:
@@ -56,8 +61,40 @@ def network_log_odds(model: State, rows: np.ndarray) -> np.ndarray:
 
 
 def radial(rows: np.ndarray, centres: np.ndarray, gamma: float) -> np.ndarray:
-    squared = (rows**2).sum(axis=1)[:, None] - 2 * rows @ centres.T + (centres**2).sum(axis=1)
-    return np.exp(-gamma * squared.clip(0))
+    return np.exp(-gamma * _squared_distances(rows, centres))
+
+
+def _squared_distances(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return ((rows**2).sum(axis=1)[:, None] - 2 * rows @ others.T + (others**2).sum(axis=1)).clip(0)
+
+
+def _chunks(rows: np.ndarray, cells_a_row: int) -> list[np.ndarray]:
+    return np.array_split(rows, len(rows) * cells_a_row // _CHUNK_CELLS + 1)
+
+
+def neighbours_log_odds(model: State, rows: np.ndarray) -> np.ndarray:
+    """A vote of the nearest stored rows, which fades to nothing at the k-th so that ties agree."""
+    shares, k = [], model["neighbours"]
+    for chunk in _chunks(rows * model["relevance"], len(model["points"])):
+        squared = _squared_distances(chunk.astype(float), model["points"].astype(float))
+        reach = np.partition(squared, k, axis=1)[:, k : k + 1]
+        votes = (1 - squared / (reach + 1e-6)).clip(0) @ model["votes"]
+        shares.append((votes[:, 1] + model["prior"]) / (votes.sum(axis=1) + 1))
+    return logit(np.concatenate(shares))
+
+
+def oblivious_log_odds(model: State, rows: np.ndarray) -> np.ndarray:
+    """CatBoost's trees, which ask one question a level. `questions` is trees by levels."""
+    leaves, totals = model["leaves"], []
+    starts = np.arange(len(leaves), dtype=np.int32)[:, None] * leaves.shape[1]
+    for chunk in _chunks(rows, len(leaves)):
+        answers = (chunk.T[model["feature"]] > model["border"][:, None]).view(np.uint8)
+        leaf = np.zeros((len(leaves), len(chunk)), dtype=np.uint8)
+        for questions in model["questions"].T[::-1]:
+            leaf += leaf
+            leaf += answers[questions]
+        totals.append(leaves.take(starts + leaf).sum(axis=0, dtype=float))
+    return np.concatenate(totals) + model["bias"]
 
 
 def forest_log_odds(model: State, rows: np.ndarray) -> np.ndarray:

@@ -1,1 +1,1 @@
-"""Samplers that select rows, one file a method."""
+"""Samplers, one file a method. `table.py` lists those that a search can name."""

@@ -8,8 +8,10 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
+from rarelab.dimensions import Choice, Interval, Params, Shape, Space
 from rarelab.samplers.allocation import quotas
 from rarelab.samplers.base import Candidates, RowSampler, Selection
+from rarelab.samplers.kind import Resample, Rng, SamplerKind, selected, undersampling_space
 from rarelab.samplers.kl_swaps import lower_kl
 from rarelab.samplers.population import Population
 from rarelab.samplers.view import evenly_spaced
@@ -22,20 +24,35 @@ class CSSMC(RowSampler):
 
     Parameters
     ----------
-    n_clusters : the number of k-means clusters.
-    sample_size : rows to keep of each resampled class, or all that it has. If None,
-        `sampling_strategy` decides, as in imbalanced-learn.
-    n_candidates : subsets to draw.
-    allocation : quotas that are "equal" (as published), "proportional" to the clusters'
-        sizes, or "neyman", by size times spread.
-    refine : swap rows within clusters while the KL falls.
+    n_clusters : int, default=15
+        The number of k-means clusters.
+    sample_size : int, optional
+        Rows to keep of each resampled class, or all that it has.
+    n_candidates : int, default=10
+        Subsets to draw.
+    allocation : {"equal", "proportional", "neyman"}, default="equal"
+        Quotas that are equal (as published), by size, or by size times spread.
+    refine : bool, default=False
+        Swap rows within clusters while the KL falls.
+    random_state : int or RandomState, optional
+        Seeds the clusters and the draws.
+    sampling_strategy : default="auto"
+        As in imbalanced-learn. It decides the size if `sample_size` is None.
 
     Attributes
     ----------
-    kl_, candidate_kl_ : the KL of the kept subset, and of each draw before any swap.
-    cluster_sizes_, quotas_, cluster_labels_ : the clusters, and the cluster of each of
-        the class's rows.
-    sample_indices_, sample_weight_ : the kept rows, and cluster size over quota.
+    kl_, candidate_kl_ : float, ndarray
+        The KL of the kept subset, and of each draw before any swap.
+    cluster_sizes_, quotas_, cluster_labels_ : ndarray
+        The clusters, and the cluster of each of the class's rows.
+    sample_indices_, sample_weight_ : ndarray
+        The kept rows, and cluster size over quota.
+
+    Examples
+    --------
+    >>> X, y = np.random.default_rng(0).normal(size=(200, 2)), np.arange(200) < 20
+    >>> len(CSSMC(n_clusters=4, sample_size=50).fit_resample(X, y)[0])
+    70
     """
 
     def __init__(
@@ -124,3 +141,27 @@ def _cluster(points: np.ndarray, count: int, population: Population) -> _Cluster
     members = [np.flatnonzero(labels == cluster) for cluster in range(labels.max() + 1)]
     spreads = [np.sqrt(points[evenly_spaced(rows, 2_000)].var(axis=0).sum()) for rows in members]
     return _Clusters(labels, members, np.array(spreads))
+
+
+def _resample(population: Population, params: Params, rng: Rng) -> Resample:
+    sampler = CSSMC(
+        n_clusters=params["clusters"],
+        n_candidates=params["candidates"],
+        allocation=params["allocation"],
+        refine=params["refine"],
+    )
+    return selected(sampler, population, params, rng)
+
+
+def _space(shape: Shape) -> Space:
+    most = int(np.clip(np.sqrt(shape.majority) / 4, 4, 40))
+    return {
+        **undersampling_space(shape, shape.majority / 10),
+        "clusters": Interval(2, most, min(15, most), least=1, most=max(shape.majority, 1_000)),
+        "allocation": Choice(ALLOCATIONS),
+        "refine": Choice((False, True)),
+        "candidates": Interval(10, 10, 10, least=1, most=200),
+    }
+
+
+CSSMC_KIND = SamplerKind(_resample, _space, by_default=True, candidates="kl")

@@ -8,8 +8,17 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from rarelab.dimensions import Choice, Interval, Params, Shape, Space
 from rarelab.samplers.base import Candidates, RowSampler, Selection
 from rarelab.samplers.entropy_meters import HistogramMeter, KnnMeter, Meter
+from rarelab.samplers.kind import (
+    Resample,
+    Rng,
+    SamplerKind,
+    oversampling_space,
+    selected,
+    undersampling_space,
+)
 from rarelab.samplers.population import Population
 
 ESTIMATORS = ("histogram", "knn")
@@ -24,19 +33,31 @@ class _EntropySampler(RowSampler):
     """
     Parameters
     ----------
-    bins : bins a numeric column, on edges that the classes share.
-    epsilon : the entropy gap, in nats, that is close enough.
-    max_iter : the most draws; the closest is kept.
-    estimator : "histogram" (additive, as published) or "knn" (joint).
-    refine : if no draw meets `epsilon`, swap rows in the closest until it does.
-    sampling_strategy : as in imbalanced-learn; 0.25 gives one minority row to four others.
+    bins : int, default=10
+        Bins a numeric column, on edges that the classes share.
+    epsilon : float, default=0.05
+        The entropy gap, in nats, that is close enough.
+    max_iter : int, default=200
+        The most draws; the closest is kept.
+    estimator : {"histogram", "knn"}, default="histogram"
+        The additive entropy, as published, or the joint one.
+    random_state : int or RandomState, optional
+        Seeds the draws.
+    refine : bool, default=False
+        If no draw meets `epsilon`, swap rows in the closest until it does.
+    sampling_strategy : default="auto"
+        As in imbalanced-learn; 0.25 gives one minority row to four others.
 
     Attributes
     ----------
-    entropy_gap_, converged_ : the kept draw's gap, and whether it is under `epsilon`.
-    reachable_ : False where it is proven that no draw can meet `epsilon`.
-    candidate_gaps_, n_iter_ : each blind draw's gap, and their number.
-    sample_indices_, sample_weight_ : the kept rows, and the class's size over the draw's.
+    entropy_gap_, converged_ : float, bool
+        The kept draw's gap, and whether it is under `epsilon`.
+    reachable_ : bool
+        False where it is proven that no draw can meet `epsilon`.
+    candidate_gaps_, n_iter_ : ndarray, int
+        Each blind draw's gap, and their number.
+    sample_indices_, sample_weight_ : ndarray
+        The kept rows, and the class's size over the draw's.
     """
 
     def __init__(
@@ -160,7 +181,13 @@ class _EntropySampler(RowSampler):
 
 class EntropyUnderSampler(_EntropySampler):
     __doc__ = f"""Draw majority rows, without replacement, to match the minority's entropy.
-    {_EntropySampler.__doc__}"""
+    {_EntropySampler.__doc__}
+    Examples
+    --------
+    >>> X, y = np.random.default_rng(0).normal(size=(200, 2)), np.arange(200) < 20
+    >>> len(EntropyUnderSampler(epsilon=1.0, random_state=0).fit_resample(X, y)[0])
+    40
+    """
 
     def _reference(self, labels_by_size: list[Any]) -> Any:
         return labels_by_size[0]
@@ -187,7 +214,13 @@ class EntropyUnderSampler(_EntropySampler):
 
 class EntropyOverSampler(_EntropySampler):
     __doc__ = f"""Keep every minority row, and draw copies to match the majority's entropy.
-    {_EntropySampler.__doc__}"""
+    {_EntropySampler.__doc__}
+    Examples
+    --------
+    >>> X, y = np.random.default_rng(0).normal(size=(200, 2)), np.arange(200) < 20
+    >>> len(EntropyOverSampler(epsilon=1.0, random_state=0).fit_resample(X, y)[0])
+    360
+    """
 
     _sampling_type = "over-sampling"
 
@@ -211,3 +244,39 @@ class EntropyOverSampler(_EntropySampler):
         takers = order[-max(int(share * n), n // 20, 1) :]
         moved[takers] += rng.multinomial(count, np.full(len(takers), 1 / len(takers)))
         return rows, moved
+
+
+def _resample(population: Population, params: Params, rng: Rng) -> Resample:
+    method = EntropyOverSampler if "ratio" in params else EntropyUnderSampler
+    # A nearest-neighbour estimate costs as much as hundreds of histogram ones.
+    draws = params["candidates"] // (3 if params["estimator"] == "knn" else 1) or 1
+    sampler = method(
+        params["bins"], params["epsilon"], draws, params["estimator"], refine=params["refine"]
+    )
+    return selected(sampler, population, params, rng)
+
+
+def _space(shape: Shape) -> Space:
+    most_bins = int(np.clip(2 * np.sqrt(shape.minority), 6, 50))
+    return {
+        "bins": Interval(4, most_bins, min(10, most_bins), least=2, most=1_000),
+        # The entropy is a sum over columns, so its gaps grow with their number.
+        "epsilon": Interval(0.002, max(0.05 * shape.width, 0.1), 0.01, least=0),
+        "estimator": Choice(ESTIMATORS),
+        "refine": Choice((False, True)),
+        "candidates": Interval(30, 30, 30, least=1, most=500),
+    }
+
+
+ENTROPY_UNDER = SamplerKind(
+    _resample,
+    lambda shape: undersampling_space(shape, shape.minority) | _space(shape),
+    by_default=True,
+    candidates="entropy_gap",
+)
+ENTROPY_OVER = SamplerKind(
+    _resample,
+    lambda shape: oversampling_space(shape) | _space(shape),
+    by_default=True,
+    candidates="entropy_gap",
+)

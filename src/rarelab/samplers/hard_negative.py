@@ -7,6 +7,7 @@ import numpy as np
 
 from rarelab.samplers.allocation import capped_shares
 from rarelab.samplers.base import RowSampler, Selection
+from rarelab.samplers.kind import SamplerKind, selected, undersampling_space
 from rarelab.samplers.population import Population
 
 # This share of the sample is spread evenly, which bounds the weights where the pilot is wrong.
@@ -18,6 +19,7 @@ _PILOT = {
     "learning_rate": 0.25,
     "lambda_l2": 1,
     "min_data_in_leaf": 10,
+    "min_data_per_group": 10,
     "feature_fraction": 0.5,
     "max_bin": 63,
     "deterministic": True,
@@ -33,13 +35,26 @@ class HardNegativeSampler(RowSampler):
 
     Parameters
     ----------
-    sample_size : rows to keep of each resampled class, or all that it has. If None,
-        `sampling_strategy` decides, as in imbalanced-learn.
+    sample_size : int, optional
+        Rows to keep of each resampled class, or all that it has.
+    random_state : int or RandomState, optional
+        Seeds the pilot and the draw.
+    sampling_strategy : default="auto"
+        As in imbalanced-learn. It decides the size if `sample_size` is None.
 
     Attributes
     ----------
-    inclusion_probabilities_ : the chance of each of the class's rows to be kept.
-    sample_indices_, sample_weight_ : the kept rows, and the inverse of their chances.
+    inclusion_probabilities_ : ndarray
+        The chance of each of the class's rows to be kept.
+    sample_indices_, sample_weight_ : ndarray
+        The kept rows, and the inverse of their chances.
+
+    Examples
+    --------
+    >>> X, y = np.random.default_rng(0).normal(size=(200, 2)), np.arange(200) < 20
+    >>> sampler = HardNegativeSampler(sample_size=50).fit(X, y)
+    >>> len(sampler.sample_weight_)
+    70
     """
 
     def __init__(
@@ -60,14 +75,19 @@ class HardNegativeSampler(RowSampler):
     def select(
         self, population: Population, label: Any, size: int, rng: np.random.Generator
     ) -> Selection:
-        scores = population.shared(("pilot", label), lambda: _pilot_scores(population, label))
+        scores = pilot_scores(population, label)
         wanted = (1 - _EVEN_SHARE) * scores / scores.sum() + _EVEN_SHARE / len(scores)
         chances = capped_shares(size, wanted, np.ones(len(scores)))
-        rows = _systematic_draw(chances, size, rng)
+        rows = systematic_draw(chances, size, rng)
         return Selection(rows, 1 / chances[rows], facts={"inclusion_probabilities": chances})
 
 
-def _pilot_scores(population: Population, label: Any) -> np.ndarray:
+def pilot_scores(population: Population, label: Any) -> np.ndarray:
+    """How much each row of the class `label` looks like the rare class."""
+    return population.shared(("pilot", label), lambda: _fit_pilot(population, label))
+
+
+def _fit_pilot(population: Population, label: Any) -> np.ndarray:
     rng = np.random.default_rng(population.seed)
     rare_label = next(name for name in population.labels_by_size() if name != label)
     rows, rare = population.rows(label), population.rows(rare_label)
@@ -84,10 +104,19 @@ def _pilot_scores(population: Population, label: Any) -> np.ndarray:
     return np.asarray(pilot.predict(values))[rows]
 
 
-def _systematic_draw(chances: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
+def systematic_draw(chances: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
     """Exactly `size` distinct rows, each with exactly its chance."""
     certain = chances > 1 - 1e-9  # kept apart, so that rounding cannot draw one twice
     order = rng.permutation(np.flatnonzero(~certain))
     marks = rng.random() + np.arange(size - certain.sum())
     drawn = np.searchsorted(np.cumsum(chances[order]), marks).clip(max=len(order) - 1)
     return np.concatenate([np.flatnonzero(certain), order[drawn]])
+
+
+HARD_NEGATIVE = SamplerKind(
+    lambda population, params, rng: selected(HardNegativeSampler(), population, params, rng),
+    lambda shape: undersampling_space(
+        shape, max(min(15 * shape.minority, shape.majority / 3), shape.majority / 50), weighted=True
+    ),
+    by_default=True,
+)

@@ -16,7 +16,9 @@ def run_page(experiment_id: str, run_id: str, tab: str = "") -> str:
 
 
 def comparison_page(experiment_id: str, run_ids: list[str]) -> str:
-    runs, experiments = (quote(json.dumps(ids), safe="") for ids in (run_ids, [experiment_id]))
+    runs, experiments = (
+        quote(json.dumps(ids, separators=(",", ":")), safe="") for ids in (run_ids, [experiment_id])
+    )
     return f"#/compare-runs?runs={runs}&experiments={experiments}&{_MODE}"
 
 

@@ -3,16 +3,17 @@
 import json
 import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 
+from mlflow import MlflowClient
+from mlflow.entities import Run as StoredRun
 from mlflow.exceptions import MlflowException
 
 from rarelab.errors import InputError
-from rarelab.model.policy import Policy
 from rarelab.settings import CompareSettings, ScoringSettings, SearchSettings
 from rarelab.tracking import run as runs
 from rarelab.tracking.store import connect, guarded, is_missing, tracking_uri
 from rarelab.tracking.trials import POLICY_TAG
+from rarelab.training.policy import Policy
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Origin:
 
 def read_origin(run_id: str) -> Origin:
     client = connect()
-    with guarded(), tempfile.TemporaryDirectory() as folder:
+    with guarded():
         try:
             run = client.get_run(run_id)
         except MlflowException as error:
@@ -40,7 +41,11 @@ def read_origin(run_id: str) -> Origin:
         if int(tags[runs.FORMAT_TAG]) > runs.FORMAT_VERSION:
             raise InputError(f"A newer RareLab wrote the run {run_id}. Upgrade to read it.")
         parent = run if runs.JOB_TAG in tags else client.get_run(tags[runs.PARENT_TAG])
-        config = Path(client.download_artifacts(parent.info.run_id, runs.CONFIG_FILE, folder))
-        kind = CompareSettings if parent.data.tags[runs.JOB_TAG] == "compare" else SearchSettings
         policy = Policy(**json.loads(tags[POLICY_TAG]))
-        return Origin(policy, kind.resolve(config), parent.data.tags[runs.DIGEST_TAG])
+        return Origin(policy, read_settings(client, parent), parent.data.tags[runs.DIGEST_TAG])
+
+
+def read_settings(client: MlflowClient, run: StoredRun) -> ScoringSettings:
+    kind = CompareSettings if run.data.tags[runs.JOB_TAG] == "compare" else SearchSettings
+    with tempfile.TemporaryDirectory() as folder:
+        return kind.resolve(client.download_artifacts(run.info.run_id, runs.CONFIG_FILE, folder))

@@ -1,4 +1,4 @@
-"""A predictor as an MLflow model folder, which serves without RareLab, and back."""
+"""A predictor as an MLflow model folder, which serves without RareLab."""
 
 import hashlib
 import shutil
@@ -8,23 +8,28 @@ from pathlib import Path
 
 import mlflow
 import pandas as pd
-from mlflow.exceptions import MlflowException
 from mlflow.models import Model, ModelSignature
 from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
 from mlflow.types.schema import AnyType
 
 from rarelab import runtime
-from rarelab.errors import InputError, first_line
+from rarelab.classifiers import CLASSIFIERS
 from rarelab.runtime.predictor import Predictor
-from rarelab.tracking.store import configure, connect, tracking_uri
 
-_DATA_FOLDER = "predictor"
+DATA_FOLDER = "predictor"
 _LABEL_TYPES = {bool: "boolean", int: "long", float: "double", str: "string"}
 
 
-def save_model(folder: Path, predictor: Predictor, example: pd.DataFrame, model: Model) -> None:
+def save_model(
+    folder: Path, predictor: Predictor, example: pd.DataFrame, model: Model, form: str
+) -> None:
+    """`form` is that of the signature: open, named or typed."""
+    requirements = _requirements(predictor)
+    if "lightgbm" in requirements:
+        # Not to be loaded by: `mlflow models build-docker` installs libgomp for this flavor alone.
+        model.add_flavor("lightgbm", lgb_version=version("lightgbm"))
     with tempfile.TemporaryDirectory() as scratch:
-        data = Path(scratch, _DATA_FOLDER)
+        data = Path(scratch, DATA_FOLDER)
         data.mkdir()
         predictor.save(data)
         code = _bundle_runtime(Path(scratch))
@@ -34,33 +39,16 @@ def save_model(folder: Path, predictor: Predictor, example: pd.DataFrame, model:
             data_path=data,
             code_paths=[str(code)],
             mlflow_model=model,
-            signature=_signature(predictor),
+            signature=_signature(predictor, form),
             input_example=example,
-            pip_requirements=_requirements(predictor),
-            metadata={"rarelab_format_version": predictor.state["format_version"]},
+            pip_requirements=[pin for package in requirements for pin in _pins(package)],
+            model_config={"output": "all"},
+            metadata={
+                "rarelab_format_version": predictor.state["format_version"],
+                "inputs": {column["name"]: column["kind"] for column in predictor.inputs},
+            },
             uv_project_path=scratch,  # or MLflow copies in any uv project of the caller's
         )
-
-
-def load_predictor(uri: str) -> Predictor:
-    """With this RareLab's code, not the model's own copy: nothing in the folder is run."""
-    configure()
-    if not Path(uri).exists():
-        connect()
-    with tempfile.TemporaryDirectory() as scratch:
-        try:
-            folder = Path(mlflow.artifacts.download_artifacts(uri, dst_path=scratch))
-        except (MlflowException, OSError) as error:
-            raise InputError(
-                f"Cannot find the model {uri} in {tracking_uri()} ({first_line(error)}). "
-                "Give a URI such as models:/NAME@champion, and check MLFLOW_TRACKING_URI."
-            ) from None
-        if not (data := folder / "data" / _DATA_FOLDER).is_dir():
-            raise InputError(f"{uri} is not a RareLab model. Give one that a search registered.")
-        try:
-            return Predictor.load(data)
-        except (OSError, ValueError) as error:
-            raise InputError(f"Cannot load the model {uri}: {first_line(error)}") from None
 
 
 def _bundle_runtime(scratch: Path) -> Path:
@@ -74,28 +62,38 @@ def _bundle_runtime(scratch: Path) -> Path:
     return package
 
 
-def _signature(predictor: Predictor) -> ModelSignature:
-    """The model checks its own cells. MLflow's types would refuse an integer for a double."""
-    inputs = [ColSpec(AnyType(), column["name"]) for column in predictor.state["columns"]]
+def _signature(predictor: Predictor, form: str) -> ModelSignature:
+    """The model checks its own columns and cells, whatever MLflow checks before it."""
+    inputs = [
+        ColSpec(
+            AnyType() if form == "named" else "double" if c["kind"] == "number" else "string",
+            c["name"],
+        )
+        for c in predictor.inputs
+    ]
     label_type = _LABEL_TYPES[type(predictor.state["labels"][1])]
+    threshold = None if predictor.state.get("costs") else predictor.threshold
     return ModelSignature(
-        Schema(inputs),  # type: ignore[arg-type]
+        None if form == "open" else Schema(inputs),  # type: ignore[arg-type]
         Schema([ColSpec("double", "probability"), ColSpec(label_type, "prediction")]),
-        ParamSchema([ParamSpec("threshold", "double", predictor.threshold)]),
+        ParamSchema([ParamSpec("threshold", "double", threshold), ParamSpec("reasons", "long", 0)]),
     )
 
 
 def _requirements(predictor: Predictor) -> list[str]:
-    members = predictor.state["members"]
-    kinds = {model["classifier"]["kind"] for member in members for model in member["models"]}
-    pins = [f"{name}=={version(name)}" for name in ("mlflow", "numpy", "pandas", "pyarrow")]
-    if "lightgbm" in kinds:
-        pins.append(f"lightgbm=={version('lightgbm')}")
-    if "xgboost" in kinds:
-        try:
-            number = version("xgboost-cpu")
-        except PackageNotFoundError:
-            number = version("xgboost")
-        pins.append(f'xgboost-cpu=={number}; sys_platform != "darwin"')
-        pins.append(f'xgboost=={number}; sys_platform == "darwin"')
-    return pins
+    kinds = [CLASSIFIERS[member["policy"]["classifier"]] for member in predictor.state["members"]]
+    own = sorted({package for kind in kinds for package in kind.requirements})
+    return ["mlflow", "numpy", "pandas", "pyarrow", *own]
+
+
+def _pins(package: str) -> list[str]:
+    if package != "xgboost":
+        return [f"{package}=={version(package)}"]
+    try:
+        number = version("xgboost-cpu")
+    except PackageNotFoundError:
+        number = version("xgboost")
+    return [
+        f'xgboost-cpu=={number}; sys_platform != "darwin"',
+        f'xgboost=={number}; sys_platform == "darwin"',
+    ]

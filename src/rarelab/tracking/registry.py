@@ -1,6 +1,5 @@
-"""Registering a model, and the rules by which aliases move."""
+"""Registering a model."""
 
-import shlex
 import tempfile
 import time
 from dataclasses import dataclass
@@ -15,26 +14,12 @@ from mlflow.exceptions import MlflowException
 from mlflow.models import Model
 
 from rarelab.data.dataset import Dataset
-from rarelab.errors import StoreError, redact
+from rarelab.errors import InputError, StoreError, redact
 from rarelab.files import machine_lock
-from rarelab.model.evaluation import Evaluated
 from rarelab.tracking.packaging import save_model
 from rarelab.tracking.run import Run, logged_dataset
-from rarelab.tracking.store import guarded, is_missing, tracking_uri
-
-
-@dataclass(frozen=True)
-class Standing:
-    """A cross-validated score. Only scores with the same `basis` compare."""
-
-    metric: str
-    score: float
-    data_digest: str
-    folds_digest: str
-
-    @property
-    def basis(self) -> str:
-        return f"{self.metric} on data {self.data_digest}, folds {self.folds_digest}"
+from rarelab.tracking.store import connect, guarded, is_missing, tracking_uri
+from rarelab.tuning.models import FinalModel
 
 
 @dataclass(frozen=True)
@@ -48,20 +33,36 @@ class Version:
         return f"models:/{self.name}/{self.number}"
 
 
-@dataclass(frozen=True)
-class Placement:
-    """Which aliases a new version got and, if it is not the champion, why not."""
+def _is_unity_catalog() -> bool:
+    return mlflow.get_registry_uri().partition(":")[0] in ("databricks-uc", "uc")
 
-    alias: str
-    advice: str
-    blend_moved: bool
+
+def check_name(name: str) -> None:
+    """Refuse now what the registry would refuse after the search."""
+    parts = name.split(".")
+    if _is_unity_catalog() and (len(parts) != 3 or not all(parts) or " " in name):
+        raise InputError(
+            f"Unity Catalog will not take the model name {name!r}. Give --model-name in the form "
+            "catalog.schema.model, without spaces."
+        )
+    with guarded():
+        _stored(connect(), name)  # the registry answers, and lets us read
 
 
 def register(
-    run: Run, name: str, role: str, data: Dataset, model: Evaluated, card: str, tags: dict[str, Any]
+    run: Run,
+    name: str,
+    role: str,
+    data: Dataset,
+    model: FinalModel,
+    form: str,
+    card: str,
+    tags: dict[str, Any],
 ) -> Version:
     """A version is made only of a logged model that has been loaded and has predicted."""
     client = run.client
+    if form == "auto":
+        form = "named" if _is_unity_catalog() else "open"
     with guarded():
         params = {"policy": model.name, "threshold": f"{model.point.threshold:.6g}"}
         logged = client.create_logged_model(run.experiment_id, role, run.id, params=params)
@@ -69,7 +70,7 @@ def register(
             with tempfile.TemporaryDirectory() as scratch:
                 folder = Path(scratch, "model")
                 about = Model(logged.artifact_location, run.id, model_id=logged.model_id)
-                save_model(folder, model.predictor, data.example, about)
+                save_model(folder, model.predictor, data.example, about, form)
                 client.log_model_artifacts(logged.model_id, str(folder))
             loaded = _load_checked(logged.model_uri, data, model)
         except BaseException:
@@ -81,10 +82,10 @@ def register(
         prefix = "test" if role == "model" else f"{role}_test"
         scores = [
             Metric(f"{prefix}_{metric}", value, now, 0, logged.model_id, test.name, test.digest)
-            for metric, value in model.test.items()
+            for metric, value in model.test.scores.items()
         ]
         client.log_batch(run.id, scores, synchronous=True)
-        with _registry_lock():
+        with registry_lock():
             if _stored(client, name) is None:
                 client.create_registered_model(name)
             version = client.create_model_version(
@@ -93,44 +94,7 @@ def register(
     return Version(name, str(version.version), loaded)
 
 
-def standing_tags(standing: Standing) -> dict[str, str]:
-    return {"cv_score": repr(standing.score), "cv_basis": standing.basis}
-
-
-def place(
-    client: MlflowClient, new: Version, standing: Standing, blend: Version | None
-) -> Placement:
-    """Test scores play no part. The blend goes with its champion."""
-    with guarded(), _registry_lock():
-        aliases = client.get_registered_model(new.name).aliases
-        reason = ""
-        if "champion" in aliases:
-            tags = client.get_model_version(new.name, aliases["champion"]).tags
-            holder = f"The champion, version {aliases['champion']},"
-            if tags.get("cv_basis") != standing.basis:
-                reason = f"{holder} was scored on other data, folds or metric."
-            elif float(tags["cv_score"]) >= standing.score:
-                reason = (
-                    f"{holder} has a cross-validated {standing.metric} of "
-                    f"{float(tags['cv_score']):.4f}, and this one {standing.score:.4f}."
-                )
-        alias = "challenger" if reason else "champion"
-        client.set_registered_model_alias(new.name, alias, new.number)
-        if not reason and "challenger" in aliases:
-            client.delete_registered_model_alias(new.name, "challenger")
-        blend_moves = blend is not None and not (reason and "blend" in aliases)
-        if blend and blend_moves:
-            client.set_registered_model_alias(new.name, "blend", blend.number)
-    return Placement(alias, reason and f"{reason} {_how_to_promote(new)}", blend_moves)
-
-
-def _how_to_promote(version: Version) -> str:
-    call = f'set_registered_model_alias({version.name!a}, "champion", {version.number})'
-    code = f"import mlflow; mlflow.MlflowClient().{call}".replace("'", '"')
-    return f"To promote it, move the alias in the UI, or run: python -c {shlex.quote(code)}"
-
-
-def _load_checked(uri: str, data: Dataset, model: Evaluated) -> Any:
+def _load_checked(uri: str, data: Dataset, model: FinalModel) -> Any:
     loaded = mlflow.pyfunc.load_model(uri, suppress_warnings=True)
     scores = [each.predict(data.example)["probability"] for each in (loaded, model.predictor)]
     if not np.allclose(*scores):
@@ -147,5 +111,5 @@ def _stored(client: MlflowClient, name: str) -> Any:
         raise
 
 
-def _registry_lock() -> Any:
+def registry_lock() -> Any:
     return machine_lock(f"registry {redact(tracking_uri())}")

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import Any
 
+import numpy as np
 import yaml
 from mlflow import MlflowClient
 from mlflow.entities import Dataset as LoggedDataset
@@ -19,7 +20,7 @@ from mlflow.entities import DatasetInput, InputTag, Metric, Param, RunTag
 from mlflow.tracking.context.registry import resolve_tags
 
 from rarelab import __version__
-from rarelab.data.dataset import Dataset
+from rarelab.data.dataset import Dataset, digest
 from rarelab.errors import InputError, StoreError
 from rarelab.settings import Settings
 from rarelab.tracking import links
@@ -33,6 +34,7 @@ DIGEST_TAG = "rarelab.data_digest"
 FORMAT_TAG = "rarelab.format_version"
 _RANDOM_NAME = re.compile(r"[a-z]+-[a-z]+-\d+")
 _VALUE_LENGTH = 5_000
+_TAG_LENGTH = 8_000
 
 Values = Mapping[str, Any]
 _NONE: Values = MappingProxyType({})
@@ -93,7 +95,7 @@ class Run:
                 self.id,
                 points,
                 [Param(*pair) for pair in _texts(params).items()],
-                [RunTag(*pair) for pair in _texts(tags).items()],
+                [RunTag(*pair) for pair in _texts(tags, _TAG_LENGTH).items()],
                 synchronous=True,
             )
 
@@ -115,7 +117,7 @@ class Run:
     def log_dataset(self, data: Dataset) -> None:
         profile = data.profile()
         shape = {f"data.{name}": profile[name] for name in ("rows", "positives", "features")}
-        self.log(shape, tags={DIGEST_TAG: data.train.digest})
+        self.log(shape, tags={DIGEST_TAG: data.digest})
         self.log_json("data.json", profile)
         inputs = [
             DatasetInput(logged_dataset(data, context), [InputTag("mlflow.data.context", context)])
@@ -149,25 +151,28 @@ def closing(run: Run) -> Iterator[Run]:
 
 
 def logged_dataset(data: Dataset, context: str) -> LoggedDataset:
-    rows = data.train if context == "training" else data.test
+    """Not from `mlflow.data`, whose digest of a frame covers only its first 10,000 rows."""
+    y, found = data.rows.y[data.split.train], data.digest
+    if context == "test" and data.test:
+        y, found = data.test.y, digest(data.test, data.schema, np.arange(len(data.test)))
     columns = [
         {"name": column["name"], "type": "double" if column["kind"] == "number" else "string"}
         for column in data.schema.columns[:200]  # the store has room for 65,535 characters
     ]
-    shape = {"num_rows": len(rows.y), "num_columns": len(data.schema.columns)}
+    shape = {"num_rows": len(y), "num_columns": len(data.schema.columns)}
     return LoggedDataset(
         f"{data.source.name} ({context})",
-        rows.digest,
+        found,
         "local",
         json.dumps({"uri": data.source.location or data.source.name}),
         json.dumps({"mlflow_colspec": columns}),
-        json.dumps(shape | {"positives": int(rows.y.sum())}),
+        json.dumps(shape | {"positives": int(y.sum())}),
     )
 
 
-def _texts(values: Values) -> dict[str, str]:
+def _texts(values: Values, most: int = _VALUE_LENGTH) -> dict[str, str]:
     return {
-        name: (f"{value:.5g}" if isinstance(value, float) else str(value))[:_VALUE_LENGTH]
+        name: (f"{value:.5g}" if isinstance(value, float) else str(value))[:most]
         for name, value in values.items()
     }
 

@@ -3,32 +3,83 @@
 import logging
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
+from urllib.parse import unquote
 
 import mlflow
 from mlflow import MlflowClient
 from mlflow.entities import Experiment
 from mlflow.exceptions import MlflowException
+from mlflow.store.entities import PagedList
 from sqlalchemy.exc import SQLAlchemyError
 
 from rarelab.errors import InputError, StoreError, first_line, redact
 from rarelab.files import check_writable, machine_lock
+from rarelab.process import without_autologging
 
 DEFAULT_EXPERIMENT = "rarelab"
 _UNLESS_SET = {
-    # MLflow's own defaults wait minutes for a server that is gone.
-    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "2",
-    "MLFLOW_HTTP_REQUEST_BACKOFF_FACTOR": "1",
+    # About a minute, in which a server can restart. MLflow's own defaults wait four.
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "5",
+    "MLFLOW_HTTP_REQUEST_BACKOFF_FACTOR": "2",
     # It would print the tracking URL, password and all, for every trial.
     "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
     "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
 }
+_LOG_LEVELS = {
+    "mlflow.store": logging.WARNING,
+    "mlflow.pyfunc": logging.WARNING,
+    "rarelab.model": logging.ERROR,  # or it finds fault with its own input example
+    # It prints a traceback for every refused write, which `guarded` reports once.
+    "mlflow.store.db.utils": logging.CRITICAL,
+}
+T = TypeVar("T")
 
 
 def tracking_uri() -> str:
     return mlflow.get_tracking_uri()
+
+
+@contextmanager
+def session() -> Iterator[None]:
+    """MLflow set up for one command. The caller's process is afterwards as it was."""
+    variables = {name: value for name, value in _UNLESS_SET.items() if name not in os.environ}
+    # MLflow escapes its default path, and then makes a folder of the escaped name.
+    uri = tracking_uri()
+    if uri.startswith("sqlite:///") and not set(unquote(uri)) & set("%?") and unquote(uri) != uri:
+        variables["MLFLOW_TRACKING_URI"] = unquote(uri)
+    levels = {name: logging.getLogger(name).level for name in _LOG_LEVELS}
+    before = {name: os.environ.get(name) for name in variables}
+    os.environ.update(variables)
+    for name, level in _LOG_LEVELS.items():
+        logging.getLogger(name).setLevel(level)
+    try:
+        with without_autologging():
+            yield
+    finally:
+        for name, level in levels.items():
+            logging.getLogger(name).setLevel(level)
+        for name, value in before.items():
+            os.environ.pop(name, None)
+            os.environ.update({} if value is None else {name: value})
+
+
+def all_pages(search: Callable[..., PagedList[T]], *args: object) -> list[T]:
+    found: list[T] = []
+    token = None
+    while True:
+        page = search(*args, page_token=token)
+        found += page
+        if not (token := page.token):
+            return found
+
+
+def database_file(uri: str) -> Path | None:
+    is_file = uri.startswith("sqlite:///")
+    return Path(unquote(uri.removeprefix("sqlite:///").partition("?")[0])) if is_file else None
 
 
 @contextmanager
@@ -47,22 +98,10 @@ def is_missing(error: MlflowException) -> bool:
     return error.error_code in ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE")
 
 
-def configure() -> None:
-    for name, value in _UNLESS_SET.items():
-        os.environ.setdefault(name, value)
-    for chatty in ("mlflow.store", "mlflow.pyfunc"):
-        logging.getLogger(chatty).setLevel(logging.WARNING)
-    # It prints a traceback for every refused write, which `guarded` reports once.
-    logging.getLogger("mlflow.store.db.utils").setLevel(logging.CRITICAL)
-
-
 def connect() -> MlflowClient:
-    configure()
     uri = tracking_uri()
-    if uri.startswith("sqlite:///"):  # MLflow would retry a folder that is closed to it
-        database = Path(uri.removeprefix("sqlite:///").partition("?")[0])
-        if not database.exists():
-            check_writable(database)
+    if (database := database_file(uri)) and not database.exists():
+        check_writable(database)  # MLflow would retry a folder that is closed to it
     with guarded(), machine_lock(redact(uri)):  # two searches may create the same tables at once
         return MlflowClient()
 

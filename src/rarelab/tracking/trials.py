@@ -10,38 +10,33 @@ from dataclasses import asdict
 from mlflow.entities import Run as StoredRun
 
 from rarelab.errors import StoreError
-from rarelab.model.policy import Candidate, Policy, Trial
+from rarelab.evaluation.candidates import MOST_CANDIDATES, Candidate
 from rarelab.tracking.run import PARENT_TAG, Run, closing
-from rarelab.tracking.store import guarded
+from rarelab.tracking.store import all_pages, guarded
+from rarelab.training.policy import Policy
+from rarelab.tuning.trial import Trial
 
 STUDY_TAG = "rarelab.study_id"
 POLICY_TAG = "rarelab.policy"
 _NUMBER_TAG = "rarelab.trial"
+_CANDIDATE_TAG = "rarelab.candidate"
 _STATUS = {"complete": "FINISHED", "pruned": "FINISHED", "failed": "FAILED", "stopped": "KILLED"}
 
 
 class TrialLog:
     """If the store goes away, trials wait until `flush`, or until the study is resumed."""
 
-    def __init__(self, start: Callable[[], Run], study_id: str, earlier: list[Trial]) -> None:
+    def __init__(self, run: Run, study_id: str, earlier: list[Trial]) -> None:
+        self.run, self.seconds = run, 0.0
         self.run_ids: dict[int, str] = {}
-        self.seconds = 0.0
+        self.candidate_run_ids: dict[str, str] = {}
         self.outage: StoreError | None = None
         self._study_id, self._trials = study_id, list(earlier)
+        self._nested: list[Trial] = []
         self._thread = ThreadPoolExecutor(1)
-        self._parent = self._thread.submit(start)
-        self._writes = [self._thread.submit(self._write, self._catch_up)]
+        self._writes = [self._thread.submit(self._write, self._catch_up)] if earlier else []
 
-    @property
-    def run(self) -> Run:
-        return self._parent.result()
-
-    def check_started(self) -> None:
-        """Raise now if the parent run could not be made."""
-        if self._parent.done():
-            self._parent.result()
-
-    def later(self, write: Callable[[], None]) -> None:
+    def later(self, write: Callable[[], object]) -> None:
         self._writes.append(self._thread.submit(self._write, write))
 
     def add(self, trial: Trial) -> None:
@@ -55,14 +50,36 @@ class TrialLog:
             self._catch_up()
             self.outage = None
 
-    def add_scores(self, trial: Trial, candidates: list[Candidate]) -> None:
-        """Scores of candidates, whose own measure was logged with the trial."""
-        known = candidate_steps(trial.outcome.candidates)
-        new = {name: v for name, v in candidate_steps(candidates).items() if name not in known}
-        self.run.related(self.run_ids[trial.number]).log(steps=new)
+    def add_scores(self, trial: Trial, scored: Trial) -> None:
+        """The scores of candidates whose measures were logged with the trial."""
+        known, steps = (candidate_steps(each.outcome.candidates) for each in (trial, scored))
+        new = {name: values for name, values in steps.items() if name not in known}
+        tags = {"candidates_scored_by": scored.outcome.candidates_by}
+        self.run.related(self.run_ids[trial.number]).log(steps=new, tags=tags)
 
-    def _write(self, write: Callable[[], None]) -> None:
-        if self._parent.exception() or self.outage:
+    def nest_candidates(self, trial: Trial) -> None:
+        """As runs of their own, which the UI's scatter plot can set against each other."""
+        self._nested.append(trial)
+        self.later(lambda: self._log_candidates(trial))
+
+    def _log_candidates(self, trial: Trial) -> None:
+        parent, policy = self.run.related(self.run_ids[trial.number]), trial.policy
+        for place, candidate in enumerate(trial.outcome.candidates[:MOST_CANDIDATES]):
+            if (key := f"{trial.number}/{place}") in self.candidate_run_ids:
+                continue
+            name = (
+                f"{trial.number:03d} {policy.sampler} candidate {place}"
+                + " (chosen)" * candidate.chosen
+            )
+            tags = {STUDY_TAG: self._study_id, _CANDIDATE_TAG: key}
+            run = parent.child(name, tags | {"candidates_scored_by": trial.outcome.candidates_by})
+            own = {"sampler": policy.sampler, "candidate": place, "chosen": candidate.chosen}
+            run.log(own | policy.sampler_params, candidate.values)
+            run.close()
+            self.candidate_run_ids[key] = run.id
+
+    def _write(self, write: Callable[[], object]) -> None:
+        if self.outage:
             return
         started = time.monotonic()
         try:
@@ -81,31 +98,30 @@ class TrialLog:
             if number is None or stored.info.experiment_id != self.run.experiment_id:
                 if is_open and run.id != self.run.id:
                     run.close("KILLED")
+                elif stored.info.status == "FINISHED" and _CANDIDATE_TAG in stored.data.tags:
+                    self.candidate_run_ids[stored.data.tags[_CANDIDATE_TAG]] = run.id
                 continue
             if stored.data.tags[PARENT_TAG] != self.run.id:
                 run.log(tags={PARENT_TAG: self.run.id})
             (half_logged if is_open else self.run_ids)[int(number)] = run.id
         for trial in trials:
             self._log(trial, half_logged.get(trial.number))
+        for trial in list(self._nested):
+            self._log_candidates(trial)
 
     def _runs_of_study(self) -> list[StoredRun]:
-        client, token = self.run.client, None
-        found: list[StoredRun] = []
+        client, query = self.run.client, f"tags.`{STUDY_TAG}` = '{self._study_id}'"
         with guarded():
-            experiments = [each.experiment_id for each in client.search_experiments()]
-            query = f"tags.`{STUDY_TAG}` = '{self._study_id}'"
-            while True:
-                page = client.search_runs(experiments, query, page_token=token)
-                found += page
-                if not (token := page.token):
-                    return found
+            experiments = [each.experiment_id for each in all_pages(client.search_experiments)]
+            return all_pages(client.search_runs, experiments, query)
 
     def _log(self, trial: Trial, run_id: str | None = None) -> None:
         if trial.number in self.run_ids:
             return
         policy, outcome, ended = trial.policy, trial.outcome, trial.finished_at
         tags = {STUDY_TAG: self._study_id, _NUMBER_TAG: trial.number, "state": outcome.state}
-        tags |= policy_tag(policy) | ({"reason": outcome.reason} if outcome.reason else {})
+        notes = {"reason": outcome.reason, "candidates_scored_by": outcome.candidates_by}
+        tags |= policy_tag(policy) | {name: note for name, note in notes.items() if note}
         started = ended - outcome.seconds
         run = self.run.related(run_id) if run_id else self.run.child(trial.name, tags, started)
         run.log(
@@ -124,8 +140,6 @@ class TrialLog:
             try:
                 yield self
             except BaseException:
-                if self._parent.exception():
-                    raise
                 with closing(self.run):
                     with suppress(StoreError):
                         self.flush()

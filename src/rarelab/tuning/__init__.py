@@ -1,1 +1,1 @@
-"""The search: its space, the scoring of one trial, the Optuna loop and the workers."""
+"""The search: rows in, a result out. `run.run_search` is the way in."""

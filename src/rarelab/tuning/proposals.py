@@ -1,88 +1,132 @@
-"""Optuna's part: proposing the next policy from the scores so far."""
+"""Which policy to try next: the baseline, the opening round, and then what Optuna proposes."""
 
-from typing import Any
+import math
+from collections import deque
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from typing import Literal, Protocol
 
 import optuna
-from optuna.distributions import (
-    BaseDistribution,
-    CategoricalDistribution,
-    FloatDistribution,
-    IntDistribution,
-)
 
-from rarelab.model.dimensions import Choice, Dimension
-from rarelab.model.policy import Policy, Trial
-from rarelab.tuning.space import SearchSpace
+from rarelab.training.policy import Policy
+from rarelab.tuning import portfolio
+from rarelab.tuning.budget import SHARES, TimeBudget
+from rarelab.tuning.costs import Costs
+from rarelab.tuning.problem import Problem
+from rarelab.tuning.study import Study
+from rarelab.tuning.trial import History
 
-_STATES = {
-    "complete": optuna.trial.TrialState.COMPLETE,
-    "pruned": optuna.trial.TrialState.PRUNED,
-    "failed": optuna.trial.TrialState.FAIL,
-    "stopped": optuna.trial.TrialState.FAIL,
-}
+_FRESH_PROPOSALS = 20
+_GIVE_UP_AFTER_FAILURES = 30
 
 
-class Proposer:
-    """TPE over an in-memory study, so that a proposal never waits for a database."""
+@dataclass(frozen=True)
+class Proposal:
+    """An `essential` trial is never pruned or stopped, and a `fixed` one is never pruned."""
 
-    def __init__(self, space: SearchSpace, metric: str, seed: int) -> None:
-        self._space, self._metric = space, metric
-        sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=6, constant_liar=False)
-        self._study = optuna.create_study(direction="maximize", sampler=sampler)
-
-    def learn(self, trial: Trial) -> None:
-        if self._space.allows(trial.policy) and trial.outcome.state != "stopped":
-            # TPE ignores failed trials, and would try them again; it ranks pruned ones last.
-            state = "complete" if trial.outcome.folds else "pruned"
-            self._study.add_trial(as_optuna_trial(trial, self._space, self._metric, state))
-
-    def propose(self, sampler: str | None = None) -> Policy:
-        if sampler:
-            self._study.enqueue_trial({"sampler": sampler})
-        trial = self._study.ask()
-        owners = [
-            trial.suggest_categorical("sampler", self._space.samplers),
-            trial.suggest_categorical("classifier", self._space.classifiers),
-        ]
-        params = [
-            {k: _suggest(trial, f"{owner}.{k}", v) for k, v in self._space.spaces[owner].items()}
-            for owner in owners
-        ]
-        self._study.tell(trial, state=optuna.trial.TrialState.FAIL)  # `learn` brings the result
-        return Policy(owners[0], owners[1], params[0], params[1])
+    policy: Policy
+    handle: optuna.Trial
+    role: Literal["essential", "fixed", "portfolio", "other"]
 
 
-def as_optuna_trial(
-    trial: Trial, space: SearchSpace, metric: str, state: str, choices: SearchSpace | None = None
-) -> optuna.trial.FrozenTrial:
-    policy, choices = trial.policy, choices or space
-    dimensions = {
-        "sampler": Choice(tuple(choices.samplers)),
-        "classifier": Choice(tuple(choices.classifiers)),
-        **space.dimensions(policy.sampler, policy.classifier),
-    }
-    params = {"sampler": policy.sampler, "classifier": policy.classifier}
-    params |= {f"{policy.sampler}.{k}": v for k, v in policy.sampler_params.items()}
-    params |= {f"{policy.classifier}.{k}": v for k, v in policy.classifier_params.items()}
-    return optuna.trial.create_trial(
-        state=_STATES[state],
-        value=trial.outcome.metrics.get(metric),
-        params=params,
-        distributions={name: _distribution(dimensions[name]) for name in params},
-    )
+class Proposer(Protocol):
+    def propose(self, running: list[Policy], candidate_seconds: float) -> Proposal | None: ...
 
 
-def _distribution(dimension: Dimension) -> BaseDistribution:
-    if isinstance(dimension, Choice):
-        return CategoricalDistribution(dimension.options)
-    if dimension.whole:
-        return IntDistribution(int(dimension.low), int(dimension.high), log=dimension.log)
-    return FloatDistribution(dimension.low, dimension.high, log=dimension.log)
+class FixedPolicies:
+    """For `compare`, `register` and `retrain`. The first `essential` finish at any cost."""
+
+    def __init__(self, policies: list[Policy], study: Study, essential: int) -> None:
+        self._waiting, self._study, self._essential = deque(enumerate(policies)), study, essential
+
+    def propose(self, running: list[Policy], candidate_seconds: float) -> Proposal | None:
+        if not self._waiting:
+            return None
+        place, policy = self._waiting.popleft()
+        handle = self._study.ask(policy)[0]
+        return Proposal(policy, handle, "essential" if place < self._essential else "fixed")
 
 
-def _suggest(trial: optuna.Trial, name: str, dimension: Dimension) -> Any:
-    if isinstance(dimension, Choice):
-        return trial.suggest_categorical(name, dimension.options)
-    if dimension.whole:
-        return trial.suggest_int(name, int(dimension.low), int(dimension.high), log=dimension.log)
-    return trial.suggest_float(name, dimension.low, dimension.high, log=dimension.log)
+class SearchProposer:
+    def __init__(
+        self, problem: Problem, history: History, study: Study, budget: TimeBudget, slots: int
+    ) -> None:
+        self._problem, self._history, self._study, self._budget = problem, history, study, budget
+        self._costs, self._slots, space = Costs(problem), slots, problem.space
+        self._varied = portfolio.varied_models(space)
+        first, further = portfolio.first_turns(space), portfolio.further_turns(space)
+        opening = [portfolio.baseline(space)]
+        if problem.settings.n_trials == 1:
+            opening = [policy for policy in opening if space.allows(policy)]
+        self._turns, self._models = deque[Policy](), deque[Policy]()
+        if problem.repeatable:
+            mixed = chain(*zip_longest(self._varied, further))
+            self._opening = deque([*opening, *first, *filter(None, mixed)])
+        else:
+            # Undersamplers are cheap, and their settings are what a search is to explore.
+            turns = sorted([*first, *further], key=lambda p: "sample_size" not in p.sampler_params)
+            resampled = [policy for policy in turns if policy.resamples]
+            self._opening, self._turns = deque([*opening, *resampled[:1]]), deque(turns)
+            self._models = deque(self._varied)
+
+    def propose(self, running: list[Policy], candidate_seconds: float) -> Proposal | None:
+        history, space = self._history, self._problem.space
+        has_leader = any(space.allows(trial.policy) for trial in history.complete)
+        if history.size + len(running) >= (self._problem.settings.n_trials or math.inf):
+            return None
+        if not has_leader and history.size >= _GIVE_UP_AFTER_FAILURES:
+            return None
+        if self._budget.left("explore") <= 0 and (has_leader or any(map(space.allows, running))):
+            return None
+        tried = running + [t.policy for t in history.trials if t.outcome.state != "stopped"]
+        started = running + [trial.policy for trial in history.complete]
+
+        def role(policy: Policy) -> Literal["essential", "portfolio", "other"] | None:
+            if policy in tried:
+                return None
+            if self._is_essential(policy, started):
+                return "essential"
+            if not self._is_affordable(policy, candidate_seconds):
+                return None
+            return "portfolio" if policy in self._varied else "other"
+
+        while queue := self._next_queue():
+            if found := role(policy := queue.popleft()):
+                return Proposal(policy, self._study.ask(policy)[0], found)
+        for _ in range(_FRESH_PROPOSALS if self._any_is_affordable(has_leader) else 0):
+            handle, policy = self._study.ask()
+            if found := role(policy):
+                return Proposal(policy, handle, found)
+            self._study.decline(handle)
+        return None
+
+    def _next_queue(self) -> deque[Policy]:
+        trials = self._history.trials
+        in_turns = sum(t.outcome.seconds for t in trials[1:] if t.policy not in self._varied)
+        is_due = in_turns < SHARES["sampler turns"] * sum(t.outcome.seconds for t in trials)
+        queues = (self._turns, self._models) if is_due else (self._models, self._turns)
+        return self._opening or queues[0] or queues[1]
+
+    def _is_essential(self, policy: Policy, started: list[Policy]) -> bool:
+        """There must be a model, and the verdict needs a trial with resampling and one without."""
+        if self._problem.space.allows(policy) and not any(map(self._problem.space.allows, started)):
+            return True
+        side = (policy.sampler == "none", policy.resamples)
+        return any(side) and all((p.sampler == "none", p.resamples) != side for p in started)
+
+    def _is_affordable(self, policy: Policy, candidate_seconds: float) -> bool:
+        budget, folds = self._budget, self._problem.folds
+        if self._problem.repeatable:
+            return True
+        is_spent = candidate_seconds > budget.share("candidates") * self._slots
+        if is_spent and folds.kinds.samplers[policy.sampler].candidates:
+            return all(
+                folds.kinds.samplers[name].candidates for name in self._problem.space.samplers
+            )
+        seconds = folds.n_shared * self._costs.expected_fold(policy, self._history.trials)
+        return seconds < min(budget.left("explore"), budget.share("longest trial"))
+
+    def _any_is_affordable(self, has_leader: bool) -> bool:
+        """Proposals take time too, so none is asked for that is sure to be declined."""
+        seconds = sorted(trial.outcome.seconds for trial in self._history.complete)
+        return not has_leader or seconds[len(seconds) // 4] < self._budget.left("explore")

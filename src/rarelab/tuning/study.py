@@ -1,94 +1,113 @@
-"""The stored study: every finished trial, so that a search can be resumed.
+"""The running Optuna study. It lives in memory, so that no worker waits for a database."""
 
-A trial is stored once, whole, when it ends. A search that is killed therefore leaves no
-half-written trial behind.
-"""
-
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
-import filelock
 import optuna
-from sqlalchemy.exc import SQLAlchemyError
+from optuna import distributions
+from optuna.trial import FrozenTrial, TrialState
 
-from rarelab.errors import InputError, StoreError, first_line, redact
-from rarelab.files import machine_lock
-from rarelab.model.classifiers import CLASSIFIERS
-from rarelab.model.policy import FORMAT_VERSION, Trial
-from rarelab.model.resampling import SAMPLERS
-from rarelab.tuning.proposals import as_optuna_trial
+from rarelab.dimensions import Choice, Dimension
+from rarelab.training.policy import Policy
+from rarelab.tuning.pruning import FoldPruner
 from rarelab.tuning.space import SearchSpace
+from rarelab.tuning.trial import Outcome, Trial
+
+_STATES = {"complete": TrialState.COMPLETE, "pruned": TrialState.PRUNED}
+_LARGE_ROWS = 20_000
+
+
+@contextmanager
+def quiet_optuna() -> Iterator[None]:
+    before = optuna.logging.get_verbosity()
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    try:
+        yield
+    finally:
+        optuna.logging.set_verbosity(before)
+
+
+def pruning_metric(metric: str) -> str:
+    """F1 on one fold hangs on a threshold that the other folds have yet to give."""
+    return "pr_auc" if metric == "f1" else metric
 
 
 class Study:
-    def __init__(self, study: optuna.Study, url: str, space: SearchSpace, metric: str) -> None:
-        self._study, self._url, self._space, self._metric = study, url, space, metric
-        self.name = study.study_name
-        self.earlier = [Trial.from_json(t.user_attrs["rarelab"]) for t in study.get_trials(False)]
-        self.size = sum(trial.outcome.state != "stopped" for trial in self.earlier)
-        self.id: str = study.user_attrs["rarelab"]["id"]
-
-    def add(self, trial: Trial) -> None:
-        # Stored choices may never change, so they are all that exist, not just those searched.
-        everything = replace(self._space, samplers=list(SAMPLERS), classifiers=list(CLASSIFIERS))
-        stored = as_optuna_trial(trial, self._space, self._metric, trial.outcome.state, everything)
-        stored.user_attrs = {"rarelab": trial.as_json()}
-        with _guarded(self._url):
-            self._study.add_trial(stored)
-        self.size += trial.outcome.state != "stopped"
-
-
-@contextmanager
-def open_study(
-    url: str, name: str, fingerprint: dict[str, Any], space: SearchSpace, metric: str
-) -> Iterator[Study]:
-    """`fingerprint` names everything that must not change while a study goes on."""
-    optuna.logging.set_verbosity(optuna.logging.WARNING)
-    with _guarded(url), machine_lock(url):  # two searches may create the same tables at once
-        storage = optuna.storages.RDBStorage(url, engine_kwargs={"pool_pre_ping": True})
-        study = optuna.create_study(
-            storage=storage, study_name=name, direction="maximize", load_if_exists=True
+    def __init__(self, space: SearchSpace, metric: str, seed: int, earlier: list[Trial]) -> None:
+        self._space, self._metric = space, metric
+        self._pruner = FoldPruner(1 if space.shape.rows > _LARGE_ROWS else 2)
+        seed = (seed + len(earlier)) % 2**31  # a resumed study must not repeat itself
+        sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=6, constant_liar=False)
+        self._study = optuna.create_study(
+            direction="maximize", sampler=sampler, pruner=self._pruner
         )
-        study_id = _checked_id(study, fingerprint)
-    try:
-        with machine_lock(study_id).acquire(blocking=False):
-            with _guarded(url):
-                opened = Study(study, url, space, metric)
-            yield opened
-    except filelock.Timeout:
-        raise InputError(
-            f"Another search is running the study {name!r}. Wait, or choose another --study-name."
-        ) from None
-    finally:
-        storage.remove_session()
-        storage.engine.dispose()
+        for trial in earlier:
+            self._recall(trial)
 
+    def ask(self, wanted: Policy | None = None) -> tuple[optuna.Trial, Policy]:
+        """A trial of the `wanted` policy, or else of the one that TPE proposes."""
+        if wanted:
+            self._study.enqueue_trial(self._params(wanted))
+        trial, space = self._study.ask(), self._space
+        if wanted and wanted.sampler not in space.samplers:
+            sampler = wanted.sampler
+        else:
+            sampler = trial.suggest_categorical("sampler", space.samplers)
+        classifier = trial.suggest_categorical("classifier", space.classifiers)
+        own = [
+            {k: _suggest(trial, f"{owner}.{k}", v) for k, v in space.spaces[owner].items()}
+            for owner in (sampler, classifier)
+        ]
+        return trial, wanted or Policy(sampler, classifier, *own)
 
-def _checked_id(study: optuna.Study, fingerprint: dict[str, Any]) -> str:
-    stored, advice = study.user_attrs.get("rarelab"), "choose another --study-name"
-    if stored is None and not study.get_trials(False):
-        stored = {"format_version": FORMAT_VERSION, "id": uuid.uuid4().hex, **fingerprint}
-        study.set_user_attr("rarelab", stored)
-    elif stored is None or stored["format_version"] > FORMAT_VERSION:
-        raise InputError(f"This RareLab did not write the study {study.study_name!r}: {advice}.")
-    elif changed := [name for name, value in fingerprint.items() if stored.get(name) != value]:
-        details = "; ".join(f"{n}: {stored.get(n)} then, {fingerprint[n]} now" for n in changed)
-        raise InputError(
-            f"The study {study.study_name!r} cannot be resumed, because something has changed "
-            f"({details}). Change it back, or {advice}."
+    def decline(self, trial: optuna.Trial) -> None:
+        """A proposal that is not run. TPE ranks it last, and so looks elsewhere."""
+        self._study.tell(trial, state=TrialState.PRUNED)
+
+    def lead(self, trial: optuna.Trial) -> float:
+        found = self._pruner.lead(self._study, self._study.get_trials(False)[trial.number])
+        return found[0] if found else 0.0
+
+    def tell(self, trial: optuna.Trial, outcome: Outcome) -> FrozenTrial:
+        value = outcome.metrics[self._metric] if outcome.state == "complete" else None
+        return self._study.tell(trial, value, _STATES.get(outcome.state, TrialState.FAIL))
+
+    def _params(self, policy: Policy) -> dict[str, Any]:
+        """Those that lie in the space. A policy of another table or release may have others."""
+        params: dict[str, Any] = {"sampler": policy.sampler, "classifier": policy.classifier}
+        params |= {f"{policy.sampler}.{k}": v for k, v in policy.sampler_params.items()}
+        params |= {f"{policy.classifier}.{k}": v for k, v in policy.classifier_params.items()}
+        known = self._space.dimensions(policy)
+        return {k: v for k, v in params.items() if k in known and known[k].nearest(v) == v}
+
+    def _recall(self, trial: Trial) -> None:
+        if trial.outcome.state not in _STATES:
+            return
+        dimensions, params = self._space.dimensions(trial.policy), self._params(trial.policy)
+        totals = accumulate(trial.outcome.per_fold(pruning_metric(self._metric)))
+        recalled = optuna.trial.create_trial(
+            state=_STATES[trial.outcome.state],
+            value=trial.outcome.metrics[self._metric],
+            params=params,
+            distributions={name: _distribution(dimensions[name]) for name in params},
+            intermediate_values={step: total / (step + 1) for step, total in enumerate(totals)},
         )
-    return str(stored["id"])
+        self._study.add_trial(recalled)
 
 
-@contextmanager
-def _guarded(url: str) -> Iterator[None]:
-    try:
-        yield
-    except (SQLAlchemyError, optuna.exceptions.StorageInternalError, ImportError, OSError) as error:
-        raise StoreError(
-            f"Cannot use the study storage {redact(url)}: {first_line(error)}. "
-            "Check that it is reachable and writable and has free space, or set --storage."
-        ) from None
+def _distribution(dimension: Dimension) -> distributions.BaseDistribution:
+    if isinstance(dimension, Choice):
+        return distributions.CategoricalDistribution(dimension.options)
+    if dimension.whole:
+        return distributions.IntDistribution(int(dimension.low), int(dimension.high), dimension.log)
+    return distributions.FloatDistribution(dimension.low, dimension.high, dimension.log)
+
+
+def _suggest(trial: optuna.Trial, name: str, dimension: Dimension) -> Any:
+    if isinstance(dimension, Choice):
+        return trial.suggest_categorical(name, dimension.options)
+    if dimension.whole:
+        return trial.suggest_int(name, int(dimension.low), int(dimension.high), log=dimension.log)
+    return trial.suggest_float(name, dimension.low, dimension.high, log=dimension.log)

@@ -1,0 +1,90 @@
+"""Store the held-out and test probabilities of many policies on many tables, once.
+
+    python experiments/portfolio/record.py --data FOLDER... --out results/zoo
+
+Each policy is treated as a search would: five folds of three quarters of the training rows, and a
+refit on all of them. The split is one that the benchmark does not use. `learn.py` reads the files.
+"""
+
+import argparse
+import json
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from rarelab.data.dataset import load_dataset
+from rarelab.data.rows import Rows
+from rarelab.executors.base import InProcess
+from rarelab.settings import SearchSettings
+from rarelab.threads import thread_limit
+from rarelab.tuning import tasks
+from rarelab.tuning.budget import TimeBudget
+from rarelab.tuning.costs import Costs
+from rarelab.tuning.problem import Problem
+from rarelab.tuning.run import score_policies
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "benchmarks"))
+import tables  # noqa: E402
+
+SPLIT = 2
+MOST_ROWS = 10_000
+POLICIES = json.loads(Path(__file__).with_name("policies.json").read_text())
+
+
+def record(name: str, entry: dict, out: Path) -> None:
+    target = entry["target"]
+    train, test = tables.split(tables.load(entry), target, SPLIT)
+    # Long tables are cut, and keep up to 1,000 positives, so that all of this takes minutes.
+    if len(train) > MOST_ROWS:
+        positives = train[train[target] == 1]
+        kept = max(min(len(positives), 1_000), len(positives) * MOST_ROWS // len(train))
+        rows = positives.index[:kept].union(train.index[train[target] == 0][: MOST_ROWS - kept])
+        train, test = train.loc[rows], test[:25_000]
+    settings = SearchSettings.resolve(
+        target=target, samplers="all", classifiers="all", folds=5, repeats=1
+    )
+    problem = Problem.of(data := load_dataset(settings, train), settings, fresh_folds=False)
+    folds, costs = problem.folds, Costs(problem)
+    scored = Rows(data.schema.encode(test), test[target].to_numpy())
+    for label, about in POLICIES.items():
+        if (path := out / f"{name}.{label}.npz").exists():
+            continue
+        sampler, own = about.get("sampler", "none"), about.get("sampler_settings")
+        policy = problem.space.policy(sampler, about["classifier"], own, about["settings"])
+        history, _ = score_policies(problem, [policy], InProcess(1), TimeBudget())
+        (trial,) = history.trials
+        with thread_limit(1):
+            rounds = costs.rounds(trial, len(data.rows))
+            fit = tasks.fit_rows(folds, policy, rounds, data.rows, scored, "all", np.inf)
+        np.savez(
+            path,
+            held_out=np.hstack(history.held_out[0]),
+            y=np.hstack([rows.y for rows in folds.held_out]),
+            fold=np.repeat(range(5), [len(rows) for rows in folds.held_out]),
+            test=fit.probability,
+            test_y=scored.y,
+            seconds=trial.outcome.seconds,
+            declared=5 * costs.expected_fold(policy, []),
+            rounds=trial.outcome.rounds or 0,
+        )
+    print(name, flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, nargs="+", required=True)
+    parser.add_argument("--out", type=Path, default=Path("results/zoo"))
+    parser.add_argument("--tables", nargs="+")
+    args = parser.parse_args()
+    args.out.mkdir(parents=True, exist_ok=True)
+    index = tables.read_index(args.data)
+    names = args.tables or [name for name in index if name != tables.FLAWED]
+    with ProcessPoolExecutor(2) as pool:
+        list(pool.map(partial(record, out=args.out), names, [index[name] for name in names]))
+
+
+if __name__ == "__main__":
+    main()

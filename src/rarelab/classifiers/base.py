@@ -1,0 +1,92 @@
+"""What the search needs to know of a classifier, and what a classifier is given."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from rarelab.dimensions import Choice, Params, Shape, Space
+from rarelab.runtime.columns import State
+from rarelab.runtime.scorers import Scorer
+
+WIDE = 300
+
+
+@dataclass(frozen=True)
+class Matrix:
+    X: np.ndarray
+    y: np.ndarray
+    weights: np.ndarray | None
+
+
+@dataclass(frozen=True)
+class FitInput:
+    """An iterative model stops early by its loss on `eval_set`, or else after exactly `rounds`."""
+
+    train: Matrix
+    categorical: np.ndarray
+    eval_set: Matrix | None
+    rounds: int | None
+    seed: int
+    threads: int
+    deadline: float
+
+    def out_of_time(self) -> bool:
+        return time.monotonic() > self.deadline
+
+
+@dataclass(frozen=True)
+class FittedModel:
+    """`state` is the stored form, for `runtime.scorers`. `log_odds` gives its scores, sooner."""
+
+    state: State
+    log_odds: Scorer
+    rounds: int | None = None
+    serving_slowdown: float = 1.0
+
+
+@dataclass(frozen=True)
+class ClassifierKind:
+    """`seconds` is the rough cost of a fit on one core; a search corrects it by what it measures.
+
+    `dense`: it needs scaled numbers, one-hot categories and nothing missing.
+    `module` is what it imports to train, and `requirements` what its stored form needs to score.
+    """
+
+    fit: Callable[[FitInput, Params], FittedModel]
+    space: Callable[[Shape], Space]
+    seconds: Callable[[Shape, Params], float]
+    dense: bool = True
+    by_default: bool = True
+    module: str | None = None
+    requirements: tuple[str, ...] = ()
+
+
+class EarlyStopping:
+    """Remembers the round of least loss, and says when to give up."""
+
+    def __init__(self, given: FitInput, most: int, patience: int) -> None:
+        self.limit = given.rounds or most
+        self.best_round = 0
+        self._given, self._patience = given, patience
+        self._round, self._best_loss = 0, np.inf
+
+    @property
+    def improved(self) -> bool:
+        return self.best_round == self._round
+
+    def stop(self, loss: float | None, rounds: int = 1) -> bool:
+        self._round += rounds
+        if loss is None or loss < self._best_loss * 0.9997 or not self.best_round:
+            self.best_round, self._best_loss = self._round, loss or np.inf
+        waited = self._round - self.best_round
+        return waited >= self._patience + self.best_round // 8 or self._given.out_of_time()
+
+
+def pairs_choice(shape: Shape) -> Choice:
+    """`training.fit` forms the pairs, and the splines, before a classifier sees the rows."""
+    return Choice((False, True) if shape.width <= WIDE else (False,))
+
+
+splines_choice = pairs_choice

@@ -1,0 +1,38 @@
+"""The user's own classifier. It has no stored form, and so cannot be registered."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils.validation import has_fit_parameter
+
+from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel
+from rarelab.dimensions import Params
+from rarelab.runtime.scorers import load_scorer
+
+
+def from_classifier(classifier: Any) -> ClassifierKind:
+    def fit(given: FitInput, params: Params) -> FittedModel:
+        own, train = clone(classifier), given.train
+        unseeded = [
+            k for k, v in own.get_params().items() if k.endswith("random_state") and v is None
+        ]
+        own.set_params(**dict.fromkeys(unseeded, given.seed))
+        state = {
+            "kind": "estimator",
+            "estimator": fit_weighted(own, train.X, train.y, train.weights),
+        }
+        return FittedModel(state, load_scorer(state))
+
+    return ClassifierKind(fit, lambda shape: {}, lambda shape, params: shape.cells * 1e-6)
+
+
+def fit_weighted(
+    classifier: Any, X: Any, y: Any, weights: np.ndarray | None, advice: str = ""
+) -> Any:
+    if weights is None:
+        return classifier.fit(X, y)
+    step, last = classifier.steps[-1] if hasattr(classifier, "steps") else ("", classifier)
+    if not has_fit_parameter(last, "sample_weight"):
+        raise ValueError(f"{type(last).__name__} takes no sample weights. {advice}".strip())
+    return classifier.fit(X, y, **{f"{step}__sample_weight".lstrip("_"): weights})

@@ -1,0 +1,110 @@
+"""Random forests, extra trees and the single decision tree."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier
+
+from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel, pairs_choice
+from rarelab.dimensions import Interval, Params, Shape, Space
+from rarelab.runtime.scorers import logit
+
+_TREES_A_STEP = 5
+_MAX_LEAVES = 1_000
+_MARGIN = 1e-4
+
+
+def _fit_forest(forest_type: Any, given: FitInput, params: Params) -> FittedModel:
+    train = given.train
+    forest = forest_type(
+        criterion="entropy",
+        min_samples_leaf=params["min_samples_leaf"],
+        max_features=params["max_features"],
+        max_leaf_nodes=_MAX_LEAVES,
+        warm_start=True,
+        random_state=given.seed,
+        n_jobs=given.threads,
+    )
+    step = _TREES_A_STEP * (1 if train.X.size > 500_000 else 10)
+    for trees in [*range(step, params["trees"], step), params["trees"]]:
+        forest.set_params(n_estimators=trees).fit(train.X, train.y, train.weights)
+        if given.out_of_time():
+            break
+    return _stored(forest.estimators_)
+
+
+def _fit_tree(given: FitInput, params: Params) -> FittedModel:
+    tree = DecisionTreeClassifier(random_state=given.seed, **params)
+    return _stored([tree.fit(given.train.X, given.train.y, given.train.weights)])
+
+
+def _stored(trees: list[Any]) -> FittedModel:
+    nodes = [tree.tree_ for tree in trees]
+    roots = np.cumsum([0] + [tree.node_count for tree in nodes[:-1]])
+    feature = np.concatenate([tree.feature for tree in nodes])
+    exact = np.concatenate([tree.threshold for tree in nodes])
+    cuts = exact.astype(np.float32)
+    # Rounded down, a cut sends every float32 the same way as the float64 cut does.
+    cuts = np.where(cuts > exact, np.nextafter(cuts, np.float32(-np.inf)), cuts)
+    shares = [tree.value[:, 0, 1].astype(np.float32) for tree in nodes]
+    children = [
+        np.column_stack([tree.children_left, tree.children_right]) + root
+        for tree, root in zip(nodes, roots, strict=True)
+    ]
+    state = {
+        "kind": "forest",
+        "roots": roots.astype(np.int32),
+        "feature": feature.astype(np.int32),
+        "children": np.vstack(children).astype(np.int32),
+        "value": np.where(feature >= 0, cuts, np.concatenate(shares)),
+        "margin": _MARGIN,
+    }
+
+    def log_odds(rows: np.ndarray) -> np.ndarray:
+        total = np.zeros(len(rows))
+        for tree, share in zip(trees, shares, strict=True):
+            total += share[tree.apply(rows, check_input=False)]
+        return logit(total / len(trees), _MARGIN)
+
+    return FittedModel(state, log_odds, serving_slowdown=4)
+
+
+def _forest_space(leaf: int, shape: Shape) -> Space:
+    trees = 60 if shape.rows > 20_000 else 150
+    root = float(max(shape.width, 2) ** -0.5)
+    leaf = max(leaf, shape.minority // 200)
+    return {
+        "trees": Interval(trees, trees, trees, least=1, most=2_000),
+        "min_samples_leaf": Interval(1, 10 * leaf + 10, leaf, least=1),
+        "max_features": Interval(root / 2, min(4 * root, 1.0), root, most=1),
+        "pairs": pairs_choice(shape),
+    }
+
+
+def _forest_seconds(a_cell: float, shape: Shape, params: Params) -> float:
+    width = shape.width * (2 if params.get("pairs") else 1)
+    cells = shape.rows * max(width * params["max_features"], 2)
+    return params["trees"] * (1e-3 + cells * a_cell)
+
+
+RANDOM_FOREST = ClassifierKind(
+    partial(_fit_forest, RandomForestClassifier),
+    partial(_forest_space, 3),
+    partial(_forest_seconds, 5.5e-7),
+)
+EXTRA_TREES = ClassifierKind(
+    partial(_fit_forest, ExtraTreesClassifier),
+    partial(_forest_space, 1),
+    partial(_forest_seconds, 2.6e-7),
+)
+DECISION_TREE = ClassifierKind(
+    _fit_tree,
+    lambda shape: {
+        "max_depth": Interval(2, 16, 6, least=1),
+        "min_samples_leaf": Interval(1, 100, 7, least=1),
+    },
+    lambda shape, params: shape.cells * 4e-7,
+    by_default=False,
+)

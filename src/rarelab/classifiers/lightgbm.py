@@ -1,0 +1,64 @@
+"""LightGBM, stored in its own text format."""
+
+from functools import partial
+
+import lightgbm
+import numpy as np
+
+from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel
+from rarelab.classifiers.boosting import boosting_seconds, common_space, prepare
+from rarelab.dimensions import Choice, Interval, Params, Shape, Space
+from rarelab.runtime.scorers import load_scorer
+
+# From here on, drawing rows for each tree takes more time than it saves.
+_UNSAMPLED_ROWS = 100_000
+
+
+def _fit(given: FitInput, params: Params) -> FittedModel:
+    train, stopping = prepare(given, params)
+    settings = {
+        **params,
+        # On thin data a leaf must be able to hold just the positives.
+        "min_child_samples": min(params["min_child_samples"], max(int(train.y.sum()) // 3, 1)),
+        # At their defaults, 100 and 10, categories go unused on the few rows of an undersampler.
+        "min_data_per_group": int(np.clip(len(train.y) // 100, 3, 100)),
+        "cat_smooth": float(np.clip(len(train.y) / 200, 1, 10)),
+        "objective": "binary",
+        "subsample": 0.8 if len(train.y) < _UNSAMPLED_ROWS else 1.0,
+        "subsample_freq": 1,
+        "max_bin": 127,
+        "bin_construct_sample_cnt": 20_000,
+        "seed": given.seed,
+        "num_threads": given.threads,
+        "deterministic": True,
+        "force_col_wise": True,
+        "verbose": -1,
+    }
+    categorical = np.flatnonzero(given.categorical).tolist()
+    data = lightgbm.Dataset(
+        train.X, train.y, weight=train.weights, categorical_feature=categorical, params=settings
+    )
+    booster = lightgbm.Booster(settings, data)
+    if rows := given.eval_set:
+        booster.add_valid(data.create_valid(rows.X, rows.y, rows.weights, params=settings), "eval")
+    for _ in range(stopping.limit):
+        booster.update()
+        if stopping.stop(booster.eval_valid()[0][2] if rows else None):
+            break
+    state = {"kind": "lightgbm", "text": booster.model_to_string(stopping.best_round)}
+    return FittedModel(state, load_scorer(state, given.threads), stopping.best_round)
+
+
+def _space(shape: Shape) -> Space:
+    most_leaves = int(np.clip(shape.minority / 3, 8, 128))
+    return {
+        **common_space(shape),
+        "num_leaves": Interval(3, most_leaves, 31, least=2, most=4_096),
+        "min_child_samples": Interval(3, int(np.clip(shape.minority / 10, 30, 300)), 20, least=1),
+        "extra_trees": Choice((False, True)),
+    }
+
+
+LIGHTGBM = ClassifierKind(
+    _fit, _space, partial(boosting_seconds, 4e-4, 3.5e-9), dense=False, requirements=("lightgbm",)
+)

@@ -1,0 +1,66 @@
+"""Logistic regression, on the columns themselves or on a radial kernel of them."""
+
+from functools import partial
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from rarelab.classifiers.base import (
+    ClassifierKind,
+    FitInput,
+    FittedModel,
+    pairs_choice,
+    splines_choice,
+)
+from rarelab.dimensions import Choice, Interval, Params, Shape, Space
+from rarelab.runtime.columns import State
+from rarelab.runtime.scorers import network_log_odds, radial
+
+_CENTRES = 300
+# Kernel features have length 1, so the same C would penalise them far more.
+_KERNEL_C_FACTOR = 100
+
+
+def _fit(given: FitInput, params: Params) -> FittedModel:
+    X, y, strength = given.train.X, given.train.y, params["C"]
+    state: State = {"kind": "network"}
+    basis = None
+    if params["kernel"] == "rbf":
+        state["centres"] = X[_centre_rows(y, given.seed)]
+        state["gamma"] = 0.5 / max(float(X.var(axis=0).sum()), 1e-6)
+        # Nyström's map, which the final weights absorb, so that serving needs only the centres.
+        # scikit-learn's floors the variances at 1e-12, which float32 turns into noise.
+        gram = radial(state["centres"].astype(float), state["centres"], state["gamma"])
+        variances, axes = np.linalg.eigh(gram)
+        basis = (axes / np.sqrt(variances.clip(1e-4))).astype(np.float32)
+        X = radial(X, state["centres"], state["gamma"]) @ basis
+        strength *= _KERNEL_C_FACTOR
+    model = LogisticRegression(C=strength, max_iter=150).fit(X, y, given.train.weights)
+    weights = model.coef_.T if basis is None else basis.astype(float) @ model.coef_.T
+    state["layers"] = [[weights, model.intercept_]]
+    return FittedModel(state, partial(network_log_odds, state))
+
+
+def _centre_rows(y: np.ndarray, seed: int) -> np.ndarray:
+    """Half from each class where it can: the boundary runs among the positives."""
+    rng = np.random.default_rng(seed)
+    positives = rng.permutation(np.flatnonzero(y == 1))[: _CENTRES // 2]
+    negatives = rng.permutation(np.flatnonzero(y == 0))[: _CENTRES - len(positives)]
+    return np.concatenate([positives, negatives])
+
+
+def _space(shape: Shape) -> Space:
+    return {
+        "C": Interval(0.002, 30.0, 0.1),
+        "kernel": Choice(("linear", "rbf")),
+        "splines": splines_choice(shape),
+        "pairs": pairs_choice(shape),
+    }
+
+
+def _seconds(shape: Shape, params: Params) -> float:
+    width = shape.width * (5 if params.get("splines") else 1.5)
+    return 0.02 + shape.rows * (width + (2 * _CENTRES if params["kernel"] == "rbf" else 20)) * 3e-8
+
+
+LOGISTIC = ClassifierKind(_fit, _space, _seconds)

@@ -1,0 +1,40 @@
+"""Nearest neighbours. The stored form holds scaled training rows, so treat it as the data."""
+
+from functools import partial
+
+import numpy as np
+
+from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel
+from rarelab.dimensions import Interval, Params
+from rarelab.runtime.scorers import neighbours_log_odds
+
+_ROWS_A_CLASS = 4_000
+
+
+def _fit(given: FitInput, params: Params) -> FittedModel:
+    X, y, rng = given.train.X, given.train.y, np.random.default_rng(given.seed)
+    weights = np.ones(len(y)) if given.train.weights is None else given.train.weights
+    kept = [rng.permutation(np.flatnonzero(y == label))[:_ROWS_A_CLASS] for label in (0, 1)]
+    rows, totals = np.concatenate(kept), np.bincount(y, weights)
+    votes = np.eye(2)[y[rows]] * weights[rows, None]
+    votes *= totals / votes.sum(axis=0) / weights.mean()
+    # Columns count by how far they set the classes apart, or the idle ones would drown them.
+    apart = np.abs(X[kept[1]].mean(axis=0) - X[kept[0]].mean(axis=0))
+    relevance = np.sqrt(apart / (apart.mean() + 1e-9) + 0.1).astype(np.float32)
+    state = {
+        "kind": "neighbours",
+        "points": X[rows] * relevance,
+        "votes": votes,
+        "relevance": relevance,
+        "neighbours": min(params["k"], len(rows) - 1),
+        "prior": float(totals[1] / totals.sum()),
+    }
+    return FittedModel(state, partial(neighbours_log_odds, state))
+
+
+KNN = ClassifierKind(
+    _fit,
+    lambda shape: {"k": Interval(5, 200, 40, least=1)},
+    lambda shape, params: shape.rows * min(shape.rows, _ROWS_A_CLASS) * (shape.width + 300) * 3e-11,
+    by_default=False,
+)

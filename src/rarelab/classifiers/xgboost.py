@@ -1,0 +1,66 @@
+"""XGBoost, stored in its own binary JSON."""
+
+from functools import partial
+
+import numpy as np
+
+from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel
+from rarelab.classifiers.boosting import boosting_seconds, common_space, prepare
+from rarelab.dimensions import Interval, Params, Shape, Space
+from rarelab.runtime.scorers import load_scorer
+
+
+def _fit(given: FitInput, params: Params) -> FittedModel:
+    import xgboost
+
+    train, stopping = prepare(given, params)
+    kinds = np.where(given.categorical, "c", "q").tolist()
+    matrices = [
+        xgboost.DMatrix(
+            rows.X,
+            rows.y,
+            weight=rows.weights,
+            feature_types=kinds,
+            enable_categorical=True,
+            nthread=given.threads,
+        )
+        for rows in (train, given.eval_set)
+        if rows
+    ]
+    settings = {
+        **params,
+        "objective": "binary:logistic",
+        "subsample": 0.8,
+        "max_delta_step": 5,
+        "max_bin": 128,
+        "seed": given.seed,
+        "nthread": given.threads,
+        "verbosity": 0,
+    }
+    booster = xgboost.Booster(settings, matrices)
+    for step in range(stopping.limit):
+        booster.update(matrices[0], step)
+        loss = float(booster.eval(matrices[1]).rsplit(":")[-1]) if given.eval_set else None
+        if stopping.stop(loss):
+            break
+    stored = booster[: stopping.best_round].save_raw("ubj")
+    state = {"kind": "xgboost", "bytes": np.frombuffer(stored, dtype=np.uint8)}
+    return FittedModel(state, load_scorer(state, given.threads), stopping.best_round)
+
+
+def _space(shape: Shape) -> Space:
+    return {
+        **common_space(shape),
+        "max_depth": Interval(2, 8, 5, log=False, least=1, most=30),
+        "min_child_weight": Interval(0.05, 10.0, 0.5, least=0),
+    }
+
+
+XGBOOST = ClassifierKind(
+    _fit,
+    _space,
+    partial(boosting_seconds, 7e-4, 4e-9),
+    dense=False,
+    module="xgboost",
+    requirements=("xgboost",),
+)

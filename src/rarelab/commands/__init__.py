@@ -1,0 +1,1 @@
+"""One file a command: read, call, log, print. `preparation` and `publication` are shared."""

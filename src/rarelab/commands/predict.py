@@ -1,0 +1,89 @@
+"""`predict`: score a file, a chunk at a time, in the order of its rows."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pandas as pd
+
+from rarelab.commands import preparation
+from rarelab.data.dates import with_date_format
+from rarelab.data.names import find_columns
+from rarelab.data.read import read_chunks
+from rarelab.data.write import check_format, write_table
+from rarelab.errors import InputError, listing
+from rarelab.executors import usable_cores
+from rarelab.report.screen import Screen
+from rarelab.runtime.cells import CellError
+from rarelab.runtime.columns import ColumnError
+from rarelab.runtime.input_check import InputCheck
+from rarelab.runtime.predictor import Predictor
+from rarelab.settings import PredictSettings
+from rarelab.tracking import store
+from rarelab.tracking.loading import load_predictor
+
+
+@store.session()
+def run(settings: PredictSettings, screen: Screen, started: float) -> None:
+    check_format(settings.output)
+    preparation.check_outputs(settings)
+    has_marks = bool(settings.given().keys() & {"decimal", "thousands"})
+    model = for_file(load_predictor(settings.model)[0], settings.date_format, has_marks)
+    check, rows, flagged = InputCheck(model.state), 0, 0
+
+    def chunks() -> Iterator[pd.DataFrame]:
+        nonlocal rows, flagged
+        for chunk in read_chunks(settings.data, settings):
+            with explained_refusals(settings.data, chunk):
+                scores = model.score(chunk, check, settings.threshold, settings.reasons)
+            rows, flagged = (
+                rows + len(chunk),
+                flagged + (scores["prediction"] == model.state["labels"][1]).sum(),
+            )
+            yield pd.concat([chunk[_kept(chunk, scores, settings.keep)], scores], axis=1)
+
+    write_table(settings.output, chunks())
+    rule = (
+        "at a threshold of "
+        f"{model.threshold if settings.threshold is None else settings.threshold:.3g}"
+    )
+    if model.state.get("costs") and settings.threshold is None:
+        rule = "by their own costs"
+    screen.say(
+        f"Wrote {rows:,} rows to {settings.output}: {flagged:,} are predicted positive {rule}."
+    )
+    for fault in check.faults():
+        screen.warn(fault)
+
+
+def for_file(model: Predictor, date_format: str | None, reader_has_marks: bool) -> Predictor:
+    """Numbers that the reader has rewritten must not be read by the stored marks again."""
+    changes = {"columns": with_date_format(model.state["columns"], date_format)}
+    return Predictor(
+        model.state | changes | ({"marks": None} if reader_has_marks else {}), usable_cores(None)
+    )
+
+
+@contextmanager
+def explained_refusals(source: str, frame: pd.DataFrame) -> Iterator[None]:
+    try:
+        yield
+    except ColumnError as error:
+        raise InputError(f"In {source}: {error} It has {listing(frame.columns)}.") from None
+    except CellError as error:
+        advice = {
+            "numbers": " For other marks in numbers, pass --decimal or --thousands.",
+            "dates": " For dates written in another way, pass --date-format.",
+        }.get(error.expected.split()[0], "")
+        raise InputError(f"{error} Mend or empty those cells.{advice}") from None
+
+
+def _kept(chunk: pd.DataFrame, scores: pd.DataFrame, keep: list[str]) -> list[str]:
+    columns = list(chunk.columns)
+    kept = (
+        columns
+        if keep == ["all"] and "all" not in columns
+        else find_columns(keep, columns, "--keep")
+    )
+    if clashing := set(scores.columns) & set(kept):
+        raise InputError(f"--keep {listing(clashing)} would clash with the output. Rename it.")
+    return kept

@@ -1,0 +1,72 @@
+"""The first steps of a command: check its outputs, read its table, note what was settled."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+import pyarrow as pa
+
+from rarelab.data.dataset import Dataset, load_dataset
+from rarelab.data.table import located
+from rarelab.errors import InputError
+from rarelab.files import check_writable
+from rarelab.settings import ScoringSettings, Settings, flag
+from rarelab.tracking.store import database_file, tracking_uri
+
+S = TypeVar("S", bound=ScoringSettings)
+
+
+def check_outputs(settings: Settings) -> None:
+    """No output may replace an input, a store or another output, by whatever path or link."""
+    values = settings.model_dump()
+    taken = [
+        (f"the input file ({flag(name)})", Path(path))
+        for name in ("data", "test_data", "model", "hacide")
+        for path in (values[name] if isinstance(values.get(name), list) else [values.get(name)])
+        if path
+    ]
+    stores = [database_file(uri) for uri in (tracking_uri(), values.get("storage") or "")]
+    taken += [("a store's database", path) for path in stores if path]
+    taken += [("the input file (--config)", settings.config_file)] if settings.config_file else []
+    for name in ("output", "summary"):
+        if not (output := values.get(name)):
+            continue
+        for what, path in taken:
+            if _overlaps(output, path.expanduser()):
+                raise InputError(f"{flag(name)} {output} is {what}, or in it. Choose another name.")
+        check_writable(output)
+        taken.append((f"also the {flag(name)}", output))
+
+
+def _overlaps(output: Path, other: Path) -> bool:
+    is_link = output.exists() and other.exists() and output.samefile(other)
+    is_inside = other.is_dir() and output.resolve().is_relative_to(other.resolve())
+    return is_link or is_inside or output.resolve() == other.resolve()
+
+
+def read(
+    settings: ScoringSettings,
+    frames: dict[str, pd.DataFrame] | None = None,
+    is_as_stored: Callable[[Dataset], bool] | None = None,
+    **options: Any,
+) -> Dataset:
+    """A table that a stored study or run does not know may be one that format 1 prepared."""
+    frame, test_frame = [(frames or {}).get(name) for name in ("data", "test_data")]
+    data = load_dataset(settings, frame, test_frame, **options)
+    if is_as_stored and not is_as_stored(data):
+        older = load_dataset(settings, frame, test_frame, legacy=True)
+        data = older if is_as_stored(older) else data
+    pa.default_memory_pool().release_unused()  # or Arrow keeps the room that the raw table took
+    return data
+
+
+def settled(settings: S, data: Dataset, **more: object) -> S:
+    """The settings with nothing left to a default that depends on the place or the release."""
+    found = {
+        "data": data.source.location,
+        "test_data": settings.test_data and located(settings.test_data),
+        "target": data.target,
+        "positive": str(data.labels.positive),
+    }
+    return settings.model_copy(update=found | more)

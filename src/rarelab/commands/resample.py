@@ -1,0 +1,165 @@
+"""`resample`: write a resampled copy of a table, and log its measures."""
+
+import numpy as np
+import pandas as pd
+
+from rarelab.commands import preparation, publication
+from rarelab.data.read import is_typed
+from rarelab.data.schema import Schema
+from rarelab.data.table import Table
+from rarelab.data.write import check_format, is_text, write_table
+from rarelab.dimensions import Shape
+from rarelab.errors import InputError, first_line
+from rarelab.evaluation.candidates import measure_candidates
+from rarelab.executors import usable_cores
+from rarelab.report.screen import Screen
+from rarelab.runtime.columns import magnitudes, sources
+from rarelab.samplers.kind import Resample
+from rarelab.samplers.population import Population
+from rarelab.samplers.subsets import subset_measures
+from rarelab.samplers.table import SAMPLERS
+from rarelab.settings import ResampleSettings
+from rarelab.threads import thread_limit
+from rarelab.tracking import store
+from rarelab.tracking.run import Run, closing
+from rarelab.tracking.trials import candidate_steps
+from rarelab.training.encoding import learn_encodings
+from rarelab.training.folds import VIEW_WIDTH, Kinds
+from rarelab.training.policy import Policy
+from rarelab.tuning.space import SearchSpace
+from rarelab.tuning.tasks import TRIAL_ERRORS
+
+_LONGEST_SECONDS = 3_600
+
+
+@store.session()
+def run(settings: ResampleSettings, screen: Screen, started: float) -> None:
+    check_format(settings.output)
+    preparation.check_outputs(settings)
+    table = Table.load(settings)
+    schema = table.whole_schema(settings)
+    screen.table_read(table.profile(schema))
+    values = schema.encode(table.frame)
+    columns, _ = learn_encodings(values, table.y, schema.columns, settings.seed)
+    population = Population(columns, table.y, settings.seed, VIEW_WIDTH)
+    space = _space(table, values.shape[1], settings)
+    screen.alarm(space.idle_settings())
+    policy = space.policy(space.samplers[0], "logistic", {"weighted": True})
+    name = f"resample {table.source.name}"
+    with (
+        closing(Run.start("resample", name, settings.experiment)) as run,
+        thread_limit(usable_cores(None)),
+    ):
+        resample = _draw(population, policy, settings.seed)
+        write_table(
+            settings.output, [_resampled_table(table, schema, population, resample, settings)]
+        )
+        counts = np.bincount(resample.training_set(population)[1], minlength=2).tolist()
+        measures = subset_measures(population, resample)
+        measures |= {"rows": sum(counts), "negatives": counts[0], "positives": counts[1]}
+        run.log_settings(settings)
+        own = {name: v for name, v in policy.sampler_params.items() if name != "draws"}
+        # Under a prefix, as for the settings: `mlflow run` has logged the bare names.
+        used = {f"used.{name}": v for name, v in {"sampler": policy.sampler, **own}.items()}
+        run.log(
+            used, measures, candidate_steps(measure_candidates(population, policy, resample, None))
+        )
+        summary = {"output": str(settings.output), "sampler": policy.sampler, "params": own}
+        publication.publish(
+            run, summary | measures, settings.summary, schema.notices + space.idle_settings()
+        )
+    screen.say(
+        "Wrote {rows:,} rows ({positives:,} positive) to {output}: KL {kl:.4g}, entropy "
+        "{entropy:.4g}, entropy gap {entropy_gap:.4g}.".format(output=settings.output, **measures)
+    )
+    if not resample.facts.get("converged", True):
+        hope = "Try --params refine=true, or" if resample.facts["reachable"] else "None can:"
+        screen.warn(f"The closest draw does not meet --epsilon. {hope} raise --epsilon.")
+    if policy.sampler == "hard_negative" and not settings.weight_column:
+        screen.warn("Hard negatives are a biased sample. Add --weight-column, and train with it.")
+    publication.show_run(run, screen)
+
+
+def _space(table: Table, width: int, settings: ResampleSettings) -> SearchSpace:
+    counts = np.bincount(table.y)
+    shape = Shape(int(counts.min()), int(counts.max()), width)
+    space = SearchSpace.of(shape, [settings.sampler], [], settings, Kinds())
+    if len(space.samplers) > 1:
+        raise InputError("--sampler takes one name.")
+    space.skip_slow_samplers(1, _LONGEST_SECONDS, "Choose another --sampler.")
+    if settings.weight_column in table.frame.columns:
+        raise InputError(f"--weight-column {settings.weight_column!r} exists. Choose a new name.")
+    if space.samplers == ["class_weight"] and not settings.weight_column:
+        raise InputError("class_weight keeps every row. Name a --weight-column for its weights.")
+    return space
+
+
+def _draw(population: Population, policy: Policy, seed: int) -> Resample:
+    try:
+        kind, rng = SAMPLERS[policy.sampler], np.random.default_rng(seed)
+        return kind.resample(population, policy.sampler_params, rng)
+    except TRIAL_ERRORS as error:
+        raise InputError(
+            f"{policy.sampler} cannot resample this table: {first_line(error).rstrip('.')}. "
+            "Choose another --sampler."
+        ) from None
+
+
+def _resampled_table(
+    table: Table,
+    schema: Schema,
+    population: Population,
+    resample: Resample,
+    settings: ResampleSettings,
+) -> pd.DataFrame:
+    """Kept rows in their own order, cell for cell, and then any new ones."""
+    frame = table.frame
+    if not (is_text(settings.output) or is_typed(settings.data or "")):
+        frame = _with_types(table, schema)
+    rows = resample.rows(population)
+    order = np.argsort(rows, kind="stable")
+    result = frame.iloc[rows[order]]
+    if resample.synthetic is not None:
+        nearest = frame.iloc[population.rows(resample.label)[resample.facts["nearest"]]]
+        made = _new_rows(nearest, schema, resample.synthetic, table.frame)
+        result = pd.concat([result, made], ignore_index=True)
+    if settings.weight_column:
+        weights = np.ones(len(result))
+        if resample.weights is not None:
+            weights = np.concatenate([weights[len(resample.kept) :], resample.weights])[order]
+        result = result.assign(**{settings.weight_column: weights})
+    return result
+
+
+def _with_types(table: Table, schema: Schema) -> pd.DataFrame:
+    """A text file's numbers become numbers, for a format that can tell the two apart."""
+    frame = table.frame.copy()
+    for column in schema.columns:
+        if column["kind"] == "number":
+            frame[column["name"]] = magnitudes(frame[column["name"]], column)
+    if len(table.labels.classes) == 2:
+        frame[table.target] = np.array([table.labels.negative, table.labels.positive])[table.y]
+    return frame
+
+
+def _new_rows(
+    nearest: pd.DataFrame, schema: Schema, made: np.ndarray, real: pd.DataFrame
+) -> pd.DataFrame:
+    """Numbers are new and ids are empty. All else is that of the nearest real row."""
+    rows = nearest.reset_index(drop=True)
+    for place, column in enumerate(sources(schema.columns)):
+        if column["kind"] == "number" and nearest[name := column["name"]].dtype.kind != "b":
+            numbers = pd.Series(made[:, place])
+            if "offset" in column:
+                numbers = numbers.astype(float) * column["scale"] + column["offset"]
+            if (
+                np.all(np.nan_to_num(magnitudes(real[name], column)) % 1 == 0)
+                and not (numbers.abs() > 2**62).any()
+            ):
+                numbers = numbers.round().astype("Int64")
+            is_textual = nearest[name].dtype.kind not in "iuf"
+            rows[name] = numbers.astype("str") if is_textual else numbers
+    for name, role in schema.roles.items():
+        if role == "left out: id-like":
+            rows[name] = rows[name].convert_dtypes().mask(np.ones(len(rows), dtype=bool))
+    return rows

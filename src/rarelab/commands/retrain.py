@@ -1,0 +1,38 @@
+"""`retrain`: a registered model's policy, column roles and threshold rule, on new rows."""
+
+from rarelab.commands import preparation
+from rarelab.commands.fitting import fit_and_register
+from rarelab.data.dates import with_date_format
+from rarelab.errors import InputError
+from rarelab.report.screen import Screen
+from rarelab.settings import RetrainSettings, SearchSettings, with_new_rule
+from rarelab.tracking import store
+from rarelab.tracking.loading import load_model
+
+
+@store.session()
+def run(given: RetrainSettings, screen: Screen, started: float) -> None:
+    preparation.check_outputs(given)
+    model = load_model(given.model)
+    state = model.predictor.state
+    if not (model.settings or given.target):
+        raise InputError(
+            f"The run that made {given.model} is not in this store, so its label's column is not "
+            "known. Give --target, and the threshold rule if it was not the best F1."
+        )
+    if not (given.model_name or model.name):
+        raise InputError(f"{given.model} does not name a registered model. Give --model-name.")
+    own = {"positive": str(state["labels"][1]), "model_name": model.name}
+    own |= {"na_values": state["columns"][0]["gap_values"], "folds": None, "repeats": None}
+    settings = SearchSettings.resolve(**with_new_rule(model.settings | own, given.given("model")))
+    data = preparation.read(settings, like=with_date_format(state["columns"], given.date_format))
+    screen.table_read(data.profile())
+    if settings.negative_rate and not given.negative_rate:
+        screen.warn(
+            "As for the model's own table, this one is taken to hold "
+            f"{settings.negative_rate:g} of "
+            "the real negatives. If it holds all, pass --negative-rate 1."
+        )
+    fit_and_register(
+        "retrain", model.policies, data, settings, screen, {"retrained_from": given.model}
+    )

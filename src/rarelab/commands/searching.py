@@ -1,0 +1,220 @@
+"""`search`, step by step: prepare, call the search, register, report."""
+
+import importlib
+import math
+import os
+import secrets
+import shlex
+import time
+from collections import Counter
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+from optuna.trial import FrozenTrial
+
+from rarelab.commands import preparation, publication, reporting
+from rarelab.data.dataset import Dataset
+from rarelab.errors import StoreError
+from rarelab.executors.base import Executor
+from rarelab.process import uninterrupted
+from rarelab.report import sentences, tables
+from rarelab.report.findings import Findings
+from rarelab.report.screen import Screen
+from rarelab.settings import SearchSettings
+from rarelab.threads import thread_limit
+from rarelab.tracking import links, registry, store
+from rarelab.tracking.run import Run
+from rarelab.tracking.trials import STUDY_TAG, TrialLog
+from rarelab.tuning.budget import TimeBudget
+from rarelab.tuning.leaderboard import leaderboard
+from rarelab.tuning.problem import Problem
+from rarelab.tuning.run import Listener, Result, run_search
+from rarelab.tuning.storage import StoredStudy, open_study
+from rarelab.tuning.trial import History, Trial
+
+
+def search_and_register(
+    settings: SearchSettings,
+    frames: dict[str, pd.DataFrame] | None,
+    executor: Executor,
+    budget: TimeBudget,
+    screen: Screen,
+) -> tuple[pd.DataFrame, Any, str]:
+    budget.keep_for_report(budget.elapsed)
+    with store.session(), thread_limit(1), ExitStack() as stack:
+        problem, study = _prepare(settings, frames, budget, screen, stack)
+        name, tags = problem.data.source.name, {STUDY_TAG: study.id}
+        log = TrialLog(
+            Run.start("search", f"search {name}", settings.experiment, tags),
+            study.id,
+            study.earlier,
+        )
+        with log.closing():
+            result = _search(problem, study, log, executor, budget, screen)
+            stack.enter_context(uninterrupted())  # until the run has been closed
+            return _publish(problem, result, log, budget, screen)
+
+
+def _prepare(
+    settings: SearchSettings,
+    frames: dict[str, pd.DataFrame] | None,
+    budget: TimeBudget,
+    screen: Screen,
+    stack: ExitStack,
+) -> tuple[Problem, StoredStudy]:
+    """Whatever can be refused is refused here, before the first trial."""
+    storage = settings.storage or os.environ.get("RARELAB_STORAGE") or "sqlite:///optuna.db"
+    settings = settings.model_copy(update={"storage": storage})
+    preparation.check_outputs(settings)
+    study = (
+        stack.enter_context(open_study(storage, settings.study_name))
+        if settings.study_name
+        else None
+    )
+
+    def is_as_stored(data: Dataset) -> bool:
+        assert study
+        identity = _identity(Problem.of(data, settings))
+        return all(study.header.get(name, value) == value for name, value in identity.items())
+
+    data = preparation.read(settings, frames, is_as_stored if study else None)
+    screen.table_read(data.profile())
+    problem, name = Problem.of(data, settings), data.source.name
+    fingerprint = _identity(problem) | {"--metric": settings.metric, "--seed": settings.seed}
+    fingerprint |= problem.space.fingerprint(settings)
+    problem.space.skip_slow_samplers(problem.folds.n_shared, budget.slow_sampler_seconds())
+    screen.skipped(problem.space.skipped)
+    screen.alarm(problem.space.idle_settings())
+    registry.check_name(model_name := settings.model_name or f"rarelab-{name}")
+    new_name = f"{name}-{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}"
+    study = study or stack.enter_context(open_study(storage, new_name))
+    study.begin(fingerprint)
+    settled = preparation.settled(
+        problem.settings, data, model_name=model_name, study_name=study.name
+    )
+    return replace(problem, settings=settled), study
+
+
+def _identity(problem: Problem) -> dict[str, Any]:
+    return {"the table": problem.data.digest, "the folds": problem.folds.digest()}
+
+
+def _search(
+    problem: Problem,
+    study: StoredStudy,
+    log: TrialLog,
+    executor: Executor,
+    budget: TimeBudget,
+    screen: Screen,
+) -> Result:
+    settings, kept = problem.settings, History(problem.metric.name, list(study.earlier))
+    log.run.log_settings(settings)
+    log.later(lambda: log.run.log_dataset(problem.data))
+    log.later(lambda: importlib.import_module("rarelab.report.page"))
+    screen.fact("Study", study.name + f", resumed after {kept.size} trials" * bool(kept.size))
+
+    def on_trial(trial: Trial, frozen: FrozenTrial) -> None:
+        with uninterrupted():
+            study.add(trial, frozen)
+            kept.trials.append(trial)
+            log.add(trial)
+
+    try:
+        with screen.progress("Searching") as show:
+
+            def on_tick(history: History) -> None:
+                share = max(
+                    budget.elapsed / budget.seconds, history.size / (settings.n_trials or math.inf)
+                )
+                leader = next(iter(history.complete), None)
+                show(
+                    share,
+                    sentences.progress(history.size, leader, settings.metric, bool(log.outage)),
+                )
+
+            return run_search(problem, executor, budget, Listener(on_trial, on_tick), study.earlier)
+    except (KeyboardInterrupt, StoreError):
+        if kept.size:
+            screen.warn(_how_to_resume(kept.size, study.name))
+        raise
+
+
+def _how_to_resume(trials: int, study: str) -> str:
+    return (
+        f"The {trials} finished trials are kept. To go on, run the same command with "
+        f"--study-name {shlex.quote(study)}."
+    )
+
+
+def _findings(problem: Problem, result: Result, log: TrialLog) -> Findings:
+    trials, groups = reporting.log_candidates(log, result)
+    selection, space = result.selection, problem.space
+    ran = {trial.policy.sampler for trial in trials if trial.outcome.state != "stopped"}
+    limit = "--n-trials" if problem.repeatable else "the time budget"
+    unreached = {name: f"{limit} left no turn for it" for name in space.samplers if name not in ran}
+    sides = selection.baseline, selection.resampled, selection.difference
+    return Findings(
+        job="search",
+        data=problem.data,
+        settings=problem.settings,
+        verdict=selection.difference.verdict if selection.difference else "not measured",
+        reasons=sentences.search_reasons(*sides, trials, problem.metric.name),
+        winner=selection.winner,
+        trials=trials,
+        table=reporting.with_run_ids(leaderboard(result.history, selection), log),
+        candidates=tables.candidates(trials, log.run_ids),
+        groups=groups,
+        skipped=space.skipped | unreached,
+        notices=[*result.notices, *problem.data.notices, *space.idle_settings()],
+        models=result.models,
+        portrait=result.diagnostics.portrait,
+        importance=result.diagnostics.importance,
+    )
+
+
+def _publish(
+    problem: Problem, result: Result, log: TrialLog, budget: TimeBudget, screen: Screen
+) -> tuple[pd.DataFrame, Any, str]:
+    run, settings = log.run, problem.settings
+    assert settings.model_name and settings.study_name
+    try:
+        findings = _findings(problem, result, log)
+        registered = publication.register(
+            run, settings.model_name, problem, result, findings.notices, findings.skipped
+        )
+    except StoreError:
+        screen.warn(_how_to_resume(result.history.size, settings.study_name))
+        raise
+    findings = replace(findings, notices=registered.placement.notices + findings.notices)
+    version, pages = registered.version, reporting.comparison_pages(log, findings)
+    own_page = {f"Model version {version.number}": links.version_page(version.name, version.number)}
+    reporting.log_findings(log, findings, pages | own_page)
+    seconds = result.seconds | {
+        "trials": sum(trial.outcome.seconds for trial in findings.trials),
+        "tracking": log.seconds,
+        "total": budget.elapsed,
+    }
+    run.log(
+        metrics={"n_trials": result.history.size} | {f"{k}_seconds": v for k, v in seconds.items()}
+    )
+    summary = publication.log_winner(run, result) | registered.summary()
+    summary |= {
+        "n_trials": result.history.size,
+        "trial_states": Counter(trial.outcome.state for trial in findings.trials),
+        "study_name": settings.study_name,
+        "metric": findings.metric,
+        "verdict": findings.verdict,
+        "difference": result.selection.difference and vars(result.selection.difference),
+        "associations": reporting.associations(findings),
+        "skipped": findings.skipped,
+        "data": problem.data.profile(),
+        "seconds": seconds,
+    }
+    publication.publish(run, summary, settings.summary, findings.notices)
+    screen.findings(findings)
+    screen.alarm(result.notices)
+    registered.show(screen, result.models["winner"])
+    publication.show_run(run, screen, pages)
+    return findings.table, version.loaded, run.id

@@ -1,0 +1,37 @@
+"""Telling copies of a row from rows that are merely alike."""
+
+import numpy as np
+import pandas as pd
+
+# How many equal rows chance would give, if the columns were independent.
+_UNLIKELY, _ALL_BUT_IMPOSSIBLE = 0.05, 1e-6
+
+
+def find_copies(features: pd.DataFrame, y: np.ndarray) -> np.ndarray | None:
+    """A code for each row that only its copies share; None if there are no copies.
+
+    With a few categorical columns, equal rows are different people. So equal rows count as
+    copies only where chance explains them badly and, short of certainty, their labels agree.
+    """
+    rows, pattern = np.arange(len(y)), np.zeros(len(y), dtype=np.int64)
+    for _, column in features.items():
+        codes, distinct = pd.factorize(column.take(rows), use_na_sentinel=False)
+        pattern = pd.factorize(pattern * len(distinct) + codes)[0]
+        is_repeated = np.bincount(pattern)[pattern] > 1
+        rows, pattern = rows[is_repeated], pattern[is_repeated]
+        if len(rows) == 0:
+            return None
+    sizes, log_expected = np.bincount(pattern)[pattern], np.full(len(rows), np.log(len(y)))
+    for _, column in features.items():
+        codes = pd.factorize(column, use_na_sentinel=False)[0]
+        log_expected += np.log((np.bincount(codes)[codes[rows]] - sizes + 0.02) / len(y))
+    unlikely = log_expected < np.log(_UNLIKELY)
+    all_positive = np.bincount(pattern, y[rows])[pattern] == sizes
+    agreement = all_positive[unlikely & (y[rows] == 1)]
+    labels_agree = len(agreement) > 0 and agreement.mean() >= 0.5
+    is_copy = unlikely if labels_agree else log_expected < np.log(_ALL_BUT_IMPOSSIBLE)
+    if not is_copy.any():
+        return None
+    ties = np.arange(len(y))
+    ties[rows[is_copy]] = len(y) + pattern[is_copy]
+    return pd.factorize(ties)[0]

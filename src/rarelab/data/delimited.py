@@ -1,0 +1,139 @@
+"""CSV and its kin, as text, cell for cell. Arrow parses; `csv` finds the layout and bad lines."""
+
+import csv
+import gzip
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
+
+from rarelab.errors import InputError
+from rarelab.runtime.cells import parse_numbers
+from rarelab.settings import FileSettings
+
+_SEPARATORS = ",;\t|"
+_HEAD_RECORDS = 200
+_BLOCK_BYTES = 2**23
+
+Record = tuple[int, list[str]]  # the line on which it starts, and its cells
+
+
+def delimited_cells(path: Path, options: FileSettings, chunk_rows: int) -> Iterator[pd.DataFrame]:
+    """Every record from the header on. Lines of only spaces are passed over."""
+    separator, head = _separator_and_head(path, options)
+    if not head:
+        return
+    first_line, first_cells = _top(head, options)
+    names, checked = list(map(str, range(len(first_cells)))), False
+    try:
+        with arrow_csv.open_csv(
+            str(path),
+            arrow_csv.ReadOptions(
+                use_threads=False,
+                block_size=_BLOCK_BYTES,
+                skip_rows=first_line - 1,
+                column_names=names,
+                encoding=options.encoding,
+            ),
+            arrow_csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                invalid_row_handler=lambda row: "error" if row.text.strip() else "skip",
+            ),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
+        ) as batches:
+            for batch in batches:
+                # Arrow lets an unclosed quote swallow the lines after it.
+                if not checked and any(map(_has_line_end, batch.columns)):
+                    _check_lines(path, options, separator, first_line, len(names))
+                    checked = True
+                for start in range(0, len(batch), chunk_rows):
+                    yield batch.slice(start, chunk_rows).to_pandas()
+    except pa.ArrowInvalid:
+        _check_lines(path, options, separator, first_line, len(names))
+        raise
+
+
+def _records(path: Path, options: FileSettings, separator: str, strict: bool) -> Iterator[Record]:
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    encoding = "utf-8-sig" if options.encoding == "utf-8" else options.encoding
+    csv.field_size_limit(max(csv.field_size_limit(), _BLOCK_BYTES))
+    with opener(path, "rt", encoding=encoding, newline="") as file:
+        skipped = options.skip_rows or 0
+        reader = csv.reader(islice(file, skipped, None), delimiter=separator, strict=strict)
+        line = skipped + 1
+        try:
+            for cells in reader:
+                if len(cells) > 1 or "".join(cells).strip():
+                    yield line, cells
+                line = skipped + reader.line_num + 1
+        except csv.Error as error:
+            raise InputError(
+                f"Cannot read {path}: line {line} has a stray or unclosed quote ({error}). "
+                'Close it, and write a quote within a quoted cell as "".'
+            ) from None
+
+
+def _separator_and_head(path: Path, options: FileSettings) -> tuple[str, list[Record]]:
+    given = {"tab": "\t", "\\t": "\t"}.get(options.separator or "", options.separator)
+    if given and not (len(given) == 1 and given.isascii()):
+        raise InputError(f"--separator cannot be {given!r}: give one ASCII character, or tab.")
+    heads = {
+        separator: list(islice(_records(path, options, separator, False), _HEAD_RECORDS))
+        for separator in given or _SEPARATORS
+    }
+
+    def evenness(separator: str) -> tuple[float, int]:
+        width, count = _usual_width(heads[separator])
+        return (count / len(heads[separator]) if width > 1 else 0), width
+
+    best = max(heads, key=evenness)
+    if any("\0" in cell for _, cells in heads[best][:2] for cell in cells):
+        raise UnicodeError
+    return best, heads[best]
+
+
+def _usual_width(head: list[Record]) -> tuple[int, int]:
+    widths = Counter(len(cells) for _, cells in head)
+    return max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
+
+
+def _top(head: list[Record], options: FileSettings) -> Record:
+    """The header. Shorter lines above it are a title only if it is plainly names above numbers."""
+    if options.skip_rows is not None or not options.header:
+        return head[0]
+    width = _usual_width(head)[0]
+    place = next(n for n, (_, cells) in enumerate(head) if len(cells) == width)
+    if all(len(cells) == 1 for _, cells in head[:place]):
+        return head[place]
+    if any(len(cells) > width for _, cells in head[:place]):
+        return head[0]
+    numeric = [
+        np.isfinite(parse_numbers(pd.Series(cells, dtype="str"))[0]).any()
+        for _, cells in head[place : place + 2]
+    ]
+    return head[place if numeric == [False, True] else 0]
+
+
+def _has_line_end(column: pa.Array) -> bool:
+    return bool((np.frombuffer(column.buffers()[2] or b"", np.uint8) == ord("\n")).any())
+
+
+def _check_lines(path: Path, options: FileSettings, separator: str, top: int, width: int) -> None:
+    for line, cells in _records(path, options, separator, strict=True):
+        if line > top and len(cells) != width:
+            extra = f" (the first extra one is {cells[width]!r})" if len(cells) > width else ""
+            raise InputError(
+                f"Cannot read {path}: line {line} has {len(cells)} cells{extra}, but line {top} "
+                f"has {width}. Mend that line. If the lines above it are not part of the table, "
+                "give their number to --skip-rows."
+            )

@@ -1,0 +1,165 @@
+"""Deciding what a column holds, once, from all of its cells."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from rarelab.data.dates import describe_dates
+from rarelab.errors import InputError, Notice
+from rarelab.runtime.cells import (
+    CURRENCIES,
+    CellError,
+    as_text,
+    is_missing,
+    number_pattern,
+    parse_numbers,
+)
+from rarelab.runtime.columns import State
+from rarelab.runtime.dates import parse_durations
+
+MAX_LEVELS = 1_000
+FEW_DISTINCT = 20
+ID_NAME = re.compile(r"(?i:(^|[\W_])(u?u?id|key|index)$|^unnamed: 0$)|[a-z]I[Dd]$")
+_ZERO_PADDED = re.compile(r"\s*0\d+\s*")
+_LETTERED_CODE = r"[A-Za-z]{1,3}-?\d+(\.\d+)?[A-Za-z]?"
+_CLOCK = r"(-?\d+ days?,? \+?)?\d{1,3}:\d\d(:\d\d(\.\d+)?)?|-?\d+ days"
+_LEAST_WORDS = 2.5
+
+Kind = State | str  # how to read a column, or the reason to leave it out
+
+
+def cell_error(error: CellError) -> InputError:
+    return InputError(
+        f"{error} Mend those cells, name them as missing with --na-values, "
+        "or give the column to --categorical or --drop."
+    )
+
+
+def find_kind(cells: pd.Series, date_format: str | None, notices: list[Notice]) -> Kind:
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return levels_or_text(cells)
+    if cells.dtype.kind in "iufb":
+        return _number(cells, parse_numbers(cells)[0])
+    if not cells.notna().any():
+        return "empty"
+    if isinstance(cells.loc[cells.first_valid_index()], bytes):
+        notices.append(Notice("binary_column", f"Column {cells.name!r} is binary, and left out."))
+        return "binary"
+    if isinstance(cells.loc[cells.first_valid_index()], list | dict | np.ndarray):
+        raise TypeError("The argument must be a string or a number.")
+    if cells.dtype.kind == "m":
+        return _varying(cells, {"kind": "duration"})
+    may_be_date = cells.dtype.kind == "M" or isinstance(cells.dtype, pd.PeriodDtype) or date_format
+    if may_be_date and (reading := describe_dates(cells, date_format)):
+        return _varying(cells, {"kind": "date", **reading})
+    numbers, odd = parse_numbers(cells)
+    if not odd.any():
+        # Leading zeros mark a code, such as a postcode, whose size means nothing.
+        whole = np.array_equal(numbers, np.floor(numbers), equal_nan=True)
+        if whole and any(_ZERO_PADDED.fullmatch(str(cell)) for cell in cells.unique()):
+            return levels_or_text(cells)
+        _check_one_currency(cells)
+        return _number(cells, numbers)
+    if reading := describe_dates(cells, None):
+        return _varying(cells, {"kind": "date", **reading})
+    others = as_text(cells[odd].drop_duplicates())
+    if others.head(50).str.fullmatch(_CLOCK).all() and not parse_durations(cells)[1].any():
+        return _varying(cells, {"kind": "duration"})
+    if marks := _evident_marks(cells, others):
+        kind = _number(cells, parse_numbers(cells, marks)[0])
+        return kind if isinstance(kind, str) else kind | {"marks": marks}
+    _check_not_numbers(cells, numbers, odd, others, notices)
+    return levels_or_text(cells)
+
+
+def levels_or_text(cells: pd.Series, text: bool = True) -> Kind:
+    filled, distinct = cells.count(), cells.dropna().drop_duplicates()
+    if text and len(distinct) > max(min(0.2 * filled, MAX_LEVELS), 2 * FEW_DISTINCT):
+        lengths = as_text(distinct.head(2_000)).str.split().str.len()
+        if lengths.mean() >= _LEAST_WORDS:
+            return {"kind": "text"}
+    if filled > FEW_DISTINCT and len(distinct) >= 0.9 * filled:
+        return "id-like"
+    return {"kind": "category"}
+
+
+def _varying(cells: pd.Series, kind: State) -> Kind:
+    return kind if cells.nunique(dropna=False) > 1 else "constant"
+
+
+def _number(cells: pd.Series, numbers: np.ndarray) -> Kind:
+    filled = numbers[np.isfinite(numbers)]
+    if len(filled) == 0:
+        return "empty"
+    if len(filled) == len(numbers) and filled.min() == filled.max():
+        return "constant"
+    # Whole and never repeated: a row counter if it is dense, or else an id by its name.
+    span = float(filled.max()) - float(filled.min()) + 1
+    is_id = (
+        span >= 0.99 * len(filled) > FEW_DISTINCT
+        and (span <= 3 * len(filled) or ID_NAME.search(str(cells.name)))
+        and np.array_equal(filled, np.floor(filled))
+        and len(pd.unique(filled)) >= 0.99 * len(filled)
+    )
+    return "id-like" if is_id else {"kind": "number"}
+
+
+def _evident_marks(cells: pd.Series, others: pd.Series) -> list[str] | None:
+    """The thousands separator, where it cannot be a decimal mark: 1,234.5 or $1,234."""
+    for thousands in (",", "'", "space"):
+        if all(number_pattern(".", thousands).fullmatch(cell) for cell in others):
+            is_evident = others.str.contains(r"\d\.\d|[$£]|,\d{3},|'").any()
+            if is_evident and not parse_numbers(cells, (".", thousands))[1].any():
+                _check_one_currency(cells)
+                return [".", thousands]
+    return None
+
+
+def _check_one_currency(cells: pd.Series) -> None:
+    text = cells.astype("str")
+    if not text.str.contains(f"[{CURRENCIES}]").any():
+        return
+    signs = [sign for sign in CURRENCIES if text.str.contains(sign, regex=False).any()]
+    if len(signs) > 1:
+        raise InputError(
+            f"Column {cells.name!r} mixes amounts in {' and '.join(signs)}. Convert them to one "
+            "currency, or give the column to --categorical or --drop."
+        )
+
+
+def _check_not_numbers(
+    cells: pd.Series, numbers: np.ndarray, odd: np.ndarray, others: pd.Series, notices: list[Notice]
+) -> None:
+    """Refuse to make categories of what is, by the look of it, a column of numbers."""
+    sample = others[~is_missing(others)].head(500)
+    advice = {
+        (",", None): "--decimal ','",
+        (".", ","): "--thousands ','",
+        (",", "."): "--decimal ',' --thousands '.'",
+        (".", "space"): "--thousands space",
+        (",", "space"): "--decimal ',' --thousands space",
+    }
+    fitting = [
+        flags
+        for marks, flags in advice.items()
+        if np.mean([bool(number_pattern(*marks).fullmatch(cell)) for cell in sample]) > 0.8
+    ]
+    if fitting:
+        raise InputError(
+            f"Column {cells.name!r} has {others.iloc[0]!r} in row {others.index[0]}. If that is a "
+            f"number, name its marks: {' or '.join(fitting[:2])}. "
+            "If not, give the column to --categorical."
+        )
+    numeric = ~np.isnan(numbers)
+    share, distinct = odd.sum() / (odd | numeric).sum(), len(pd.unique(numbers[numeric]))
+    if share > 0.5:
+        return
+    error = CellError(cells, odd, "mostly numbers")
+    are_codes = odd.sum() > 3 and sample.str.fullmatch(_LETTERED_CODE).all()
+    few = share <= 0.01 or odd.sum() <= 3
+    if not are_codes and (
+        few or distinct > MAX_LEVELS or (distinct > FEW_DISTINCT and len(others) <= 5)
+    ):
+        raise cell_error(error)
+    notices.append(Notice("read_as_categories", f"{error} It is read as categories."))

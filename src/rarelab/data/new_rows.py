@@ -1,0 +1,114 @@
+"""A table that a registered model is to be judged on, read as that model's own table was."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rarelab.data import special
+from rarelab.data.dates import describe_dates, with_date_format
+from rarelab.data.labels import Labels
+from rarelab.data.names import find_column, has_column
+from rarelab.data.read import read_table
+from rarelab.data.rows import Rows
+from rarelab.errors import InputError, Notice
+from rarelab.runtime.cells import as_text, canonical, loose_key, parse_numbers
+from rarelab.runtime.columns import State
+from rarelab.runtime.dates import parse_dates
+from rarelab.settings import EvaluateSettings, SplitSettings
+
+_MOST_SEGMENTS = 40
+_QUANTILES = 5
+
+
+@dataclass(frozen=True)
+class NewRows:
+    """`rows` holds no values, as each model encodes `frame` in its own way."""
+
+    frame: pd.DataFrame
+    rows: Rows
+    is_labelled: bool
+    units: list[np.ndarray]
+    reader_has_marks: bool
+    notices: list[Notice]
+
+
+def read_new_rows(given: EvaluateSettings, stored: dict[str, Any], state: State) -> NewRows:
+    """A negative rate is not taken over: new rows are more often whole than sampled alike."""
+    values = stored | {"negative_rate": None, "time_gap": None} | given.given()
+    settings = SplitSettings.resolve(
+        **{k: v for k, v in values.items() if k in SplitSettings.model_fields}
+    )
+    frame, notices = read_table(given.data, settings), []
+    if frame.empty:
+        raise InputError(f"{given.data} has no rows.")
+    roles = ("target", "sample_weight", "group_column", "time_column")
+    absent = [
+        r for r in roles if r not in given.given() and not has_column(values.get(r), frame.columns)
+    ]
+    settings = settings.model_copy(update=dict.fromkeys(absent))
+    if stored.get("negative_rate") and not given.negative_rate:
+        message = "The model's own table was sampled. If this one is too, give its --negative-rate."
+        notices.append(Notice("population", message))
+    if stored.get("sample_weight") and "sample_weight" in absent:
+        message = (
+            f"There is no weight column {stored['sample_weight']!r} here, so every row counts "
+            "as one."
+        )
+        notices.append(Notice("population", message))
+    y = np.zeros(len(frame), dtype=np.int8)
+    if settings.target:
+        y = _labels(frame[find_column(settings.target, list(frame.columns), "--target")], state)
+    if not (is_labelled := bool(0 < y.sum() < len(y))):
+        cause = (
+            "holds one class only"
+            if settings.target
+            else "was not found: if there is one, give --target"
+        )
+        notices.append(
+            Notice("no_labels", f"Precision is only estimated, as the label's column {cause}.")
+        )
+    rows = special.read_rows(frame, np.empty((len(y), 0), np.float32), y, settings)
+    has_marks = (settings.decimal, settings.thousands) != (".", None) or "decimal" in given.given()
+    units = special.read_splitter(frame, y, settings).units() if is_labelled else []
+    return NewRows(frame, rows, is_labelled, units, has_marks, notices)
+
+
+def _labels(column: pd.Series, state: State) -> np.ndarray:
+    negative, positive = state["labels"]
+    known = state.get("classes") or [loose_key(negative), loose_key(positive)]
+    if negative == f"not {positive}" and "classes" not in state:  # format 1 did not list them
+        known = [loose_key(label) for label in column.dropna().unique()]
+    if column.isna().all():
+        return np.zeros(len(column), dtype=np.int8)
+    return Labels(negative, positive, frozenset(known)).encode(column)
+
+
+def segment_names(
+    frame: pd.DataFrame, by: str, columns: list[State], date_format: str | None
+) -> pd.Series:
+    """A date's month, a fifth of a number's many values, or the cell itself."""
+    cells = frame[find_column(by, list(frame.columns), "--by")].reset_index(drop=True)
+    known = [
+        c
+        for c in with_date_format(columns, date_format)
+        if c["name"] == cells.name and "format" in c
+    ]
+    numbers, odd = parse_numbers(cells)
+    reading = known[0] if known else describe_dates(cells, date_format) if odd.any() else None
+    if reading:
+        dates = parse_dates(cells, reading["format"], reading.get("first_year"))[0]
+        names = dates.dt.tz_localize(None).dt.to_period("M").astype("str").mask(dates.isna())
+    elif odd.any():
+        names = as_text(cells).map(canonical, na_action="ignore")
+        common = names.value_counts().index[:_MOST_SEGMENTS]
+        names = names.where(names.isin(common) | names.isna(), "(all others)")
+    else:
+        values = pd.Series(numbers)
+        is_few = values.nunique() <= _MOST_SEGMENTS
+        names = (
+            values.astype("category") if is_few else pd.qcut(values, _QUANTILES, duplicates="drop")
+        )
+        names = names.cat.rename_categories(lambda name: str(name).removesuffix(".0"))
+    return names.astype("category").cat.add_categories("(missing)").fillna("(missing)")

@@ -1,0 +1,135 @@
+"""The columns that govern the split, or give each row a weight or a cost."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from rarelab.data.dates import describe_dates
+from rarelab.data.kinds import cell_error, find_kind
+from rarelab.data.names import find_column
+from rarelab.data.rows import Rows
+from rarelab.data.splits import Splitter
+from rarelab.errors import InputError
+from rarelab.runtime.cells import PLAIN, CellError, as_text, canonical, parse_numbers, to_numbers
+from rarelab.runtime.columns import State
+from rarelab.runtime.dates import days_since_1970, parse_dates
+from rarelab.settings import SplitSettings, flag
+
+Cost = float | State  # a number, or the column that holds each row's
+_COSTS = ("cost_false_alarm", "cost_miss")
+
+
+def _column(frame: pd.DataFrame, settings: SplitSettings, setting: str) -> pd.Series:
+    return frame[find_column(getattr(settings, setting), list(frame.columns), flag(setting))]
+
+
+def reserved_roles(frame: pd.DataFrame, settings: SplitSettings) -> dict[str, str]:
+    roles = {"group_column": "group", "time_column": "time", "sample_weight": "weight"}
+    return {
+        _column(frame, settings, setting).name: role
+        for setting, role in roles.items()
+        if getattr(settings, setting)
+    }
+
+
+def read_splitter(frame: pd.DataFrame, y: np.ndarray, settings: SplitSettings) -> Splitter:
+    splitter = Splitter(y)
+    if settings.group_column:
+        cells = _column(frame, settings, "group_column")
+        groups = pd.factorize(as_text(cells).map(canonical, na_action="ignore"))[0]
+        _require(cells, groups < 0, "governs the split, but has no group")
+        splitter = replace(splitter, groups=groups)
+    if settings.time_column:
+        times, are_dates = read_times(_column(frame, settings, "time_column"), settings)
+        splitter = replace(splitter, times=times, time_gap=_time_gap(settings.time_gap, are_dates))
+    return splitter
+
+
+def read_times(cells: pd.Series, settings: SplitSettings) -> tuple[np.ndarray, bool]:
+    """The times, in days if they are dates, and whether they are."""
+    times, odd = parse_numbers(cells)
+    reading = (
+        describe_dates(cells, settings.date_format) if odd.any() or settings.date_format else None
+    )
+    if reading:
+        times = days_since_1970(parse_dates(cells, reading["format"], reading.get("first_year"))[0])
+    _require(cells, ~np.isfinite(times), "governs the split, but has no date or number")
+    return times, bool(reading)
+
+
+def _time_gap(text: str | None, are_dates: bool) -> float:
+    if text is None:
+        return 0.0
+    try:
+        if are_dates and text[-1].isalpha():
+            gap = pd.Timedelta(text.replace("w", "W").replace("d", "D").replace("Day", "day"))
+            gap /= pd.Timedelta(days=1)
+        else:
+            gap = np.nan if are_dates else float(text)
+    except ValueError:
+        gap = np.nan
+    if not 0 <= gap < np.inf:
+        form = (
+            "dates, so give a span such as 30d or 12h"
+            if are_dates
+            else ("numbers, so give a plain number in their unit")
+        )
+        raise InputError(f"--time-gap cannot be {text!r}: the time column holds {form}.")
+    return float(gap)
+
+
+def describe_costs(frame: pd.DataFrame, settings: SplitSettings) -> list[Cost] | None:
+    """What a model stores to find a row's costs, if either comes from a column."""
+    if not any(isinstance(getattr(settings, name, None), str) for name in _COSTS):
+        return None
+    costs: list[Cost] = []
+    for name in _COSTS:
+        cost = getattr(settings, name)
+        if isinstance(cost, str):
+            cells = _column(frame, settings, name)
+            cost = {"name": cells.name, "kind": "number", "gap_values": []}
+            cost |= {} if (marks := _marks(cells)) == list(PLAIN) else {"marks": marks}
+            cost["median"] = float(np.median(_amounts(cells, "cost")))
+        costs.append(cost)
+    return costs
+
+
+def read_rows(
+    frame: pd.DataFrame, values: np.ndarray, y: np.ndarray, settings: SplitSettings
+) -> Rows:
+    weights = fit_weights = costs = None
+    if settings.sample_weight:
+        cells = _column(frame, settings, "sample_weight")
+        weights = fit_weights = _amounts(cells, "weight")
+        if (np.bincount(y, weights) == 0)[np.unique(y)].any():
+            raise InputError(f"Column {cells.name!r} gives one class no weight at all. Mend it.")
+    if settings.negative_rate:
+        weights = np.where(y, 1, 1 / settings.negative_rate) * (1 if weights is None else weights)
+    if described := describe_costs(frame, settings):
+        each = [_amounts(frame[c["name"]], "cost") if isinstance(c, dict) else c for c in described]
+        costs = np.column_stack(np.broadcast_arrays(*each))
+    return Rows(values, y, weights, fit_weights, costs)
+
+
+def _marks(cells: pd.Series) -> list[str | None]:
+    kind = find_kind(cells, None, [])
+    return list(kind.get("marks", PLAIN) if isinstance(kind, dict) else PLAIN)
+
+
+def _amounts(cells: pd.Series, what: str) -> np.ndarray:
+    try:
+        amounts = to_numbers(cells, _marks(cells))
+    except CellError as error:
+        raise cell_error(error) from None
+    _require(cells, ~(amounts >= 0), f"gives each row's {what}, but has no number of 0 or more")
+    return amounts
+
+
+def _require(cells: pd.Series, unusable: np.ndarray, fault: str) -> None:
+    if unusable.any():
+        row = cells.index[unusable.argmax()]
+        raise InputError(
+            f"Column {cells.name!r} {fault} in {unusable.sum():,} rows, first in row {row} "
+            f"({str(cells[row])!r}). Mend those cells, or remove the rows."
+        )

@@ -1,0 +1,105 @@
+"""The subsets among which CSSMC or an entropy sampler chose: their measures, and their scores."""
+
+import math
+import time
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.stats import rankdata
+
+from rarelab.evaluation.verdict import Association
+from rarelab.measures.curve import Curve
+from rarelab.samplers.kind import Resample
+from rarelab.samplers.population import Population
+from rarelab.samplers.subsets import COMMON_BINS, subset_measures
+from rarelab.samplers.view import evenly_spaced
+from rarelab.training.fit import fit_policy, thinned_for_speed
+from rarelab.training.folds import Fold
+from rarelab.training.policy import Policy
+
+MOST_CANDIDATES = 10
+SCORE_NAMES = ("f1", "roc_auc", "pr_auc")
+_QUICK_ROUNDS = 25
+_QUICK_CELLS = 150_000
+_QUICK_VALID_ROWS = 5_000
+QUICK_CLASSIFIER = f"a fixed LightGBM of {_QUICK_ROUNDS} trees with 8 leaves"
+_QUICK_PARAMS = {"learning_rate": 0.2, "num_leaves": 8, "reg_lambda": 1, "min_child_samples": 5}
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One subset that a sampler drew. `values` holds its measures and, if scored, its scores."""
+
+    values: dict[str, float]
+    chosen: bool
+
+
+def _subsets(resample: Resample, most: int | None) -> dict[int, Resample]:
+    """The chosen one and the first others, in the order drawn."""
+    if not (drawn := resample.candidates):
+        return {}
+    places = sorted(range(len(drawn.values)), key=lambda n: n != drawn.chosen)[:most]
+    return {place: replace(resample, kept=drawn.rows(place)) for place in sorted(places)}
+
+
+def measure_candidates(
+    population: Population, policy: Policy, resample: Resample, most: int | None
+) -> list[Candidate]:
+    """The measure that the sampler went by is its own figure, whichever estimator gave it."""
+    bins, drawn, found = policy.sampler_params.get("bins", COMMON_BINS), resample.candidates, []
+    for place, subset in _subsets(resample, most).items():
+        assert drawn
+        own = {drawn.measure: float(drawn.values[place])}
+        found.append(
+            Candidate(subset_measures(population, subset, bins) | own, place == drawn.chosen)
+        )
+    return found
+
+
+def score_candidates(
+    fold: Fold,
+    policy: Policy,
+    resample: Resample,
+    most: int | None,
+    quick: bool,
+    deadline: float = math.inf,
+) -> list[Candidate]:
+    """Train on each subset, the chosen one first. F1 is at the fold's own best threshold."""
+    candidates = measure_candidates(fold.population, policy, resample, most)
+    policy, rounds = replace(policy, sampler_params={}), None
+    if quick:
+        share = min(30 / fold.valid.values.shape[1], 1)
+        settings = _QUICK_PARAMS | {"colsample_bytree": share}
+        policy, rounds = Policy(policy.sampler, "lightgbm", {}, settings), _QUICK_ROUNDS
+        fold = replace(fold, valid=thinned_for_speed(fold.valid, _QUICK_VALID_ROWS))
+    pairs = zip(candidates, _subsets(resample, most).values(), strict=True)
+    for candidate, subset in sorted(pairs, key=lambda pair: not pair[0].chosen):
+        subset = _compact(subset, fold.population) if quick else subset
+        probability = fit_policy(fold, policy, subset, rounds, deadline).probability
+        if time.monotonic() > deadline:
+            break
+        curve = Curve.of(fold.valid.y, probability, fold.valid.weights)
+        scores = curve.scores(curve.best_f1_threshold())
+        candidate.values.update({name: float(scores[name]) for name in SCORE_NAMES})
+    return candidates
+
+
+def _compact(subset: Resample, population: Population) -> Resample:
+    """Copies become weights, and the class that all candidates share is thinned alike for all."""
+    kept, position = np.unique(subset.kept, return_inverse=True)
+    others = len(population.rows(1 - subset.label))
+    most = max(_QUICK_CELLS // population.columns.values.shape[1], 500)
+    shared = evenly_spaced(np.arange(others), most)
+    other = Resample(1 - subset.label, shared, np.full(len(shared), others / len(shared)))
+    return Resample(subset.label, kept, np.bincount(position, subset.weights), other=other)
+
+
+def association(groups: list[list[Candidate]], measure: str, metric: str) -> Association | None:
+    """Ranks are taken within each group, as folds and trials differ in more than the measure."""
+    ranks: list[list[float]] = [[], []]
+    for group in groups:
+        scored = [c.values for c in group if measure in c.values and metric in c.values]
+        if len(scored) > 1:
+            for name, found in zip((measure, metric), ranks, strict=True):
+                found += list(rankdata([values[name] for values in scored]) / (len(scored) + 1))
+    return Association.of(*ranks)

@@ -1,0 +1,104 @@
+"""What a sampler kept and which columns a model leans on."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from rarelab.runtime.columns import places
+from rarelab.runtime.predictor import Predictor
+from rarelab.samplers.view import evenly_spaced
+from rarelab.training.fit import draw
+from rarelab.training.folds import Fold
+from rarelab.training.policy import Policy
+
+SHOWN_COLUMNS = 10
+_POINTS_A_GROUP = 600
+_SHIFT_ROWS = 4_000
+_SHUFFLED_COLUMNS = 60
+
+
+@dataclass(frozen=True)
+class Portrait:
+    """`points` are on the first two principal components; `shifts` are by encoded column."""
+
+    policy: Policy
+    points: dict[str, np.ndarray]
+    cluster_sizes: np.ndarray | None
+    quotas: np.ndarray | None
+    shifts: np.ndarray
+
+
+def portrait(fold: Fold, policy: Policy) -> Portrait:
+    population, resample = fold.population, draw(fold, policy)
+    values, own = population.columns.values, population.rows(resample.label)
+    names = ("negatives", "positives")
+    made = values[:0] if resample.synthetic is None else resample.synthetic
+    groups = {
+        f"dropped {names[resample.label]}": np.delete(own, resample.kept),
+        names[1 - resample.label]: population.rows(1 - resample.label),
+        f"kept {names[resample.label]}": own[np.unique(resample.kept)],
+    }
+    shown = {name: values[evenly_spaced(rows, _POINTS_A_GROUP)] for name, rows in groups.items()}
+    shown["new rows"] = evenly_spaced(made, _POINTS_A_GROUP)
+    # Drawn in, so that a few far rows do not set the axes and crush the rest.
+    points = {name: np.arcsinh(population.view().apply(rows)) for name, rows in shown.items()}
+    everything = np.vstack(list(points.values()))
+    centre = everything.mean(axis=0)
+    axes = np.linalg.svd(everything - centre, full_matrices=False)[2][:2].T
+    axes = np.pad(axes, [(0, 0), (0, 2 - axes.shape[1])])
+
+    some = evenly_spaced(np.arange(len(resample.kept) + len(made)), _SHIFT_ROWS)
+    is_kept = some < len(resample.kept)
+    after = [
+        values[own[resample.kept[some[is_kept]]]],
+        made[some[~is_kept] - len(resample.kept)],
+    ]
+    return Portrait(
+        policy,
+        {name: (rows - centre) @ axes for name, rows in points.items() if len(rows)},
+        resample.facts.get("cluster_sizes"),
+        resample.facts.get("quotas"),
+        _shifts(
+            values[evenly_spaced(own, _SHIFT_ROWS)],
+            np.vstack(after),
+            population.columns.categorical,
+        ),
+    )
+
+
+def _shifts(before: np.ndarray, after: np.ndarray, categorical: np.ndarray) -> np.ndarray:
+    """The share of rows that would have to change their decile or level."""
+    shifts = []
+    for column, is_category in enumerate(categorical):
+        ordered = np.sort(before[:, column])
+        edges = np.unique(ordered if is_category else evenly_spaced(ordered, 11)[:-1])
+        shares = [
+            np.bincount(np.searchsorted(edges, rows[:, column]), minlength=len(edges) + 1)
+            / len(rows)
+            for rows in (before, after)
+        ]
+        shifts.append(np.abs(shares[0] - shares[1]).sum() / 2)
+    return np.array(shifts)
+
+
+def importance(model: Predictor, values: np.ndarray, deadline: float) -> dict[str, float]:
+    """Each column's share of how far the probabilities move when columns are shuffled.
+
+    Not scikit-learn's `permutation_importance`: a date's parts and a text's words must be
+    shuffled together, and the deadline must hold.
+    """
+    rng, columns = np.random.default_rng(0), model.state["columns"]
+    probability, where = model.probability(values), places(columns)
+    # On a wide table, only the columns that follow the score most closely are tried.
+    centred = np.nan_to_num(values).astype(float)
+    centred -= centred.mean(axis=0)
+    closeness = np.abs(probability @ centred) / (np.linalg.norm(centred, axis=0) + 1e-12)
+    moves: dict[str, float] = {}
+    for index in np.argsort([-closeness[place].max() for place in where])[:_SHUFFLED_COLUMNS]:
+        shuffled = values.copy()
+        shuffled[:, where[index]] = rng.permutation(values[:, where[index]])
+        moves[columns[index]["name"]] = np.abs(model.probability(shuffled) - probability).mean()
+        if time.monotonic() > deadline and len(moves) >= SHOWN_COLUMNS:
+            break
+    return {name: float(move / (sum(moves.values()) or 1)) for name, move in moves.items()}

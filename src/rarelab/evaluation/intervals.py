@@ -1,0 +1,99 @@
+"""Scores on rows that chose nothing, with bootstrap intervals."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse, stats
+
+from rarelab.data.rows import Rows
+from rarelab.evaluation.verdict import Difference
+from rarelab.measures.curve import Curve, f1_of_flags, measure
+
+_SAMPLES = 600
+# Rows are resampled in this many random pools at most, which keeps their variance.
+_POOLS = 600
+_MOST_CURVE_POSITIVES = 1_500
+_RANKING = ("pr_auc", "roc_auc")
+
+Samples = dict[str, np.ndarray]
+
+
+class Bootstrap:
+    """The same resamples for every model, so that their differences are paired.
+
+    `units` holds a code a row for each way in which rows are tied, such as groups or blocks of
+    time. Each is resampled whole, and the widest interval counts.
+    """
+
+    def __init__(self, rows: Rows, units: list[np.ndarray]) -> None:
+        self.rows, self._draws, rng = rows, [], np.random.default_rng(0)
+        for unit in units or [np.arange(len(rows))]:
+            codes = np.unique(unit, return_inverse=True)[1]
+            count = min(codes.max() + 1, _POOLS)
+            pool = rng.permutation(codes.max() + 1)[codes] % count
+            self._draws.append((pool, rng.multinomial(count, np.full(count, 1 / count), _SAMPLES)))
+
+    def samples(self, probability: np.ndarray, flagged: np.ndarray) -> list[Samples]:
+        y, weights = self.rows.y, self.rows.weights
+        ranking = Curve.of(y, _coarse(probability, y), weights)
+        decision = Curve.of(y, flagged, weights, 0.5)
+        found = []
+        with np.errstate(invalid="ignore", divide="ignore"):  # a sample may lack positives
+            for pool, times in self._draws:
+                ranked = self._resampled(ranking, pool, times).scores(-np.inf)
+                decided = self._resampled(decision, pool, times).scores(0.5)
+                found.append(decided | {name: ranked[name] for name in _RANKING})
+        return found
+
+    def interval(self, samples: list[np.ndarray], level: float = 0.95) -> tuple[float, float]:
+        ends = []
+        for (pool, times), values in zip(self._draws, samples, strict=True):
+            # Percentiles are too narrow on few units, so they are widened as Student's t is.
+            units = max(min(times.shape[1], len(np.unique(pool[self.rows.y == 1]))), 2)
+            reach = stats.t.ppf((1 + level) / 2, units - 1) * np.sqrt(units / (units - 1))
+            ends.append(np.nanquantile(values, stats.norm.cdf([-reach, reach])))
+        return float(np.min(ends)), float(np.max(ends))
+
+    def _resampled(self, curve: Curve, pool: np.ndarray, times: np.ndarray) -> Curve:
+        weights = np.ones(len(pool)) if self.rows.weights is None else self.rows.weights
+        shape = (2 * len(curve.lowest), times.shape[1])
+        by_pool = sparse.csr_array((weights, (2 * curve.group + self.rows.y, pool)), shape)
+        counts = (by_pool @ times.T).T
+        return replace(curve, negatives=counts[:, 0::2], positives=counts[:, 1::2])
+
+
+def _coarse(probability: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """With many positives, so many ranks tell the spread as well as all would."""
+    hits = np.sort(probability[y == 1])
+    if len(hits) <= _MOST_CURVE_POSITIVES:
+        return probability
+    return np.searchsorted(hits[:: len(hits) // _MOST_CURVE_POSITIVES + 1], probability, "right")
+
+
+@dataclass(frozen=True)
+class Tested:
+    """One model on some rows: its scores, and their 95% intervals."""
+
+    probability: np.ndarray
+    flagged: np.ndarray
+    scores: dict[str, float]
+    intervals: dict[str, tuple[float, float]]
+    samples: list[Samples]
+
+    @classmethod
+    def of(cls, bootstrap: Bootstrap, probability: np.ndarray, flagged: np.ndarray) -> "Tested":
+        y, weights = bootstrap.rows.y, bootstrap.rows.weights
+        ranked = measure(y, probability, 0.5, weights)
+        scores = measure(y, flagged, 0.5, weights) | {k: ranked[k] for k in (*_RANKING, "brier")}
+        scores["f1_at_half"] = f1_of_flags(y, probability >= 0.5, weights)
+        samples = bootstrap.samples(probability, flagged)
+        intervals = {name: bootstrap.interval([s[name] for s in samples]) for name in samples[0]}
+        return cls(probability, flagged, scores, intervals, samples)
+
+    def minus(
+        self, other: "Tested", bootstrap: Bootstrap, metric: str, level: float = 0.95
+    ) -> Difference:
+        gaps = [a[metric] - b[metric] for a, b in zip(self.samples, other.samples, strict=True)]
+        return Difference(
+            self.scores[metric] - other.scores[metric], *bootstrap.interval(gaps, level), 0
+        )

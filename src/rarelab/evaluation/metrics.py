@@ -1,0 +1,59 @@
+"""The score that decides, and all scores of a policy's folds."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from rarelab.data.rows import Rows
+from rarelab.measures.curve import Curve, best_score, measure
+
+
+@dataclass(frozen=True)
+class Metric:
+    """One of ours by `name`, or a scikit-learn `scorer` with the user's two `labels`."""
+
+    name: str
+    scorer: Any = None
+    labels: tuple[Any, ...] = ()
+
+    def __call__(self, rows: Rows, probability: np.ndarray, cut: float | None = None) -> float:
+        """Without a `cut`, a metric that needs one gets the best for these same rows."""
+        if self.scorer is None:
+            return best_score(rows.y, probability, self.name, rows.weights)
+        if cut is None:
+            cut = Curve.of(rows.y, probability, rows.weights).best_f1_threshold()
+        weights = {} if rows.weights is None else {"sample_weight": rows.weights}
+        truth = np.array(self.labels)[rows.y]
+        return float(self.scorer(_Scored(self.labels, cut), probability[:, None], truth, **weights))
+
+
+class _Scored(ClassifierMixin, BaseEstimator):
+    """What a scorer takes for a classifier. Its rows are their own probabilities."""
+
+    def __init__(self, labels: tuple[Any, ...], cut: float) -> None:
+        self.labels, self.cut, self.classes_ = labels, cut, np.sort(labels)
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        return np.hstack([1 - X, X])[:, np.argsort(self.labels)]
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return np.array(self.labels)[(X[:, 0] >= self.cut).astype(int)]
+
+
+def fold_scores(
+    held_out: list[Rows], probabilities: list[np.ndarray], repeats: list[int], metric: Metric
+) -> list[dict[str, float]]:
+    """Each fold's threshold is tuned on the other folds of its repeat, where there are any."""
+    found = []
+    for fold, (rows, probability) in enumerate(zip(held_out, probabilities, strict=True)):
+        others = [n for n, r in enumerate(repeats) if n != fold and r == repeats[fold]] or [fold]
+        cut = Curve.of(
+            np.concatenate([held_out[n].y for n in others]),
+            np.concatenate([probabilities[n] for n in others]),
+            None if rows.weights is None else np.hstack([held_out[n].weights for n in others]),  # type: ignore[misc]
+        ).best_f1_threshold()
+        own = {metric.name: metric(rows, probability, cut)} if metric.scorer else {}
+        found.append(measure(rows.y, probability.astype(float), cut, rows.weights) | own)
+    return found

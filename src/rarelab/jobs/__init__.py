@@ -1,1 +1,0 @@
-"""One file a command. A job joins the other packages, and decides nothing that they could."""

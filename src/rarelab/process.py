@@ -1,0 +1,53 @@
+"""Care of the process itself: signals, garbage collection, and other libraries' hooks."""
+
+import atexit
+import gc
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+def collect_garbage_less_often() -> None:
+    """For our own processes. At Python's defaults, it costs seconds at start and at exit."""
+    gc.set_threshold(20_000, 20, 20)
+    atexit.register(gc.freeze)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Ctrl-C and SIGTERM wait until the block is done, unless the user insists."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    received: list[int] = []
+
+    def restore() -> None:
+        while before:
+            signal.signal(*before.popitem())
+
+    def hold(number: int, frame: object) -> None:
+        received.append(number)
+        if len(received) > 2:  # `mlflow run` passes each on, so one press can arrive twice
+            restore()
+            signal.raise_signal(number)
+
+    before = {number: signal.signal(number, hold) for number in STOP_SIGNALS}
+    try:
+        yield
+    finally:
+        restore()
+    if received:
+        signal.raise_signal(received[0])
+
+
+def without_autologging() -> AbstractContextManager[Any]:
+    """Or every fit of ours would become a run. MLflow is not imported just to find that out."""
+    loaded = sys.modules.get("mlflow.utils.autologging_utils")
+    if not loaded or getattr(loaded, "_AUTOLOGGING_GLOBALLY_DISABLED", False):  # it does not nest
+        return nullcontext()
+    return loaded.disable_autologging()

@@ -1,0 +1,126 @@
+"""From raw rows to one matrix, as the columns that were learnt in training say."""
+
+from collections.abc import Iterable
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .cells import PLAIN, Levels, canonical, to_numbers, to_word_ids, without
+from .dates import days_since_1970, to_dates, to_seconds
+
+State = dict[str, Any]
+DATE_PARTS = ("days", "month", "day", "day_of_week", "hour")
+_LARGEST = 1e37  # leaves float32 room for a sum
+_FEW_ROWS = 16
+
+
+class ColumnError(ValueError):
+    """The rows lack a column that the model needs, or have it twice."""
+
+
+def places(columns: list[State]) -> list[slice]:
+    """Where each column is in the matrix. A date takes several places, and so does text."""
+    widths = [len(DATE_PARTS) if c["kind"] == "date" else c.get("slots", 1) for c in columns]
+    return [slice(end - n, end) for n, end in zip(widths, accumulate(widths), strict=True)]
+
+
+def sources(columns: list[State]) -> list[State]:
+    """The table's column behind each column of the matrix."""
+    pairs = zip(columns, places(columns), strict=True)
+    return [column for column, place in pairs for _ in range(place.start, place.stop)]
+
+
+def find_columns(header: Iterable[Any], names: list[str]) -> list[int]:
+    """Each name's position. Padding, Unicode form and, if that is clear, letter case may differ."""
+    given = [canonical(str(name)).strip() for name in header]
+    exact = {name: place for place, name in enumerate(given)}
+    found, missing = [], []
+    for name in names:
+        key = canonical(name)
+        matches = [exact[key]] if key in exact and len(exact) == len(given) else []
+        matches = matches or [place for place, other in enumerate(given) if other == key]
+        if not matches:
+            free = [n for n, other in enumerate(given) if other not in names]
+            matches = [n for n in free if given[n].casefold() == key.casefold()]
+        if len(matches) > 1:
+            raise ColumnError(f"Several columns could be {name!r}. Keep one of them.")
+        found += matches
+        missing += [] if matches else [name]
+    if missing:
+        raise ColumnError(f"Model is missing inputs {missing}: these rows lack those columns.")
+    return found
+
+
+def magnitudes(cells: pd.Series, column: State) -> np.ndarray:
+    """A number, a duration's seconds or a date's days, in full precision."""
+    cells = without(cells, column["gap_values"])
+    if column["kind"] == "date":
+        return days_since_1970(to_dates(cells, column["format"], column.get("first_year")))
+    if column["kind"] == "duration":
+        return to_seconds(cells)
+    return to_numbers(cells, column.get("marks", PLAIN))
+
+
+def _for_float32(numbers: np.ndarray, column: State) -> np.ndarray:
+    if "offset" in column:
+        numbers = (numbers - column["offset"]) / column["scale"]
+    return numbers.clip(-_LARGEST, _LARGEST)
+
+
+class Encoder:
+    def __init__(self, columns: list[State]) -> None:
+        self.columns, self.places = columns, places(columns)
+        self.names = [column["name"] for column in columns]
+        self._levels = {
+            c["name"]: Levels(c["levels"], c.get("missing_level")) for c in columns if "levels" in c
+        }
+        self._vocabularies = {
+            c["name"]: {word: n for n, word in enumerate(c["words"], 1)}
+            for c in columns
+            if "words" in c
+        }
+
+    def __call__(self, frame: pd.DataFrame) -> np.ndarray:
+        positions = find_columns(frame.columns.tolist(), self.names)
+        values = np.empty((len(frame), self.places[-1].stop), dtype=np.float32)
+        few = frame.to_numpy(dtype=object).T.tolist() if len(frame) <= _FEW_ROWS else None
+        for column, place, position in zip(self.columns, self.places, positions, strict=True):
+            if few and (plain := self._plain(few[position], column)) is not None:
+                values[:, place.start] = plain
+            else:
+                values[:, place] = self._features(frame.iloc[:, position], column)
+        return values
+
+    def _plain(self, cells: list[Any], column: State) -> list[float] | None:
+        """Cells that need no parsing skip pandas, which costs a request more than its trees do."""
+        if column["gap_values"] or "offset" in column:
+            return None
+        if column["kind"] == "number":
+            ready = all(type(c) in (float, int) and not abs(c) > _LARGEST for c in cells)
+            return cells if ready else None
+        if levels := self._levels.get(column["name"]):
+            codes = [levels.exact.get(cell, -1) if type(cell) is str else -1 for cell in cells]
+            return None if -1 in codes else [*codes]
+        return None
+
+    def _features(self, cells: pd.Series, column: State) -> np.ndarray:
+        name, kind = column["name"], column["kind"]
+        if kind in ("number", "duration"):
+            return _for_float32(magnitudes(cells, column), column)[:, None]
+        cells = without(cells, column["gap_values"])
+        if kind == "category":
+            return self._levels[name].codes(cells)[:, None]
+        if kind == "text":
+            return to_word_ids(cells, self._vocabularies[name], column["slots"])
+        dates = to_dates(cells, column["format"], column.get("first_year"))
+        parts = [getattr(dates.dt, part) for part in DATE_PARTS[1:]]
+        return np.column_stack([_for_float32(days_since_1970(dates), column), *parts])
+
+
+def missing_cells(block: np.ndarray, column: State) -> np.ndarray:
+    """Which rows of one column's part of the matrix hold nothing."""
+    if column["kind"] == "category":
+        return block[:, 0] == len(column["levels"]) + 1
+    return block[:, 0] == 0 if column["kind"] == "text" else np.isnan(block[:, 0])

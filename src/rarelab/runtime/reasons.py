@@ -1,0 +1,65 @@
+"""Why a row scores as it does: how far its log-odds fall when a column takes typical values.
+
+It works on the user's own columns, before any pair or date part is formed, and so is the same
+for every classifier and for a blend.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from .cells import as_text
+from .columns import State, find_columns, places
+from .scorers import logit
+
+_MOST_COLUMNS = 60
+_BATCH_CELLS = 2_000_000
+_LEAST_EFFECT = 0.01
+
+
+def strongest_reasons(
+    probability: Callable[[np.ndarray], np.ndarray],
+    state: State,
+    frame: pd.DataFrame,
+    values: np.ndarray,
+    count: int,
+) -> dict[str, np.ndarray]:
+    """`reason_1` and so on, as "column = value"; empty where no further column raises the score."""
+    columns, profile = state["columns"], state.get("profile")
+    tried = np.arange(len(columns))
+    if profile:
+        importance = np.array([about["importance"] for about in profile["columns"]])
+        tried = np.argsort(-importance, kind="stable")[:_MOST_COLUMNS]
+    own, where = logit(probability(values)), places(columns)
+    effects = np.empty((len(values), len(tried)))
+    for slot, index in enumerate(tried):
+        typical = profile["columns"][index]["typical"] if profile else _blank(columns[index])
+        effects[:, slot] = own - _log_odds_with(probability, values, where[index], typical)
+    order = np.argsort(-effects, axis=1, kind="stable")[:, :count]
+    reasons = np.full((len(values), count), "", dtype=object)
+    positions = find_columns(frame.columns, [columns[index]["name"] for index in tried])
+    for slot, index in enumerate(tried):
+        rows, ranks = np.nonzero((order == slot) & (effects[:, [slot]] > _LEAST_EFFECT))
+        cells = as_text(frame.iloc[rows, positions[slot]]).fillna("(missing)")
+        reasons[rows, ranks] = [f"{columns[index]['name']} = {cell}" for cell in cells]
+    return {f"reason_{rank + 1}": reasons[:, rank] for rank in range(count)}
+
+
+def _blank(column: State) -> np.ndarray:
+    """Format 1 stored no typical values, so there the column is taken away."""
+    return np.array([[len(column["levels"]) if "levels" in column else np.nan]])
+
+
+def _log_odds_with(
+    probability: Callable[[np.ndarray], np.ndarray],
+    values: np.ndarray,
+    place: slice,
+    typical: np.ndarray,
+) -> np.ndarray:
+    means = []
+    for chunk in np.array_split(values, values.size * len(typical) // _BATCH_CELLS + 1):
+        changed = np.tile(chunk, (len(typical), 1))
+        changed[:, place] = np.repeat(typical, len(chunk), axis=0)
+        means.append(logit(probability(changed)).reshape(len(typical), len(chunk)).mean(axis=0))
+    return np.concatenate(means)

@@ -1,0 +1,157 @@
+"""The rules by which `champion`, `challenger` and `blend` move. Every move is told."""
+
+import re
+import shlex
+from dataclasses import dataclass, field
+
+from mlflow import MlflowClient
+from mlflow.entities.model_registry import ModelVersion
+
+from rarelab.errors import Notice
+from rarelab.tracking.registry import registry_lock
+from rarelab.tracking.store import guarded
+
+RULE_TAG = "threshold_rule"
+BLEND_TAG = "blend_version"
+PROMOTION_TAG = "promotion"
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A cross-validated score. Only scores with the same `basis` compare."""
+
+    metric: str
+    score: float
+    data_digest: str
+    folds_digest: str
+
+    @property
+    def basis(self) -> str:
+        return f"{self.metric} on data {self.data_digest}, folds {self.folds_digest}"
+
+    def tags(self) -> dict[str, str]:
+        return {"cv_score": repr(self.score), "cv_basis": self.basis}
+
+
+@dataclass
+class Placement:
+    """The alias that a version got, what moved, and how to undo that or to promote it."""
+
+    alias: str
+    moves: list[str] = field(default_factory=list)
+    advice: str = ""
+    notices: list[Notice] = field(default_factory=list)
+
+
+def place(client: MlflowClient, name: str, number: str, standing: Standing | None) -> Placement:
+    """Test scores play no part. Without a `standing`, only an empty place can be taken."""
+    with guarded(), registry_lock():
+        before, new = aliases_of(client, name), client.get_model_version(name, number)
+        if "champion" not in before:
+            return _crown(client, new, before)
+        champion = client.get_model_version(name, before["champion"])
+        if not (reason := _why_it_stays(champion, standing)):
+            return _crown(client, new, before)
+        after = {"challenger": number}
+        if "blend" not in before and champion.tags.get("cv_basis") == new.tags.get("cv_basis"):
+            after |= {"blend": new.tags[BLEND_TAG]} if BLEND_TAG in new.tags else {}
+        placement = _move(client, name, before, before | after, "challenger")
+    uri, by_hand = f"models:/{name}/{number}", _command(name, {"champion": number}, {})
+    placement.advice = (
+        f"{reason} To promote it on evidence, run: rarelab evaluate --model {shlex.quote(uri)} "
+        f"--data NEW_ROWS --promote true\nTo promote it by hand, run: {by_hand}"
+    )
+    placement.notices = _rule_notices(champion, new)
+    return placement
+
+
+def promote(client: MlflowClient, name: str, number: str, why: str) -> Placement:
+    with guarded(), registry_lock():
+        client.set_model_version_tag(name, number, PROMOTION_TAG, why)
+        return _crown(client, client.get_model_version(name, number), aliases_of(client, name))
+
+
+def link_blend(client: MlflowClient, name: str, number: str, blend: str) -> None:
+    """So that the blend can follow, whenever this version becomes the champion."""
+    with guarded():
+        client.set_model_version_tag(name, number, BLEND_TAG, blend)
+
+
+def aliases_of(client: MlflowClient, name: str) -> dict[str, str]:
+    with guarded():
+        return {alias: str(n) for alias, n in client.get_registered_model(name).aliases.items()}
+
+
+def _why_it_stays(champion: ModelVersion, standing: Standing | None) -> str:
+    holder = f"The champion, version {champion.version},"
+    if standing is None:
+        return f"{holder} stays until a comparison on new rows speaks against it."
+    if champion.tags.get("cv_basis") != standing.basis:
+        return f"{holder} was scored on other data, folds or metric."
+    if (score := float(champion.tags["cv_score"])) >= standing.score:
+        return (
+            f"{holder} has a cross-validated {standing.metric} of {score:.4f}, and this one "
+            f"{standing.score:.4f}."
+        )
+    return ""
+
+
+def _crown(client: MlflowClient, new: ModelVersion, before: dict[str, str]) -> Placement:
+    """The blend goes with its champion, and a challenger that is not newer has lost."""
+    number = str(new.version)
+    after = before | {"champion": number}
+    if "blend" in before or BLEND_TAG in new.tags:
+        after["blend"] = new.tags.get(BLEND_TAG, number)
+    if int(before.get("challenger", 0)) <= int(number):
+        after.pop("challenger", None)
+    placement = _move(client, new.name, before, after, "champion")
+    if "champion" in before:
+        placement.advice = f"To undo this, run: {_command(new.name, before, after)}"
+        placement.notices = _rule_notices(
+            client.get_model_version(new.name, before["champion"]), new
+        )
+    return placement
+
+
+def _move(
+    client: MlflowClient, name: str, before: dict[str, str], after: dict[str, str], alias: str
+) -> Placement:
+    moves = []
+    for each in [each for each in after | before if before.get(each) != after.get(each)]:
+        if each not in after:
+            client.delete_registered_model_alias(name, each)
+            moves.append(f"{each} was taken off version {before[each]}")
+            continue
+        client.set_registered_model_alias(name, each, after[each])
+        origin = f"moved from version {before[each]} to" if each in before else "is now"
+        moves.append(f"models:/{name}@{each} {origin} version {after[each]}")
+    return Placement(alias, moves)
+
+
+def _command(name: str, wanted: dict[str, str], now: dict[str, str]) -> str:
+    """A shell command that takes the aliases from `now` to `wanted`."""
+    calls = [
+        f"c.set_registered_model_alias({name!a}, {alias!a}, {number})"
+        for alias, number in wanted.items()
+        if now.get(alias) != number
+    ]
+    calls += [f"c.delete_registered_model_alias({name!a}, {a!a})" for a in now if a not in wanted]
+    code = "; ".join(["import mlflow", "c = mlflow.MlflowClient()", *calls]).replace("'", '"')
+    return f"python -c {shlex.quote(code)}"
+
+
+def _rule(version: ModelVersion) -> str | None:
+    """Format 1 has it only on the card."""
+    on_card = re.search(r"for the (.+?): out of fold", version.description or "")
+    return version.tags.get(RULE_TAG) or (on_card and on_card[1])
+
+
+def _rule_notices(champion: ModelVersion, new: ModelVersion) -> list[Notice]:
+    if _rule(champion) in (None, _rule(new)):
+        return []
+    message = (
+        f"The threshold rule has CHANGED. Version {new.version} is set for the {_rule(new)}, but "
+        f"the champion before it, version {champion.version}, for the {_rule(champion)}. If that "
+        "was not meant, run `rarelab register` with the champion's rule."
+    )
+    return [Notice("threshold_rule_changed", message)]

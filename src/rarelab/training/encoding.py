@@ -1,0 +1,118 @@
+"""Learning, from training rows, the encodings that `runtime.features` applies."""
+
+import numpy as np
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+
+from rarelab.measures.columns import Columns
+from rarelab.runtime.columns import State, places, sources
+from rarelab.runtime.features import dense, text_features
+from rarelab.samplers.view import evenly_spaced
+
+# With more levels than this, a category becomes one number: its level's rate of positives.
+MAX_ONE_HOT_LEVELS = 16
+_PRIOR_POSITIVES = 5
+_CROSS_FIT_PARTS = 5
+_FIT_ROWS = 20_000
+_KNOTS = np.linspace(0.01, 0.99, 9)
+
+
+def learn_encodings(
+    values: np.ndarray, y: np.ndarray, columns: list[State], seed: int
+) -> tuple[Columns, State]:
+    """The encoded rows, and the encodings. A row's own is learnt without it, or it would leak."""
+    levels = np.array([len(column.get("levels", ())) for column in sources(columns)])
+    many = np.flatnonzero(levels > MAX_ONE_HOT_LEVELS)
+    texts = [(c, place) for c, place in zip(columns, places(columns), strict=True) if "words" in c]
+    encodings: State = {"level_rates": [], "word_weights": []}
+    if len(many) or texts:
+        values = values.copy()
+        parts = np.random.default_rng(seed).integers(_CROSS_FIT_PARTS, size=len(y))
+    for index in many:
+        values[:, index], rates = _level_rates(values[:, index], y, levels[index] + 2, parts)
+        encodings["level_rates"].append({"column": int(index), "rates": rates})
+    for column, place in texts:
+        values[:, place], found = _word_weights(values[:, place], y, len(column["words"]), parts)
+        encodings["word_weights"].append({"columns": [place.start, place.stop], **found})
+    return Columns(values, (levels > 0) & (levels <= MAX_ONE_HOT_LEVELS)), encodings
+
+
+def _level_rates(
+    codes: np.ndarray, y: np.ndarray, count: int, parts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """scikit-learn's `TargetEncoder` does this too, but is too slow to run in every fold."""
+    levels, prior = codes.astype(int), y.mean()
+    hits, rows = (
+        np.bincount(parts * count + levels, weights, _CROSS_FIT_PARTS * count).reshape(-1, count)
+        for weights in (y, None)
+    )
+
+    def rates(hits: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        return ((hits + _PRIOR_POSITIVES) / (rows + _PRIOR_POSITIVES / prior)).astype(np.float32)
+
+    crossed = rates(hits.sum(0) - hits, rows.sum(0) - rows)[parts, levels]
+    return crossed, rates(hits.sum(0), rows.sum(0))
+
+
+def _word_weights(
+    block: np.ndarray, y: np.ndarray, words: int, parts: np.ndarray
+) -> tuple[np.ndarray, State]:
+    ids = block.astype(np.int32)
+    rows, slots = np.nonzero(ids)
+    length = np.sqrt(np.bincount(rows, minlength=len(y)).clip(1))
+    bags = sparse.csr_array((1 / length[rows], (rows, ids[rows, slots])), (len(y), words + 1))
+
+    def weights(among: np.ndarray) -> np.ndarray:
+        among = evenly_spaced(among, 2 * _FIT_ROWS)
+        if len(np.unique(y[among])) < 2:
+            return np.zeros(words + 1, dtype=np.float32)
+        model = LogisticRegression(C=3, tol=1e-3, max_iter=60).fit(bags[among], y[among])
+        return model.coef_[0].astype(np.float32)
+
+    whole = weights(np.arange(len(y)))
+    worth = np.abs(whole) * np.sqrt(np.bincount(ids[rows, slots], minlength=words + 1))
+    flagged = 1 + np.argsort(-worth[1:], kind="stable")[: ids.shape[1] - 2]
+    features = text_features(ids, encoding := {"weights": whole, "flagged": flagged})
+    for part in range(_CROSS_FIT_PARTS):
+        own = np.flatnonzero(parts == part)
+        features[own, 0] = bags[own] @ weights(np.flatnonzero(parts != part))
+    return features, encoding
+
+
+def fit_scaling(columns: Columns, splines: bool = False) -> State:
+    """Centre on the median, and scale by a spread that outliers do not inflate."""
+    sample = evenly_spaced(columns.values, _FIT_ROWS)
+    numbers = np.sort(sample[:, ~columns.categorical].astype(float), axis=0)
+    filled = np.isfinite(numbers).sum(axis=0)
+    places = (np.array([[0], [0.02], [0.5], [0.98], [1]]) * np.maximum(filled - 1, 0)).astype(int)
+    least, low, centre, high, most = np.nan_to_num(np.take_along_axis(numbers, places, axis=0))
+    numbers = np.where(np.isnan(numbers), centre, numbers)
+    scale = numbers.clip(low, high).std(axis=0)
+    scale = np.where(low < high, scale, numbers.std(axis=0))
+    # A flag keeps its own scale, like a one-hot column: a rare one must not loom large.
+    is_flag = ((numbers == least) | (numbers == most)).all(axis=0)
+    scale = np.where(is_flag, most - least, scale).clip(max=1e37).astype(np.float32)
+    pairs = [
+        (column, level)
+        for column in np.flatnonzero(columns.categorical)
+        for level in np.unique(sample[:, column])
+    ]
+    one_hot_columns, one_hot_levels = np.array(pairs, dtype=int).reshape(-1, 2).T
+    scaling = {
+        "numeric": ~columns.categorical,
+        "centre": centre.astype(np.float32),
+        "scale": np.where(scale > 0, scale, np.float32(1)),
+        "flagged": filled < 0.995 * len(sample),
+        "one_hot_columns": one_hot_columns,
+        "one_hot_levels": one_hot_levels,
+    }
+    if splines:
+        scaling["splines"] = _knots(dense(sample, scaling)[:, : len(centre)], ~is_flag)
+    return scaling
+
+
+def _knots(scaled: np.ndarray, varied: np.ndarray) -> State:
+    knots = np.quantile(scaled, _KNOTS, axis=0, method="nearest").T
+    widths = np.diff(knots, axis=1)
+    columns, steps = np.nonzero((widths > 1e-3) & varied[:, None])
+    return {"columns": columns, "starts": knots[columns, steps], "widths": widths[columns, steps]}

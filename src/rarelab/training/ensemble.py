@@ -1,0 +1,85 @@
+"""Choosing a blend from held-out scores: Caruana's ensemble selection, by log loss."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from rarelab.data.rows import Rows
+from rarelab.runtime.predictor import calibrate
+from rarelab.training.calibration import fit_calibration, telling_rows
+
+_START = 3
+_STEPS = 12
+
+Score = Callable[[Rows, np.ndarray], float]
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """The held-out rows of some folds, end to end. `place` is each one's place in the table."""
+
+    rows: Rows
+    fold: np.ndarray
+    place: np.ndarray
+
+    @classmethod
+    def of(cls, table: Rows, folds: list[np.ndarray]) -> "HeldOut":
+        place = np.concatenate(folds)
+        fold = np.repeat(np.arange(len(folds)), [len(rows) for rows in folds])
+        return cls(table.without_values().take(place), fold, place)
+
+    def calibrated(self, scores: np.ndarray) -> tuple[list[float], np.ndarray]:
+        calibration = fit_calibration(self.rows.y, scores, self.rows.weights)
+        return calibration, calibrate(scores.astype(float), calibration)
+
+
+def choose_blend(
+    held_out: HeldOut, scores: np.ndarray, score: Score, affordable: Callable[[np.ndarray], bool]
+) -> np.ndarray:
+    """A weight for each row of calibrated `scores`, the first of which is the champion's.
+
+    With few positives the log loss is a steadier guide than the metric. The metric has the last
+    word, on rows that chose nothing: each fold judges the blend, and the single best, that the
+    other rows choose. The champion stays alone unless the blends win.
+    """
+    rows, weights = telling_rows(held_out.rows.y, scores.mean(axis=0), held_out.rows.weights)
+    y, scores = held_out.rows.y[rows], scores[:, rows]
+    fold, place = held_out.fold[rows], held_out.place[rows]
+    table = Rows(scores.T, y, weights)
+
+    def choice(among: np.ndarray) -> tuple[np.ndarray, int]:
+        part = table.take(among)
+        best_first = np.argsort([-score(part, column) for column in part.values.T], kind="stable")
+        return select_ensemble(part, best_first, affordable), best_first[0]
+
+    gain = 0.0
+    for number in np.unique(fold):
+        judging = table.take(np.flatnonzero(fold == number))
+        counts, best = choice(np.flatnonzero(~np.isin(place, place[fold == number])))
+        if 0 < judging.y.sum() < len(judging):
+            gain += score(judging, judging.values @ counts) - score(
+                judging, judging.values[:, best]
+            )
+    return choice(np.arange(len(y)))[0] if gain > 0 else np.eye(len(scores))[0]
+
+
+def select_ensemble(
+    rows: Rows, best_first: np.ndarray, affordable: Callable[[np.ndarray], bool]
+) -> np.ndarray:
+    """Start from the best few, and add whichever member lowers the log loss most, again and again.
+
+    `rows.values` has a column of probabilities for each policy.
+    """
+    chances = np.where(rows.y[:, None], rows.values, 1 - rows.values).T.astype(np.float32)
+    weights = np.ones(len(rows)) if rows.weights is None else rows.weights
+    steps, counts = np.eye(len(chances)), np.zeros(len(chances))
+    for member in best_first:
+        if counts.sum() < _START and affordable(counts + steps[member] > 0):
+            counts[member] = 1
+    for _ in range(_STEPS - _START):
+        total = counts.astype(np.float32) @ chances
+        fits = np.log(total + chances + np.float32(1e-12)) @ weights.astype(np.float32)
+        order = np.argsort(-fits, kind="stable")
+        counts[next((n for n in order if affordable(counts + steps[n] > 0)), 0)] += 1
+    return counts / counts.sum()

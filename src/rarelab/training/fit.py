@@ -1,0 +1,192 @@
+"""Fitting one policy on one fold: resample, encode, fit, and correct for the resampling."""
+
+import math
+import time
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from rarelab.classifiers.base import FitInput, Matrix
+from rarelab.data.rows import Rows
+from rarelab.measures.columns import Columns
+from rarelab.runtime.columns import State
+from rarelab.runtime.features import classifier_input, with_pairs
+from rarelab.runtime.scorers import Scorer, sigmoid
+from rarelab.samplers.kind import Resample
+from rarelab.samplers.view import evenly_spaced
+from rarelab.threads import allowed_threads
+from rarelab.training.calibration import prior_correction
+from rarelab.training.encoding import fit_scaling
+from rarelab.training.folds import Fold
+from rarelab.training.pairs import related_pairs
+from rarelab.training.policy import Policy
+
+_EVAL_ROWS_A_CLASS = 8_000
+_SCALING_ROWS = 20_000
+_CHUNK_ROWS = 20_000
+_MOST_PAIR_CELLS = 1_000_000
+_MOST_DENSE_PAIRS = 24
+
+
+@dataclass(frozen=True)
+class FoldFit:
+    """One model for each draw. `probability` is for the validation rows, on the true base rate.
+
+    `flagged` marks the rows above 0.5 before that correction, as papers on resampling count.
+    `scoring_seconds` is what the stored models need for as many rows.
+    """
+
+    models: list[State]
+    sampler: dict[str, Any]
+    probability: np.ndarray
+    flagged: np.ndarray
+    train_rows: int
+    rounds: int | None
+    scoring_seconds: float
+
+
+def draw(fold: Fold, policy: Policy, number: int = 0) -> Resample:
+    """The same fold, policy and number give the same rows in any process."""
+    kind = fold.kinds.samplers[policy.sampler]
+    return kind.resample(fold.population, policy.sampler_params, _rng(fold, number))
+
+
+def fit_policy(
+    fold: Fold,
+    policy: Policy,
+    first: Resample,
+    rounds: int | None = None,
+    deadline: float = math.inf,
+) -> FoldFit:
+    """With `rounds`, an iterative model runs that long and never sees the validation rows."""
+    sampler, population = fold.kinds.samplers[policy.sampler], fold.population
+    draws, resample = policy.sampler_params.get("draws", 1), first
+    fits: list[tuple[State, Scorer, dict[str, Any]]] = []
+    inputs = _inputs(fold, policy, len(first.kept) + len(population.rows(1 - first.label)))
+    hardness = np.zeros(len(population.rows(first.label)))
+    for number in range(draws):
+        if number and sampler.follow_up:
+            latest = fits[-1][1](population.columns.values[population.rows(first.label)])
+            hardness += sigmoid(-latest if first.label else latest)
+            params, rng = policy.sampler_params, _rng(fold, number)
+            resample = sampler.follow_up(population, params, rng, hardness / number, number / draws)
+        elif number:
+            resample = draw(fold, policy, number)
+        own_deadline = deadline - (deadline - time.monotonic()) * (1 - 1 / (draws - number))
+        limit = deadline if math.isinf(deadline) else own_deadline
+        fits.append(_fit_draw(fold, policy, resample, inputs, rounds, number, limit))
+    models, scorers, facts = zip(*fits, strict=True)
+    started = time.monotonic()
+    log_odds = np.array([scorer(fold.valid.values) for scorer in scorers])
+    scoring_seconds = (time.monotonic() - started) * facts[0]["serving_slowdown"]
+    probability = sigmoid(log_odds + [[model["shift"]] for model in models]).mean(axis=0)
+    if not np.isfinite(probability).all():
+        raise FloatingPointError("the classifier diverged, and gave scores that are not numbers")
+    return FoldFit(
+        list(models),
+        _fitted_sampler(first, fold),
+        probability,
+        sigmoid(log_odds).mean(axis=0) >= 0.5,
+        facts[0]["rows"],
+        facts[0]["rounds"] and round(np.mean([fact["rounds"] for fact in facts])),
+        scoring_seconds,
+    )
+
+
+def _rng(fold: Fold, number: int) -> np.random.Generator:
+    return np.random.default_rng([fold.population.seed, fold.index, number])
+
+
+def _inputs(fold: Fold, policy: Policy, rows: int) -> State:
+    """The pairs and the scaling that make the classifier's matrix."""
+    population, params = fold.population, policy.classifier_params
+    columns, is_dense = population.columns, fold.kinds.classifiers[policy.classifier].dense
+    inputs: State = {"scaling": None}
+    if params.get("pairs"):
+        pairs = population.shared(
+            "pairs", lambda: related_pairs(columns.values, columns.categorical)
+        )
+        most = max(_MOST_PAIR_CELLS // rows, 4)
+        inputs["pairs"] = pairs[: min(most, _MOST_DENSE_PAIRS) if is_dense else most]
+
+    def scaling() -> State:
+        sample = evenly_spaced(columns.values, _SCALING_ROWS)
+        sample = with_pairs(sample, inputs["pairs"]) if "pairs" in inputs else sample
+        return fit_scaling(Columns(sample, _padded(columns, sample)), bool(params.get("splines")))
+
+    if is_dense:
+        key = ("scaling", len(inputs.get("pairs", ())), params.get("splines", False))
+        inputs["scaling"] = population.shared(key, scaling)
+    return inputs
+
+
+def _padded(columns: Columns, matrix: np.ndarray) -> np.ndarray:
+    return np.pad(columns.categorical, (0, max(matrix.shape[1] - len(columns.categorical), 0)))
+
+
+def _fit_draw(
+    fold: Fold,
+    policy: Policy,
+    resample: Resample,
+    inputs: State,
+    rounds: int | None,
+    number: int,
+    deadline: float,
+) -> tuple[State, Scorer, dict[str, Any]]:
+    population = fold.population
+    values, y, weights = resample.training_set(population, fold.fit_weights)
+    negative, positive = prior_correction(fold.class_totals, np.bincount(y, weights))
+    train, eval_set = Matrix(classifier_input(values, inputs), y, weights), None
+    if len(fold.valid) and not rounds:
+        eval_set = _eval_set(fold.valid, negative / positive)
+        eval_set = replace(eval_set, X=classifier_input(eval_set.X, inputs))
+    seed = (population.seed + 101 * fold.index + number) % 2**31
+    categorical = _padded(population.columns, train.X)
+    given = FitInput(train, categorical, eval_set, rounds, seed, allowed_threads(), deadline)
+    own = {k: v for k, v in policy.classifier_params.items() if k not in ("pairs", "splines")}
+    fitted = fold.kinds.classifiers[policy.classifier].fit(given, own)
+
+    def log_odds(rows: np.ndarray) -> np.ndarray:
+        chunks = [rows[start : start + _CHUNK_ROWS] for start in range(0, len(rows), _CHUNK_ROWS)]
+        return np.hstack([[], *(fitted.log_odds(classifier_input(c, inputs)) for c in chunks)])
+
+    model = {"classifier": fitted.state, **fold.encodings, **inputs}
+    facts = {"rows": len(y), "rounds": fitted.rounds, "serving_slowdown": fitted.serving_slowdown}
+    return model | {"shift": math.log(positive / negative)}, log_odds, facts
+
+
+def thinned_for_speed(valid: Rows, most: int) -> Rows:
+    """At most `most` rows of each class, weighted to stand for all."""
+    weights = np.ones(len(valid)) if valid.weights is None else valid.weights
+    rows = np.concatenate([evenly_spaced(np.flatnonzero(valid.y == c), most) for c in (0, 1)])
+    y, weights = valid.y[rows], weights[rows]
+    factors = valid.class_totals() / np.maximum(np.bincount(y, weights, 2), 1e-300)
+    return Rows(valid.values[rows], y, weights * factors[y])
+
+
+def _eval_set(valid: Rows, positive_weight: float) -> Matrix:
+    """Validation rows, weighted to the training class ratio so that the two losses compare."""
+    rows = thinned_for_speed(valid, _EVAL_ROWS_A_CLASS)
+    assert rows.weights is not None
+    return Matrix(rows.values, rows.y, rows.weights * np.where(rows.y, positive_weight, 1))
+
+
+def _fitted_sampler(resample: Resample, fold: Fold) -> dict[str, Any]:
+    """What the sampler found, without the arrays that have an entry for every row."""
+    per_row = ("cluster_labels", "inclusion_probabilities", "nearest")
+    return {
+        "resampled_class": "positive" if resample.label else "negative",
+        "rows_before": len(fold.population.rows(resample.label)),
+        "rows_kept": len(resample.kept),
+        "rows_made": 0 if resample.synthetic is None else len(resample.synthetic),
+        **{k: np.asarray(v).tolist() for k, v in resample.facts.items() if k not in per_row},
+    }
+
+
+def stored_bytes(state: Any) -> int:
+    if isinstance(state, dict):
+        state = list(state.values())
+    if isinstance(state, list | tuple):
+        return sum(map(stored_bytes, state))
+    return len(state) if isinstance(state, str) else getattr(state, "nbytes", 8)

@@ -1,0 +1,131 @@
+"""The training rows and their folds: all that a worker needs to score any policy."""
+
+import hashlib
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from rarelab.cache import Cache
+from rarelab.classifiers import CLASSIFIERS
+from rarelab.classifiers.base import ClassifierKind
+from rarelab.data.dataset import Dataset
+from rarelab.data.rows import Rows
+from rarelab.data.splits import Split
+from rarelab.dimensions import Shape
+from rarelab.runtime.columns import State
+from rarelab.runtime.features import with_encodings
+from rarelab.samplers.kind import SamplerKind
+from rarelab.samplers.population import Population
+from rarelab.samplers.table import SAMPLERS
+from rarelab.training.encoding import learn_encodings
+
+CACHE_BYTES = 768 * 2**20
+VIEW_WIDTH = 64
+_CLUSTER_ROWS = 10_000
+
+
+@dataclass(frozen=True)
+class Kinds:
+    """What a policy's names mean. The fields hold only the user's own estimators."""
+
+    own_samplers: dict[str, SamplerKind] = field(default_factory=dict)
+    own_classifiers: dict[str, ClassifierKind] = field(default_factory=dict)
+
+    @property
+    def samplers(self) -> dict[str, SamplerKind]:
+        return SAMPLERS | self.own_samplers
+
+    @property
+    def classifiers(self) -> dict[str, ClassifierKind]:
+        return CLASSIFIERS | self.own_classifiers
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Samplers get `population`, which holds the fold's training rows and nothing else.
+
+    `valid` has had the `encodings` applied, as the population has.
+    """
+
+    index: int
+    population: Population
+    fit_weights: np.ndarray | None
+    class_totals: np.ndarray
+    encodings: State
+    valid: Rows
+    kinds: Kinds
+
+
+@dataclass(frozen=True)
+class FoldSet:
+    """`splits` holds the folds that all trials share, and then fresh ones for the finalists."""
+
+    rows: Rows
+    columns: list[State]
+    splits: list[Split]
+    n_shared: int
+    seed: int
+    kinds: Kinds = field(default_factory=Kinds)
+    cache: Cache = field(default_factory=lambda: Cache(CACHE_BYTES))
+
+    @classmethod
+    def of(
+        cls, data: Dataset, count: int | None, repeats: int, fresh: int, seed: int, kinds: Kinds
+    ) -> "FoldSet":
+        shared = data.train_splitter.folds(count, range(repeats), seed)
+        more = data.train_splitter.folds(count, range(repeats, repeats + fresh), seed)
+        return cls(data.train, data.schema.columns, [*shared, *more], len(shared), seed, kinds)
+
+    @property
+    def shared(self) -> range:
+        return range(self.n_shared)
+
+    @property
+    def fresh(self) -> range:
+        return range(self.n_shared, len(self.splits))
+
+    @cached_property
+    def shape(self) -> Shape:
+        counts = [np.bincount(self.rows.y[self.splits[i].train]) for i in self.shared]
+        minority, majority = sorted(np.mean(counts, axis=0))
+        return Shape(round(minority), round(majority), self.rows.values.shape[1])
+
+    @cached_property
+    def held_out(self) -> list[Rows]:
+        """Each fold's labels, weights and costs."""
+        labels = self.rows.without_values()
+        return [labels.take(split.held_out) for split in self.splits]
+
+    @property
+    def held_out_ratio(self) -> float:
+        shared = self.splits[: self.n_shared]
+        return sum(len(split.held_out) for split in shared) / sum(len(s.train) for s in shared)
+
+    def digest(self) -> str:
+        digest = hashlib.sha256()
+        for split in self.splits[: self.n_shared]:
+            digest.update(split.train.tobytes() + b"|" + split.held_out.tobytes())
+        return digest.hexdigest()[:16]
+
+    def fold(self, index: int) -> Fold:
+        split = self.splits[index]
+        train = self.cache.get((index, "rows"), lambda: self.rows.take(split.train))
+        return self.fold_of(train, self.rows.take(split.held_out), index, index)
+
+    def fold_of(self, train: Rows, valid: Rows, index: int, key: Hashable) -> Fold:
+        """A fold of any rows. Fits with the same `key` share their work; None shares nothing."""
+        cache = Cache() if key is None else self.cache
+        columns, encodings = cache.get(
+            (key, "encoded"),
+            lambda: learn_encodings(train.values, train.y, self.columns, self.seed),
+        )
+        population = Population(columns, train.y, self.seed, VIEW_WIDTH, _CLUSTER_ROWS, cache, key)
+        encoded = Rows(with_encodings(valid.values, encodings), valid.y, valid.weights)
+        weights = (
+            None if train.fit_weights is None else train.fit_weights / train.fit_weights.mean()
+        )
+        return Fold(
+            index, population, weights, train.class_totals(), encodings, encoded, self.kinds
+        )

@@ -1,0 +1,183 @@
+"""Choosing the operating point on held-out probabilities, and saying what to expect of it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import stats
+
+from rarelab.data.rows import Rows
+from rarelab.measures.curve import Curve
+from rarelab.runtime.predictor import decision_scores
+from rarelab.settings import ThresholdSettings
+from rarelab.training.ensemble import HeldOut
+
+_OPTIMISM_SAMPLES = 100
+# The part of the allowed risk that the held-out rows' own luck may use. The rest is for the refit,
+# which is not quite any fold's model, and for precision's having many thresholds to try.
+_RISK_SHARES = {"recall": 1 / 2, "precision": 1 / 3}
+
+
+@dataclass(frozen=True)
+class OperatingPoint:
+    """What to expect on new rows. `shortfall` says which minimum could not be met, if any."""
+
+    threshold: float
+    rule: str
+    precision: float
+    recall: float
+    alert_rate: float
+    shortfall: str = ""
+
+
+def rule_name(rule: ThresholdSettings) -> str:
+    sure = f", with {rule.confidence:.4g} confidence" if rule.confidence else ""
+    if rule.cost_miss is not None:
+        costs = [
+            f"{cost:g}" if isinstance(cost, float) else f"column {cost!r}"
+            for cost in (rule.cost_false_alarm, rule.cost_miss)
+        ]
+        return "least cost (false alarm {}, miss {})".format(*costs)
+    if rule.alert_rate is not None:
+        return f"alert rate of {rule.alert_rate:g}"
+    if rule.min_recall is not None:
+        return f"best precision at a recall of at least {rule.min_recall:g}{sure}"
+    if rule.min_precision is not None:
+        return f"best recall at a precision of at least {rule.min_precision:g}{sure}"
+    return f"best F{rule.beta or 1:g}"
+
+
+def choose_threshold(
+    held_out: HeldOut, probability: np.ndarray, rule: ThresholdSettings
+) -> OperatingPoint:
+    rows, name = held_out.rows, rule_name(rule)
+    if rows.costs is not None:
+        return point_at(rows, decision_scores(probability, rows.costs), 0.5, name)
+    if rule.alert_rate is not None:
+        return point_at(rows, probability, _alert_cut(rows, probability, rule.alert_rate), name)
+    curve = Curve.of(rows.y, probability, rows.weights)
+    merit, shortfall = _merit(curve, held_out, rule)
+    best = int(merit(curve).argmax())
+    if rule.cost_miss is not None and merit(curve)[best] < 0:
+        return OperatingPoint(1.0, name, 0, 0, 0, "At these costs it is cheapest to flag no row.")
+    point = point_at(rows, probability, float(curve.threshold[best]), name)
+    # The threshold was picked where these rows happen to look good. The bootstrap says how much.
+    sizes = [max(round(_effective_rows(held_out, rows.y == label)), 1) for label in (0, 1)]
+    samples = curve.resampled(np.random.default_rng(0), _OPTIMISM_SAMPLES, (sizes[0], sizes[1]))
+    picks = np.arange(_OPTIMISM_SAMPLES), merit(samples).argmax(axis=1)
+    precision, recall = (
+        float(np.clip(own[best] - np.mean(again[picks] - own[picks[1]]), 0, 1))
+        for own, again in ((curve.precision, samples.precision), (curve.recall, samples.recall))
+    )
+    return replace(point, precision=precision, recall=recall, shortfall=shortfall)
+
+
+def point_at(rows: Rows, scores: np.ndarray, threshold: float, name: str) -> OperatingPoint:
+    _, false_alarms, missed, caught = np.bincount(
+        2 * rows.y + (scores >= threshold), rows.weights, 4
+    )
+    alerts, total = caught + false_alarms, rows.class_totals().sum()
+    precision, recall = caught / (alerts or 1), caught / (caught + missed)
+    return OperatingPoint(threshold, name, float(precision), float(recall), float(alerts / total))
+
+
+def _alert_cut(rows: Rows, probability: np.ndarray, share: float) -> float:
+    levels, level = np.unique(-probability, return_inverse=True)
+    flagged = np.cumsum(np.bincount(level, rows.weights))
+    last = int(np.abs(flagged / flagged[-1] - share).argmin())
+    return float(-levels[last : last + 2].mean())
+
+
+def _merit(
+    curve: Curve, held_out: HeldOut, rule: ThresholdSettings
+) -> tuple[Callable[[Curve], np.ndarray], str]:
+    """How good each threshold of a curve is under the rule, and why the rule cannot be met."""
+    if isinstance(miss := rule.cost_miss, float) and isinstance(
+        alarm := rule.cost_false_alarm, float
+    ):
+        return lambda c: miss * c.caught - alarm * c.false_alarms, ""
+    if rule.min_recall is not None:
+        least, shortfall = _recall_to_ask(curve, held_out, rule.min_recall, rule.confidence)
+        return lambda c: np.where(c.recall >= least - 1e-9, c.precision, -1), shortfall
+    if rule.min_precision is None:
+        return lambda c: c.f_beta(rule.beta or 1), ""
+    margin = _precision_margin(curve, held_out, rule.confidence) if rule.confidence else 0
+    wanted, most = rule.min_precision, (curve.precision - margin).max()
+
+    def merit(c: Curve) -> np.ndarray:
+        assured = c.precision - margin
+        return np.where(assured >= wanted, 1 + c.recall, assured + 1e-9 * c.recall)
+
+    if most >= wanted:
+        return merit, ""
+    if not rule.confidence:
+        return merit, (
+            f"A precision of {wanted:g} cannot be met: the most that any threshold reaches out of "
+            f"fold is {most:.3f}, and that threshold is used."
+        )
+    needed = ""
+    if wanted < 1:
+        count = _positives_needed(wanted, _stricter(rule.confidence, "precision"))
+        needed = f": that takes at least {count} positives that score above every negative"
+    return merit, (
+        f"A precision of {wanted:g} cannot be promised with {rule.confidence:g} confidence"
+        f"{needed}. The most that can "
+        f"be promised is {most:.3f}, and that threshold is used."
+    )
+
+
+def _stricter(confidence: float, measure: str) -> float:
+    return 1 - (1 - confidence) * _RISK_SHARES[measure]
+
+
+def _positives_needed(share: float, confidence: float) -> int:
+    return math.ceil(math.log(1 - confidence) / math.log(share))
+
+
+def _effective_rows(held_out: HeldOut, among: np.ndarray) -> float:
+    """Kish's count. A row that is held out in several repeats counts once."""
+    weights = None if held_out.rows.weights is None else held_out.rows.weights[among]
+    each = np.bincount(held_out.place[among], weights)
+    return float(each.sum() ** 2 / (each**2).sum())
+
+
+def _lower_bound(share: np.ndarray, rows: np.ndarray | float, confidence: float) -> np.ndarray:
+    """Clopper and Pearson's. For recall it is the Neyman-Pearson umbrella's order statistic."""
+    return np.nan_to_num(stats.beta.ppf(1 - confidence, share * rows, (1 - share) * rows + 1))
+
+
+def _recall_to_ask(
+    curve: Curve, held_out: HeldOut, wanted: float, confidence: float | None
+) -> tuple[float, str]:
+    if not confidence:
+        return wanted, ""
+    positives = _effective_rows(held_out, held_out.rows.y == 1)
+    assured = _lower_bound(curve.recall.clip(max=1), positives, _stricter(confidence, "recall"))
+    if assured[-1] >= wanted:
+        return float(curve.recall[(assured >= wanted).argmax()]), ""
+    if wanted < 1 and positives >= _positives_needed(wanted, confidence):
+        return 1.0, ""
+    needed = f"{_positives_needed(wanted, confidence)}" if wanted < 1 else "endlessly many"
+    return 1.0, (
+        f"A recall of {wanted:g} cannot be promised with {confidence:g} confidence: that takes "
+        f"{needed} held-out positives, and there are {positives:.0f}. The threshold catches "
+        "them all."
+    )
+
+
+def _precision_margin(curve: Curve, held_out: HeldOut, confidence: float) -> np.ndarray:
+    """How far below each threshold's precision its lower bound lies."""
+    rows = held_out.rows
+    weights = np.ones(len(rows)) if rows.weights is None else rows.weights
+    repeats = len(rows) / len(np.unique(held_out.place))
+    # The bound is on the share of flagged rows, counted as drawn; the classes' mean weights then
+    # take it to the population. That stays honest where a few heavy negatives are yet to be seen.
+    counts, means = [], []
+    for label, totals in enumerate((curve.false_alarms, curve.caught)):
+        own = weights[rows.y == label]
+        means.append((own**2).sum() / own.sum())
+        counts.append(totals / means[-1] / repeats)
+    flagged = np.maximum(counts[0] + counts[1], 1e-9)
+    low = _lower_bound(counts[1] / flagged, flagged, _stricter(confidence, "precision"))
+    return curve.precision - low * means[1] / (low * means[1] + (1 - low) * means[0])

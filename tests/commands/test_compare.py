@@ -1,0 +1,110 @@
+import re
+
+import numpy as np
+import pytest
+from sklearn.datasets import make_classification
+from support import (
+    REAL_DATA,
+    TABLE,
+    children,
+    needs_real_data,
+    refusal,
+    save_table,
+    summary_of,
+)
+
+from rarelab.evaluation.candidates import Candidate, association
+from rarelab.evaluation.reproduction import Protocol, card_samples, run_arms
+from rarelab.report.sentences import comparison_reasons
+from rarelab.samplers.table import SAMPLERS
+from rarelab.training.policy import Policy
+from rarelab.tuning.comparison import overall_verdict
+from rarelab.tuning.trial import Outcome, Trial
+
+
+def test_compare_scores_every_sampler_against_none(store):
+    save_table()
+    found = summary_of("compare", *TABLE, "--classifier", "logistic", "--folds", 3, "--repeats", 2)
+    rows = {row["sampler"]: row for row in found["samplers"]}
+    assert set(rows) == set(SAMPLERS)
+    for name in set(SAMPLERS) - {"none"}:
+        row = rows[name]
+        assert row["difference"] == pytest.approx(row["pr_auc"] - rows["none"]["pr_auc"], abs=1e-8)
+        assert row["difference_low"] <= row["difference"] <= row["difference_high"]
+    assert found["verdict"] == "no detectable difference"
+    assert found["associations"]["kl"]["count"] == 30
+    assert "F1 at 0.5" in found["output"] and "a lower KL" in found["output"]
+    runs = children(store, found["run_id"])
+    assert len(runs) == len(SAMPLERS) and {run.data.metrics["folds"] for run in runs} == {6}
+    assert "report.html" in {each.path for each in store.list_artifacts(found["run_id"])}
+    assert summary_of("register", "--run-id", rows["smote"]["run_id"])["best"]["sampler"] == "smote"
+
+
+def trial(sampler, gain, noise=0.01):
+    scores = 0.5 + gain + noise * np.array([1, -1] * 5)
+    return Trial(
+        0, Policy(sampler, "logistic"), Outcome("complete", folds=[{"f1": s} for s in scores]), 0
+    )
+
+
+@pytest.mark.parametrize(
+    ("gains", "verdict"),
+    [
+        ([0.1, -0.1], "helps"),
+        ([-0.1, -0.2], "hurts"),
+        ([0.0, -0.2], "no detectable difference"),
+        ([0.016], "helps"),
+        ([0.016] + [0.0] * 14, "no detectable difference"),
+    ],
+)
+def test_the_verdict_allows_for_the_number_of_samplers(gains, verdict):
+    trials = [trial(f"sampler {n}", gain) for n, gain in enumerate(gains)]
+    found, deciding, level = overall_verdict(trials, trial("none", 0, 0), "f1", 0.25)
+    quoted = re.search(
+        r"\((\S+) to (\S+)\)", comparison_reasons(trials[0], deciding, level, "f1")[0]
+    )
+    low, high = map(float, quoted.groups())
+    assert (
+        found
+        == verdict
+        == ("helps" if low > 0 else "hurts" if high < 0 else "no detectable difference")
+    )
+
+
+def test_a_difference_between_folds_is_not_taken_for_an_association():
+    def group(level):
+        return [Candidate({"kl": level + n, "f1": level - n}, False) for n in range(5)]
+
+    assert association([group(0), group(100)], "kl", "f1").rho == pytest.approx(-1)
+
+
+def test_reproduce_entropy_from_the_generator(store):
+    found = summary_of("reproduce", "--study", "entropy", "--repeats", 8)
+    rows = {row["arm"]: row for row in found["entropy"]}
+    assert len(rows) == len(children(store, found["run_id"])) == 6
+    assert (rows["entropy_under"]["rows"], rows["entropy_under"]["published_roc_auc"]) == (
+        40,
+        0.927,
+    )
+    assert rows["smote"]["roc_auc"] > rows["none"]["roc_auc"] and rows["smote"]["roc_auc_sd"] > 0
+
+
+@needs_real_data
+def test_reproduce_entropy_meets_the_published_baseline_on_the_real_files(store):
+    found = summary_of("reproduce", "--study", "entropy", "--repeats", 2, "--hacide", REAL_DATA)
+    assert found["entropy"][0]["roc_auc"] == pytest.approx(0.600, abs=0.001)
+
+
+def test_reproduce_says_where_to_get_the_card_data(store):
+    assert "mlg-ulb/creditcardfraud" in refusal("reproduce", "--study", "cssmc", "--data", "no.csv")
+
+
+def test_every_arm_of_the_card_study_runs():
+    protocol = Protocol.read("cssmc", 1)
+    X, y = make_classification(4_000, 6, weights=[0.992], class_sep=2.5, flip_y=0, random_state=0)
+    rows = list(run_arms(protocol, next(card_samples(X, y, 1)), 0))
+    assert [(row["arm"], row["classifier"]) for row in rows] == [
+        (arm.name, name) for arm in protocol.arms for name in arm.classifiers
+    ]
+    assert min(row["roc_auc"] for row in rows) > 0.85
+    assert rows[0]["kl"] == 0 < max(row["kl"] for row in rows)

@@ -1,0 +1,167 @@
+"""Columns as people write them, each with the values that it must be read as."""
+
+import unicodedata
+from datetime import time
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import model_of, one_signal
+
+from rarelab.data.dataset import load_dataset
+from rarelab.errors import InputError
+from rarelab.runtime.columns import Encoder
+from rarelab.settings import SplitSettings
+
+RNG = np.random.default_rng(0)
+AMOUNTS = RNG.uniform(-3_000, 3_000, 400).round(2)
+DATES = pd.Timestamp("2019") + pd.to_timedelta(RNG.integers(700 * 1_440, size=400), "min")
+DAYS = (DATES - pd.Timestamp(0)) / pd.Timedelta(days=1)
+
+
+def load(x, **given):
+    return load_dataset(
+        SplitSettings.resolve(target="label", **given), one_signal(x, np.arange(len(x)))
+    )
+
+
+def read_as(x, kind, **given):
+    data = load(x, **given)
+    assert data.schema.roles["x"] == kind
+    column = data.schema.columns[1]
+    return data.rows.values[:, 1].astype(float) * column.get("scale", 1) + column.get("offset", 0)
+
+
+@pytest.mark.parametrize(
+    ("write", "scale", "given"),
+    [
+        (lambda n: f"{n:.2f}%", 0.01, {}),
+        (lambda n: f"{'-' * bool(n < 0)}${abs(n):,.2f}", 1, {}),
+        (lambda n: f"{n:,.2f}" if n > 0 else f"({-n:,.2f})", 1, {}),
+        (lambda n: f"{abs(n):.2f}{'-' * bool(n < 0)}", 1, {}),
+        (lambda n: f"{n:.2f}".replace("-", "\u2212"), 1, {}),
+        (lambda n: f"{n:.2f} %".replace(".", ","), 0.01, {"decimal": ","}),
+        (
+            lambda n: f"{n:,.2f} €".translate({44: 46, 46: 44}),
+            1,
+            {"decimal": ",", "thousands": "."},
+        ),
+    ],
+)
+def test_numbers_as_a_spreadsheet_formats_them(write, scale, given):
+    np.testing.assert_allclose(
+        read_as([*map(write, AMOUNTS)], "number", **given), AMOUNTS * scale, rtol=1e-6
+    )
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ([f"{n % 9 + 1},{n:03d}" for n in range(400)], "--decimal ',' or --thousands ','"),
+        (["$5.5", "€6.5"] * 200, "mixes amounts"),
+    ],
+)
+def test_numbers_that_read_two_ways_are_refused(cells, message):
+    with pytest.raises(InputError, match=message):
+        load(cells)
+
+
+@pytest.mark.parametrize(
+    ("offset", "scale"), [(8.64e10, 0.1), (1.7e18, 1e6), (0, 1e200), (0, 1e-60)]
+)
+def test_numbers_that_float32_cannot_hold_keep_their_differences(offset, scale):
+    found = read_as(offset + AMOUNTS * scale + 0.25 * (offset < 1e12) * scale, "number")
+    np.testing.assert_allclose((found - offset) / scale, AMOUNTS, atol=0.3)
+
+
+def test_one_vast_number_is_large_and_not_missing():
+    assert read_as([*AMOUNTS[:-1], 1e300], "number")[-1] > 1e36
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_column_of_codes_is_a_category_whatever_the_split(seed):
+    codes = [f"{250 + n % 40}.01" for n in range(395)] + ["V45", "V45", "E88", "V58.6", "V45"]
+    assert load(codes, seed=seed).schema.roles["x"] == "category"
+
+
+@pytest.mark.parametrize(
+    "x",
+    [
+        [f"{d.month}/{d.day}/{d:%y} {d.hour}:{d:%M}" for d in DATES],
+        DATES.strftime("%d/%m/%y %I:%M %p"),
+        DATES.strftime("%d-%b-%y %H:%M"),
+        [
+            str(d) if n % 3 else f"{days + 25_569:.6f}"
+            for n, (d, days) in enumerate(zip(DATES, DAYS, strict=True))
+        ],
+        DATES.tz_localize("UTC").tz_convert("Asia/Seoul"),
+        DATES.to_period("min"),
+        DATES.astype("timestamp[ms][pyarrow]"),
+    ],
+    ids=["short", "twelve hours", "month names", "some serial", "zone", "period", "arrow"],
+)
+def test_dates(x):
+    np.testing.assert_allclose(read_as(x, "date"), DAYS, atol=0.002)
+
+
+@pytest.mark.parametrize(("first", "last"), [(1940, 2000), (1995, 2024), (2020, 2035)])
+def test_years_of_two_digits_keep_their_order_and_are_told(first, last):
+    dates = pd.to_datetime([f"{year}-06-21" for year in np.resize(np.arange(first, last + 1), 400)])
+    cells = dates.strftime("%m/%d/%y")
+    np.testing.assert_array_equal(read_as(cells, "date"), (dates - pd.Timestamp(0)).days)
+    assert f"taken as {first} to {last}" in str(load(cells).notices)
+
+
+def test_an_open_end_comes_after_all_dates_and_serial_days_are_read_when_scoring():
+    cells = [*DATES.strftime("%Y-%m-%d")[:-50], *["9999-12-31"] * 50]
+    assert set(read_as(cells, "date")[-50:]) == {2_932_896}
+    encode = Encoder(load(cells).schema.columns[1:])
+    for serial in (43_831, "43831", 43_831.0):
+        np.testing.assert_array_equal(
+            encode(pd.DataFrame({"x": [serial]})), encode(pd.DataFrame({"x": ["2020-01-01"]}))
+        )
+    with pytest.raises(ValueError, match="holds dates"):
+        encode(pd.DataFrame({"x": [2020]}))
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda m: pd.Timedelta(minutes=m),
+        lambda m: time(*divmod(m, 60)),
+        lambda m: "{}:{:02d}".format(*divmod(m, 60)),
+    ],
+)
+def test_durations_and_times_of_day(write):
+    minutes = RNG.integers(1_440, size=400).tolist()
+    np.testing.assert_array_equal(
+        read_as([*map(write, minutes)], "duration"), np.multiply(minutes, 60)
+    )
+
+
+def test_unicodes_forms_of_a_level_are_one_level():
+    forms = [unicodedata.normalize(form, "Nîmes 위험") for form in ("NFC", "NFD")] + [
+        "Nîmes\u00a0위험"
+    ]
+    (column,) = load([*forms, "Lyon"] * 100).schema.columns[1:]
+    assert len(column["levels"]) == 2
+    assert set(Encoder([column])(pd.DataFrame({"x": forms}))[:, 0]) == {0}
+
+
+def test_free_text_is_learnt_from():
+    rng, words = (
+        np.random.default_rng(0),
+        ["box", "late", "our", "main", "parts", "new", "thanks", "with"],
+    )
+    label = rng.random(800) < 0.1
+    notes = [" ".join([*rng.choice(words, 8), *["Refund!"] * bool(hit)]) for hit in label]
+    model = model_of(pd.DataFrame({"x": notes, "label": label}))
+    assert (
+        model.predictor.state["columns"][0]["kind"] == "text" and model.test.scores["pr_auc"] > 0.95
+    )
+    new = model.predictor.predict(
+        pd.DataFrame(
+            {"x": ["I want a refund for our late box", "late box with new parts, thanks", None]}
+        )
+    )
+    assert list(new["prediction"]) == [True, False, False]

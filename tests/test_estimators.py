@@ -1,0 +1,121 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import polars
+import pytest
+from imblearn.combine import SMOTEENN
+from imblearn.over_sampling import SMOTE
+from imblearn.under_sampling import RandomUnderSampler
+from sklearn.base import clone
+from sklearn.metrics import make_scorer, recall_score
+from sklearn.model_selection import cross_val_score
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
+from sklearn.utils.estimator_checks import parametrize_with_checks
+from support import QUICK, mixed_table, save_table, summary_of
+
+import rarelab
+from rarelab import RareLabClassifier, RareLabError
+
+FRAME = mixed_table()
+X, Y = FRAME.drop(columns="label"), FRAME["label"]
+SMALL = {"n_trials": 2, "classifiers": ["logistic"], "folds": 3}
+
+
+@parametrize_with_checks(
+    [RareLabClassifier(n_trials=1, samplers=["none"], classifiers=["logistic"], folds=2)]
+)
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+def test_pandas_and_polars_give_the_same_model_with_its_results():
+    models = [RareLabClassifier(**SMALL).fit(rows, Y) for rows in (X, polars.from_pandas(X))]
+    probability = models[0].predict_proba(X)
+    np.testing.assert_array_equal(probability, models[1].predict_proba(polars.from_pandas(X)))
+    model = models[0]
+    assert list(model.classes_) == ["fine", "fraud"] and 0 < model.threshold_ < 0.5
+    np.testing.assert_array_equal(
+        model.predict(X) == "fraud", probability[:, 1] >= model.threshold_
+    )
+    assert len(model.leaderboard_) == 2 and model.best_params_["logistic.C"] == 0.1
+    assert model.best_params_["sampler"] == model.leaderboard_["sampler"][0]
+
+
+def test_the_rare_label_need_not_be_the_last():
+    model = RareLabClassifier(**SMALL, min_recall=0.9).fit(X, Y == "fine")
+    assert model.predict_proba(X)[:, 0].mean() == pytest.approx(0.1, abs=0.02)
+    assert (~model.predict(X))[Y == "fraud"].mean() >= 0.85
+
+
+def test_cross_validation_and_pipelines():
+    model = RareLabClassifier(**SMALL)
+    assert cross_val_score(model, X, Y, cv=2, scoring="roc_auc").min() > 0.9
+    numbers = X[["a", "b"]].to_numpy()
+    assert make_pipeline(StandardScaler(), model).fit(numbers, Y).score(numbers, Y) > 0.9
+
+
+def test_the_users_own_samplers_classifier_and_scorer_on_two_threads():
+    samplers = ["none", SMOTE(), RandomUnderSampler(), SMOTEENN()]
+    scorer = make_scorer(recall_score, pos_label="fraud")
+    model = RareLabClassifier(
+        None, 6, samplers, [GaussianNB(), "logistic"], scorer, n_jobs=2, folds=3
+    ).fit(X, Y)
+    board = model.leaderboard_
+    assert set(board["sampler"]) == {"none", "SMOTE", "RandomUnderSampler", "SMOTEENN"}
+    assert set(board["classifier"]) == {"GaussianNB", "logistic"} and board["roc_auc"].min() > 0.8
+    np.testing.assert_allclose(board["score"], board["recall"])
+    assert model.predict_proba(X)[:, 1].mean() == pytest.approx(0.1, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"classifiers": [LinearSVC()]}, "predict_proba"),
+        ({"metric": "nice"}, "scorer"),
+        ({"samplers": "smot"}, "smote"),
+    ],
+)
+def test_bad_settings_are_named(given, message):
+    with pytest.raises(RareLabError, match=message):
+        RareLabClassifier(n_trials=1, **given).fit(X, Y)
+
+
+def test_a_timed_fit_of_every_family_writes_nothing_prints_nothing_and_loads_no_mlflow(tmp_path):
+    code = """
+import sys, numpy as np, rarelab
+X = np.random.default_rng(0).normal(size=(300, 3))
+model = rarelab.RareLabClassifier(time_budget=6, folds=2).fit(X, X[:, 0] > 1)
+assert "mlflow" not in sys.modules and model.score(X, X[:, 0] > 1) > 0.9
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stdout, done.stderr, list(tmp_path.iterdir())) == (0, "", "", [])
+
+
+def test_a_loaded_policy_is_an_unfitted_estimator_of_the_raw_frame(store):
+    save_table()
+    found = summary_of(
+        "search",
+        *QUICK,
+        "--samplers",
+        "cssmc",
+        "--n-trials",
+        1,
+        "--drop",
+        "b",
+        "--min-recall",
+        0.95,
+    )
+    policy = rarelab.load_policy("models:/rarelab-table@champion")
+    assert not hasattr(policy, "classes_") and Path("table.csv").exists()
+    assert policy.policies == [found["best"] | {"weight": 1.0}]
+    model = clone(policy).fit(X, Y)
+    np.testing.assert_array_equal(model.predict_proba(X), model.predict_proba(X.assign(b=0.0)))
+    assert (model.predict(X) == "fraud")[Y == "fraud"].mean() > 0.85
+    assert cross_val_score(policy, X, Y, cv=2, scoring="roc_auc").min() > 0.8

@@ -1,0 +1,76 @@
+import numpy as np
+import pandas as pd
+import pytest
+from support import mixed_table, model_of, prepared, trial_of
+
+from rarelab.cache import Cache
+from rarelab.samplers.table import SAMPLERS
+from rarelab.training.fit import draw
+
+
+@pytest.mark.parametrize("sampler", SAMPLERS)
+def test_every_sampler_takes_categories_and_missing_cells_and_makes_only_valid_rows(sampler):
+    problem = prepared(samplers=sampler, classifiers="logistic", score_candidates="none")
+    policy = problem.space.policy(sampler, "logistic")
+    metrics = trial_of(problem, policy).outcome.metrics
+    assert metrics["roc_auc"] > 0.8 and metrics["entropy"] > 0
+    assert (metrics["kl"] > 0) == policy.resamples
+    fold = problem.folds.fold(0)
+    values, real = (
+        draw(fold, policy).training_set(fold.population)[0],
+        fold.population.columns.values,
+    )
+    assert set(values[:, 3]) <= set(real[:, 3])
+    assert real[:, 0].min() <= values[:, 0].min() and values[:, 0].max() <= real[:, 0].max()
+
+
+@pytest.mark.parametrize("sampler", SAMPLERS)
+@pytest.mark.parametrize("case", ["few positives", "separated", "balanced"])
+def test_thin_data_adapts_or_fails_with_a_reason(sampler, case):
+    frame = mixed_table(200, {"few positives": 0.045, "separated": 0.2, "balanced": 0.5}[case])
+    if case == "separated":
+        frame = frame.assign(a=frame["a"] + 1_000 * (frame["label"] == "fraud"))[["a", "label"]]
+    problem = prepared(frame, sample_size="100000" if case == "balanced" else None)
+    outcome = trial_of(problem, problem.space.policy(sampler, "logistic")).outcome
+    if outcome.state == "complete":
+        assert outcome.metrics["roc_auc"] > 0.5
+    else:
+        assert sampler == "adasyn" and outcome.reason and outcome.metrics == {}
+
+
+@pytest.mark.parametrize(
+    "sampler", ["random_under", "cssmc", "smote", "class_weight", "hard_negative", "self_paced"]
+)
+def test_probabilities_are_on_the_true_base_rate(sampler):
+    model = model_of(
+        mixed_table(6_000, 0.03), sampler, "lightgbm", {"learning_rate": 0.2}, refit=False
+    )
+    assert model.test.probability.mean() == pytest.approx(0.03, rel=0.2)
+
+
+@pytest.mark.parametrize("sampler", SAMPLERS)
+def test_every_sampler_keeps_the_rows_own_weights(sampler):
+    frame = mixed_table().assign(w=lambda rows: np.where(rows["a"] > 0, 3.0, 1.0))
+    problem = prepared(frame, sample_weight="w")
+    fold, policy = problem.folds.fold(0), problem.space.policy(sampler, "logistic")
+    values, y, weights = draw(fold, policy).training_set(fold.population, fold.fit_weights)
+    high, low = (weights[(y == 0) & side] for side in (values[:, 0] > 0.5, values[:, 0] < -0.5))
+    assert len(weights) == len(y) and (
+        sampler in ("hard_negative", "near_miss")
+        or np.median(high) / np.median(low) == pytest.approx(3)
+    )
+
+
+def test_lightgbm_uses_a_category_on_the_few_rows_that_an_undersampler_leaves():
+    rng = np.random.default_rng(0)
+    level = rng.integers(12, size=3_000)
+    frame = pd.DataFrame({"shop": [f"s{n}" for n in level], "noise": rng.normal(size=3_000)})
+    frame["label"] = rng.random(3_000) < np.where(level == 5, 0.4, 0.003)
+    assert model_of(frame, "random_under", "lightgbm").test.scores["roc_auc"] > 0.88
+
+
+def test_shared_results_have_a_bounded_size():
+    cache, calls = Cache(100_000), []
+    for key in [*range(200), 199]:
+        cache.get(key, lambda key=key: calls.append(key) or np.zeros(500 * (1 + key % 3)))
+    assert 50_000 < cache.used_bytes <= 100_000 and len(calls) == 200
