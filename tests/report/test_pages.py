@@ -18,7 +18,7 @@ QUIET += ["--disable-component-update", "--disable-sync"]
 def found(module_store):
     frame = mixed_table().replace({"fraud": "<i>fraud</i>"})
     save_table(frame.rename(columns={"a": NASTY, "label": TARGET}))
-    given = ["--samplers", "cssmc,entropy_under", "--classifiers", "logistic", "--n-trials", 12]
+    given = ["--samplers", "cssmc,entropy_under", "--classifiers", "logistic", "--n-trials", 10]
     return summary_of("search", "--data", "table.csv", "--target", TARGET, "--folds", 3, *given)
 
 
@@ -43,14 +43,18 @@ def test_the_report_is_whole_small_offline_and_escaped(found, module_store):
     assert caught / (caught + missed) == pytest.approx(found["test"]["recall"])
 
 
-def test_the_ui_leads_from_the_parent_run_to_everything(found):
+def test_the_ui_leads_from_the_parent_run_to_everything(found, module_store):
     from playwright.sync_api import expect, sync_playwright
 
     if not (browser_path := shutil.which("chromium") or shutil.which("chromium-browser")):
         assert not os.environ.get("RARELAB_REQUIRE_BROWSER"), "chromium is not on PATH"
         pytest.skip("needs chromium on PATH")
     port = free_port()
-    address = re.search(r"Run: (\S+)", found["output"])[1].replace(":5000", f":{port}")
+
+    def printed(title):
+        return re.search(rf"{title}: (\S+)", found["output"])[1].replace(":5000", f":{port}")
+
+    address = printed("Run")
     expect.set_options(timeout=60_000)
     with mlflow_server(port), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=browser_path, args=QUIET)
@@ -70,8 +74,38 @@ def test_the_ui_leads_from_the_parent_run_to_everything(found):
         assert page.get_by_role("link", name="click").count() == 0
         follow("Compare the top trials")
         expect(page.get_by_text("Comparing 10 Runs").first).to_be_visible()
+        for title, settings in (
+            ("CSSMC", ["clusters", "sample_size"]),
+            ("Entropy", ["bins", "epsilon"]),
+        ):
+            page.goto(printed(f"{title} trials"))
+            page.reload()
+            expect(page.locator(".axis-title").first).to_be_visible()
+            for name in settings:  # the UI opens on the first three that differ
+                if not page.locator(".axis-title", has_text=name).count():
+                    page.get_by_role("tabpanel").get_by_role("combobox").first.fill(name)
+                    page.keyboard.press("Enter")
+                expect(page.locator(".axis-title", has_text=name)).to_be_visible()
+        page.goto(printed("Candidates"))
+        page.reload()
+        page.get_by_role("tab", name="Scatter Plot").click()
+        for axis, name in (("X-axis:", "kl"), ("Y-axis:", "f1")):
+            page.get_by_role("combobox", name=axis).click()
+            page.get_by_role("option", name=name, exact=True).click()
+        expect(page.locator(".xtitle")).to_have_text("kl")
+        count = printed("Candidates").partition("&")[0].count("%2C") + 1
+        expect(page.locator(".scatterlayer .point")).to_have_count(count)
+        assert count > 10
+        follow("Best of each sampler")
+        expect(page.get_by_text("Comparing 3 Runs").first).to_be_visible()
         follow("Model version 1")
         expect(page.get_by_text("Test scores: PR-AUC").first).to_be_visible()
         follow("Report")
         expect(page.frame_locator("iframe").get_by_text("On the test rows")).to_be_visible()
+        page.set_viewport_size({"width": 390, "height": 800})
+        page.set_content(
+            Path(module_store.download_artifacts(found["run_id"], "report.html")).read_text()
+        )
+        widths = page.locator("img").evaluate_all("all => all.map(i => i.width / i.naturalWidth)")
+        assert min(widths) > 0.85 and page.evaluate("document.body.scrollWidth") <= 390
         browser.close()

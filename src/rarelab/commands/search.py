@@ -1,4 +1,4 @@
-"""The way into `search`. It imports little, so that workers start while the rest loads."""
+"""The way into `search`. It imports little, so that the workers can start first."""
 
 from __future__ import annotations
 
@@ -52,9 +52,9 @@ def search(frame: Any, target: Any = None, **settings: Any) -> SearchResult:
     --------
     >>> leaderboard, model, run_id = search("table.csv", "fraud", n_trials=8)  # doctest: +SKIP
     """
+    started, frames = time.monotonic(), {}
     from rarelab.data.read import as_frame
 
-    started, frames = time.monotonic(), {}
     for name, table in (("data", frame), ("test_data", settings.pop("test_data", None))):
         if table is None or isinstance(table, str | Path):
             settings[name] = table

@@ -7,6 +7,7 @@ import secrets
 import shlex
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
@@ -68,6 +69,8 @@ def _prepare(
     storage = settings.storage or os.environ.get("RARELAB_STORAGE") or "sqlite:///optuna.db"
     settings = settings.model_copy(update={"storage": storage})
     preparation.check_outputs(settings)
+    # A new store takes seconds to make its tables. Any fault shows when it is used, below.
+    stack.enter_context(ThreadPoolExecutor(1)).submit(store.connect)
     study = (
         stack.enter_context(open_study(storage, settings.study_name))
         if settings.study_name

@@ -5,7 +5,6 @@ import shlex
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 
 from rarelab.data.kinds import ID_NAME
 from rarelab.errors import Notice
@@ -103,7 +102,9 @@ def duplicate_notices(train: np.ndarray, test: np.ndarray) -> list[Notice]:
 
 
 def _auc(scores: np.ndarray, positive: np.ndarray) -> float:
-    return (rankdata(scores)[positive].mean() - (positive.sum() + 1) / 2) / (~positive).sum()
+    others, hits = np.sort(scores[~positive]), scores[positive]
+    below = np.searchsorted(others, hits, "left") + np.searchsorted(others, hits, "right")
+    return below.mean() / 2 / len(others)
 
 
 def _rates_in_other_half(codes: np.ndarray, positive: np.ndarray) -> np.ndarray:

@@ -22,14 +22,17 @@ def find_copies(features: pd.DataFrame, y: np.ndarray) -> np.ndarray | None:
         if len(rows) == 0:
             return None
     sizes, log_expected = np.bincount(pattern)[pattern], np.full(len(rows), np.log(len(y)))
+    twins_by_chance = float(len(y) ** 2)
     for _, column in features.items():
-        codes = pd.factorize(column, use_na_sentinel=False)[0]
-        log_expected += np.log((np.bincount(codes)[codes[rows]] - sizes + 0.02) / len(y))
+        counts = np.bincount(codes := pd.factorize(column, use_na_sentinel=False)[0])
+        log_expected += np.log((counts[codes[rows]] - sizes + 0.02) / len(y))
+        twins_by_chance *= counts @ (counts - 1.0) / len(y) ** 2
     unlikely = log_expected < np.log(_UNLIKELY)
     all_positive = np.bincount(pattern, y[rows])[pattern] == sizes
     agreement = all_positive[unlikely & (y[rows] == 1)]
     labels_agree = len(agreement) > 0 and agreement.mean() >= 0.5
-    is_copy = unlikely if labels_agree else log_expected < np.log(_ALL_BUT_IMPOSSIBLE)
+    are_many = (sizes - 1).sum() > 1.5 * twins_by_chance + 10
+    is_copy = unlikely if labels_agree and are_many else log_expected < np.log(_ALL_BUT_IMPOSSIBLE)
     if not is_copy.any():
         return None
     ties = np.arange(len(y))

@@ -14,7 +14,7 @@ from rarelab.data.labels import Labels
 from rarelab.data.legacy import legacy_kinds, legacy_schema
 from rarelab.data.read import read_table
 from rarelab.data.rows import Rows
-from rarelab.data.schema import Schema, learn_schema
+from rarelab.data.schema import Schema, learn_schema, with_numbers
 from rarelab.data.splits import Split, Splitter
 from rarelab.data.table import Source, Table
 from rarelab.errors import InputError, Notice
@@ -49,8 +49,9 @@ class Dataset:
     table_profile: dict[str, Any]
 
     def profile(self) -> dict[str, Any]:
-        train, test = self.rows.y[self.split.train], self.test.y if self.test else self.rows.y[:0]
-        outside = test if len(self.split.held_out) == 0 else test[:0]
+        train, test = self.rows.y[self.split.train], self.rows.y[self.split.held_out]
+        outside = self.test.y if self.test and len(test) == 0 else test[:0]
+        test = np.append(test, outside)
         return self.table_profile | {
             "rows": len(self.rows) + len(outside),
             "positives": int(self.rows.y.sum() + outside.sum()),
@@ -94,6 +95,7 @@ def prepare(
         splitter = replace(splitter, least_positives=_ESTIMATOR_LEAST_ROWS)
     if not legacy:
         kinds = table.kinds(settings, reserved, notices, like)
+        frame = with_numbers(frame, kinds, settings.na_values)
         features = [name for name, kind in kinds.items() if isinstance(kind, dict)]
         # In time order, true copies share their time, and so stay together already.
         if features and splitter.times is None:
@@ -107,7 +109,7 @@ def prepare(
     roles = reserved | {table.target: "target"}
     schema = learn_schema(frame, split.train, kinds, roles, settings.na_values)
     schema = legacy_schema(schema, frame, split.train) if legacy else schema
-    rows = special.read_rows(frame, schema.encode(frame), table.y, settings)
+    rows = special.read_rows(table.frame, schema.encode(frame), table.y, settings)
     train, sampled = rows.thinned(split.train, len(rows) if legacy else SEARCH_ROWS, settings.seed)
     notices += schema.notices + _unused_rows(len(rows), split, len(train), settings)
     test, units = None, list[np.ndarray]()
@@ -115,12 +117,14 @@ def prepare(
         test, units = _own_test_rows(table, table.own_test, schema, settings, notices)
         notices += checks.duplicate_notices(rows.values, test.values)
     elif tested:
-        test, units = rows.take(split.held_out), splitter.take(split.held_out).units()
+        most = SEARCH_ROWS // 2 if len(train) < len(split.train) else len(rows)
+        test, scored = rows.thinned(split.held_out, most, settings.seed)
+        units = splitter.take(scored).units()
     if tested:
         notices += checks.leak_notices(train.values, train.y, schema.columns)
     if tested and not settings.group_column:
         notices += checks.repeating_id_notices(train.values, train.y, schema.columns)
-    costs = special.describe_costs(frame, settings)
+    costs = special.describe_costs(table.frame, settings)
     return Dataset(
         table.source,
         table.target,
@@ -175,8 +179,9 @@ def _unused_rows(rows: int, split: Split, sampled: int, settings: SplitSettings)
         notices.append(Notice("rows_left_out", message))
     if sampled < len(split.train):
         message = (
-            f"Trials use {sampled:,} of the {len(split.train):,} training rows, thinning the "
-            "commoner class first, and their scores are weighted back to the whole table."
+            f"Trials use {sampled:,} of the {len(split.train):,} training rows, and a long test "
+            "set "
+            "may be thinned too. Negatives go first; scores are weighted back to the whole table."
         )
         notices.append(Notice("search_sample", message))
     return notices

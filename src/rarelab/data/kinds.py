@@ -9,6 +9,7 @@ from rarelab.data.dates import describe_dates
 from rarelab.errors import InputError, Notice
 from rarelab.runtime.cells import (
     CURRENCIES,
+    MISSING_WORDS,
     CellError,
     as_text,
     is_missing,
@@ -41,18 +42,20 @@ def find_kind(cells: pd.Series, date_format: str | None, notices: list[Notice]) 
         return levels_or_text(cells)
     if cells.dtype.kind in "iufb":
         return _number(cells, parse_numbers(cells)[0])
-    if not cells.notna().any():
+    if not (filled := pd.notna(cells.array)).any():
         return "empty"
-    if isinstance(cells.loc[cells.first_valid_index()], bytes):
+    if isinstance(first := cells.array[filled.argmax()], bytes):
         notices.append(Notice("binary_column", f"Column {cells.name!r} is binary, and left out."))
         return "binary"
-    if isinstance(cells.loc[cells.first_valid_index()], list | dict | np.ndarray):
+    if isinstance(first, list | dict | np.ndarray):
         raise TypeError("The argument must be a string or a number.")
     if cells.dtype.kind == "m":
         return _varying(cells, {"kind": "duration"})
     may_be_date = cells.dtype.kind == "M" or isinstance(cells.dtype, pd.PeriodDtype) or date_format
     if may_be_date and (reading := describe_dates(cells, date_format)):
         return _varying(cells, {"kind": "date", **reading})
+    if cells.dtype == "str" and _are_a_few_words(cells):
+        return levels_or_text(cells)
     numbers, odd = parse_numbers(cells)
     if not odd.any():
         # Leading zeros mark a code, such as a postcode, whose size means nothing.
@@ -71,6 +74,15 @@ def find_kind(cells: pd.Series, date_format: str | None, notices: list[Notice]) 
         return kind if isinstance(kind, str) else kind | {"marks": marks}
     _check_not_numbers(cells, numbers, odd, others, notices)
     return levels_or_text(cells)
+
+
+def _are_a_few_words(cells: pd.Series) -> bool:
+    """Most categories, which need not be tried as numbers and dates."""
+    if not str(cells.array[0])[:1].isalpha() or len(distinct := cells.unique()) > FEW_DISTINCT:
+        return False
+    words = {str(cell).strip().lower() for cell in distinct}
+    is_other = words <= {*MISSING_WORDS, "true", "false", "inf", "infinity"}
+    return not is_other and not re.search(r"\d", " ".join(words))
 
 
 def levels_or_text(cells: pd.Series, text: bool = True) -> Kind:
@@ -117,9 +129,9 @@ def _evident_marks(cells: pd.Series, others: pd.Series) -> list[str] | None:
 
 
 def _check_one_currency(cells: pd.Series) -> None:
-    text = cells.astype("str")
-    if not text.str.contains(f"[{CURRENCIES}]").any():
+    if set(str(cells.array[:: len(cells) // 50 + 1].tolist())).isdisjoint(CURRENCIES):
         return
+    text = cells.astype("str")
     signs = [sign for sign in CURRENCIES if text.str.contains(sign, regex=False).any()]
     if len(signs) > 1:
         raise InputError(

@@ -52,6 +52,19 @@ def find_kinds(
     return kinds
 
 
+def with_numbers(frame: pd.DataFrame, kinds: dict[str, Kind], na_values: list[str]) -> pd.DataFrame:
+    """Numbers that are text, parsed once for all the steps that follow."""
+    columns = dict(frame.items())
+    for name, cells in columns.items():
+        kind = kinds[name]
+        if isinstance(kind, dict) and kind["kind"] == "number" and cells.dtype.kind not in "iufb":
+            try:
+                columns[name] = magnitudes(cells, {"gap_values": na_values, **kind})
+            except CellError as error:
+                raise cell_error(error) from None
+    return pd.DataFrame(columns, frame.index, copy=False)
+
+
 def learn_schema(
     frame: pd.DataFrame,
     rows: np.ndarray,
@@ -106,7 +119,8 @@ def _learn(whole: pd.Series, rows: np.ndarray, column: State, notices: list[Noti
 def _offset(numbers: np.ndarray) -> State:
     """Models work in float32, which cannot hold a small spread far from zero, or a vast one."""
     filled = numbers[np.isfinite(numbers)]
-    if len(filled) == 0:
+    largest = np.abs(filled).max(initial=0)
+    if largest == 0 or (1e-9 < largest < 1e9 and (filled.astype(np.float32) == filled).all()):
         return {}
     ends = np.quantile(filled, [0, 0.25, 0.5, 0.75, 1], method="lower").tolist()
     middle, spread = ends[2], ends[3] - ends[1] or ends[4] - ends[0]

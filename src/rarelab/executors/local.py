@@ -7,66 +7,89 @@ user's main module again, which reruns a script that has no `__main__` guard.
 import os
 import pickle
 import queue
-import subprocess
 import sys
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
+import psutil
+
+from rarelab.executors import serve
 from rarelab.executors.base import Executor, WorkerLost
 from rarelab.threads import ONE_THREAD
 
 T = TypeVar("T")
 
 
+def _can_fork() -> bool:
+    """Only a young process can: one with no other thread, and no pool of OpenMP's."""
+    is_young = threading.active_count() == 1 and not {"sklearn", "lightgbm"} & set(sys.modules)
+    return sys.platform == "linux" and is_young
+
+
 class _Process:
-    def __init__(self) -> None:
+    """A fork has the libraries loaded already, which saves each worker some seconds."""
+
+    def __init__(self, fork: bool = False) -> None:
         self.has_data = False
-        self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "rarelab.executors.serve"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            process_group=0,  # Ctrl-C is for the driver, which then stops its workers
-        )
+        (their_requests, requests), (answers, their_answers) = os.pipe(), os.pipe()
+        if not fork:
+            self._child = psutil.Popen(
+                [sys.executable, "-P", "-c", "from rarelab.executors.serve import main; main()"],
+                stdin=their_requests,
+                stdout=their_answers,
+                env=os.environ
+                | ONE_THREAD
+                | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                process_group=0,  # Ctrl-C is for the driver, which then stops its workers
+            )
+        elif pid := os.fork():
+            self._child = psutil.Process(pid)
+        else:
+            try:
+                serve.serve_forked(their_requests, their_answers)
+            finally:
+                os._exit(1)
+        os.close(their_requests)
+        os.close(their_answers)
+        self._requests, self._answers = os.fdopen(requests, "wb"), os.fdopen(answers, "rb")
 
     @property
     def alive(self) -> bool:
-        return self._child.poll() is None
+        return self._child.is_running() and self._child.status() != psutil.STATUS_ZOMBIE
 
     def ask(self, request: tuple[Any, ...]) -> Any:
-        assert self._child.stdin and self._child.stdout
         try:
-            pickle.dump(request, self._child.stdin, protocol=5)
-            self._child.stdin.flush()
-            result, error = pickle.load(self._child.stdout)
+            pickle.dump(request, self._requests, protocol=5)
+            self._requests.flush()
+            result, error = pickle.load(self._answers)
         except (OSError, EOFError, pickle.UnpicklingError):
-            self.kill()
             raise WorkerLost(
-                f"its worker process ended with status {self._child.returncode}, "
-                "perhaps for lack of memory"
+                f"its worker process ended with status {self.kill()}, perhaps for lack of memory"
             ) from None
         if error:
             raise error
         return result
 
-    def kill(self) -> None:
-        self._child.kill()
-        self._child.wait()
+    def kill(self) -> int:
+        with suppress(psutil.NoSuchProcess):
+            self._child.kill()
+        return int(self._child.wait() or 0)
 
     def close(self) -> None:
         self.kill()
-        with suppress(OSError), self._child:  # leaving the block closes its pipes
+        with suppress(OSError), self._answers, self._requests:  # leaving the block closes them
             pass
 
 
 class LocalProcesses(Executor):
-    """The processes start at once, so that their imports overlap with reading the table."""
-
     def __init__(self, jobs: int) -> None:
         self.slots = self._cores = jobs
-        self._processes = [_Process() for _ in range(jobs)]
+        if fork := _can_fork():
+            serve.import_libraries()
+        self._processes = [_Process(fork) for _ in range(jobs)]
         self._idle: queue.SimpleQueue[int] = queue.SimpleQueue()
         self._running: dict[int, object] = {}
         self._tickets: dict[Future[Any], object] = {}

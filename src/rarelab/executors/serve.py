@@ -1,17 +1,29 @@
-"""A local worker process: answers its parent's requests over standard input and output."""
+"""A local worker process: answers its parent's requests over a pair of pipes."""
 
 import importlib
 import os
 import pickle
-import sys
+import signal
 import threading
 import time
 import traceback
 
 import psutil
 
-from rarelab.process import collect_garbage_less_often
-from rarelab.threads import thread_limit
+from rarelab.process import STOP_SIGNALS, collect_garbage_less_often
+from rarelab.threads import ONE_THREAD, thread_limit
+
+
+def import_libraries() -> None:
+    importlib.import_module("rarelab.tuning.tasks")
+
+
+def serve_forked(requests: int, answers: int) -> None:
+    os.setpgid(0, 0)  # Ctrl-C is for the driver, which then stops its workers
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
+    os.environ.update(ONE_THREAD)
+    _serve(requests, answers)
 
 
 def _exit_with(parent: psutil.Process) -> None:
@@ -21,21 +33,12 @@ def _exit_with(parent: psutil.Process) -> None:
     os._exit(1)
 
 
-def _import_libraries() -> None:
-    """The driver is importing too, and has more to do, so this thread lets it go first."""
-    if sys.platform == "linux":  # where the priority is the thread's own
-        os.nice(5)
-    importlib.import_module("rarelab.training.fit")
-
-
-def main() -> None:
-    answers = os.fdopen(os.dup(1), "wb")
+def _serve(request_pipe: int, answer_pipe: int) -> None:
+    requests, answers = os.fdopen(request_pipe, "rb"), os.fdopen(answer_pipe, "wb")
     os.dup2(2, 1)  # whatever a library prints must not reach the answers
     threading.Thread(target=_exit_with, args=[psutil.Process(os.getppid())], daemon=True).start()
     collect_garbage_less_often()
-    (loading := threading.Thread(target=_import_libraries)).start()
-    loading.join()
-    requests = os.fdopen(0, "rb")
+    import_libraries()
     while requests.peek(1):
         function, args = pickle.load(requests)
         answer: tuple[object, Exception | None] = (None, None)
@@ -55,5 +58,5 @@ def main() -> None:
             os._exit(1)
 
 
-if __name__ == "__main__":
-    main()
+def main() -> None:
+    _serve(0, os.dup(1))

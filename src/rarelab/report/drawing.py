@@ -39,7 +39,7 @@ _STYLE: Any = {
 _NARROW, _WIDE, _HEIGHT = 2.8, 4.2, 2.7
 
 
-def picture(panels: list[Panel], indent: float = 0.65, wide: bool = False) -> list[str]:
+def picture(panels: list[Panel], indent: float = 0.75, wide: bool = False) -> list[str]:
     """An SVG data URI for each panel. `indent` is the room on its left."""
     width, pictures = _WIDE if wide else _NARROW, []
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
@@ -109,6 +109,6 @@ def bars(axes: Axes, values: dict[str, float], most: int, colour: str) -> None:
     axes.locator_params("x", nbins=4)
 
 
-def _label(name: str, most: int = 20) -> str:
+def _label(name: str, most: int = 22) -> str:
     text = "".join(letter if letter.isprintable() else " " for letter in name)
     return text if len(text) <= most else f"{text[: most - 8]}…{text[-7:]}"

@@ -55,7 +55,7 @@ def columns(findings: Findings, what: str) -> list[str]:
         bars(axes, values, SHOWN_COLUMNS, colour)
         axes.set_xlabel(label)
 
-    return picture([panel] if values else [], indent=1.7, wide=True)
+    return picture([panel] if values else [], indent=1.85, wide=True)
 
 
 def curves(findings: Findings) -> list[str]:

@@ -157,7 +157,9 @@ def with_interval(tested: Tested, name: str) -> str:
 
 def distinct(models: dict[str, FinalModel]) -> dict[str, FinalModel]:
     winner = models["winner"]
-    return {role: m for role, m in models.items() if m is winner or m.policies != winner.policies}
+    return {
+        role: m for role, m in models.items() if role == "winner" or m.policies != winner.policies
+    }
 
 
 def with_spread(table: pd.DataFrame, names: list[str]) -> Grid:

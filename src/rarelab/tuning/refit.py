@@ -114,7 +114,7 @@ class Refitter:
 
     def _most_rows(self, trial: Trial) -> Rows:
         whole, left = self._data.rows, self._budget.left("final")
-        count = self._costs.rows_within(trial, left, self._costs.base_rows, len(whole))
+        count = self._costs.rows_within(trial, 0.7 * left, self._costs.base_rows, len(whole))
         return whole.thinned(np.arange(len(whole)), count, 0)[0]
 
     def _job(
