@@ -11,7 +11,17 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from support import TABLE, command, free_port, mixed_table, refusal, running, save_table, summary_of
+from support import (
+    QUICK,
+    TABLE,
+    command,
+    free_port,
+    mixed_table,
+    refusal,
+    running,
+    save_table,
+    summary_of,
+)
 
 from rarelab.data import read
 
@@ -233,3 +243,34 @@ def test_a_model_holds_its_fitted_sampler_and_no_pickle(model):
     sys.addaudithook(lambda event, what: event == "pickle.find_class" and loaded.append(what))
     mlflow.pyfunc.load_model(str(folder)).predict(ROWS)
     assert loaded == [] and "rarelab" not in (folder / "requirements.txt").read_text()
+
+
+def test_costs_by_row_decide_in_the_served_model_unless_a_threshold_is_given(model):
+    frame = save_table(mixed_table().assign(amount=np.resize([1, 10, 1_000], 600)), "costs.csv")
+    given = [
+        "--data",
+        "costs.csv",
+        "--cost-miss",
+        "amount",
+        "--cost-false-alarm",
+        10,
+        "--drop",
+        "amount",
+    ]
+    found = summary_of("search", *QUICK, *given, "--n-trials", 1)
+    loaded = mlflow.pyfunc.load_model(found["model_uri"])
+    scores, cut = loaded.predict(frame), loaded.predict(frame, {"threshold": 0.5})
+    p = scores["probability"]
+    assert (scores["prediction"] == "fraud").equals(p * frame["amount"] >= (1 - p) * 10)
+    assert (cut["prediction"] == "fraud").equals(p >= 0.5) and not cut.equals(scores)
+
+
+def test_a_spark_udf_gives_the_same_scores(model):
+    """PySpark is large, so CI does without it."""
+    sql = pytest.importorskip("pyspark.sql")
+    local = sql.SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
+    with local.config("spark.driver.host", "127.0.0.1").getOrCreate() as spark:
+        rows = spark.createDataFrame(ROWS)
+        udf = mlflow.pyfunc.spark_udf(spark, URI, env_manager="local")
+        scores = rows.select(udf(sql.functions.struct(*rows.columns)).alias("s")).select("s.*")
+        pd.testing.assert_frame_equal(scores.toPandas(), model.predict(ROWS), check_dtype=False)

@@ -1,5 +1,6 @@
 """The columns that govern the split, or give each row a weight or a cost."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -59,24 +60,15 @@ def read_times(cells: pd.Series, settings: SplitSettings) -> tuple[np.ndarray, b
 
 
 def _time_gap(text: str | None, are_dates: bool) -> float:
+    """Not pandas' own spans, in which 3m would be three minutes."""
     if text is None:
         return 0.0
-    try:
-        if are_dates and text[-1].isalpha():
-            gap = pd.Timedelta(text.replace("w", "W").replace("d", "D").replace("Day", "day"))
-            gap /= pd.Timedelta(days=1)
-        else:
-            gap = np.nan if are_dates else float(text)
-    except ValueError:
-        gap = np.nan
-    if not 0 <= gap < np.inf:
-        form = (
-            "dates, so give a span such as 30d or 12h"
-            if are_dates
-            else ("numbers, so give a plain number in their unit")
-        )
+    found = re.fullmatch(r"(\d+(?:\.\d+)?) ?(min|h|d|w|)(?:utes?|ours?|ays?|eeks?)?", text.lower())
+    if not found or bool(found[2]) != are_dates:
+        form = "dates, so give a span such as 30d, 12h or 4w"
+        form = form if are_dates else "numbers, so give a plain number in their unit"
         raise InputError(f"--time-gap cannot be {text!r}: the time column holds {form}.")
-    return float(gap)
+    return float(found[1]) * {"min": 1 / 1_440, "h": 1 / 24, "w": 7}.get(found[2], 1)
 
 
 def describe_costs(frame: pd.DataFrame, settings: SplitSettings) -> list[Cost] | None:

@@ -39,9 +39,9 @@ def choose_blend(
 ) -> np.ndarray:
     """A weight for each row of calibrated `scores`, the first of which is the champion's.
 
-    With few positives the log loss is a steadier guide than the metric. The metric has the last
-    word, on rows that chose nothing: each fold judges the blend, and the single best, that the
-    other rows choose. The champion stays alone unless the blends win.
+    It is accepted on rows that did not choose it: each fold judges the blend, and the single best,
+    that the other rows choose. The blends must win on the metric, or else on the log loss, which
+    is steadier with few positives, while the metric is not detectably against them.
     """
     rows, weights = telling_rows(held_out.rows.y, scores.mean(axis=0), held_out.rows.weights)
     y, scores = held_out.rows.y[rows], scores[:, rows]
@@ -53,15 +53,22 @@ def choose_blend(
         best_first = np.argsort([-score(part, column) for column in part.values.T], kind="stable")
         return select_ensemble(part, best_first, affordable), best_first[0]
 
-    gain = 0.0
+    gains, loss_saved = [], 0.0
     for number in np.unique(fold):
         judging = table.take(np.flatnonzero(fold == number))
         counts, best = choice(np.flatnonzero(~np.isin(place, place[fold == number])))
+        blended, alone = judging.values @ counts, judging.values[:, best]
         if 0 < judging.y.sum() < len(judging):
-            gain += score(judging, judging.values @ counts) - score(
-                judging, judging.values[:, best]
-            )
-    return choice(np.arange(len(y)))[0] if gain > 0 else np.eye(len(scores))[0]
+            gains.append(score(judging, blended) - score(judging, alone))
+            loss_saved += log_loss(judging, alone) - log_loss(judging, blended)
+    error = np.std(gains) / np.sqrt(max(len(gains) - 1, 1))
+    is_accepted = np.mean(gains) > (-2 * error if loss_saved > 0 else 0)
+    return choice(np.arange(len(y)))[0] if is_accepted else np.eye(len(scores))[0]
+
+
+def log_loss(rows: Rows, probability: np.ndarray) -> float:
+    chances = np.where(rows.y, probability, 1 - probability)
+    return float(-np.average(np.log(chances + 1e-12), weights=rows.weights))
 
 
 def select_ensemble(

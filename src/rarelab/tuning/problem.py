@@ -71,4 +71,4 @@ class Problem:
     @property
     def refits(self) -> bool:
         """Whether the registered model learns from rows that the tested one did not."""
-        return self.settings.refit and len(self.data.split.train) < len(self.data.rows)
+        return self.settings.refit and len(self.data.train) < len(self.data.rows)

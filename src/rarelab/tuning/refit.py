@@ -84,8 +84,10 @@ class Refitter:
             jobs.extend(extra(result) if is_first else [])
 
         base, _ = data.rows.thinned(np.arange(len(data.rows)), self._costs.base_rows, 0)
-        others = sorted(everyone.values(), key=lambda t: (t is not winner, -self._costs.tested(t)))
-        for trial in others:
+        # The winner and the baseline are always reported. Of the rest, the longest go first.
+        essential = [winner, *by_role.get("baseline", [])]
+        longest = sorted(everyone.values(), key=self._costs.tested, reverse=True)
+        for trial in {trial.number: trial for trial in essential + longest}.values():
             if trial.number in shipped and self._costs.registered(trial):
                 rows = (
                     self._most_rows(trial) if trial is winner and self._costs.is_sampled else base
@@ -95,7 +97,9 @@ class Refitter:
                 jobs.append(self._job(trial, rows, self._nothing, len(rows), done, trial is winner))
             if data.test is not None:
                 done = partial(keep, refits.tested, trial)
-                jobs.append(self._job(trial, data.train, data.test, "train", done, trial is winner))
+                jobs.append(
+                    self._job(trial, data.train, data.test, "train", done, trial in essential)
+                )
         self._scheduler.run_queue(jobs)
         if not self._costs.registered(winner):
             refits.registered = refits.tested

@@ -15,7 +15,7 @@ import numpy as np
 from rarelab.errors import InputError
 from rarelab.evaluation.metrics import fold_scores
 from rarelab.evaluation.verdict import Difference
-from rarelab.training.ensemble import HeldOut, choose_blend
+from rarelab.training.ensemble import HeldOut, choose_blend, log_loss
 from rarelab.tuning import tasks
 from rarelab.tuning.costs import Costs, fold_seconds
 from rarelab.tuning.problem import Problem
@@ -147,8 +147,7 @@ class Selector:
             probability = held_out.calibrated(
                 np.hstack(self._history.held_out[trial.number][:count])
             )[1]
-            chances = np.where(held_out.rows.y, probability, 1 - probability)
-            self._losses[key] = -np.average(np.log(chances + 1e-12), weights=held_out.rows.weights)
+            self._losses[key] = log_loss(held_out.rows, probability)
         return self._losses[key]
 
     def _fresh_repeats(self) -> list[list[int]]:
