@@ -40,7 +40,10 @@ def is_out_of_memory(error: BaseException | None) -> bool:
     """Libraries in C and C++ each say so in their own way."""
     if error is None:
         return False
-    is_itself = isinstance(error, MemoryError) or bool(_NO_MEMORY.search(str(error)))
+    quotes_the_user = isinstance(error, ValueError)
+    is_itself = isinstance(error, MemoryError) or (
+        not quotes_the_user and bool(_NO_MEMORY.search(str(error)))
+    )
     return is_itself or is_out_of_memory(error.__cause__ or error.__context__)
 
 

@@ -41,6 +41,8 @@ def test_retrain_keeps_the_policy_the_roles_the_reading_and_the_rule(retrained):
     assert all(second[key] == first[key] for key in ("best", "threshold_rule"))
     assert second["data"]["roles"]["day"] == "left out: not in the model"
     assert "threshold_rule_changed" not in codes(second)
+    again = summary_of("register", "--run-id", second["run_id"], "--model-name", "copy")
+    assert again["test"] == second["test"]
 
 
 def test_evaluate_scores_beside_the_card_by_month_and_finds_the_shift(retrained, module_store):

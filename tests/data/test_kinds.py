@@ -165,3 +165,15 @@ def test_free_text_is_learnt_from():
         )
     )
     assert list(new["prediction"]) == [True, False, False]
+
+
+@pytest.mark.parametrize(("name", "role"), [("order_date", "date"), ("salary", "number")])
+def test_a_column_of_serial_days_alone_is_known_by_its_name(name, role):
+    frame = one_signal(DAYS + 25_569, DAYS).rename(columns={"x": name})
+    data = load_dataset(SplitSettings.resolve(target="label"), frame)
+    assert data.schema.roles[name] == role and ("serial_days" in str(data.notices)) == (
+        role == "date"
+    )
+    np.testing.assert_allclose(
+        data.rows.values[:, 1], DAYS + 25_569 * (role == "number"), atol=0.004
+    )

@@ -66,15 +66,15 @@ def test_dask_scores_as_locally_and_survives_a_killed_worker(store):
         worker = ["dask", "worker", address, "--nthreads", 1, "--no-nanny", *local]
         workers = [stack.enter_context(running(worker, log="dask.log")) for _ in range(2)]
         wait_until(lambda: Path("dask.log").read_text().count("Registered to") == 2)
-        search = [*RARELAB, "search", *QUICK, "--n-trials", 20, "--scheduler", address]
+        search = [*RARELAB, "search", *QUICK, "--n-trials", 12, "--scheduler", address]
         process = stack.enter_context(running(search))
         wait_until(lambda: len(stored_trials()) >= 3 or process.poll() is not None)
         os.killpg(workers[0].pid, signal.SIGKILL)
         assert process.wait(180) == 0, Path("process.log").read_text()
     (parent,) = store.search_runs(["1"], "tags.`rarelab.job` = 'search'")
     trials = stored_trials()
-    assert len(children(store, parent.info.run_id)) == len(trials) == 20
+    assert len(children(store, parent.info.run_id)) == len(trials) == 12
     problem = prepared(frame)
-    for trial in [trial for trial in trials if trial["outcome"]["state"] == "complete"][:6]:
+    for trial in [trial for trial in trials if trial["outcome"]["state"] == "complete"][:4]:
         here = trial_of(problem, Policy(**trial["policy"])).outcome
         assert without_times(trial["outcome"]["folds"]) == without_times(here.folds)

@@ -29,7 +29,12 @@ def test_pairs_find_a_label_that_lies_in_a_ratio_and_are_stored(classifier, tmp_
     rng = np.random.default_rng(0)
     income, share = rng.lognormal(8, 1, 900), rng.uniform(0.9, 1.0, 900)
     frame = pd.DataFrame({"income": income, "spent": income * share, "label": share > 0.99})
-    plain, paired = (model_of(frame, "none", classifier, {"pairs": on}) for on in (False, True))
+    plain, paired = (
+        model_of(
+            frame, "none", classifier, {"pairs": on, "trees": 30, "learning_rate": 0.2}, refit=False
+        )
+        for on in (False, True)
+    )
     assert plain.test.scores["pr_auc"] < 0.6 and paired.test.scores["pr_auc"] > 0.95
     paired.predictor.save(tmp_path)
     rows = pd.DataFrame({"spent": [995.0, 920.0], "income": [1_000, 1_000]})

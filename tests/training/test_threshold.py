@@ -131,3 +131,11 @@ def test_a_sampled_table_gives_the_real_populations_probabilities_and_precision(
     assert probability.mean() == pytest.approx(FRESH["label"].mean(), rel=0.1)
     assert in_production(model)["precision"] == pytest.approx(0.7, abs=0.08)
     assert model.test.scores["precision"] == pytest.approx(0.7, abs=0.15)
+
+
+def test_an_alert_rate_in_time_order_goes_by_the_newest_rows():
+    old = population(6_000, 0)
+    frame = pd.concat([old.assign(a=old["a"] - 1), population(6_000, 1)], ignore_index=True)
+    frame["label"] &= frame["a"] > 0.5
+    model = model_of(frame.assign(day=frame.index), alert_rate=0.02, time_column="day")
+    assert in_production(model)["flagged"].mean() == pytest.approx(0.02, rel=0.25)

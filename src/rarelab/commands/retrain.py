@@ -33,6 +33,11 @@ def run(given: RetrainSettings, screen: Screen, started: float) -> None:
             f"{settings.negative_rate:g} of "
             "the real negatives. If it holds all, pass --negative-rate 1."
         )
+    # So that the run's own config gives these columns again.
+    roles = data.schema.roles.items()
+    dropped = [name for name, role in roles if role.startswith("left out")]
+    categorical = [name for name, role in roles if role == "category"]
+    settings = settings.model_copy(update={"drop": dropped, "categorical": categorical})
     fit_and_register(
         "retrain", model.policies, data, settings, screen, {"retrained_from": given.model}
     )

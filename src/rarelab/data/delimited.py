@@ -92,12 +92,17 @@ def _separator_and_head(path: Path, options: FileSettings) -> tuple[str, list[Re
         for separator in given or _SEPARATORS
     }
 
-    def evenness(separator: str) -> tuple[float, int]:
+    def evenness(separator: str) -> tuple[float, bool, int]:
+        """On a tie the commas are more likely to be decimal marks."""
         width, count = _usual_width(heads[separator])
-        return (count / len(heads[separator]) if width > 1 else 0), width
+        return (
+            (count / len(heads[separator]) if width > 1 else 0),
+            width > 1 and separator != ",",
+            width,
+        )
 
     best = max(heads, key=evenness)
-    if any("\0" in cell for _, cells in heads[best][:2] for cell in cells):
+    if any("\0" in cell for _, cells in heads[best][:1] for cell in cells):
         raise UnicodeError
     return best, heads[best]
 

@@ -25,6 +25,10 @@ ID_NAME = re.compile(r"(?i:(^|[\W_])(u?u?id|key|index)$|^unnamed: 0$)|[a-z]I[Dd]
 _ZERO_PADDED = re.compile(r"\s*0\d+\s*")
 _LETTERED_CODE = r"[A-Za-z]{1,3}-?\d+(\.\d+)?[A-Za-z]?"
 _CLOCK = r"(-?\d+ days?,? \+?)?\d{1,3}:\d\d(:\d\d(\.\d+)?)?|-?\d+ days"
+_DATE_NAME = re.compile(
+    r"(?i:(^|[\W_])(date|datetime|day|dob|birthday)($|[\W_])|_(at|on)$)|[a-z]Date"
+)
+_SERIAL_DAYS = (10_000, 60_000)  # 1927 to 2064
 _LEAST_WORDS = 2.5
 
 Kind = State | str  # how to read a column, or the reason to leave it out
@@ -41,7 +45,7 @@ def find_kind(cells: pd.Series, date_format: str | None, notices: list[Notice]) 
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return levels_or_text(cells)
     if cells.dtype.kind in "iufb":
-        return _number(cells, parse_numbers(cells)[0])
+        return _number_or_serial_days(cells, parse_numbers(cells)[0], notices)
     if not (filled := pd.notna(cells.array)).any():
         return "empty"
     if isinstance(first := cells.array[filled.argmax()], bytes):
@@ -63,7 +67,7 @@ def find_kind(cells: pd.Series, date_format: str | None, notices: list[Notice]) 
         if whole and any(_ZERO_PADDED.fullmatch(str(cell)) for cell in cells.unique()):
             return levels_or_text(cells)
         _check_one_currency(cells)
-        return _number(cells, numbers)
+        return _number_or_serial_days(cells, numbers, notices)
     if reading := describe_dates(cells, None):
         return _varying(cells, {"kind": "date", **reading})
     others = as_text(cells[odd].drop_duplicates())
@@ -98,6 +102,20 @@ def levels_or_text(cells: pd.Series, text: bool = True) -> Kind:
 
 def _varying(cells: pd.Series, kind: State) -> Kind:
     return kind if cells.nunique(dropna=False) > 1 else "constant"
+
+
+def _number_or_serial_days(cells: pd.Series, numbers: np.ndarray, notices: list[Notice]) -> Kind:
+    if not _DATE_NAME.search(str(cells.name)):
+        return _number(cells, numbers)
+    filled, (earliest, latest) = numbers[np.isfinite(numbers)], _SERIAL_DAYS
+    if len(filled) == 0 or not earliest <= filled.min() < filled.max() <= latest:
+        return _number(cells, numbers)
+    message = (
+        f"Column {cells.name!r} is read as a spreadsheet's serial days, in which 43831 is "
+        "1 January 2020. If it holds plain numbers, give it a name that is not a date's."
+    )
+    notices.append(Notice("serial_days", message))
+    return {"kind": "date", "format": "ISO8601"}
 
 
 def _number(cells: pd.Series, numbers: np.ndarray) -> Kind:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rarelab.data.kinds import MAX_LEVELS, Kind, levels_or_text
 from rarelab.data.schema import Schema, count_levels
-from rarelab.runtime.cells import CURRENCIES, as_text, without
+from rarelab.runtime.cells import CURRENCIES, as_text, parse_numbers, without
 from rarelab.runtime.columns import State
 
 
@@ -22,12 +22,14 @@ def legacy_kinds(train: pd.DataFrame, kinds: dict[str, Kind]) -> dict[str, Kind]
             return "%y " not in kind["format"] and not kind["format"].endswith(("%b-%y", "%b %y"))
         return kind["kind"] not in ("text", "duration")
 
-    return {
-        name: kind
-        if isinstance(kind, str) or was_read(train[name], kind)
-        else levels_or_text(train[name], text=False)
-        for name, kind in kinds.items()
-    }
+    def as_then(cells: pd.Series, kind: Kind) -> Kind:
+        if isinstance(kind, str):
+            return kind
+        if kind.get("format") == "ISO8601" and not parse_numbers(cells)[1].any():
+            return {"kind": "number"}  # serial days
+        return kind if was_read(cells, kind) else levels_or_text(cells, text=False)
+
+    return {name: as_then(train[name], kind) for name, kind in kinds.items()}
 
 
 def legacy_schema(schema: Schema, frame: pd.DataFrame, rows: np.ndarray) -> Schema:

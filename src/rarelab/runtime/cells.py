@@ -99,7 +99,7 @@ def number_pattern(decimal: str, thousands: str | None) -> re.Pattern[str]:
 def _formatted(cell: Any, decimal: str | None, thousands: str | None) -> float:
     if not isinstance(cell, str):
         return np.nan if pd.isna(cell) else _formatted(str(cell), *PLAIN)
-    if not (found := number_pattern(decimal, thousands).fullmatch(cell.strip())):
+    if not (found := number_pattern(decimal, thousands).fullmatch(canonical(cell).strip())):
         return np.nan
     around = found["before"] + found["after"]
     minuses = sum(map(around.count, "(-\u2212"))

@@ -20,6 +20,8 @@ from rarelab.tuning.refit import Refits
 from rarelab.tuning.selection import Members
 from rarelab.tuning.trial import History
 
+_ENOUGH_POSITIVES = 60
+
 
 @dataclass(frozen=True)
 class FinalModel:
@@ -95,6 +97,11 @@ class ModelBuilder:
         if refits.threshold_rows and all(number in refits.threshold_scores for number in numbers):
             scores = [refits.threshold_scores[number] for number in numbers]
             final = self._calibrated(members, refits.threshold_rows, scores)
+        elif test := self._newest_rows():
+            newest = HeldOut.of(test, [np.arange(len(test))])
+            final = self._calibrated(
+                members, newest, [refits.tested[n].probability for n in numbers]
+            )
         tested = self._test(members, searched)
         fits = [refits.registered.get(number) or refits.tested[number] for number in numbers]
         rows = min(refits.rows.get(number, len(self._problem.data.train)) for number in numbers)
@@ -111,6 +118,23 @@ class ModelBuilder:
             self._problem.refits,
             1e6 * seconds / len(tested.probability) if tested else 0.0,
             stored_bytes(state) / 1e3,
+        )
+
+    def _newest_rows(self) -> Rows | None:
+        """In time order the test rows are the last fold, and its model the nearest to a refit.
+
+        A refit learns from them anyway. An alert rate needs no labels, and other rules enough.
+        """
+        problem, data = self._problem, self._problem.data
+        if (
+            not (problem.refits and data.test and len(data.split.held_out))
+            or data.splitter.times is None
+        ):
+            return None
+        return (
+            data.test
+            if problem.settings.alert_rate or data.test.y.sum() >= _ENOUGH_POSITIVES
+            else None
         )
 
     def _search_scores(self, numbers: list[int]) -> tuple[HeldOut, list[np.ndarray]]:

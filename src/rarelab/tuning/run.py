@@ -185,7 +185,8 @@ def _notices(problem: Problem, model: FinalModel) -> list[Notice]:
     data, notices = problem.data, list[Notice]()
     if data.test and model.tested:
         notices += promises.signal_notices(data.test, model.tested)
-        notices += promises.rule_notices(data.test, model.tested, problem.settings, "The test rows")
+        whose = "Before the refit, the test rows" if model.refitted else "The test rows"
+        notices += promises.rule_notices(data.test, model.tested, problem.settings, whose)
     if model.point.shortfall:
         notices.append(Notice("threshold_shortfall", model.point.shortfall))
     if problem.settings.refit and model.rows < len(data.rows):
