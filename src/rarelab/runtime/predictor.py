@@ -14,7 +14,7 @@ from .input_check import InputCheck
 from .reasons import strongest_reasons
 from .scorers import Scorer, load_scorer, logit, sigmoid
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _CHUNK_CELLS = 1_000_000
 logger = logging.getLogger("rarelab.model")
 

@@ -9,7 +9,7 @@ import numpy as np
 from rarelab.evaluation.candidates import Candidate
 from rarelab.training.policy import Policy
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 TrialState = Literal["complete", "pruned", "failed", "stopped"]
 
 
