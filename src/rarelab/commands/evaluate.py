@@ -155,7 +155,14 @@ def _headline(found: Evaluation) -> str:
     label, gap = max(found.differences.items(), key=lambda item: item[1].mean)
     if gap.verdict == "no detectable difference":
         return f"No detectable difference between {label} and {first.label}"
-    return f"{label} is {'better' if gap.verdict == 'helps' else 'worse'} than {first.label}"
+    ahead = next(each for each in found.models if each.label == label) if gap.mean > 0 else first
+    unfair = f", but {ahead.label} learnt from them" * (
+        (ahead.seen_share or 0) > _HARMLESS_SEEN_SHARE
+    )
+    return (
+        f"{label} scores {'better' if gap.mean > 0 else 'worse'} than {first.label} on these "
+        f"rows{unfair}"
+    )
 
 
 def _scores(model: monitoring.Scored, found: Evaluation) -> dict[str, float]:
