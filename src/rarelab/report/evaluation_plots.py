@@ -43,7 +43,7 @@ def segments(found: Evaluation) -> list[str]:
         names = list(table["segment"].unique())
         for (label, own), colour in zip(table.groupby("model", sort=False), cycle(_COLOURS)):
             axes.plot(own[name].to_numpy(), "o", color=colour, label=label)
-        ticks = evenly_spaced(np.arange(len(names)), 4)
+        ticks = evenly_spaced(np.arange(len(names)), 5 if max(map(len, names)) < 8 else 3)
         axes.set_xticks(ticks, [names[tick][:12] for tick in ticks])
         axes.set(title=TITLES.get(name, "alert rate"), xlim=(-0.5, len(names) - 0.5))
         axes.legend()

@@ -40,7 +40,7 @@ def learn_encodings(
 def _level_rates(
     codes: np.ndarray, y: np.ndarray, count: int, parts: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """scikit-learn's `TargetEncoder` does this too, in 18 times as long, and every fold needs it."""
+    """scikit-learn's `TargetEncoder` does this too, but takes 18 times as long."""
     levels, prior = codes.astype(int), y.mean()
     hits, rows = (
         np.bincount(parts * count + levels, weights, _CROSS_FIT_PARTS * count).reshape(-1, count)
