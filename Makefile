@@ -28,8 +28,9 @@ ui: setup
 
 setup: $(VENV)/.ready
 
-INSTALL = $(VENV)/bin/uv pip install --quiet --compile-bytecode --python $(VENV) \
-	--constraint constraints.txt --editable
+# Compiled now, or the first search would spend its time budget on that.
+export UV_COMPILE_BYTECODE ?= 1
+INSTALL = $(VENV)/bin/uv pip install --quiet --python $(VENV) --constraint constraints.txt --editable
 
 $(VENV)/.ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)

@@ -160,7 +160,7 @@ def test_the_screen_says_what_was_read_and_found(found):
         "H gap is the entropy gap.",
         "Test scores",
         "models:/m/1",
-        found["run_id"],
+        f"http://127.0.0.1:5000/#/experiments/1/runs/{found['run_id']}",
     ):
         assert part in found["output"]
 

@@ -46,7 +46,9 @@ def test_no_signal_is_said_of_noise_alone(signal, least, most):
 
 def test_copies_of_noise_have_no_signal():
     frame = mixed_table(300).assign(label=mixed_table(300, seed=1)["label"]).drop(columns="id")
-    result = fitted(frame.iloc[np.arange(1_200) % 300], "none", "random_forest", {"trees": 20})
+    result = fitted(
+        frame.iloc[np.arange(1_200) % 300], "none", "random_forest", {"trees": 20}, refit=False
+    )
     assert result.models["winner"].test.scores["pr_auc"] < 0.3
     assert [notice.code for notice in result.notices] == ["no_signal"]
 

@@ -1,6 +1,7 @@
 import os
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -9,8 +10,8 @@ import psutil
 import pytest
 from support import (
     QUICK,
-    RARELAB,
     children,
+    command,
     free_port,
     prepared,
     running,
@@ -66,11 +67,15 @@ def test_dask_scores_as_locally_and_survives_a_killed_worker(store):
         worker = ["dask", "worker", address, "--nthreads", 1, "--no-nanny", *local]
         workers = [stack.enter_context(running(worker, log="dask.log")) for _ in range(2)]
         wait_until(lambda: Path("dask.log").read_text().count("Registered to") == 2)
-        search = [*RARELAB, "search", *QUICK, "--n-trials", 12, "--scheduler", address]
-        process = stack.enter_context(running(search))
-        wait_until(lambda: len(stored_trials()) >= 3 or process.poll() is not None)
-        os.killpg(workers[0].pid, signal.SIGKILL)
-        assert process.wait(180) == 0, Path("process.log").read_text()
+
+        def kill_a_worker():
+            wait_until(lambda: len(stored_trials()) >= 3)
+            os.killpg(workers[0].pid, signal.SIGKILL)
+            return len(stored_trials())
+
+        killed_after = stack.enter_context(ThreadPoolExecutor(1)).submit(kill_a_worker)
+        command("search", *QUICK, "--n-trials", 12, "--scheduler", address, "--blend", "false")
+        assert killed_after.result() < 12
     (parent,) = store.search_runs(["1"], "tags.`rarelab.job` = 'search'")
     trials = stored_trials()
     assert len(children(store, parent.info.run_id)) == len(trials) == 12

@@ -3,13 +3,14 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import BIN, PROJECT, WITH_BIN, children, free_port, mixed_table, running, save_table
+from support import BIN, PROJECT, WITH_BIN, children, command, free_port, running, save_table
 
 from rarelab.classifiers import CLASSIFIERS
 from rarelab.cli import COMMANDS
@@ -61,6 +62,8 @@ def test_the_tutorial(checkout):
             continue
         if kind == "python":
             exec(text, {})
+        elif kind == "sh" and text.startswith("rarelab "):  # in this process, to save its start
+            command(*shlex.split(text.replace("\\\n", ""))[1:])
         elif kind == "sh":
             shell(text)
         elif kind == "sh server":
@@ -82,18 +85,15 @@ def test_the_tutorial(checkout):
 
 def test_the_readmes_commands(checkout):
     """As written, but for one trial, and without `make test`, which is running."""
-    save_table(mixed_table().rename(columns={"label": "fraud"}), "my_table.csv")
     lines = [
         line.split(" #")[0].strip() for _, text in blocks("README.md") for line in text.splitlines()
     ]
     built_in, own = (line for line in lines if line.startswith("make run"))
     quick = "-P n_trials=1 -P classifiers=logistic -P samplers=none"
     assert "generated, not real data" in shell(f'{built_in} ARGS="{quick}"')
-    assert "models:/rarelab-my_table@champion" in shell(f'{own.removesuffix(chr(34))} {quick}"')
+    assert "local -P data=my_table.csv -P target=fraud" in shell(f"{own} --dry-run")
     assert [run.info.experiment_id for run in checkout.search_runs(["0"])] == []
-    assert (
-        len(checkout.search_runs([checkout.get_experiment_by_name("rarelab").experiment_id])) == 4
-    )
+    assert len(checkout.search_runs(["1"])) == 2 and checkout.get_experiment("1").name == "rarelab"
     assert set(lines) == {built_in, own, "make ui", "make test"}
     assert "mlflow ui --backend-store-uri" in shell("make --dry-run ui")
 

@@ -54,4 +54,5 @@ def test_a_model_is_evaluated_explained_and_retrained(release):
     assert ("no_summaries" in str(found["warnings"])) != has_summaries
     command("predict", *given[:4], "--output", "why.csv", "--reasons", 1)
     assert pd.read_csv("why.csv").nlargest(5, "probability")["reason_1"].str.contains(" = ").all()
-    assert summary_of("retrain", *given, "--model-name", "again")["test"]["roc_auc"] > 0.7
+    again = summary_of("retrain", *given, "--model-name", "again", "--refit", "false")
+    assert again["test"]["roc_auc"] > 0.7

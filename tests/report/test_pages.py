@@ -2,9 +2,9 @@ import base64
 import os
 import re
 import shutil
-from pathlib import Path
 from xml.etree import ElementTree
 
+import mlflow
 import pytest
 from support import free_port, mixed_table, mlflow_server, save_table, summary_of
 
@@ -15,19 +15,28 @@ QUIET += ["--disable-component-update", "--disable-sync"]
 
 
 @pytest.fixture(scope="module")
-def found(module_store):
+def server(module_store):
+    with mlflow_server(port := free_port()), pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MLFLOW_TRACKING_URI", address := f"http://127.0.0.1:{port}")
+        yield address
+
+
+@pytest.fixture(scope="module")
+def found(server):
     frame = mixed_table().replace({"fraud": "<i>fraud</i>"})
     save_table(frame.rename(columns={"a": NASTY, "label": TARGET}))
     given = ["--samplers", "cssmc,entropy_under", "--classifiers", "logistic", "--n-trials", 10]
     return summary_of("search", "--data", "table.csv", "--target", TARGET, "--folds", 3, *given)
 
 
-def test_the_report_is_whole_small_offline_and_escaped(found, module_store):
-    page = Path(module_store.download_artifacts(found["run_id"], "report.html")).read_text()
+def report_of(found):
+    return mlflow.artifacts.load_text(f"runs:/{found['run_id']}/report.html")
+
+
+def test_the_report_is_whole_small_offline_and_escaped(found, server):
+    page = report_of(found)
     assert len(page.encode()) < 2_000_000
-    assert not re.search(
-        r"<script|<link|<b>x|<i>|src=\"(?!data:)|href=\"(?!http://127.0.0.1:5000/#/)", page
-    )
+    assert not re.search(rf'<script|<link|<b>x|<i>|src="(?!data:)|href="(?!{server}/#/)', page)
     assert "&lt;b&gt;x&lt;/b&gt;" in page and NASTY in found["output"]
     pictures = dict(re.findall(r'<figure id="(\w+)">.*?base64,([^"]+)"', page))
     assert set(pictures) == {
@@ -43,20 +52,19 @@ def test_the_report_is_whole_small_offline_and_escaped(found, module_store):
     assert caught / (caught + missed) == pytest.approx(found["test"]["recall"])
 
 
-def test_the_ui_leads_from_the_parent_run_to_everything(found, module_store):
+def test_the_ui_leads_from_the_parent_run_to_everything(found):
     from playwright.sync_api import expect, sync_playwright
 
     if not (browser_path := shutil.which("chromium") or shutil.which("chromium-browser")):
         assert not os.environ.get("RARELAB_REQUIRE_BROWSER"), "chromium is not on PATH"
         pytest.skip("needs chromium on PATH")
-    port = free_port()
 
     def printed(title):
-        return re.search(rf"{title}: (\S+)", found["output"])[1].replace(":5000", f":{port}")
+        return re.search(rf"{title}: (\S+)", found["output"])[1]
 
     address = printed("Run")
     expect.set_options(timeout=60_000)
-    with mlflow_server(port), sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=browser_path, args=QUIET)
         page = browser.new_page(viewport={"width": 1_400, "height": 1_000})
         page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
@@ -83,8 +91,10 @@ def test_the_ui_leads_from_the_parent_run_to_everything(found, module_store):
             expect(page.locator(".axis-title").first).to_be_visible()
             for name in settings:  # the UI opens on the first three that differ
                 if not page.locator(".axis-title", has_text=name).count():
-                    page.get_by_role("tabpanel").get_by_role("combobox").first.fill(name)
+                    page.get_by_role("tabpanel").get_by_role("combobox").first.focus()
+                    page.keyboard.type(name)
                     page.keyboard.press("Enter")
+                    page.keyboard.press("Escape")
                 expect(page.locator(".axis-title", has_text=name)).to_be_visible()
         page.goto(printed("Candidates"))
         page.reload()
@@ -94,8 +104,9 @@ def test_the_ui_leads_from_the_parent_run_to_everything(found, module_store):
             page.get_by_role("option", name=name, exact=True).click()
         expect(page.locator(".xtitle")).to_have_text("kl")
         count = printed("Candidates").partition("&")[0].count("%2C") + 1
-        expect(page.locator(".scatterlayer .point")).to_have_count(count)
-        assert count > 10
+        expect(page.locator(".ytitle")).to_have_text("f1")
+        plot = page.locator(".js-plotly-plot", has=page.locator(".xtitle"))
+        assert plot.evaluate("plot => plot.data[0].x.length") == count > 10  # drawn on a canvas
         follow("Best of each sampler")
         expect(page.get_by_text("Comparing 3 Runs").first).to_be_visible()
         follow("Model version 1")
@@ -103,9 +114,7 @@ def test_the_ui_leads_from_the_parent_run_to_everything(found, module_store):
         follow("Report")
         expect(page.frame_locator("iframe").get_by_text("On the test rows")).to_be_visible()
         page.set_viewport_size({"width": 390, "height": 800})
-        page.set_content(
-            Path(module_store.download_artifacts(found["run_id"], "report.html")).read_text()
-        )
+        page.set_content(report_of(found))
         widths = page.locator("img").evaluate_all("all => all.map(i => i.width / i.naturalWidth)")
         assert min(widths) > 0.85 and page.evaluate("document.body.scrollWidth") <= 390
         browser.close()

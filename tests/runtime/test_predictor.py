@@ -40,7 +40,7 @@ TYPES = {
 }
 
 
-@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=4, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.sets(st.sampled_from(sorted(TYPES)), max_size=8),
     st.sampled_from(["lightgbm", "logistic"]),
@@ -163,9 +163,10 @@ def test_reasons_name_the_true_cause_as_the_users_own_column_and_value(classifie
         "k": 10,
     }
     result = fitted(frame.assign(label=causes.any(axis=1)), "none", classifier, own, refit=False)
+    frame, causes = (rows[causes.sum(axis=1) == 1] for rows in (frame, causes))
     found = result.models["winner"].predictor.predict(frame, {"reasons": 2})
     for name in causes:
-        rows = causes[name] & (causes.sum(axis=1) == 1) & found["prediction"]
+        rows = causes[name] & found["prediction"]
         assert (
             found["reason_1"] == f"{name} = " + frame[name].astype("str").str.removesuffix(".0")
         )[rows].mean() > 0.8

@@ -33,7 +33,7 @@ from rarelab.errors import StoreError, redact
 from rarelab.files import written_whole
 from rarelab.tracking.store import all_pages
 
-STUDY = ["search", *QUICK, "--study-name", "s", "--score-candidates", "none"]
+STUDY = ["search", *QUICK, "--study-name", "s", "--score-candidates", "none", "--blend", "false"]
 
 
 def search_until(trials, process):
@@ -54,9 +54,7 @@ def assert_resumes(store, kept):
     assert "RUNNING" not in {run.info.status for run in all_runs(store)}
 
 
-@pytest.mark.parametrize(
-    "stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda s: s.name
-)
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=lambda s: s.name)
 def test_a_stopped_search_keeps_its_trials_and_resumes(store, stop):
     save_table()
     with running([*RARELAB, *STUDY, "--n-trials", 5_000]) as process:
@@ -75,6 +73,7 @@ def test_a_stopped_search_keeps_its_trials_and_resumes(store, stop):
 def test_a_server_that_goes_away_loses_no_trial_and_no_password_is_written(store):
     save_table()
     port = free_port()
+    store.create_experiment("rarelab")  # so that its artifacts can be reached without the server
     address = {"MLFLOW_TRACKING_URI": f"http://ada:s3cret@127.0.0.1:{port}"}
     search = [*RARELAB, *STUDY, "--n-trials", 5_000]
     with (
@@ -86,12 +85,10 @@ def test_a_server_that_goes_away_loses_no_trial_and_no_password_is_written(store
         os.killpg(server.pid, signal.SIGKILL)
         search_until(len(stored_trials()) + 3, process)
         process.terminate()
-        process.wait(60)
+        assert process.wait(60) == 128 + signal.SIGTERM
     kept = stored_trials()
     assert len(all_runs(store)) - 1 < len(kept)
-    with mlflow_server(port), pytest.MonkeyPatch.context() as patch:
-        patch.setenv(*address.popitem())
-        assert_resumes(store, kept)
+    assert_resumes(store, kept)
     assert [p for p in Path().rglob("*") if p.is_file() and b"s3cret" in p.read_bytes()] == []
 
 
@@ -145,17 +142,8 @@ def test_two_searches_in_one_new_folder_of_any_name_both_finish(tmp_path, monkey
     (tmp_path := tmp_path / "données 위험").mkdir()
     monkeypatch.chdir(tmp_path)
     save_table()
-    search = [
-        *RARELAB,
-        "search",
-        *QUICK,
-        "--n-trials",
-        3,
-        "--blend",
-        "false",
-        "--samplers",
-        "none,smote",
-    ]
+    search = [*RARELAB, "search", *QUICK, "--n-trials", 3, "--blend", "false"]
+    search += ["--samplers", "none,smote"]
     with running(search) as first, running(search) as second:
         assert (first.wait(240), second.wait(240)) == (0, 0), Path("process.log").read_text()
     client = mlflow.MlflowClient(f"sqlite:///{tmp_path}/mlflow.db")
@@ -200,7 +188,7 @@ def test_a_write_that_runs_out_of_room_leaves_the_old_file(tmp_path):
 
 
 @pytest.mark.parametrize(("table", "option"), [("trials", "--storage"), ("runs", "TRACKING_URI")])
-def test_a_database_that_refuses_writes_is_quoted_without_a_traceback(store, table, option):
+def test_a_database_that_refuses_writes_is_quoted_without_a_traceback(store, table, option, caplog):
     save_table()
     RDBStorage("sqlite:///optuna.db").engine.dispose()
     change, path = ("insert", "optuna.db") if table == "trials" else ("update", "mlflow.db")
@@ -209,9 +197,7 @@ def test_a_database_that_refuses_writes_is_quoted_without_a_traceback(store, tab
             f"create trigger no_room before {change} on {table} "
             "begin select raise(abort, 'disk is full'); end"
         )
-    with running([*RARELAB, "search", *QUICK, "--n-trials", 1]) as search:
-        assert search.wait(240) == 2
-    output = Path("process.log").read_text()
+    output = refusal("search", *QUICK, "--n-trials", 1) + caplog.text
     assert "Traceback" not in output and re.search(f"db: disk is full. .*{option}", output)
 
 

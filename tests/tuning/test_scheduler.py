@@ -74,7 +74,7 @@ def states(result):
 
 
 def test_an_even_search_uses_its_minute_rescores_finalists_and_keeps_every_folds_scores():
-    result, executor = search(lambda policy, now: 0.5)
+    result, executor = search(lambda policy, now: 0.9)
     assert 45 < executor.now <= 63 and {"complete", "pruned"} <= set(states(result))
     assert len(result.selection.scores[result.selection.winner.number]) > 3
     for trial in result.history.trials:
@@ -85,14 +85,18 @@ def test_an_even_search_uses_its_minute_rescores_finalists_and_keeps_every_folds
 
 
 def test_a_slow_first_trial_is_cut_short_and_the_others_go_on():
-    result, executor = search(lambda policy, now: 100 if policy.sampler == "none" else 0.5)
+    def cost(policy, now):
+        """A refit has only the rounds that the folds had time for, on twice their rows."""
+        return 0.5 if policy.sampler != "none" else 100 if now < 40 else 17
+
+    result, executor = search(cost)
     baseline = result.selection.baseline.outcome
     assert (baseline.state, baseline.reason) == ("complete", CUT_SHORT)
     assert executor.now <= 66 and len(states(result)) > 8
 
 
 def test_a_slow_last_trial_is_stopped_in_time():
-    result, executor = search(lambda policy, now: 500 if 18 < now < 19 else 0.5, obeys=False)
+    result, executor = search(lambda policy, now: 500 if 18 < now < 20 else 1.5, obeys=False)
     assert executor.abandoned >= 1 and executor.now <= 63
     assert "the time budget ran out" in [trial.outcome.reason for trial in result.history.trials]
     assert result.models["winner"].rows == 600
@@ -126,7 +130,7 @@ def test_no_time_goes_on_fresh_folds_that_slow_trials_rule_out():
 def test_later_phases_take_their_time_from_exploring():
     now = [10.0]
     budget = TimeBudget(60, lambda: now[0], started=0)
-    budget.keep_for_report(4)
+    budget.keep_for_report(import_seconds=8)
     budget.begin()
     budget.plan(select=6, final=12)
     now[0] = 20

@@ -26,7 +26,7 @@ def find_copies(features: pd.DataFrame, y: np.ndarray) -> np.ndarray | None:
     for _, column in features.items():
         counts = np.bincount(codes := pd.factorize(column, use_na_sentinel=False)[0])
         log_expected += np.log((counts[codes[rows]] - sizes + 0.02) / len(y))
-        twins_by_chance *= counts @ (counts - 1.0) / len(y) ** 2
+        twins_by_chance *= float(counts @ (counts - 1.0)) / len(y) ** 2
     unlikely = log_expected < np.log(_UNLIKELY)
     all_positive = np.bincount(pattern, y[rows])[pattern] == sizes
     agreement = all_positive[unlikely & (y[rows] == 1)]
