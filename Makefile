@@ -16,7 +16,7 @@ run: setup
 	$(VENV)/bin/mlflow run . --env-manager local $(ARGS)
 
 test: $(VENV)/.dev
-	$(VENV)/bin/pytest -n 2 --dist loadfile $(ARGS)
+	$(VENV)/bin/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(VENV)/.dev
 	$(VENV)/bin/ruff check .

@@ -15,6 +15,9 @@ for inherited in (
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402
 
+from rarelab.process import collect_garbage_less_often  # noqa: E402
+
+collect_garbage_less_often()
 settings.register_profile("quick", max_examples=25, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 

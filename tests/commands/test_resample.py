@@ -20,7 +20,9 @@ def test_kept_rows_are_the_files_own_lines_and_the_measures_are_logged(module_st
     lines, original = (Path(name).read_text().splitlines() for name in ("out.csv", "table.csv"))
     assert len(lines) == 161 and lines == [line for line in original if line in set(lines)]
     assert (found["negatives"], found["positives"]) == (100, 60)
-    assert module_store.get_run(found["run_id"]).data.metrics["kl"] == found["kl"] > 0
+    logged = module_store.get_run(found["run_id"]).data
+    assert logged.metrics["kl"] == found["kl"] > 0
+    assert (logged.params["used.sampler"], logged.params["used.sample_size"]) == ("cssmc", "100")
 
 
 @pytest.mark.parametrize("sampler", SAMPLERS)

@@ -100,7 +100,7 @@ def test_candidates_are_logged_marked_and_scored(found, module_store):
 @pytest.mark.parametrize(("mode", "scored"), [("best", 1), ("all", 2), ("none", 0)])
 def test_the_other_ways_to_score_candidates_keep_their_meanings(found, module_store, mode, scored):
     given = ["--samplers", "cssmc", "--n-trials", 4, "--score-candidates", mode, "--blend", "false"]
-    result = summary_of("search", *QUICK, *given)
+    result = summary_of("search", *QUICK, *given, "--refit", "false")
     runs = [
         run
         for run in children(module_store, result["run_id"])

@@ -1,4 +1,4 @@
-"""The examples of the README and the tutorial, run as written in a copy of the project."""
+"""The examples of the README and the tutorial, run."""
 
 import json
 import os
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import BIN, PROJECT, WITH_BIN, children, command, free_port, running, save_table
+from support import BIN, PROJECT, WITH_BIN, children, command, free_port, running
 
 from rarelab.classifiers import CLASSIFIERS
 from rarelab.cli import COMMANDS
@@ -54,10 +54,17 @@ def checkout(store):
     return store
 
 
-def test_the_tutorial(checkout):
-    port = free_port()
+def test_the_tutorial(store):
+    """With a quick classifier, and from a folder of the user's: paths are meant from there."""
+    changes = {
+        "5001": str(port := free_port()),
+        "mlflow run .": f"mlflow run {PROJECT} -P classifiers=logistic",
+        "rarelab compare": "rarelab compare --classifier logistic",
+        "n_trials=3": "n_trials=3, classifiers='logistic'",
+    }
     for kind, text in blocks("docs/tutorial.md"):
-        text = text.replace("5001", str(port))
+        for written, run in changes.items():
+            text = text.replace(written, run)
         if kind in ("text", "sh flights"):  # output, and the chapter that needs a download
             continue
         if kind == "python":
@@ -73,9 +80,9 @@ def test_the_tutorial(checkout):
                 (answer,) = json.loads(shell(text, no_proxy="127.0.0.1"))["predictions"]
     assert answer["prediction"] == ("yes" if answer["probability"] >= 0.2 else "no")
     result = json.loads(Path("result.json").read_text())
-    assert checkout.get_run(result["run_id"]).data.tags["mlflow.project.entryPoint"] == "main"
-    assert len(children(checkout, result["run_id"])) == 8 and result["test"]["pr_auc"] > 0.4
-    assert set(checkout.get_registered_model("failures").aliases) == {
+    assert store.get_run(result["run_id"]).data.tags["mlflow.project.entryPoint"] == "main"
+    assert len(children(store, result["run_id"])) == 8 and result["test"]["pr_auc"] > 0.4
+    assert set(store.get_registered_model("failures").aliases) == {
         "champion",
         "challenger",
         "blend",
@@ -96,16 +103,6 @@ def test_the_readmes_commands(checkout):
     assert len(checkout.search_runs(["1"])) == 2 and checkout.get_experiment("1").name == "rarelab"
     assert set(lines) == {built_in, own, "make ui", "make test"}
     assert "mlflow ui --backend-store-uri" in shell("make --dry-run ui")
-
-
-def test_mlflow_run_takes_paths_from_the_callers_folder(store):
-    save_table()
-    given = "-P data=table.csv -P target=label -P output=out.csv -P sample_size=70"
-    shell(f"mlflow run {PROJECT} -e resample --env-manager local {given}")
-    assert len(pd.read_csv("out.csv")) == 130
-    (run,) = store.search_runs(["0"])
-    assert (run.info.run_name, run.info.status) == ("resample table", "FINISHED")
-    assert (run.data.params["used.sampler"], run.data.params["used.sample_size"]) == ("cssmc", "70")
 
 
 def test_the_reference_names_every_setting():

@@ -28,7 +28,7 @@ def test_a_study_resumes_from_its_config(release):
     with closing(sqlite3.connect("optuna.db")) as database:
         database.executescript(Path("optuna.sql").read_text())
     earlier = stored_trials()
-    result = summary_of("search", "--config", "config.yaml", "--n-trials", 4)
+    result = summary_of("search", "--config", "config.yaml", "--n-trials", 4, "--blend", "false")
     assert len(earlier) == 3 and stored_trials()[:3] == earlier
     assert len(children(release, result["run_id"])) == result["n_trials"] == 4
     assert len(optuna.load_study(study_name="stored", storage="sqlite:///optuna.db").trials) == 4

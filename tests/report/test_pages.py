@@ -70,9 +70,7 @@ def test_the_ui_leads_from_the_parent_run_to_everything(found):
         page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
 
         def follow(title):
-            page.goto(address)
-            link = page.get_by_role("link", name=title, exact=True).first
-            page.goto(link.evaluate("link => link.href"))
+            page.goto(links[title])
 
         page.goto(address)
         expect(
@@ -80,6 +78,7 @@ def test_the_ui_leads_from_the_parent_run_to_everything(found):
         ).to_be_visible()
         expect(page.get_by_text(TARGET).first).to_be_attached()
         assert page.get_by_role("link", name="click").count() == 0
+        links = dict(page.get_by_role("link").evaluate_all("a => a.map(l => [l.text, l.href])"))
         follow("Compare the top trials")
         expect(page.get_by_text("Comparing 10 Runs").first).to_be_visible()
         for title, settings in (

@@ -42,10 +42,9 @@ def test_thin_data_adapts_or_fails_with_a_reason(sampler, case):
     "sampler", ["random_under", "cssmc", "smote", "class_weight", "hard_negative", "self_paced"]
 )
 def test_probabilities_are_on_the_true_base_rate(sampler):
-    """One small subset can put a model's level off by a third, so three models are averaged."""
-    tables = [mixed_table(3_000, 0.03, seed) for seed in range(3)]
-    models = [model_of(t, sampler, "lightgbm", {"learning_rate": 0.4}, refit=False) for t in tables]
-    assert np.mean([m.test.probability.mean() for m in models]) == pytest.approx(0.03, rel=0.2)
+    model = model_of(mixed_table(6_000, 0.03), sampler).predictor
+    fresh = mixed_table(10_000, 0.03, seed=1)
+    assert model.predict(fresh)["probability"].mean() == pytest.approx(0.03, rel=0.2)
 
 
 @pytest.mark.parametrize("sampler", SAMPLERS)

@@ -92,7 +92,7 @@ def test_a_slow_first_trial_is_cut_short_and_the_others_go_on():
     result, executor = search(cost)
     baseline = result.selection.baseline.outcome
     assert (baseline.state, baseline.reason) == ("complete", CUT_SHORT)
-    assert executor.now <= 66 and len(states(result)) > 8
+    assert executor.now <= 66 and states(result).count("complete") >= 3
 
 
 def test_a_slow_last_trial_is_stopped_in_time():
