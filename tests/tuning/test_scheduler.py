@@ -102,9 +102,19 @@ def test_a_slow_last_trial_is_stopped_in_time():
     assert result.models["winner"].rows == 600
 
 
+def test_time_is_kept_for_testing_a_slow_baseline_beside_a_quick_winner():
+    def cost(policy, now):
+        return 0.5 if policy.sampler != "none" else 6 if now < 20 else 10
+
+    result, executor = search(cost, samplers="cssmc", blend=False)
+    started = [now for task, policy, now in executor.log if task is tasks.fit_rows][0]
+    assert result.models["baseline"].tested and started < 51 and executor.now <= 63
+
+
 def test_a_budget_that_is_too_small_still_gives_a_model():
     result, executor = search(lambda policy, now: 2.0, seconds=1)
     assert states(result).count("complete") == 2 and executor.now < 10
+    assert [notice.code for notice in result.notices] == ["cut_short"]
     assert result.models["winner"].test.scores["roc_auc"] > 0.8
 
 

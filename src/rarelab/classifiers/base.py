@@ -63,6 +63,10 @@ class ClassifierKind:
     requirements: tuple[str, ...] = ()
 
 
+# Even past its deadline: a model of one tree is worse than a second too many.
+_LEAST_ROUNDS = 15
+
+
 class EarlyStopping:
     """Remembers the round of least loss, and says when to give up."""
 
@@ -81,7 +85,8 @@ class EarlyStopping:
         if loss is None or loss < self._best_loss * 0.9997 or not self.best_round:
             self.best_round, self._best_loss = self._round, loss or np.inf
         waited = self._round - self.best_round
-        return waited >= self._patience + self.best_round // 8 or self._given.out_of_time()
+        is_late = self._round >= min(self._patience, _LEAST_ROUNDS) and self._given.out_of_time()
+        return waited >= self._patience + self.best_round // 8 or is_late
 
 
 def pairs_choice(shape: Shape) -> Choice:

@@ -38,18 +38,27 @@ class Refits:
     threshold_scores: dict[int, np.ndarray] = field(default_factory=dict)
 
 
+def _loads(seconds: list[float], slots: int) -> list[float]:
+    """Each worker's time, when the longest jobs go first."""
+    loads = [0.0] * slots
+    for job in sorted(seconds, reverse=True):
+        loads[loads.index(min(loads))] += job
+    return loads
+
+
 class Refitter:
     def __init__(self, problem: Problem, scheduler: Scheduler) -> None:
         self._problem, self._scheduler, self._data = problem, scheduler, problem.data
         self._costs, self._budget = Costs(problem), scheduler.budget
         self._nothing = self._data.train.take(np.arange(0))
 
-    def fit_seconds(self, leader: Trial, others: list[Trial]) -> float:
+    def fit_seconds(self, leader: Trial, baseline: Trial | None, others: list[Trial]) -> float:
         """The time to keep for the final fits, were the search to end now."""
         costs, slots = self._costs, self._scheduler.slots
         own = [costs.tested(leader), costs.registered(leader)]
+        own += [costs.tested(baseline)] if baseline and baseline is not leader else []
         work = sum(own) + sum(costs.tested(trial) + costs.registered(trial) for trial in others)
-        seconds = max(*own, sum(own) / slots, min(work / slots, self._budget.share("final")))
+        seconds = max(*_loads(own, slots), min(work / slots, self._budget.share("final")))
         if costs.is_sampled and costs.registered(leader):
             whole = costs.refit(leader, len(self._data.rows))
             return max(seconds, min(whole, self._budget.share("final on a sampled table")))
@@ -84,14 +93,14 @@ class Refitter:
             jobs.extend(extra(result) if is_first else [])
 
         base, _ = data.rows.thinned(np.arange(len(data.rows)), self._costs.base_rows, 0)
-        # The winner and the baseline are always reported. Of the rest, the longest go first.
-        essential = [winner, *by_role.get("baseline", [])]
-        longest = sorted(everyone.values(), key=self._costs.tested, reverse=True)
-        for trial in {trial.number: trial for trial in essential + longest}.values():
+        # The winner and the baseline are always reported, so they go first; then the longest.
+        essential = [winner, *(t for t in by_role.get("baseline", []) if t is not winner)]
+        for trial in sorted(
+            everyone.values(), key=lambda t: (t not in essential, -self._costs.tested(t))
+        ):
             if trial.number in shipped and self._costs.registered(trial):
-                rows = (
-                    self._most_rows(trial) if trial is winner and self._costs.is_sampled else base
-                )
+                is_grown = trial is winner and self._costs.is_sampled
+                rows = self._most_rows(trial, essential) if is_grown else base
                 refits.rows[trial.number] = len(rows)
                 done = partial(keep, refits.registered, trial)
                 jobs.append(self._job(trial, rows, self._nothing, len(rows), done, trial is winner))
@@ -116,8 +125,12 @@ class Refitter:
         )
         return refits
 
-    def _most_rows(self, trial: Trial) -> Rows:
+    def _most_rows(self, trial: Trial, tested: list[Trial]) -> Rows:
+        """As many as one worker has time for, beside the fits that are to be tested."""
         whole, left = self._data.rows, self._budget.left("final")
+        slots, others = self._scheduler.slots, [self._costs.tested(each) for each in tested]
+        if sum(others) > left * (slots - 1):
+            left -= min(_loads(others, slots))
         count = self._costs.rows_within(trial, 0.7 * left, self._costs.base_rows, len(whole))
         return whole.thinned(np.arange(len(whole)), count, 0)[0]
 

@@ -16,7 +16,7 @@ from rarelab.training.policy import Policy
 from rarelab.tuning import explanation
 from rarelab.tuning.budget import TimeBudget
 from rarelab.tuning.explanation import Diagnostics
-from rarelab.tuning.exploration import Exploration
+from rarelab.tuning.exploration import CUT_SHORT, Exploration
 from rarelab.tuning.models import FinalModel, ModelBuilder
 from rarelab.tuning.problem import Problem
 from rarelab.tuning.proposals import FixedPolicies, SearchProposer
@@ -73,7 +73,8 @@ def run_search(
         if not (budget.is_limited and (likely := selector.varied()[:_LIKELY_MEMBERS])):
             return budget.share("final")
         others = likely[1:] if settings.blend else []
-        fits = refitter.fit_seconds(likely[0], others)
+        baseline = next((t for t in history.complete if t.policy.sampler == "none"), None)
+        fits = refitter.fit_seconds(likely[0], baseline, others)
         after = refitter.threshold_seconds(likely[0], others)
         after += explanation.candidate_seconds(rescored(), budget, executor.slots)
         budget.plan(selector.seconds_wanted(), fits + after)
@@ -167,7 +168,11 @@ def finish(
             "rows": len(learnt)
         }
     models = ModelBuilder(problem, history, refits, profile).build(selection.members)
-    return Result(history, selection, models, found, _notices(problem, models[judged]), {})
+    notices = _notices(problem, models[judged])
+    if winner.outcome.reason == CUT_SHORT:
+        message = "The winner had no time to train to its end. Raise --time-budget."
+        notices.append(Notice("cut_short", message))
+    return Result(history, selection, models, found, notices, {})
 
 
 def _scheduler(
