@@ -69,8 +69,12 @@ def test_the_ui_leads_from_the_parent_run_to_everything(found):
         page = browser.new_page(viewport={"width": 1_400, "height": 1_000})
         page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
 
+        def visit(link):
+            page.goto("about:blank")  # from one comparison to the next, the UI fetches no runs
+            page.goto(link)
+
         def follow(title):
-            page.goto(links[title])
+            visit(links[title])
 
         page.goto(address)
         expect(
@@ -85,8 +89,7 @@ def test_the_ui_leads_from_the_parent_run_to_everything(found):
             ("CSSMC", ["clusters", "sample_size"]),
             ("Entropy", ["bins", "epsilon"]),
         ):
-            page.goto(printed(f"{title} trials"))
-            page.reload()
+            visit(printed(f"{title} trials"))
             expect(page.locator(".axis-title").first).to_be_visible()
             for name in settings:  # the UI opens on the first three that differ
                 if not page.locator(".axis-title", has_text=name).count():
@@ -95,8 +98,7 @@ def test_the_ui_leads_from_the_parent_run_to_everything(found):
                     page.keyboard.press("Enter")
                     page.keyboard.press("Escape")
                 expect(page.locator(".axis-title", has_text=name)).to_be_visible()
-        page.goto(printed("Candidates"))
-        page.reload()
+        visit(printed("Candidates"))
         page.get_by_role("tab", name="Scatter Plot").click()
         for axis, name in (("X-axis:", "kl"), ("Y-axis:", "f1")):
             page.get_by_role("combobox", name=axis).click()
