@@ -140,7 +140,7 @@ def test_no_time_goes_on_fresh_folds_that_slow_trials_rule_out():
 def test_later_phases_take_their_time_from_exploring():
     now = [10.0]
     budget = TimeBudget(60, lambda: now[0], started=0)
-    budget.keep_for_report(import_seconds=8)
+    budget.keep_for_report(import_seconds=6)
     budget.begin()
     budget.plan(select=6, final=12)
     now[0] = 20

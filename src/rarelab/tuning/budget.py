@@ -55,9 +55,9 @@ class TimeBudget:
         self.usable = max(self.seconds - self.elapsed - self._planned["report"], LEAST_SECONDS)
 
     def keep_for_report(self, import_seconds: float) -> None:
-        """Registering and drawing take about half as long as the imports did, on any machine."""
+        """Registering and drawing take about two thirds as long as the imports did."""
         least, most = _REPORT_SECONDS
-        self._planned["report"] = min(max(import_seconds / 2, least), most, self.seconds / 4)
+        self._planned["report"] = min(max(import_seconds * 2 / 3, least), most, self.seconds / 4)
 
     @property
     def is_limited(self) -> bool:
