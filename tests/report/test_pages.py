@@ -70,7 +70,8 @@ def test_the_ui_leads_from_the_parent_run_to_everything(found):
         page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
 
         def visit(link):
-            page.goto("about:blank")  # from one comparison to the next, the UI fetches no runs
+            if "compare-runs" in page.url and "compare-runs" in link:
+                page.goto("about:blank")  # or the UI fetches none of the new runs
             page.goto(link)
 
         def follow(title):
