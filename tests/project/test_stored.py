@@ -9,8 +9,9 @@ from pathlib import Path
 import optuna
 import pandas as pd
 import pytest
+import xgboost
 from sklearn.metrics import average_precision_score
-from support import PROJECT, children, command, stored_trials, summary_of
+from support import PROJECT, children, command, refusal, stored_trials, summary_of
 
 
 @pytest.fixture(params=sorted((PROJECT / "tests" / "stored").iterdir()), ids=lambda path: path.name)
@@ -22,6 +23,13 @@ def release(request, store):
 def test_a_model_of_every_kind_of_classifier_gives_its_old_scores(release):
     command("predict", "--model", "model", "--data", "table.csv", "--output", "now.csv")
     pd.testing.assert_frame_equal(pd.read_csv("now.csv"), pd.read_csv("scores.csv"), atol=1e-6)
+
+
+def test_an_xgboost_that_would_misread_the_model_is_refused(store, monkeypatch):
+    shutil.copytree(PROJECT / "tests" / "stored" / "v1", ".", dirs_exist_ok=True)
+    monkeypatch.setattr(xgboost, "__version__", "3.0.5")
+    said = refusal("predict", "--model", "model", "--data", "table.csv", "--output", "now.csv")
+    assert "Upgrade XGBoost to 3.1" in said and not Path("now.csv").exists()
 
 
 def test_a_study_resumes_from_its_config(release):

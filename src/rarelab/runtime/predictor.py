@@ -12,7 +12,7 @@ from .columns import Encoder, State, find_columns, magnitudes
 from .features import classifier_input, with_encodings
 from .input_check import InputCheck
 from .reasons import strongest_reasons
-from .scorers import Scorer, load_scorer, logit, sigmoid
+from .scorers import Scorer, check_library, load_scorer, logit, sigmoid
 
 FORMAT_VERSION = 2
 _CHUNK_CELLS = 1_000_000
@@ -119,12 +119,16 @@ class Predictor:
     @classmethod
     def load(cls, folder: str | Path) -> "Predictor":
         with np.load(Path(folder, "arrays.npz"), allow_pickle=False) as arrays:
-            return cls(
+            predictor = cls(
                 json.loads(
                     Path(folder, "model.json").read_text(),
                     object_hook=lambda item: arrays[item["$array"]] if "$array" in item else item,
                 )
             )
+        for member in predictor.state["members"]:
+            for model in member["models"]:
+                check_library(model["classifier"])
+        return predictor
 
 
 def calibrate(scores: np.ndarray, calibration: list[float]) -> np.ndarray:

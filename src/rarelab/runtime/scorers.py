@@ -14,6 +14,18 @@ _CHUNK_CELLS = 2**21
 _THREADED_ROWS = 2_000
 
 
+def check_library(model: State) -> None:
+    """Before 3.1, XGBoost silently reads the intercept of a later version's model as 0.5."""
+    if model["kind"] == "xgboost":
+        import xgboost
+
+        if tuple(map(int, xgboost.__version__.split(".")[:2])) < (3, 1):
+            raise ValueError(
+                f"XGBoost {xgboost.__version__} would give it wrong scores. "
+                "Upgrade XGBoost to 3.1 or later."
+            )
+
+
 def load_scorer(model: State, threads: int = 0) -> Scorer:
     """With no `threads`, large batches use every core."""
     if model["kind"] == "lightgbm":
