@@ -3,7 +3,8 @@
     python experiments/benchmarks/accuracy.py --data FOLDER... --autogluon PYTHON
 
 Everyone gets the training rows alone. Each finished cell is appended to --results, so the same
-command resumes where it stopped.
+command resumes where it stopped. The method `earlier` is the RareLab of another checkout, given
+to --earlier.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from sklearn.metrics import average_precision_score
 
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
 OURS = ["blend", "champion"]
+LAST_CELL = {"rarelab": "champion", "earlier": "earlier champion"}
 
 
 def run_peer(name, train, test, target, split, budget) -> list[dict]:
@@ -41,7 +43,7 @@ def run_autogluon(python, folder, test, target, budget) -> list[dict]:
     return [{"method": "autogluon", **json.loads((folder / "result.json").read_text())}]
 
 
-def run_rarelab(folder, test, target, budget) -> list[dict]:
+def run_rarelab(folder, test, target, budget, checkout=None) -> list[dict]:
     """Run the command with its defaults on a new store, then score its models from outside."""
     import mlflow
 
@@ -51,6 +53,8 @@ def run_rarelab(folder, test, target, budget) -> list[dict]:
     command += ["--time-budget", str(budget), "--summary", "summary.json"]
     started = time.monotonic()
     environment = {**os.environ, "MLFLOW_TRACKING_URI": store}
+    if checkout:
+        environment["PYTHONPATH"] = str(checkout.resolve() / "src")
     subprocess.run(command, cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL)
     seconds = time.monotonic() - started
     summary = json.loads((folder / "summary.json").read_text())
@@ -61,10 +65,11 @@ def run_rarelab(folder, test, target, budget) -> list[dict]:
         "policy": "{sampler} + {classifier}".format(**summary["best"]),
         "warnings": [warning["code"] for warning in summary.get("warnings", [])],
     }
+    prefix = "earlier " if checkout else ""
     rows = test.drop(columns=target)
     models = {alias: mlflow.pyfunc.load_model(f"models:/benchmark@{alias}") for alias in OURS}
     return [
-        {"method": alias, "scores": model.predict(rows)["probability"], **facts}
+        {"method": prefix + alias, "scores": model.predict(rows)["probability"], **facts}
         for alias, model in models.items()
     ]
 
@@ -76,6 +81,8 @@ def run(method, table, target, split, args) -> list[dict]:
         train.to_parquet(folder / "train.parquet", index=False)
         if method == "rarelab":
             cells = run_rarelab(folder, test, target, args.budget)
+        elif method == "earlier":
+            cells = run_rarelab(folder, test, target, args.budget, args.earlier)
         elif method == "autogluon":
             cells = run_autogluon(args.autogluon, folder, test, target, args.budget)
         else:
@@ -108,8 +115,8 @@ def print_summary(cells: pd.DataFrame) -> None:
     print(pd.concat([scores.groupby("table").mean(), means]).round(4).to_string(), "\n")
     pairs = {
         (ours, peer): differences(sound[ours], sound[peer])
-        for ours in sound.filter(regex="|".join(OURS))
-        for peer in ["autogluon", *PEERS]
+        for ours in sound.filter(regex=f"^({'|'.join(OURS)})")
+        for peer in ["earlier blend", "earlier champion", "autogluon", *PEERS]
         if peer in sound
     }
     print(pd.DataFrame.from_dict(pairs, orient="index").round(4).to_string(), "\n")
@@ -123,14 +130,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, nargs="+", required=True, help="holds an index.json")
     parser.add_argument("--autogluon", help="the Python of an environment that has AutoGluon")
+    parser.add_argument("--earlier", type=Path, help="a checkout of an earlier RareLab")
     parser.add_argument("--results", type=Path, default=Path("accuracy.jsonl"))
     parser.add_argument("--splits", type=int, nargs="+", default=[0, 1])
     parser.add_argument("--tables", nargs="+")
     parser.add_argument("--methods", nargs="*", default=["autogluon", *PEERS, "rarelab"])
     parser.add_argument("--budget", type=float, default=60)
     args = parser.parse_args()
-    if "autogluon" in args.methods and not args.autogluon:
-        parser.error("give --autogluon, or leave it out of --methods")
+    for method in ("autogluon", "earlier"):
+        if method in args.methods and not getattr(args, method):
+            parser.error(f"give --{method}, or leave it out of --methods")
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
 
@@ -139,9 +148,9 @@ def main() -> None:
     cells = [json.loads(line) for line in args.results.read_text().splitlines()]
     done = {(c["table"], c["split"], c["method"]) for c in cells if c["budget"] == args.budget}
     for split in args.splits:
-        for name in args.tables or index:
+        for name in args.tables or [name for name in index if name != tables.FLAWED]:
             for method in args.methods:
-                if (name, split, "champion" if method == "rarelab" else method) in done:
+                if (name, split, LAST_CELL.get(method, method)) in done:
                     continue
                 results = run(method, tables.load(index[name]), index[name]["target"], split, args)
                 new = [{"table": name, "split": split, "budget": args.budget, **r} for r in results]
