@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import ks_2samp
-from support import REAL_DATA, mixed_table, needs_real_data
+from support import REAL_DATA, mixed_table, needs_real_data, prepared
 
 from rarelab.data import builtin, dataset
 from rarelab.data.dataset import load_dataset
@@ -200,6 +200,31 @@ def test_groups_govern_the_test_split_and_the_folds():
     pairs = sides(load(frame, group_column="customer"))
     assert len(pairs) == 11
     assert not any(set(train) & set(held_out) for train, held_out in pairs)
+
+
+def uneven_groups(count):
+    frame = mixed_table(3_000)
+    sizes = np.random.default_rng(0).lognormal(size=count)
+    return frame.assign(who=np.random.default_rng(1).choice(count, 3_000, p=sizes / sizes.sum()))
+
+
+@pytest.mark.parametrize("groups", [25, 400])
+def test_each_repeat_and_each_seed_deals_the_groups_anew_and_evenly(groups):
+    frame = uneven_groups(groups)
+    folds = prepared(frame, group_column="who", folds=5).folds
+    held_out = [set(split.held_out) for split in folds.splits]
+    overlaps = [max(len(a & b) / len(a) for b in held_out[:5]) for a in held_out[5:]]
+    assert len(held_out) == 15 and np.mean(overlaps) < (0.7 if groups == 25 else 0.4)
+    positives = np.array([rows.y.sum() for rows in folds.held_out])
+    assert positives.min() > 0.5 * positives.mean()
+    tests = [set(load(frame, group_column="who", seed=seed).split.held_out) for seed in range(4)]
+    assert np.mean([len(tests[0] & other) / len(other) for other in tests[1:]]) < 0.6
+
+
+def test_groups_that_can_be_split_in_one_way_give_no_second_repeat():
+    frame = mixed_table().assign(site=np.arange(600) % 4)
+    folds = prepared(frame, group_column="site", folds=3, repeats=3).folds
+    assert len(folds.splits) == folds.n_shared == 3
 
 
 def test_time_governs_the_test_split_and_the_folds():

@@ -128,7 +128,7 @@ def test_running_out_of_memory_is_called_that(store, monkeypatch, cause):
     def fail(*_, **__):
         raise cause
 
-    monkeypatch.setattr("rarelab.commands.preparation.load_dataset", fail)
+    monkeypatch.setattr("rarelab.data.dataset.load_dataset", fail)
     assert refusal("search", *QUICK, "--n-trials", 1).startswith("Error: Out of memory")
 
 

@@ -4,6 +4,7 @@ import uuid
 from typing import Any
 
 from rarelab.commands import preparation, publication, reporting
+from rarelab.data.dataset import load_dataset
 from rarelab.errors import InputError
 from rarelab.executors import open_executor
 from rarelab.report import sentences, tables
@@ -53,7 +54,7 @@ def _prepare(
     settings: CompareSettings, budget: TimeBudget, screen: Screen
 ) -> tuple[CompareSettings, Problem]:
     preparation.check_outputs(settings)
-    data = preparation.read(settings)
+    data = load_dataset(settings)
     screen.table_read(data.profile())
     repeats = settings.repeats or (2 if data.train.values.size > _LARGE_CELLS else 3)
     settings = preparation.settled(settings, data, repeats=repeats)

@@ -1,13 +1,9 @@
 """The first steps of a command: check its outputs, read its table, note what was settled."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-import pandas as pd
-import pyarrow as pa
-
-from rarelab.data.dataset import Dataset, load_dataset
+from rarelab.data.dataset import Dataset
 from rarelab.data.table import located
 from rarelab.errors import InputError
 from rarelab.files import check_writable
@@ -43,22 +39,6 @@ def _overlaps(output: Path, other: Path) -> bool:
     is_link = output.exists() and other.exists() and output.samefile(other)
     is_inside = other.is_dir() and output.resolve().is_relative_to(other.resolve())
     return is_link or is_inside or output.resolve() == other.resolve()
-
-
-def read(
-    settings: ScoringSettings,
-    frames: dict[str, pd.DataFrame] | None = None,
-    is_as_stored: Callable[[Dataset], bool] | None = None,
-    **options: Any,
-) -> Dataset:
-    """A table that a stored study or run does not know may be one that format 1 prepared."""
-    frame, test_frame = [(frames or {}).get(name) for name in ("data", "test_data")]
-    data = load_dataset(settings, frame, test_frame, **options)
-    if is_as_stored and not is_as_stored(data):
-        older = load_dataset(settings, frame, test_frame, legacy=True)
-        data = older if is_as_stored(older) else data
-    pa.default_memory_pool().release_unused()  # or Arrow keeps the room that the raw table took
-    return data
 
 
 def settled(settings: S, data: Dataset, **more: object) -> S:

@@ -2,6 +2,7 @@
 
 from rarelab.commands import preparation
 from rarelab.commands.fitting import fit_and_register
+from rarelab.data.dataset import load_as_stored
 from rarelab.errors import InputError
 from rarelab.report.screen import Screen
 from rarelab.settings import RegisterSettings, SearchSettings, with_new_rule
@@ -19,7 +20,9 @@ def run(given: RegisterSettings, screen: Screen, started: float) -> None:
     if settings.data is None:
         raise InputError("That search was given a DataFrame. Save it, and give the file to --data.")
     preparation.check_outputs(settings)
-    data = preparation.read(settings, None, lambda data: data.digest == origin.data_digest)
+    data = load_as_stored(
+        settings, lambda data: data.digest == origin.data_digest, origin.table_format
+    )
     screen.table_read(data.profile())
     if data.digest != origin.data_digest:
         raise InputError(

@@ -2,6 +2,7 @@
 
 from rarelab.commands import preparation
 from rarelab.commands.fitting import fit_and_register
+from rarelab.data.dataset import load_dataset
 from rarelab.data.dates import with_date_format
 from rarelab.errors import InputError
 from rarelab.report.screen import Screen
@@ -25,7 +26,7 @@ def run(given: RetrainSettings, screen: Screen, started: float) -> None:
     own = {"positive": str(state["labels"][1]), "model_name": model.name}
     own |= {"na_values": state["columns"][0]["gap_values"], "folds": None, "repeats": None}
     settings = SearchSettings.resolve(**with_new_rule(model.settings | own, given.given("model")))
-    data = preparation.read(settings, like=with_date_format(state["columns"], given.date_format))
+    data = load_dataset(settings, like=with_date_format(state["columns"], given.date_format))
     screen.table_read(data.profile())
     if settings.negative_rate and not given.negative_rate:
         screen.warn(

@@ -16,7 +16,7 @@ import pandas as pd
 from optuna.trial import FrozenTrial
 
 from rarelab.commands import preparation, publication, reporting
-from rarelab.data.dataset import Dataset
+from rarelab.data.dataset import Dataset, load_as_stored
 from rarelab.errors import StoreError
 from rarelab.executors.base import Executor
 from rarelab.process import uninterrupted
@@ -78,11 +78,15 @@ def _prepare(
     )
 
     def is_as_stored(data: Dataset) -> bool:
-        assert study
+        if study is None:
+            return True
         identity = _identity(Problem.of(data, settings))
         return all(study.header.get(name, value) == value for name, value in identity.items())
 
-    data = preparation.read(settings, frames, is_as_stored if study else None)
+    frames = frames or {}
+    data = load_as_stored(
+        settings, is_as_stored, frame=frames.get("data"), test_frame=frames.get("test_data")
+    )
     screen.table_read(data.profile())
     problem, name = Problem.of(data, settings), data.source.name
     fingerprint = _identity(problem) | {"--metric": settings.metric, "--seed": settings.seed}

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from rarelab.data import checks, special
 from rarelab.data.copies import find_copies
@@ -25,6 +27,9 @@ from rarelab.settings import SplitSettings
 # Trials on more rows than this cost more than they tell. The final fit is not bound by it.
 SEARCH_ROWS = 300_000
 _ESTIMATOR_LEAST_ROWS = 2
+# The last stored format that changed how a table is prepared. Format 2 read more kinds of column,
+# and format 3 let the seed shuffle groups.
+TABLE_FORMAT = 3
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,7 @@ class Dataset:
     example: pd.DataFrame
     notices: list[Notice]
     table_profile: dict[str, Any]
+    table_format: int
 
     def profile(self) -> dict[str, Any]:
         train, test = self.rows.y[self.split.train], self.rows.y[self.split.held_out]
@@ -70,27 +76,31 @@ def load_dataset(
     frame: pd.DataFrame | None = None,
     test_frame: pd.DataFrame | None = None,
     like: list[State] | None = None,
-    legacy: bool = False,
+    table_format: int = TABLE_FORMAT,
 ) -> Dataset:
-    """`like` is a model's columns, whose kinds hold. `legacy` prepares as format 1 did."""
+    """Read and prepare a table. `like` is a model's columns, whose kinds then hold."""
     table = Table.load(settings, frame)
     test_source = settings.test_data if test_frame is None else test_frame
     if test_source is not None:
         table = replace(table, own_test=read_table(test_source, settings))
-    return prepare(table, settings, like, legacy)
+    data = prepare(table, settings, like, table_format)
+    del table
+    pa.default_memory_pool().release_unused()  # or Arrow keeps the room that the raw table took
+    return data
 
 
 def prepare(
     table: Table,
     settings: SplitSettings,
     like: list[State] | None = None,
-    legacy: bool = False,
+    table_format: int = TABLE_FORMAT,
     tested: bool = True,
 ) -> Dataset:
     """Unless it is `tested`, no rows are set aside, and nothing is checked for leaks."""
     frame, notices = table.frame, list[Notice]()
     reserved = special.reserved_roles(frame, settings)
     splitter = special.read_splitter(frame, table.y, settings)
+    splitter, legacy = replace(splitter, shuffles_groups=table_format >= 3), table_format == 1
     if not tested:
         splitter = replace(splitter, least_positives=_ESTIMATOR_LEAST_ROWS)
     if not legacy:
@@ -142,7 +152,31 @@ def prepare(
         _example(frame.iloc[split.train[:5]], schema.columns, costs),
         notices,
         table.profile(schema),
+        table_format,
     )
+
+
+def load_as_stored(
+    settings: SplitSettings,
+    is_as_stored: Callable[[Dataset], bool],
+    newest_format: int = TABLE_FORMAT,
+    frame: pd.DataFrame | None = None,
+    test_frame: pd.DataFrame | None = None,
+) -> Dataset:
+    """Prepare a table as the release did that stored a study or a run of it.
+
+    If no format gives the stored table, that of `newest_format` is returned.
+    """
+    newest = load_dataset(settings, frame, test_frame, table_format=newest_format)
+    if is_as_stored(newest):
+        return newest
+    for table_format in range(newest_format - 1, 0, -1):
+        if table_format == 2 and not settings.group_column:
+            continue
+        older = load_dataset(settings, frame, test_frame, table_format=table_format)
+        if is_as_stored(older):
+            return older
+    return newest
 
 
 def digest(rows: Rows, schema: Schema, among: np.ndarray) -> str:

@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, train
 from rarelab.errors import InputError
 
 MIN_TRAINING_POSITIVES = 6
-# StratifiedGroupKFold loops over groups in Python; so many groups are well mixed when pooled.
+# Groups are dealt out one by one, in Python; so many groups are well mixed when pooled.
 _MAX_GROUPS = 2_000
 _TIME_BLOCKS, _LEAST_BLOCKS = 30, 5
 
@@ -25,7 +26,10 @@ class Split:
 
 @dataclass(frozen=True)
 class Splitter:
-    """The labels, and whatever else ties rows together."""
+    """The labels, and whatever else ties rows together.
+
+    Without `shuffles_groups`, groups are split as formats 1 and 2 did, much alike for any seed.
+    """
 
     y: np.ndarray
     groups: np.ndarray | None = None
@@ -33,6 +37,7 @@ class Splitter:
     time_gap: float = 0.0
     copies: np.ndarray | None = None
     least_positives: int = MIN_TRAINING_POSITIVES
+    shuffles_groups: bool = True
 
     def take(self, rows: np.ndarray) -> "Splitter":
         parts = {name: getattr(self, name) for name in ("y", "groups", "times", "copies")}
@@ -103,7 +108,7 @@ class Splitter:
                 advice = "Use fewer --folds, or a table whose positives are spread more widely."
                 self._check(split, f"Fold {number} of {count}", advice)
                 folds.append(Split(split.train.astype("i4"), split.held_out.astype("i4"), repeat))
-        return folds
+        return without_equal_repeats(folds) if self.shuffles_groups else folds
 
     def _originals(self) -> tuple[np.ndarray, np.ndarray]:
         """Each row's original, and the originals' labels."""
@@ -115,16 +120,21 @@ class Splitter:
     def _by_group(self, count: int, seed: int, parts_held_out: int = 1) -> list[Split]:
         assert self.groups is not None
         codes, distinct = pd.factorize(self.groups)
-        pooled = np.random.default_rng(seed).permutation(len(distinct))[codes] % _MAX_GROUPS
+        rng = np.random.default_rng(seed)
+        pooled = rng.permutation(len(distinct))[codes] % _MAX_GROUPS
         parts = min(count, len(distinct), np.bincount(self.y).max())
         if parts < (count if parts_held_out == 1 else 2):
             raise InputError(
                 f"--group-column has {len(distinct)} groups here, too few for {count} parts. "
                 "Choose a column with more groups, or fewer --folds."
             )
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", UserWarning)  # few positives: `_check` decides
-            splits = list(StratifiedGroupKFold(parts).split(self.y, self.y, pooled))
+        if self.shuffles_groups:
+            part = _deal_groups(pooled, self.y, parts, rng)
+            splits = [(np.flatnonzero(part != n), np.flatnonzero(part == n)) for n in range(parts)]
+        else:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", UserWarning)  # few positives: `_check` decides
+                splits = list(StratifiedGroupKFold(parts).split(self.y, self.y, pooled))
         if parts_held_out == 1:
             return [Split(*rows) for rows in splits]
         places = np.arange(max(parts * parts_held_out // count, 1)) * count // parts_held_out
@@ -165,6 +175,39 @@ class Splitter:
                 f"{what} has too few of one class: {train[1]} positives in {train.sum():,} "
                 f"training rows, and {held_out[1]} in {held_out.sum():,} held-out rows. {advice}"
             )
+
+
+def without_equal_repeats(splits: list[Split]) -> list[Split]:
+    """Drop each repeat that holds out the same sets of rows as an earlier one.
+
+    A few groups can be split in only a few ways. Counting such folds twice would narrow every
+    interval.
+    """
+    first_seen: dict[frozenset[bytes], list[Split]] = {}
+    for _, own in groupby(splits, lambda split: split.repeat):
+        folds = list(own)
+        first_seen.setdefault(frozenset(fold.held_out.tobytes() for fold in folds), folds)
+    return [fold for folds in first_seen.values() for fold in folds]
+
+
+def _deal_groups(
+    groups: np.ndarray, y: np.ndarray, parts: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Return each row's part. Each group goes to the part that has the fewest rows like its own.
+
+    Large groups tend to go first, so that the small ones can even the parts out.
+    `StratifiedGroupKFold` has a strict order, in which a seed only breaks ties.
+    """
+    rare = y == np.bincount(y).argmin()
+    counts = np.column_stack([np.bincount(groups, rare), np.bincount(groups, ~rare)])
+    blurred = counts * rng.uniform(0.2, 1, (len(counts), 1))
+    totals, part_of = np.zeros((parts, 2)), np.zeros(len(counts), dtype=int)
+    for group in np.lexsort((-blurred[:, 1], -blurred[:, 0])):
+        rare_totals, other_totals = totals.T
+        keys = (other_totals, rare_totals) if counts[group, 0] else (rare_totals, other_totals)
+        part_of[group] = np.lexsort(keys)[0]
+        totals[part_of[group]] += counts[group]
+    return part_of[groups]
 
 
 def _holding_out(unit: np.ndarray, chosen: np.ndarray) -> Split:

@@ -21,6 +21,7 @@ class Origin:
     policy: Policy
     settings: ScoringSettings
     data_digest: str
+    table_format: int
 
 
 def read_origin(run_id: str) -> Origin:
@@ -42,7 +43,9 @@ def read_origin(run_id: str) -> Origin:
             raise InputError(f"A newer RareLab wrote the run {run_id}. Upgrade to read it.")
         parent = run if runs.JOB_TAG in tags else client.get_run(tags[runs.PARENT_TAG])
         policy = Policy(**json.loads(tags[POLICY_TAG]))
-        return Origin(policy, read_settings(client, parent), parent.data.tags[runs.DIGEST_TAG])
+        digest = parent.data.tags[runs.DIGEST_TAG]
+        table_format = int(parent.data.tags.get(runs.TABLE_FORMAT_TAG, 2))
+        return Origin(policy, read_settings(client, parent), digest, table_format)
 
 
 def read_settings(client: MlflowClient, run: StoredRun) -> ScoringSettings:

@@ -31,6 +31,7 @@ CONFIG_FILE = "config.yaml"
 PARENT_TAG = "mlflow.parentRunId"
 JOB_TAG = "rarelab.job"
 DIGEST_TAG = "rarelab.data_digest"
+TABLE_FORMAT_TAG = "rarelab.table_format"
 FORMAT_TAG = "rarelab.format_version"
 _RANDOM_NAME = re.compile(r"[a-z]+-[a-z]+-\d+")
 _VALUE_LENGTH = 5_000
@@ -117,7 +118,7 @@ class Run:
     def log_dataset(self, data: Dataset) -> None:
         profile = data.profile()
         shape = {f"data.{name}": profile[name] for name in ("rows", "positives", "features")}
-        self.log(shape, tags={DIGEST_TAG: data.digest})
+        self.log(shape, tags={DIGEST_TAG: data.digest, TABLE_FORMAT_TAG: data.table_format})
         self.log_json("data.json", profile)
         inputs = [
             DatasetInput(logged_dataset(data, context), [InputTag("mlflow.data.context", context)])

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from rarelab.classifiers import CLASSIFIERS
 from rarelab.classifiers.base import ClassifierKind
 from rarelab.data.dataset import Dataset
 from rarelab.data.rows import Rows
-from rarelab.data.splits import Split
+from rarelab.data.splits import Split, without_equal_repeats
 from rarelab.dimensions import Shape
 from rarelab.runtime.columns import State
 from rarelab.runtime.features import with_encodings
@@ -75,8 +75,10 @@ class FoldSet:
         cls, data: Dataset, count: int | None, repeats: int, fresh: int, seed: int, kinds: Kinds
     ) -> "FoldSet":
         shared = data.train_splitter.folds(count, range(repeats), seed)
-        more = data.train_splitter.folds(count, range(repeats, repeats + fresh), seed)
-        return cls(data.train, data.schema.columns, [*shared, *more], len(shared), seed, kinds)
+        shuffling = replace(data.train_splitter, shuffles_groups=True)
+        more = shuffling.folds(count, range(repeats, repeats + fresh), seed)
+        new = [split for split in without_equal_repeats(shared + more) if split.repeat >= repeats]
+        return cls(data.train, data.schema.columns, shared + new, len(shared), seed, kinds)
 
     @property
     def shared(self) -> range:
