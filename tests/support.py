@@ -18,11 +18,11 @@ from click.testing import CliRunner
 
 from rarelab.cli import main
 from rarelab.data.dataset import load_dataset
-from rarelab.executors.base import InProcess
+from rarelab.scheduling.budget import TimeBudget
+from rarelab.scheduling.executors.base import InProcess
+from rarelab.search.problem import Problem
+from rarelab.search.run import fit_policies, score_policies
 from rarelab.settings import SearchSettings
-from rarelab.tuning.budget import TimeBudget
-from rarelab.tuning.problem import Problem
-from rarelab.tuning.run import fit_policies, score_policies
 
 PROJECT = Path(__file__).parents[1]
 REAL_DATA = Path(os.environ.get("RARELAB_TEST_DATA", PROJECT.parent / "shared" / "data"))

@@ -21,15 +21,15 @@ from rarelab.classifiers import CLASSIFIERS
 from rarelab.data.dataset import load_dataset
 from rarelab.data.rows import Rows
 from rarelab.evaluation.intervals import Bootstrap, Tested
-from rarelab.executors.base import InProcess
 from rarelab.measures.curve import measure
+from rarelab.scheduling.budget import TimeBudget
+from rarelab.scheduling.executors.base import InProcess
+from rarelab.search.models import ModelBuilder
+from rarelab.search.problem import Problem
+from rarelab.search.refit import Refitter
+from rarelab.search.run import run_search, score_policies
 from rarelab.settings import SearchSettings
 from rarelab.threads import thread_limit
-from rarelab.tuning.budget import TimeBudget
-from rarelab.tuning.models import ModelBuilder
-from rarelab.tuning.problem import Problem
-from rarelab.tuning.refit import Refitter
-from rarelab.tuning.run import run_search, score_policies
 
 RULES = {
     "f1": {},

@@ -23,7 +23,7 @@ from rarelab.training.calibration import fit_calibration
 from rarelab.training.ensemble import select_ensemble
 
 POLICIES = json.loads(Path(__file__).with_name("policies.json").read_text())
-PORTFOLIO = Path(__file__).parents[2] / "src" / "rarelab" / "tuning" / "portfolio.json"
+PORTFOLIO = Path(__file__).parents[2] / "src" / "rarelab" / "search" / "portfolio.json"
 BASELINE = "lgb_full"  # every search starts with it
 SIZE = 16
 PR_AUC = Metric("pr_auc")

@@ -17,14 +17,14 @@ import numpy as np
 
 from rarelab.data.dataset import load_dataset
 from rarelab.data.rows import Rows
-from rarelab.executors.base import InProcess
+from rarelab.scheduling import tasks
+from rarelab.scheduling.budget import TimeBudget
+from rarelab.scheduling.executors.base import InProcess
+from rarelab.search.costs import Costs
+from rarelab.search.problem import Problem
+from rarelab.search.run import score_policies
 from rarelab.settings import SearchSettings
 from rarelab.threads import thread_limit
-from rarelab.tuning import tasks
-from rarelab.tuning.budget import TimeBudget
-from rarelab.tuning.costs import Costs
-from rarelab.tuning.problem import Problem
-from rarelab.tuning.run import score_policies
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "benchmarks"))
 import tables  # noqa: E402

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rarelab import measures
-    from rarelab.commands.load_policy import load_policy
-    from rarelab.commands.search import search
+    from rarelab.api import search
     from rarelab.errors import RareLabError
     from rarelab.estimators import RareLabClassifier
     from rarelab.resampled import ResampledClassifier
     from rarelab.samplers.cssmc import CSSMC
     from rarelab.samplers.entropy import EntropyOverSampler, EntropyUnderSampler
     from rarelab.samplers.hard_negative import HardNegativeSampler
+    from rarelab.tracking.loading import load_policy
 
 __version__ = "0.1.0"
 __all__ = [
@@ -37,9 +37,14 @@ _HOMES = {
     "RareLabError": "errors",
     "RareLabClassifier": "estimators",
     "ResampledClassifier": "resampled",
-    "load_policy": "commands.load_policy",
-    "search": "commands.search",
+    "load_policy": "tracking.loading",
+    "search": "api",
 }
+
+# `rarelab.search` is the function. Python binds a package's name only when it first imports it,
+# so importing the package `search` here and unbinding it leaves the name to the function.
+import_module("rarelab.search")
+del globals()["search"]
 
 
 def __getattr__(name: str) -> Any:

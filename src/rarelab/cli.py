@@ -3,7 +3,6 @@
 import os
 import signal
 import sys
-import time
 from importlib import import_module
 from types import FrameType
 from typing import Any, NoReturn
@@ -12,7 +11,7 @@ import click
 
 from rarelab import __version__, settings
 from rarelab.errors import RareLabError, is_out_of_memory
-from rarelab.process import STOP_SIGNALS, collect_garbage_less_often
+from rarelab.process import STOP_SIGNALS, Start, collect_garbage_less_often
 from rarelab.report.screen import Screen
 
 COMMANDS: dict[str, tuple[type[settings.Settings], str]] = {
@@ -61,7 +60,7 @@ def _command(name: str) -> click.Command:
     kind, about = COMMANDS[name]
 
     def call(**values: Any) -> None:
-        started, screen = time.monotonic(), Screen()
+        start, screen = Start.now(), Screen()
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # see threads.py
         collect_garbage_less_often()
         stopping = click.get_current_context().with_resource(_Stopping())
@@ -70,7 +69,7 @@ def _command(name: str) -> click.Command:
         }
         try:
             resolved = kind.resolve(**given)
-            import_module(f"rarelab.commands.{name}").run(resolved, screen, started)
+            import_module(f"rarelab.commands.{name}").run(resolved, screen, start)
         except (Exception, KeyboardInterrupt) as error:
             if stopping.number:  # a library may have wrapped the interrupt in an error of its own
                 _stop("Stopped.", 128 + stopping.number)

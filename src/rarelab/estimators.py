@@ -23,21 +23,21 @@ from rarelab.data.read import as_frame, read_table
 from rarelab.data.table import Source, Table
 from rarelab.errors import InputError
 from rarelab.evaluation.metrics import Metric
-from rarelab.executors import usable_cores
-from rarelab.executors.base import Executor, InProcess
 from rarelab.measures.curve import TITLES
 from rarelab.runtime.cells import loose_key
 from rarelab.runtime.columns import State
 from rarelab.runtime.predictor import Predictor, decision_scores
 from rarelab.samplers.synthetic import from_sampler
+from rarelab.scheduling.budget import DEFAULT_SECONDS, TimeBudget
+from rarelab.scheduling.executors import usable_cores
+from rarelab.scheduling.executors.base import Executor, InProcess
+from rarelab.search.leaderboard import leaderboard
+from rarelab.search.problem import Problem
+from rarelab.search.run import Result, fit_policies, run_search
 from rarelab.settings import SearchSettings, ThresholdSettings
 from rarelab.threads import thread_limit
 from rarelab.training.folds import Kinds
 from rarelab.training.policy import Policy
-from rarelab.tuning.budget import DEFAULT_SECONDS, TimeBudget
-from rarelab.tuning.leaderboard import leaderboard
-from rarelab.tuning.problem import Problem
-from rarelab.tuning.run import Result, fit_policies, run_search
 
 _BALANCED_SHARE = 0.3
 

@@ -5,11 +5,29 @@ import gc
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
 from typing import Any
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+@dataclass(frozen=True)
+class Start:
+    """When a command began, and whether its process had yet to load a library that uses OpenMP.
+
+    A process that is not young may have a pool of OpenMP threads, and so must not fork.
+    """
+
+    time: float
+    is_young: bool
+
+    @classmethod
+    def now(cls) -> "Start":
+        libraries = {"sklearn", "lightgbm", "xgboost", "catboost"}
+        return cls(time.monotonic(), not libraries & set(sys.modules))
 
 
 def collect_garbage_less_often() -> None:

@@ -17,9 +17,9 @@ from rarelab.evaluation.candidates import Candidate, association
 from rarelab.evaluation.reproduction import Protocol, card_samples, run_arms
 from rarelab.report.sentences import comparison_reasons
 from rarelab.samplers.table import SAMPLERS
+from rarelab.search.comparison import overall_verdict
+from rarelab.search.trial import Outcome, Trial
 from rarelab.training.policy import Policy
-from rarelab.tuning.comparison import overall_verdict
-from rarelab.tuning.trial import Outcome, Trial
 
 
 def test_compare_scores_every_sampler_against_none(store):

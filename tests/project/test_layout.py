@@ -1,4 +1,6 @@
 import ast
+import subprocess
+import sys
 import tomllib
 
 import yaml
@@ -9,7 +11,15 @@ from rarelab.cli import COMMANDS
 
 SOURCE = PROJECT / "src" / "rarelab"
 # A package may import those of a lower level.
-ORDER = ["cli", "commands", "tracking", "report", "estimators resampled", "tuning", "executors"]
+ORDER = [
+    "cli api",
+    "commands",
+    "tracking",
+    "report",
+    "estimators resampled",
+    "search",
+    "scheduling",
+]
 ORDER += ["evaluation", "training", "classifiers", "data", "samplers", "measures runtime"]
 LEVELS = {name: len(ORDER) - place for place, names in enumerate(ORDER) for name in names.split()}
 
@@ -31,6 +41,15 @@ def test_imports_point_one_way():
             assert top != "rarelab" or own != "runtime", (path, name)
             if top == "rarelab" and package in LEVELS and package != own:
                 assert LEVELS[package] < LEVELS.get(own, 0), (path, name)
+
+
+def test_commands_has_one_file_a_command_and_no_other():
+    assert {path.stem for path in (SOURCE / "commands").glob("*.py")} == {"__init__", *COMMANDS}
+
+
+def test_the_package_search_does_not_hide_the_function():
+    code = "from rarelab.search.run import run_search; from rarelab import search; search.__code__"
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_conda_has_the_pins_and_each_lies_in_its_range():

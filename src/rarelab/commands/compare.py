@@ -3,34 +3,34 @@
 import uuid
 from typing import Any
 
-from rarelab.commands import preparation, publication, reporting
-from rarelab.data.dataset import load_dataset
+from rarelab.data.dataset import load_dataset, settled
 from rarelab.errors import InputError
-from rarelab.executors import open_executor
+from rarelab.process import Start
 from rarelab.report import sentences, tables
 from rarelab.report.findings import Findings
 from rarelab.report.screen import Screen
+from rarelab.scheduling.budget import TimeBudget
+from rarelab.scheduling.executors import open_executor
+from rarelab.search import comparison
+from rarelab.search.problem import Problem
+from rarelab.search.run import Listener, Result
+from rarelab.search.trial import History, ranked
 from rarelab.settings import CompareSettings, SearchSettings
 from rarelab.threads import thread_limit
-from rarelab.tracking import store
+from rarelab.tracking import outputs, reporting, results, store
 from rarelab.tracking.run import Run
 from rarelab.tracking.trials import TrialLog
-from rarelab.tuning import comparison
-from rarelab.tuning.budget import TimeBudget
-from rarelab.tuning.problem import Problem
-from rarelab.tuning.run import Listener, Result
-from rarelab.tuning.trial import History, ranked
 
 _LARGE_CELLS = 2_000_000
 
 
-def run(settings: CompareSettings, screen: Screen, started: float) -> None:
-    budget = TimeBudget(settings.time_budget, started=started)
+def run(settings: CompareSettings, screen: Screen, start: Start) -> None:
+    budget = TimeBudget(settings.time_budget, started=start.time)
     budget.keep_for_report(budget.elapsed)
     with (
         store.session(),
         thread_limit(1),
-        open_executor(settings.n_jobs, settings.scheduler, True) as executor,
+        open_executor(settings.n_jobs, settings.scheduler, True, start.is_young) as executor,
     ):
         settings, problem = _prepare(settings, budget, screen)
         name, total = problem.data.source.name, len({"none", *problem.space.samplers})
@@ -53,11 +53,11 @@ def run(settings: CompareSettings, screen: Screen, started: float) -> None:
 def _prepare(
     settings: CompareSettings, budget: TimeBudget, screen: Screen
 ) -> tuple[CompareSettings, Problem]:
-    preparation.check_outputs(settings)
+    outputs.check_outputs(settings)
     data = load_dataset(settings)
     screen.table_read(data.profile())
     repeats = settings.repeats or (2 if data.train.values.size > _LARGE_CELLS else 3)
-    settings = preparation.settled(settings, data, repeats=repeats)
+    settings = settled(settings, data, repeats=repeats)
     own: dict[str, Any] = {
         "samplers": settings.samplers or "all",
         "classifiers": settings.classifier,
@@ -109,7 +109,7 @@ def _publish(
     log: TrialLog, result: Result, findings: Findings, settings: CompareSettings, screen: Screen
 ) -> None:
     run, pages = log.run, reporting.comparison_pages(log, findings)
-    summary = publication.log_winner(run, result)
+    summary = results.log_winner(run, result)
     run.log(metrics={f"test_{name}": value for name, value in summary["test"].items()})
     for row in findings.table.to_dict("records"):
         gaps = {name: row[name] for name in ("difference", "difference_low", "difference_high")}
@@ -124,7 +124,7 @@ def _publish(
         "n_trials": len(findings.trials),
         "data": findings.data.profile(),
     }
-    publication.publish(run, summary, settings.summary, findings.notices)
+    results.publish(run, summary, settings.summary, findings.notices)
     screen.findings(findings)
     screen.alarm(result.notices)
-    publication.show_run(run, screen, pages)
+    results.show_run(run, screen, pages)

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rarelab.commands import preparation, publication
 from rarelab.commands.predict import explained_refusals, for_file
 from rarelab.data.new_rows import NewRows, read_new_rows, segment_names
 from rarelab.errors import InputError
@@ -15,12 +14,12 @@ from rarelab.evaluation import monitoring
 from rarelab.evaluation.intervals import Bootstrap
 from rarelab.evaluation.monitoring import Evaluation
 from rarelab.measures.curve import TITLES
-from rarelab.process import uninterrupted
+from rarelab.process import Start, uninterrupted
 from rarelab.report import evaluation as shown
 from rarelab.report import markdown, page, tables
 from rarelab.report.screen import Screen
 from rarelab.settings import EvaluateSettings
-from rarelab.tracking import aliases, links, store
+from rarelab.tracking import aliases, links, outputs, results, store
 from rarelab.tracking.aliases import Placement
 from rarelab.tracking.loading import StoredModel, load_model
 from rarelab.tracking.run import Run, closing
@@ -30,8 +29,8 @@ _HARMLESS_SEEN_SHARE = 0.005
 
 
 @store.session()
-def run(settings: EvaluateSettings, screen: Screen, started: float) -> None:
-    preparation.check_outputs(settings)
+def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
+    outputs.check_outputs(settings)
     models = _models(settings)
     new = read_new_rows(settings, models[0].settings, models[0].predictor.state)
     if settings.promote and not new.is_labelled:
@@ -48,7 +47,7 @@ def run(settings: EvaluateSettings, screen: Screen, started: float) -> None:
                 "promoted": placement is not None,
                 "decision": decision or None,
             }
-            publication.publish(run, summary, settings.summary, found.notices)
+            results.publish(run, summary, settings.summary, found.notices)
     screen.fact("Table", shown.about(found))
     for heading, grid, note in shown.sections(found):
         screen.grid(heading, grid)
@@ -56,8 +55,8 @@ def run(settings: EvaluateSettings, screen: Screen, started: float) -> None:
     screen.alarm(found.notices)
     screen.say(" ".join([f"\n{headline}.", *lines]), "bold")
     if placement:
-        publication.show_placement(replace(placement, notices=[]), screen)
-    publication.show_run(run, screen, {"Report": report})
+        results.show_placement(replace(placement, notices=[]), screen)
+    results.show_run(run, screen, {"Report": report})
 
 
 def _models(settings: EvaluateSettings) -> list[StoredModel]:

@@ -5,27 +5,27 @@ from contextlib import contextmanager
 
 import pandas as pd
 
-from rarelab.commands import preparation
 from rarelab.data.dates import with_date_format
 from rarelab.data.names import find_columns
 from rarelab.data.read import read_chunks
 from rarelab.data.write import check_format, write_table
 from rarelab.errors import InputError, listing
-from rarelab.executors import usable_cores
+from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.runtime.cells import CellError
 from rarelab.runtime.columns import ColumnError
 from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor
+from rarelab.scheduling.executors import usable_cores
 from rarelab.settings import PredictSettings
-from rarelab.tracking import store
+from rarelab.tracking import outputs, store
 from rarelab.tracking.loading import load_predictor
 
 
 @store.session()
-def run(settings: PredictSettings, screen: Screen, started: float) -> None:
+def run(settings: PredictSettings, screen: Screen, start: Start) -> None:
     check_format(settings.output)
-    preparation.check_outputs(settings)
+    outputs.check_outputs(settings)
     has_marks = bool(settings.given().keys() & {"decimal", "thousands"})
     model = for_file(load_predictor(settings.model)[0], settings.date_format, has_marks)
     check, rows, flagged = InputCheck(model.state), 0, 0

@@ -1,25 +1,32 @@
 """`register`: fit any trial's policy again, on its own table and folds, and register it."""
 
-from rarelab.commands import preparation
-from rarelab.commands.fitting import fit_and_register
-from rarelab.data.dataset import load_as_stored
+from contextlib import ExitStack
+
+from rarelab.data.dataset import Dataset, load_as_stored, settled
 from rarelab.errors import InputError
+from rarelab.process import Start, uninterrupted
 from rarelab.report.screen import Screen
+from rarelab.scheduling.executors import open_executor
+from rarelab.search.problem import Problem
+from rarelab.search.run import fit_policies
 from rarelab.settings import RegisterSettings, SearchSettings, with_new_rule
-from rarelab.tracking import store
+from rarelab.threads import thread_limit
+from rarelab.tracking import outputs, registry, results, store
 from rarelab.tracking.origin import read_origin
+from rarelab.tracking.run import Run, closing
+from rarelab.training.policy import Policy
 
 
 @store.session()
-def run(given: RegisterSettings, screen: Screen, started: float) -> None:
-    preparation.check_outputs(given)
+def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
+    outputs.check_outputs(given)
     origin = read_origin(given.run_id)
     earlier = origin.settings.model_dump(include=set(SearchSettings.model_fields))
     earlier |= dict.fromkeys(["summary", "experiment", "time_budget", "scheduler"])
     settings = SearchSettings.resolve(**with_new_rule(earlier, given.given("run_id")))
     if settings.data is None:
         raise InputError("That search was given a DataFrame. Save it, and give the file to --data.")
-    preparation.check_outputs(settings)
+    outputs.check_outputs(settings)
     data = load_as_stored(
         settings, lambda data: data.digest == origin.data_digest, origin.table_format
     )
@@ -32,3 +39,28 @@ def run(given: RegisterSettings, screen: Screen, started: float) -> None:
     fit_and_register(
         "register", [(origin.policy, 1.0)], data, settings, screen, {"trial_run_id": given.run_id}
     )
+
+
+def fit_and_register(
+    job: str,
+    policies: list[tuple[Policy, float]],
+    data: Dataset,
+    settings: SearchSettings,
+    screen: Screen,
+    tags: dict[str, str],
+) -> None:
+    """Fit the given policies with no search, and register them. `retrain` does so too."""
+    registry.check_name(name := settings.model_name or f"rarelab-{data.source.name}")
+    problem = Problem.for_policies(data, settled(settings, data, model_name=name), policies)
+    title = f"{job} {policies[0][0].name if len(policies) == 1 else 'blend'}"
+    # Starting workers takes longer than a small table's fits do.
+    jobs = 1 if problem.is_small else settings.n_jobs
+    with ExitStack() as stack, closing(Run.start(job, title, settings.experiment, tags)) as run:
+        run.log_settings(problem.settings)
+        run.log_dataset(data)
+        with thread_limit(1), open_executor(jobs, None, timed=False) as executor:
+            result = fit_policies(problem, policies, executor)
+        stack.enter_context(uninterrupted())  # until the run has been closed
+        results.register_alone(
+            run, name, problem, result, screen, settings.summary, job == "register"
+        )

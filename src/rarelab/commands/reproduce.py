@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 from joblib import cpu_count
 
-from rarelab.commands import preparation, publication
 from rarelab.data import builtin
 from rarelab.data.table import Table
 from rarelab.errors import InputError
 from rarelab.evaluation.reproduction import Protocol, Sample, card_samples, run_arms
+from rarelab.process import Start
 from rarelab.report import tables
 from rarelab.report.screen import Screen
 from rarelab.settings import ReproduceSettings, TableSettings
 from rarelab.threads import thread_limit
-from rarelab.tracking import store
+from rarelab.tracking import outputs, results, store
 from rarelab.tracking.run import Run, closing
 
 _CARD_DATA_HELP = (
@@ -27,8 +27,8 @@ _CARD_DATA_HELP = (
 
 
 @store.session()
-def run(settings: ReproduceSettings, screen: Screen, started: float) -> None:
-    preparation.check_outputs(settings)
+def run(settings: ReproduceSettings, screen: Screen, start: Start) -> None:
+    outputs.check_outputs(settings)
     names = ["cssmc", "entropy"] if settings.study == "all" else [settings.study]
     protocols = {name: Protocol.read(name, settings.repeats) for name in names}
     samples = {
@@ -42,8 +42,8 @@ def run(settings: ReproduceSettings, screen: Screen, started: float) -> None:
         for name, protocol in protocols.items():
             table = _rerun(run, name, protocol, samples[name], screen)
             summary[name] = tables.records(table)
-        publication.publish(run, summary, settings.summary)
-    publication.show_run(run, screen)
+        results.publish(run, summary, settings.summary)
+    results.show_run(run, screen)
 
 
 def _rerun(

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from rarelab.commands import preparation, publication
 from rarelab.data.read import is_typed
 from rarelab.data.schema import Schema
 from rarelab.data.table import Table
@@ -11,31 +10,32 @@ from rarelab.data.write import check_format, is_text, write_table
 from rarelab.dimensions import Shape
 from rarelab.errors import InputError, first_line
 from rarelab.evaluation.candidates import measure_candidates
-from rarelab.executors import usable_cores
+from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.runtime.columns import magnitudes, sources
 from rarelab.samplers.kind import Resample
 from rarelab.samplers.population import Population
 from rarelab.samplers.subsets import subset_measures
 from rarelab.samplers.table import SAMPLERS
+from rarelab.scheduling.executors import usable_cores
+from rarelab.scheduling.tasks import TRIAL_ERRORS
+from rarelab.search.space import SearchSpace
 from rarelab.settings import ResampleSettings
 from rarelab.threads import thread_limit
-from rarelab.tracking import store
+from rarelab.tracking import outputs, results, store
 from rarelab.tracking.run import Run, closing
 from rarelab.tracking.trials import candidate_steps
 from rarelab.training.encoding import learn_encodings
 from rarelab.training.folds import VIEW_WIDTH, Kinds
 from rarelab.training.policy import Policy
-from rarelab.tuning.space import SearchSpace
-from rarelab.tuning.tasks import TRIAL_ERRORS
 
 _LONGEST_SECONDS = 3_600
 
 
 @store.session()
-def run(settings: ResampleSettings, screen: Screen, started: float) -> None:
+def run(settings: ResampleSettings, screen: Screen, start: Start) -> None:
     check_format(settings.output)
-    preparation.check_outputs(settings)
+    outputs.check_outputs(settings)
     table = Table.load(settings)
     schema = table.whole_schema(settings)
     screen.table_read(table.profile(schema))
@@ -65,7 +65,7 @@ def run(settings: ResampleSettings, screen: Screen, started: float) -> None:
             used, measures, candidate_steps(measure_candidates(population, policy, resample, None))
         )
         summary = {"output": str(settings.output), "sampler": policy.sampler, "params": own}
-        publication.publish(
+        results.publish(
             run, summary | measures, settings.summary, schema.notices + space.idle_settings()
         )
     screen.say(
@@ -77,7 +77,7 @@ def run(settings: ResampleSettings, screen: Screen, started: float) -> None:
         screen.warn(f"The closest draw does not meet --epsilon. {hope} raise --epsilon.")
     if policy.sampler == "hard_negative" and not settings.weight_column:
         screen.warn("Hard negatives are a biased sample. Add --weight-column, and train with it.")
-    publication.show_run(run, screen)
+    results.show_run(run, screen)
 
 
 def _space(table: Table, width: int, settings: ResampleSettings) -> SearchSpace:

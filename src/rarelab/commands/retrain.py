@@ -1,19 +1,19 @@
 """`retrain`: a registered model's policy, column roles and threshold rule, on new rows."""
 
-from rarelab.commands import preparation
-from rarelab.commands.fitting import fit_and_register
+from rarelab.commands.register import fit_and_register
 from rarelab.data.dataset import load_dataset
 from rarelab.data.dates import with_date_format
 from rarelab.errors import InputError
+from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.settings import RetrainSettings, SearchSettings, with_new_rule
-from rarelab.tracking import store
+from rarelab.tracking import outputs, store
 from rarelab.tracking.loading import load_model
 
 
 @store.session()
-def run(given: RetrainSettings, screen: Screen, started: float) -> None:
-    preparation.check_outputs(given)
+def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
+    outputs.check_outputs(given)
     model = load_model(given.model)
     state = model.predictor.state
     if not (model.settings or given.target):

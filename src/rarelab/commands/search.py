@@ -1,84 +1,235 @@
-"""The way into `search`. It imports little, so that the workers can start first."""
+"""`search`, step by step: prepare, call the search, register, report."""
 
-from __future__ import annotations
-
+import importlib
+import math
+import os
+import secrets
+import shlex
 import time
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Any
 
-from rarelab.errors import InputError
-from rarelab.executors import open_executor
+import pandas as pd
+from optuna.trial import FrozenTrial
+
+from rarelab.data.dataset import Dataset, load_as_stored, settled
+from rarelab.errors import StoreError
+from rarelab.process import Start, uninterrupted
+from rarelab.report import sentences, tables
+from rarelab.report.findings import Findings
 from rarelab.report.screen import Screen
+from rarelab.scheduling.budget import DEFAULT_SECONDS, TimeBudget
+from rarelab.scheduling.executors import open_executor
+from rarelab.scheduling.executors.base import Executor
+from rarelab.search.leaderboard import leaderboard
+from rarelab.search.problem import Problem
+from rarelab.search.run import Listener, Result, run_search
+from rarelab.search.storage import StoredStudy, open_study
+from rarelab.search.trial import History, Trial
 from rarelab.settings import SearchSettings
-from rarelab.tuning.budget import DEFAULT_SECONDS, TimeBudget
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-
-class SearchResult(NamedTuple):
-    """`model` is the registered version, as `mlflow.pyfunc.load_model` returns it."""
-
-    leaderboard: pd.DataFrame
-    model: Any
-    run_id: str
-
-
-def search(frame: Any, target: Any = None, **settings: Any) -> SearchResult:
-    """Search samplers and classifiers for a table, log every trial, and register the best.
-
-    Parameters
-    ----------
-    frame : pandas or polars DataFrame, array, or whatever ``--data`` takes
-        The table. ``test_data`` takes the same.
-    target : str or array-like
-        The label's column, or the labels themselves.
-    **settings
-        Any setting of ``rarelab search``, such as ``time_budget=60``. Samplers and classifiers
-        are given by name: `RareLabClassifier` takes your own, but those cannot be registered.
-
-    Returns
-    -------
-    leaderboard : DataFrame
-    model : the registered version, loaded by ``mlflow.pyfunc``
-    run_id : str
-
-    Raises
-    ------
-    RareLabError
-        For bad input, or a store that cannot be used.
-
-    Examples
-    --------
-    >>> leaderboard, model, run_id = search("table.csv", "fraud", n_trials=8)  # doctest: +SKIP
-    """
-    started, frames = time.monotonic(), {}
-    from rarelab.data.read import as_frame
-
-    for name, table in (("data", frame), ("test_data", settings.pop("test_data", None))):
-        if table is None or isinstance(table, str | Path):
-            settings[name] = table
-        else:
-            frames[name] = as_frame(table)
-    if hasattr(target, "__len__") and not isinstance(target, str):
-        labels = as_frame(target)
-        if "data" not in frames or labels.shape != (len(frames["data"]), 1):
-            raise InputError("Give one label for each row of a frame or array, or a column's name.")
-        target = str(getattr(target, "name", None) or "target")
-        frames["data"] = frames["data"].assign(**{target: labels.iloc[:, 0].to_numpy()})
-    return run(SearchSettings.resolve(target=target, **settings), Screen(), started, frames)
+from rarelab.threads import thread_limit
+from rarelab.tracking import links, outputs, registry, reporting, results, store
+from rarelab.tracking.run import Run
+from rarelab.tracking.trials import STUDY_TAG, TrialLog
 
 
 def run(
     settings: SearchSettings,
     screen: Screen,
-    started: float,
+    start: Start,
     frames: dict[str, pd.DataFrame] | None = None,
-) -> SearchResult:
+) -> tuple[pd.DataFrame, Any, str]:
+    """Search and register. Returns the leaderboard, the loaded model and the run's id."""
     if settings.time_budget is None and settings.n_trials is None:
         settings = settings.model_copy(update={"time_budget": DEFAULT_SECONDS})
-    budget = TimeBudget(settings.time_budget, started=started)
-    with open_executor(settings.n_jobs, settings.scheduler, budget.is_limited) as executor:
-        from rarelab.commands.searching import search_and_register
+    budget = TimeBudget(settings.time_budget, started=start.time)
+    budget.keep_for_report(budget.elapsed)
+    with (
+        open_executor(
+            settings.n_jobs, settings.scheduler, budget.is_limited, start.is_young
+        ) as executor,
+        store.session(),
+        thread_limit(1),
+        ExitStack() as stack,
+    ):
+        problem, study = _prepare(settings, frames, budget, screen, stack)
+        name, tags = problem.data.source.name, {STUDY_TAG: study.id}
+        log = TrialLog(
+            Run.start("search", f"search {name}", settings.experiment, tags),
+            study.id,
+            study.earlier,
+        )
+        with log.closing():
+            result = _search(problem, study, log, executor, budget, screen)
+            stack.enter_context(uninterrupted())  # until the run has been closed
+            return _publish(problem, result, log, budget, screen)
 
-        return SearchResult(*search_and_register(settings, frames, executor, budget, screen))
+
+def _prepare(
+    settings: SearchSettings,
+    frames: dict[str, pd.DataFrame] | None,
+    budget: TimeBudget,
+    screen: Screen,
+    stack: ExitStack,
+) -> tuple[Problem, StoredStudy]:
+    """Whatever can be refused is refused here, before the first trial."""
+    storage = settings.storage or os.environ.get("RARELAB_STORAGE") or "sqlite:///optuna.db"
+    settings = settings.model_copy(update={"storage": storage})
+    outputs.check_outputs(settings)
+    # A new store takes seconds to make its tables. Any fault shows when it is used, below.
+    stack.enter_context(ThreadPoolExecutor(1)).submit(store.connect)
+    study = (
+        stack.enter_context(open_study(storage, settings.study_name))
+        if settings.study_name
+        else None
+    )
+
+    def is_as_stored(data: Dataset) -> bool:
+        if study is None:
+            return True
+        identity = _identity(Problem.of(data, settings))
+        return all(study.header.get(name, value) == value for name, value in identity.items())
+
+    frames = frames or {}
+    data = load_as_stored(
+        settings, is_as_stored, frame=frames.get("data"), test_frame=frames.get("test_data")
+    )
+    screen.table_read(data.profile())
+    problem, name = Problem.of(data, settings), data.source.name
+    fingerprint = _identity(problem) | {"--metric": settings.metric, "--seed": settings.seed}
+    fingerprint |= problem.space.fingerprint(settings)
+    problem.space.skip_slow_samplers(problem.folds.n_shared, budget.slow_sampler_seconds())
+    screen.skipped(problem.space.skipped)
+    screen.alarm(problem.space.idle_settings())
+    registry.check_name(model_name := settings.model_name or f"rarelab-{name}")
+    new_name = f"{name}-{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}"
+    study = study or stack.enter_context(open_study(storage, new_name))
+    study.begin(fingerprint)
+    final = settled(problem.settings, data, model_name=model_name, study_name=study.name)
+    return replace(problem, settings=final), study
+
+
+def _identity(problem: Problem) -> dict[str, Any]:
+    return {"the table": problem.data.digest, "the folds": problem.folds.digest()}
+
+
+def _search(
+    problem: Problem,
+    study: StoredStudy,
+    log: TrialLog,
+    executor: Executor,
+    budget: TimeBudget,
+    screen: Screen,
+) -> Result:
+    settings, kept = problem.settings, History(problem.metric.name, list(study.earlier))
+    log.run.log_settings(settings)
+    log.later(lambda: log.run.log_dataset(problem.data))
+    log.later(lambda: importlib.import_module("rarelab.report.page"))
+    screen.fact("Study", study.name + f", resumed after {kept.size} trials" * bool(kept.size))
+
+    def on_trial(trial: Trial, frozen: FrozenTrial) -> None:
+        with uninterrupted():
+            study.add(trial, frozen)
+            kept.trials.append(trial)
+            log.add(trial)
+
+    try:
+        with screen.progress("Searching") as show:
+
+            def on_tick(history: History) -> None:
+                share = max(
+                    budget.elapsed / budget.seconds, history.size / (settings.n_trials or math.inf)
+                )
+                leader = next(iter(history.complete), None)
+                show(
+                    share,
+                    sentences.progress(history.size, leader, settings.metric, bool(log.outage)),
+                )
+
+            return run_search(problem, executor, budget, Listener(on_trial, on_tick), study.earlier)
+    except (KeyboardInterrupt, StoreError):
+        if kept.size:
+            screen.warn(_how_to_resume(kept.size, study.name))
+        raise
+
+
+def _how_to_resume(trials: int, study: str) -> str:
+    return (
+        f"The {trials} finished trials are kept. To go on, run the same command with "
+        f"--study-name {shlex.quote(study)}."
+    )
+
+
+def _findings(problem: Problem, result: Result, log: TrialLog) -> Findings:
+    trials, groups = reporting.log_candidates(log, result)
+    selection, space = result.selection, problem.space
+    ran = {trial.policy.sampler for trial in trials if trial.outcome.state != "stopped"}
+    limit = "--n-trials" if problem.repeatable else "the time budget"
+    unreached = {name: f"{limit} left no turn for it" for name in space.samplers if name not in ran}
+    sides = selection.baseline, selection.resampled, selection.difference
+    return Findings(
+        job="search",
+        data=problem.data,
+        settings=problem.settings,
+        verdict=selection.difference.verdict if selection.difference else "not measured",
+        reasons=sentences.search_reasons(*sides, trials, problem.metric.name),
+        winner=selection.winner,
+        trials=trials,
+        table=reporting.with_run_ids(leaderboard(result.history, selection), log),
+        candidates=tables.candidates(trials, log.run_ids),
+        groups=groups,
+        skipped=space.skipped | unreached,
+        notices=[*result.notices, *problem.data.notices, *space.idle_settings()],
+        models=result.models,
+        portrait=result.diagnostics.portrait,
+        importance=result.diagnostics.importance,
+    )
+
+
+def _publish(
+    problem: Problem, result: Result, log: TrialLog, budget: TimeBudget, screen: Screen
+) -> tuple[pd.DataFrame, Any, str]:
+    run, settings = log.run, problem.settings
+    assert settings.model_name and settings.study_name
+    try:
+        findings = _findings(problem, result, log)
+        registered = results.register(
+            run, settings.model_name, problem, result, findings.notices, findings.skipped
+        )
+    except StoreError:
+        screen.warn(_how_to_resume(result.history.size, settings.study_name))
+        raise
+    findings = replace(findings, notices=registered.placement.notices + findings.notices)
+    version, pages = registered.version, reporting.comparison_pages(log, findings)
+    own_page = {f"Model version {version.number}": links.version_page(version.name, version.number)}
+    reporting.log_findings(log, findings, pages | own_page)
+    seconds = result.seconds | {
+        "trials": sum(trial.outcome.seconds for trial in findings.trials),
+        "tracking": log.seconds,
+        "total": budget.elapsed,
+    }
+    run.log(
+        metrics={"n_trials": result.history.size} | {f"{k}_seconds": v for k, v in seconds.items()}
+    )
+    summary = results.log_winner(run, result) | registered.summary()
+    summary |= {
+        "n_trials": result.history.size,
+        "trial_states": Counter(trial.outcome.state for trial in findings.trials),
+        "study_name": settings.study_name,
+        "metric": findings.metric,
+        "verdict": findings.verdict,
+        "difference": result.selection.difference and vars(result.selection.difference),
+        "associations": reporting.associations(findings),
+        "skipped": findings.skipped,
+        "data": problem.data.profile(),
+        "seconds": seconds,
+    }
+    results.publish(run, summary, settings.summary, findings.notices)
+    screen.findings(findings)
+    screen.alarm(result.notices)
+    registered.show(screen, result.models["winner"])
+    results.show_run(run, screen, pages)
+    return findings.table, version.loaded, run.id

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ from rarelab.data.read import read_table
 from rarelab.data.rows import Rows
 from rarelab.data.schema import Schema, learn_schema, with_numbers
 from rarelab.data.splits import Split, Splitter
-from rarelab.data.table import Source, Table
+from rarelab.data.table import Source, Table, located
 from rarelab.errors import InputError, Notice
 from rarelab.runtime.cells import as_text, without
 from rarelab.runtime.columns import ColumnError, State, find_columns, magnitudes
@@ -30,6 +30,7 @@ _ESTIMATOR_LEAST_ROWS = 2
 # The last stored format that changed how a table is prepared. Format 2 read more kinds of column,
 # and format 3 let the seed shuffle groups.
 TABLE_FORMAT = 3
+S = TypeVar("S", bound=SplitSettings)
 
 
 @dataclass(frozen=True)
@@ -281,3 +282,14 @@ def _crossings(splitter: Splitter, known: int) -> list[Notice]:
         for fault, count in counts.items()
         if count
     ]
+
+
+def settled(settings: S, data: Dataset, **more: object) -> S:
+    """Return the settings with no default left that depends on the folder or the release."""
+    found = {
+        "data": data.source.location,
+        "test_data": settings.test_data and located(settings.test_data),
+        "target": data.target,
+        "positive": str(data.labels.positive),
+    }
+    return settings.model_copy(update=found | more)

@@ -12,10 +12,10 @@ from rarelab.evaluation.diagnostics import Portrait
 from rarelab.evaluation.verdict import HEADLINES, Association
 from rarelab.report import sentences, tables
 from rarelab.samplers.table import SAMPLERS
+from rarelab.search.explanation import best_drawing
+from rarelab.search.models import FinalModel
+from rarelab.search.trial import Trial
 from rarelab.settings import SearchSettings
-from rarelab.tuning.explanation import best_drawing
-from rarelab.tuning.models import FinalModel
-from rarelab.tuning.trial import Trial
 
 
 @dataclass(frozen=True)

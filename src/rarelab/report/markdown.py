@@ -8,7 +8,7 @@ from rarelab.measures.curve import TITLES
 from rarelab.report import sentences, tables
 from rarelab.report.findings import Findings
 from rarelab.report.screen import about_table
-from rarelab.tuning.models import FinalModel
+from rarelab.search.models import FinalModel
 
 # The registry holds 5,000 characters of a description.
 _CARD_LENGTH = 4_900

@@ -16,7 +16,7 @@ from rarelab.errors import Notice, listing
 
 if TYPE_CHECKING:  # the screen is in use before the heavy libraries have loaded
     from rarelab.report.findings import Findings
-    from rarelab.tuning.models import FinalModel
+    from rarelab.search.models import FinalModel
 
 _LEADERBOARD_ROWS = 10
 _LISTED_COLUMNS = 40

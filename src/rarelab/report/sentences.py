@@ -4,9 +4,9 @@ from collections import Counter
 
 from rarelab.evaluation.verdict import Association, Difference
 from rarelab.measures.curve import TITLES
+from rarelab.search.models import FinalModel
+from rarelab.search.trial import Trial
 from rarelab.training.policy import Policy
-from rarelab.tuning.models import FinalModel
-from rarelab.tuning.trial import Trial
 
 MEASURES = {"kl": "KL", "entropy_gap": "entropy gap"}
 

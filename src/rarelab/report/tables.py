@@ -9,9 +9,9 @@ from rarelab.evaluation.candidates import SCORE_NAMES
 from rarelab.evaluation.intervals import Tested
 from rarelab.evaluation.verdict import Difference
 from rarelab.measures.curve import TITLES
-from rarelab.tuning.leaderboard import trial_table
-from rarelab.tuning.models import FinalModel
-from rarelab.tuning.trial import Trial
+from rarelab.search.leaderboard import trial_table
+from rarelab.search.models import FinalModel
+from rarelab.search.trial import Trial
 
 Grid = list[list[str]]  # the first row is the header
 ROLES = {"winner": "winner", "baseline": "baseline", "blend": "blend"}

@@ -11,12 +11,14 @@ import mlflow
 from mlflow.exceptions import MlflowException
 from mlflow.models import Model
 
+from rarelab.data.schema import kind_of
 from rarelab.errors import InputError, first_line
+from rarelab.estimators import PolicyClassifier
 from rarelab.runtime.predictor import Predictor
 from rarelab.settings import STORED_SETTINGS, ThresholdSettings
 from rarelab.tracking.origin import read_settings
 from rarelab.tracking.packaging import DATA_FOLDER
-from rarelab.tracking.store import connect, guarded, tracking_uri
+from rarelab.tracking.store import connect, guarded, session, tracking_uri
 from rarelab.training.policy import Policy
 
 _REGISTERED = re.compile(r"models:/([^/@]+)(?:@(.+)|/(\d+|latest))")
@@ -103,3 +105,31 @@ def _not_found(uri: str, error: Exception) -> InputError:
         f"Cannot find the model {uri} in {tracking_uri()} ({first_line(error)}). "
         "Give a URI such as models:/NAME@champion, and check MLFLOW_TRACKING_URI."
     )
+
+
+def load_policy(uri: str) -> PolicyClassifier:
+    """A registered model's sampler and classifier, as an unfitted scikit-learn classifier.
+
+    It can be cloned, takes the raw frame, and keeps the model's column roles and threshold rule.
+    A blend gives all of its policies, with their weights.
+
+    Parameters
+    ----------
+    uri : str
+        Such as ``models:/NAME@champion``.
+
+    Returns
+    -------
+    estimator : classifier with `fit`, `predict_proba`, `predict` and `threshold_`
+
+    Examples
+    --------
+    >>> cross_val_score(load_policy("models:/fraud@champion"), X, y)  # doctest: +SKIP
+    """
+    with session():
+        model = load_model(uri)
+    state = model.predictor.state
+    policies = [member["policy"] | {"weight": member["weight"]} for member in state["members"]]
+    columns = [{"name": column["name"], **kind_of(column)} for column in state["columns"]]
+    settings = model.settings | {"positive": str(state["labels"][1])}
+    return PolicyClassifier(policies, columns, settings, settings.get("seed", 0))

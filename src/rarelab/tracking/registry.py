@@ -16,10 +16,10 @@ from mlflow.models import Model
 from rarelab.data.dataset import Dataset
 from rarelab.errors import InputError, StoreError, redact
 from rarelab.files import machine_lock
+from rarelab.search.models import FinalModel
 from rarelab.tracking.packaging import save_model
 from rarelab.tracking.run import Run, logged_dataset
 from rarelab.tracking.store import connect, guarded, is_missing, tracking_uri
-from rarelab.tuning.models import FinalModel
 
 
 @dataclass(frozen=True)

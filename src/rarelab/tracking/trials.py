@@ -11,10 +11,10 @@ from mlflow.entities import Run as StoredRun
 
 from rarelab.errors import StoreError
 from rarelab.evaluation.candidates import MOST_CANDIDATES, Candidate
+from rarelab.search.trial import Trial
 from rarelab.tracking.run import PARENT_TAG, Run, closing
 from rarelab.tracking.store import all_pages, guarded
 from rarelab.training.policy import Policy
-from rarelab.tuning.trial import Trial
 
 STUDY_TAG = "rarelab.study_id"
 POLICY_TAG = "rarelab.policy"

@@ -1,0 +1,1 @@
+"""Where the time goes: the budget, cost estimates, the scheduler and the executors."""

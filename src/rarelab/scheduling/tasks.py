@@ -1,0 +1,137 @@
+"""What workers run. Each takes the folds first and its seconds last, and is the same anywhere."""
+
+import importlib
+import time
+import warnings
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Literal, ParamSpec, TypeVar
+
+import numpy as np
+from lightgbm.basic import LightGBMError
+
+from rarelab.data.rows import Rows
+from rarelab.errors import first_line
+from rarelab.evaluation import candidates, diagnostics
+from rarelab.evaluation.candidates import MOST_CANDIDATES, Candidate
+from rarelab.measures.curve import f1_of_flags
+from rarelab.runtime.predictor import Predictor
+from rarelab.samplers.subsets import subset_measures
+from rarelab.scheduling.scheduler import Failure
+from rarelab.training.fit import FoldFit, draw, fit_policy, stored_bytes
+from rarelab.training.folds import FoldSet
+from rarelab.training.policy import Policy
+
+# What libraries raise when a policy does not suit the data. Anything else is a bug of ours.
+TRIAL_ERRORS = (LightGBMError, ValueError, RuntimeError, ArithmeticError, MemoryError)
+_REFIT_INDEX = 1_000  # in place of a fold's number, which seeds the draws
+CandidateMode = Literal["quick", "best", "all", "none"]
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class FoldResult:
+    """`facts` are logged beside the fold's scores. No model comes back: winners are refitted."""
+
+    probability: np.ndarray
+    facts: dict[str, float]
+    rounds: int | None = None
+    cut_short: bool = False
+    subset: dict[str, float] = field(default_factory=dict)
+    candidates: list[Candidate] = field(default_factory=list)
+    candidate_seconds: float = 0.0
+
+
+def _task(function: Callable[P, T]) -> Callable[P, T | Failure]:
+    @wraps(function)
+    def guarded(*args: P.args, **kwargs: P.kwargs) -> T | Failure:
+        try:
+            with warnings.catch_warnings(action="ignore"):  # convergence: the scores tell more
+                return function(*args, **kwargs)
+        except TRIAL_ERRORS as error:
+            return Failure(f"{type(error).__name__}: {first_line(error)}")
+
+    return guarded
+
+
+@_task
+def score_fold(
+    folds: FoldSet,
+    policy: Policy,
+    index: int,
+    rounds: int | None,
+    mode: CandidateMode,
+    seconds: float,
+) -> FoldResult:
+    """The first fold also measures the subset and its candidates."""
+    if module := folds.kinds.classifiers[policy.classifier].module:
+        importlib.import_module(module)  # before the clock starts: it is no cost of the policy
+    started, fold = time.monotonic(), folds.fold(index)
+    resample = draw(fold, policy)
+    fit = fit_policy(fold, policy, resample, rounds, started + seconds)
+    fitted = time.monotonic()
+    facts = {
+        "f1_at_half": f1_of_flags(fold.valid.y, fit.flagged, fold.valid.weights),
+        "train_rows": fit.train_rows,
+        "fit_seconds": fitted - started,
+        "scoring_ms": 1e6 * fit.scoring_seconds / len(fold.valid),
+        "model_kb": stored_bytes(fit.models) / 1e3,
+    }
+    subset = subset_measures(fold.population, resample) if index == 0 else {}
+    drawn, most = [], None if mode == "all" else MOST_CANDIDATES
+    if index == 0 and resample.candidates and mode in ("quick", "all"):
+        deadline = time.monotonic() + seconds
+        drawn = candidates.score_candidates(fold, policy, resample, most, mode == "quick", deadline)
+    elif index == 0:
+        drawn = candidates.measure_candidates(fold.population, policy, resample, most)
+    return FoldResult(
+        fit.probability.astype(np.float32),
+        facts,
+        fit.rounds,
+        fitted - fit.scoring_seconds > started + seconds,
+        subset,
+        drawn,
+        time.monotonic() - fitted if drawn else 0.0,
+    )
+
+
+@_task
+def fit_rows(
+    folds: FoldSet,
+    policy: Policy,
+    rounds: int | None,
+    train: Rows,
+    scored: Rows,
+    key: Hashable,
+    seconds: float,
+) -> FoldFit:
+    """Fit on any rows, and score others, whose labels it does not use. `key` names `train`."""
+    deadline, fold = (
+        time.monotonic() + seconds,
+        folds.fold_of(train, scored, _REFIT_INDEX, key),
+    )
+    return fit_policy(fold, policy, draw(fold, policy), rounds or 1, deadline)
+
+
+@_task
+def score_own_candidates(
+    folds: FoldSet, policy: Policy, index: int, seconds: float
+) -> list[Candidate]:
+    deadline, fold = time.monotonic() + seconds, folds.fold(index)
+    return candidates.score_candidates(
+        fold, policy, draw(fold, policy), MOST_CANDIDATES, False, deadline
+    )
+
+
+@_task
+def portray(folds: FoldSet, policy: Policy, seconds: float) -> diagnostics.Portrait:
+    return diagnostics.portrait(folds.fold(0), policy)
+
+
+@_task
+def weigh_columns(
+    folds: FoldSet, model: Predictor, values: np.ndarray, seconds: float
+) -> dict[str, float]:
+    return diagnostics.importance(model, values, time.monotonic() + seconds / 2)

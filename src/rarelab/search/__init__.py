@@ -1,0 +1,1 @@
+"""The search, in four stages that run.py calls in order."""

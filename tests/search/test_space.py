@@ -1,0 +1,79 @@
+import pytest
+from support import PROJECT
+
+from rarelab.dimensions import Shape
+from rarelab.errors import InputError
+from rarelab.search import portfolio
+from rarelab.search.space import SearchSpace
+from rarelab.search.study import Study
+from rarelab.settings import SearchSettings
+from rarelab.training.folds import Kinds
+
+CARDS = Shape(275, 160_000, 29)
+
+
+def space_of(shape=CARDS, config=None, **given):
+    settings = SearchSettings.resolve(config, **given)
+    return SearchSpace.of(shape, settings.samplers, settings.classifiers, settings, Kinds())
+
+
+def test_proposals_keep_to_fixed_and_narrowed_settings():
+    space = space_of(
+        samplers="cssmc", clusters="5:8", sample_size="300", params="allocation=neyman"
+    )
+    study = Study(space, "pr_auc", 0, [])
+    found = [study.ask()[1].sampler_params for _ in range(40)]
+    assert {params["clusters"] for params in found} == {5, 6, 7, 8}
+    assert {(params["sample_size"], params["allocation"]) for params in found} == {(300, "neyman")}
+
+
+def test_ranges_follow_the_size_of_the_data():
+    small, large = (space_of(shape).spaces["cssmc"] for shape in (Shape(10, 200, 3), CARDS))
+    assert (small["sample_size"].high, large["sample_size"].high) == (200, 20_000)
+    assert small["clusters"].high < large["clusters"].high
+
+
+@pytest.mark.parametrize(("rows", "rate"), [(5_000, 0.05), (160_000, 0.1), (2_000_000, 0.2)])
+def test_boosting_starts_quicker_on_larger_tables(rows, rate):
+    baseline = space_of(Shape(300, rows, 29)).policy("none", "lightgbm")
+    assert baseline.classifier_params["learning_rate"] == rate
+
+
+@pytest.mark.parametrize("shape", [CARDS, Shape(150, 2_850, 10), Shape(10, 200, 3)])
+def test_the_opening_round_has_every_sampler_and_classifier_and_spreads_the_four_settings(shape):
+    space = space_of(shape)
+    turns = portfolio.first_turns(space) + portfolio.further_turns(space)
+    assert portfolio.baseline(space).name == "none + lightgbm"
+    assert portfolio.baseline(space).classifier_params["reg_lambda"] >= 1
+    assert {policy.sampler for policy in turns} == set(space.samplers)
+    assert {policy.classifier for policy in portfolio.varied_models(space)} == set(
+        space.classifiers
+    )
+    for name in ("clusters", "sample_size", "bins", "epsilon"):
+        assert len({p.sampler_params[name] for p in turns if name in p.sampler_params}) >= 3
+
+
+def test_a_size_that_leaves_a_sampler_nothing_to_do_is_told():
+    assert space_of().idle_settings() == []
+    notices = space_of(params="ratio=0.001", sample_size="200000").idle_settings()
+    assert "below the table's own, 0.00172" in str(notices) and "no row is dropped" in str(notices)
+
+
+def test_neighbour_samplers_are_skipped_where_they_cannot_fit():
+    space = space_of(samplers="all")
+    space.skip_slow_samplers(5, 15)
+    assert {"tomek", "enn", "one_sided", "ncr"} <= set(space.skipped)
+    assert "160,275 rows" in space.skipped["enn"] and "smote" in space.samplers
+    with pytest.raises(InputError, match="No sampler fits"):
+        space_of(samplers="enn").skip_slow_samplers(5, 15)
+
+
+@pytest.mark.parametrize("path", sorted(PROJECT.glob("experiments/*.yaml")), ids=lambda p: p.name)
+def test_the_example_configs_resolve_and_flags_win(path):
+    assert space_of(config=path, clusters="7").spaces["cssmc"]["clusters"].high == 7
+
+
+def test_a_config_keeps_ranges_and_labels_as_written(tmp_path):
+    (tmp_path / "c.yaml").write_text("clusters: 5:40\npositive: no\n")
+    settings = SearchSettings.resolve(tmp_path / "c.yaml")
+    assert (settings.clusters, settings.positive) == ("5:40", "no")
