@@ -5,8 +5,13 @@ load without Optuna.
 """
 
 import math
+import re
 from dataclasses import dataclass, replace
 from typing import Any
+
+# The sampler settings that have flags of their own, and whose effects a search reports.
+MAIN_SETTINGS = ("clusters", "sample_size", "bins", "epsilon")
+_SPREAD = 4
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,10 @@ class Interval:
     def whole(self) -> bool:
         return isinstance(self.low, int)
 
+    @property
+    def is_fixed(self) -> bool:
+        return self.low == self.high
+
     def nearest(self, value: float) -> float:
         return type(self.low)(min(max(value, self.low), self.high))
 
@@ -50,38 +59,66 @@ class Interval:
         value = low * (high / low) ** share if self.log else low + share * (high - low)
         return self.nearest(round(value) if self.whole else value)
 
-    def narrowed(self, text: str) -> "Interval":
-        kind = "whole number" if self.whole else "number"
-        try:
-            ends = [type(self.low)(part) for part in text.split(":", 1)]
-        except ValueError:
-            raise ValueError(f"give a {kind}, or a range of the form LOW:HIGH") from None
+    def values_to_compare(self) -> list[float]:
+        """Return a few values that are evenly spread over the range, with both of its ends."""
+        inner = [self.at(step / (_SPREAD - 1)) for step in range(1, _SPREAD - 1)]
+        rounded = [self.nearest(float(f"{value:.2g}")) for value in inner]
+        return list(dict.fromkeys([self.low, *rounded, self.high]))
+
+    def narrowed(self, text: str) -> "Dimension":
+        """Read a user's value (15), range (5:40) or list (5,10,20)."""
+        if "," in text:
+            return Choice(tuple(dict.fromkeys(map(self._listed_number, text.split(",")))))
+        ends = [self._number(part) for part in text.split(":", 1)]
         low, high = ends[0], ends[-1]
         if low > high:
             raise ValueError("a range runs from low to high")
-        if not (self.least <= low and high <= self.most and math.isfinite(high)):
+        narrow = replace(self, low=low, high=high, log=self.log and low > 0)
+        return replace(narrow, default=narrow.nearest(self.default))
+
+    def _listed_number(self, text: str) -> float:
+        if re.match(r"\s*0\d", text):  # as in 10,000 or 0,05
+            raise ValueError(
+                "a comma separates the values of a list, so write a number as 10000 or 0.05"
+            )
+        return self._number(text)
+
+    def _number(self, text: str) -> float:
+        try:
+            number = type(self.low)(text)
+        except ValueError:
+            kind = "whole number" if self.whole else "number"
+            raise ValueError(f"give a {kind}, a range LOW:HIGH, or a list A,B,C") from None
+        if not (self.least <= number <= self.most and math.isfinite(number)):
             floor = "above 0" if self.least == Interval.least else f"at least {self.least:g}"
             ceiling = f" and at most {self.most:g}" if math.isfinite(self.most) else ""
             raise ValueError(f"it must be {floor}{ceiling}")
-        narrow = replace(self, low=low, high=high, log=self.log and low > 0)
-        return replace(narrow, default=narrow.nearest(self.default))
+        return number
 
 
 @dataclass(frozen=True)
 class Choice:
-    """The first option is the default."""
+    """The first option is the default. Those `on_request` are used only if a user names them."""
 
     options: tuple[Any, ...]
+    on_request: tuple[Any, ...] = ()
 
     @property
     def default(self) -> Any:
         return self.options[0]
 
+    @property
+    def is_fixed(self) -> bool:
+        return len(self.options) == 1
+
     def nearest(self, value: Any) -> Any:
         return value if value in self.options else self.default
 
-    def narrowed(self, text: str) -> "Choice":
-        by_name = {str(option).lower(): option for option in self.options}
+    def values_to_compare(self) -> list[Any]:
+        return list(self.options)
+
+    def narrowed(self, text: str) -> "Dimension":
+        by_name = {str(option).lower(): option for option in self.options + self.on_request}
         names = dict.fromkeys(name.strip().lower() for name in text.split(","))
         if not set(names) <= set(by_name):
             raise ValueError(f"choose from {', '.join(by_name)}")

@@ -178,10 +178,14 @@ class SplitSettings(TableSettings):
 
 
 class SpaceSettings(Settings):
-    clusters: Text | None = _about("CSSMC's clusters: a value (15) or a range (5:40).")
-    sample_size: Text | None = _about("Majority rows that undersamplers keep: value or range.")
-    bins: Text | None = _about("The entropy samplers' bins: value or range.")
-    epsilon: Text | None = _about("The entropy samplers' tolerance: value or range.")
+    clusters: Text | None = _about(
+        "CSSMC's clusters: a value (15), range (5:40) or list (5,10,20)."
+    )
+    sample_size: Text | None = _about(
+        "Majority rows that undersamplers keep: value, range or list."
+    )
+    bins: Text | None = _about("The entropy samplers' bins: value, range or list.")
+    epsilon: Text | None = _about("The entropy samplers' tolerance: value, range or list.")
     params: Annotated[dict[str, str], BeforeValidator(_assignments)] = _about(
         "Any other setting, such as 'lightgbm.num_leaves=8:64 cssmc.allocation=equal'.", {}
     )

@@ -27,6 +27,41 @@ def test_proposals_keep_to_fixed_and_narrowed_settings():
     assert {(params["sample_size"], params["allocation"]) for params in found} == {(300, "neyman")}
 
 
+def test_a_list_is_searched_among_its_values_and_a_range_is_spread_for_comparing():
+    space = space_of(samplers="cssmc", clusters="5, 10,20", sample_size="500:4000")
+    assert space.spaces["cssmc"]["clusters"].options == (5, 10, 20)
+    assert space.combinations("cssmc") == [
+        {"sample_size": size, "clusters": count}
+        for size in (500, 1_000, 2_000, 4_000)
+        for count in (5, 10, 20)
+    ]
+    assert space_of(epsilon="0.1,1").combinations("entropy_over") == [
+        {"epsilon": 0.1},
+        {"epsilon": 1.0},
+    ]
+    assert space.combinations("smote") == [{}]
+
+
+@pytest.mark.parametrize(
+    ("given", "fix"),
+    [
+        ({"sample_size": "10,000"}, "10000"),
+        ({"epsilon": "0,05"}, "0.05"),
+        ({"clusters": "5,"}, "a list A,B,C"),
+        ({"clusters": "2:5,9"}, "a list A,B,C"),
+        ({"bins": "1,5"}, "at least 2"),
+    ],
+)
+def test_a_faulty_list_is_refused_with_its_fix(given, fix):
+    with pytest.raises(InputError, match=fix):
+        space_of(**given)
+
+
+def test_a_command_that_takes_one_value_says_which_it_used():
+    (notice,) = space_of(clusters="5:40", bins="7").unsearched_notices("cssmc")
+    assert "clusters, and uses 15" in notice.message
+
+
 def test_ranges_follow_the_size_of_the_data():
     small, large = (space_of(shape).spaces["cssmc"] for shape in (Shape(10, 200, 3), CARDS))
     assert (small["sample_size"].high, large["sample_size"].high) == (200, 20_000)

@@ -43,7 +43,8 @@ def run(settings: ResampleSettings, screen: Screen, start: Start) -> None:
     columns, _ = learn_encodings(values, table.y, schema.columns, settings.seed)
     population = Population(columns, table.y, settings.seed, VIEW_WIDTH)
     space = _space(table, values.shape[1], settings)
-    screen.alarm(space.idle_settings())
+    notices = space.idle_settings() + space.unsearched_notices(space.samplers[0])
+    screen.alarm(notices)
     policy = space.policy(space.samplers[0], "logistic", {"weighted": True})
     name = f"resample {table.source.name}"
     with (
@@ -65,9 +66,7 @@ def run(settings: ResampleSettings, screen: Screen, start: Start) -> None:
             used, measures, candidate_steps(measure_candidates(population, policy, resample, None))
         )
         summary = {"output": str(settings.output), "sampler": policy.sampler, "params": own}
-        results.publish(
-            run, summary | measures, settings.summary, schema.notices + space.idle_settings()
-        )
+        results.publish(run, summary | measures, settings.summary, schema.notices + notices)
     screen.say(
         "Wrote {rows:,} rows ({positives:,} positive) to {output}: KL {kl:.4g}, entropy "
         "{entropy:.4g}, entropy gap {entropy_gap:.4g}.".format(output=settings.output, **measures)

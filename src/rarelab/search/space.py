@@ -1,26 +1,30 @@
 """The policies that a search may try: the tables' ranges, narrowed by the user."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
-from rarelab.dimensions import Choice, Dimension, Interval, Params, Shape, Space
+from rarelab.dimensions import MAIN_SETTINGS, Choice, Dimension, Params, Shape, Space
 from rarelab.errors import InputError, Notice, suggestion
 from rarelab.settings import SpaceSettings, flag
 from rarelab.training.folds import Kinds
 from rarelab.training.policy import Policy
 
-_SHORTCUTS = ("clusters", "sample_size", "bins", "epsilon")
-
 
 @dataclass
 class SearchSpace:
-    """`spaces` covers every sampler and classifier, whether or not it is searched."""
+    """`spaces` covers every sampler and classifier, whether or not it is searched.
+
+    `given` holds the owner and name of each setting that the user has narrowed.
+    """
 
     shape: Shape
     samplers: list[str]
     classifiers: list[str]
     spaces: dict[str, Space]
     kinds: Kinds
+    given: list[tuple[str, str]] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)
 
     @classmethod
@@ -33,21 +37,22 @@ class SearchSpace:
         kinds: Kinds,
     ) -> "SearchSpace":
         owners: dict[str, Any] = {**kinds.samplers, **kinds.classifiers}
+        defaults = {name: kind.space(shape) for name, kind in owners.items()}
         space = cls(
             shape,
             _chosen(samplers, kinds.samplers, "sampler"),
             _chosen(classifiers, kinds.classifiers, "classifier"),
-            {name: kind.space(shape) for name, kind in owners.items()},
+            deepcopy(defaults),
             kinds,
         )
-        for name in _SHORTCUTS:
+        for name in MAIN_SETTINGS:
             if (text := getattr(settings, name)) is not None:
-                space._narrow(name, text, flag(name))
+                space._narrow(name, text, flag(name), defaults)
         for name, text in settings.params.items():
-            space._narrow(name, text, f"--params {name}")
+            space._narrow(name, text, f"--params {name}", defaults)
         return space
 
-    def _narrow(self, name: str, text: str, option: str) -> None:
+    def _narrow(self, name: str, text: str, option: str, defaults: dict[str, Space]) -> None:
         """`name` is OWNER.SETTING, or SETTING alone for everything that has it."""
         known = [(owner, setting) for owner, space in self.spaces.items() for setting in space]
         matches = [pair for pair in known if name in (pair[1], ".".join(pair))]
@@ -58,13 +63,35 @@ class SearchSpace:
         searched = [pair for pair in matches if pair[0] in (*self.samplers, *self.classifiers)]
         for owner, setting in searched or matches:
             try:
-                self.spaces[owner][setting] = self.spaces[owner][setting].narrowed(text)
+                self.spaces[owner][setting] = defaults[owner][setting].narrowed(text)
             except ValueError as error:
                 raise InputError(f"{option} cannot be {text!r}: {error}.") from None
+            self.given.append((owner, setting))
+
+    def has_settings_to_search(self, owner: str) -> bool:
+        return not all(dimension.is_fixed for dimension in self.spaces[owner].values())
+
+    def combinations(self, sampler: str) -> list[Params]:
+        """List every combination of the values that the user gave for a sampler's settings."""
+        names = [name for name in self.spaces[sampler] if (sampler, name) in self.given]
+        values = [self.spaces[sampler][name].values_to_compare() for name in names]
+        return [dict(zip(names, each, strict=True)) for each in product(*values)]
+
+    def unsearched_notices(self, owner: str) -> list[Notice]:
+        """Say which value is used, where a command takes one and the user gave several."""
+        return [
+            Notice(
+                "setting_without_effect",
+                f"This command takes one value of {owner}'s {name}, and uses {dimension.default}. "
+                "To try several, use `search`.",
+            )
+            for name, dimension in self.spaces[owner].items()
+            if (owner, name) in self.given and not dimension.is_fixed
+        ]
 
     def fingerprint(self, settings: SpaceSettings) -> dict[str, Any]:
         """What the user chose, by the names of its options."""
-        narrowed = {flag(name): getattr(settings, name) for name in (*_SHORTCUTS, "params")}
+        narrowed = {flag(name): getattr(settings, name) for name in (*MAIN_SETTINGS, "params")}
         return {
             "--samplers": sorted(self.samplers),
             "--classifiers": sorted(self.classifiers),
@@ -122,15 +149,16 @@ class SearchSpace:
         """Sizes that the user fixed where the sampler then has nothing to do."""
         shape, faults = self.shape, {}
         for name in self.samplers:
-            ratio, size = (self.spaces[name].get(setting) for setting in ("ratio", "sample_size"))
-            if isinstance(ratio, Interval) and ratio.high * shape.majority < shape.minority:
+            values = {k: v.values_to_compare() for k, v in self.spaces[name].items()}
+            ratio, size = max(values.get("ratio", [1])), min(values.get("sample_size", [0]))
+            if ratio * shape.majority < shape.minority:
                 faults["ratio"] = (
-                    f"A ratio of {ratio.high:g} is below the table's own, "
+                    f"A ratio of {ratio:g} is below the table's own, "
                     f"{shape.minority / shape.majority:.3g}, so no row is added. Raise it."
                 )
-            if isinstance(size, Interval) and size.low > shape.majority:
+            if size > shape.majority:
                 faults["sample_size"] = (
-                    f"A sample_size of {size.low:,} is above the {shape.majority:,} majority rows "
+                    f"A sample_size of {size:,} is above the {shape.majority:,} majority rows "
                     "that it draws from, so no row is dropped. Lower it."
                 )
         return [Notice("setting_without_effect", message) for message in faults.values()]
