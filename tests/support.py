@@ -21,7 +21,8 @@ from rarelab.data.dataset import load_dataset
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import InProcess
 from rarelab.search.problem import Problem
-from rarelab.search.run import fit_policies, score_policies
+from rarelab.search.run import Listener, fit_policies, start_runner
+from rarelab.search.trial import History
 from rarelab.settings import SearchSettings
 
 PROJECT = Path(__file__).parents[1]
@@ -68,7 +69,9 @@ def prepared(frame=None, **given):
 
 def trial_of(problem, policy):
     """The policy on every shared fold, in this process."""
-    return score_policies(problem, [policy], InProcess(1), TimeBudget())[0].trials[0]
+    history = History(problem.metric.name)
+    start_runner(problem, history, InProcess(1), TimeBudget(), Listener()).run_all([policy])
+    return history.trials[0]
 
 
 def fitted(frame=None, sampler="none", classifier="logistic", settings=None, **given):
@@ -163,7 +166,7 @@ def mlflow_server(port, store=None):
 
 def stored_trials():
     """Read without Optuna, which would race a starting search to create the tables."""
-    query = "select value_json from trial_user_attributes order by trial_id"
+    query = "select value_json from trial_user_attributes where key = 'rarelab' order by trial_id"
     with (
         suppress(sqlite3.Error),
         closing(sqlite3.connect("file:optuna.db?mode=ro", uri=True)) as db,

@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import tables
+from rarelab.search.refit import Refitter
 from scipy.special import expit
 
 from rarelab.classifiers import CLASSIFIERS
@@ -26,7 +27,6 @@ from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import InProcess
 from rarelab.search.models import ModelBuilder
 from rarelab.search.problem import Problem
-from rarelab.search.refit import Refitter
 from rarelab.search.run import run_search, score_policies
 from rarelab.settings import SearchSettings
 from rarelab.threads import thread_limit

@@ -3,14 +3,13 @@
     python experiments/portfolio/record.py --data FOLDER... --out results/zoo
 
 Each policy is treated as a search would: five folds of three quarters of the training rows, and a
-refit on all of them. The split is one that the benchmark does not use. `learn.py` reads the files.
+refit on all of them. The splits are not those of the benchmark. `learn.py` reads the files.
 """
 
 import argparse
 import json
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,23 +19,22 @@ from rarelab.data.rows import Rows
 from rarelab.scheduling import tasks
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import InProcess
-from rarelab.search.costs import Costs
 from rarelab.search.problem import Problem
-from rarelab.search.run import score_policies
+from rarelab.search.run import Listener, start_runner
+from rarelab.search.trial import History
 from rarelab.settings import SearchSettings
 from rarelab.threads import thread_limit
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "benchmarks"))
 import tables  # noqa: E402
 
-SPLIT = 2
 MOST_ROWS = 10_000
 POLICIES = json.loads(Path(__file__).with_name("policies.json").read_text())
 
 
-def record(name: str, entry: dict, out: Path) -> None:
+def record(name: str, entry: dict, split: int, out: Path) -> None:
     target = entry["target"]
-    train, test = tables.split(tables.load(entry), target, SPLIT)
+    train, test = tables.split(tables.load(entry), target, split)
     # Long tables are cut, and keep up to 1,000 positives, so that all of this takes minutes.
     if len(train) > MOST_ROWS:
         positives = train[train[target] == 1]
@@ -47,17 +45,18 @@ def record(name: str, entry: dict, out: Path) -> None:
         target=target, samplers="all", classifiers="all", folds=5, repeats=1
     )
     problem = Problem.of(data := load_dataset(settings, train), settings, fresh_folds=False)
-    folds, costs = problem.folds, Costs(problem)
+    folds = problem.folds
     scored = Rows(data.schema.encode(test), test[target].to_numpy())
     for label, about in POLICIES.items():
-        if (path := out / f"{name}.{label}.npz").exists():
+        if (path := out / f"{name}-{split}.{label}.npz").exists():
             continue
-        sampler, own = about.get("sampler", "none"), about.get("sampler_settings")
-        policy = problem.space.policy(sampler, about["classifier"], own, about["settings"])
-        history, _ = score_policies(problem, [policy], InProcess(1), TimeBudget())
-        (trial,) = history.trials
+        policy = problem.space.policy("none", about["classifier"], {}, about["settings"])
+        history = History(problem.metric.name)
         with thread_limit(1):
-            rounds = costs.rounds(trial, len(data.rows))
+            runner = start_runner(problem, history, InProcess(1), TimeBudget(), Listener())
+            runner.run_all([policy])
+            (trial,) = history.trials
+            rounds = trial.outcome.rounds
             fit = tasks.fit_rows(folds, policy, rounds, data.rows, scored, "all", np.inf)
         np.savez(
             path,
@@ -67,10 +66,9 @@ def record(name: str, entry: dict, out: Path) -> None:
             test=fit.probability,
             test_y=scored.y,
             seconds=trial.outcome.seconds,
-            declared=5 * costs.expected_fold(policy, []),
             rounds=trial.outcome.rounds or 0,
         )
-    print(name, flush=True)
+    print(name, split, flush=True)
 
 
 def main() -> None:
@@ -78,12 +76,15 @@ def main() -> None:
     parser.add_argument("--data", type=Path, nargs="+", required=True)
     parser.add_argument("--out", type=Path, default=Path("results/zoo"))
     parser.add_argument("--tables", nargs="+")
+    parser.add_argument("--splits", type=int, nargs="+", default=[2, 3])
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
     index = tables.read_index(args.data)
     names = args.tables or [name for name in index if name != tables.FLAWED]
+    runs = [(name, index[name], split, args.out) for split in args.splits for name in names]
     with ProcessPoolExecutor(2) as pool:
-        list(pool.map(partial(record, out=args.out), names, [index[name] for name in names]))
+        for future in [pool.submit(record, *run) for run in runs]:
+            future.result()
 
 
 if __name__ == "__main__":

@@ -30,6 +30,11 @@ class Shape:
     def cells(self) -> int:
         return self.rows * self.width
 
+    def thinned(self, most: int) -> "Shape":
+        """Return the shape of a sample of `most` rows, in which the majority gives way first."""
+        minority = min(self.minority, max(most - self.majority, most // 2))
+        return Shape(minority, min(self.majority, most - minority), self.width)
+
 
 @dataclass(frozen=True)
 class Interval:
@@ -112,7 +117,11 @@ class Choice:
         return len(self.options) == 1
 
     def nearest(self, value: Any) -> Any:
-        return value if value in self.options else self.default
+        if value in self.options:
+            return value
+        if type(value) in (int, float) and type(self.default) in (int, float):
+            return min(self.options, key=lambda option: abs(option - value))
+        return self.default
 
     def values_to_compare(self) -> list[Any]:
         return list(self.options)

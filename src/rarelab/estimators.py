@@ -280,8 +280,8 @@ class RareLabClassifier(_RareLabelClassifier):
         samplers = _named(self.samplers, "fit_resample", from_sampler)[1]
         kinds = Kinds(samplers, _named(self.classifiers, "predict_proba", from_classifier)[1])
         problem = Problem.of(data, settings, kinds, self._metric())
-        problem.space.skip_slow_samplers(problem.folds.n_shared, budget.slow_sampler_seconds())
-        result = run_search(problem, executor, budget, explain=False)
+        problem.skip_slow_samplers(budget)
+        result = run_search(problem, executor, budget)
         winner = result.selection.winner.policy
         self.leaderboard_ = leaderboard(result.history, result.selection)
         self.best_params_ = {
@@ -335,9 +335,7 @@ class PolicyClassifier(_RareLabelClassifier):
         self, data: Dataset, settings: SearchSettings, executor: Executor, budget: TimeBudget
     ) -> Result:
         weighted = [(Policy.from_description(each), each["weight"]) for each in self.policies]
-        return fit_policies(
-            Problem.for_policies(data, settings, weighted), weighted, executor, explain=False
-        )
+        return fit_policies(Problem.for_policies(data, settings, weighted), weighted, executor)
 
 
 def _named(given: Any, method: str, make: Callable[[Any], Any]) -> tuple[list[str], dict[str, Any]]:

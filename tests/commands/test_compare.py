@@ -40,10 +40,13 @@ def test_compare_scores_every_sampler_against_none(store):
     assert summary_of("register", "--run-id", rows["smote"]["run_id"])["best"]["sampler"] == "smote"
 
 
-def trial(sampler, gain, noise=0.01):
+def trial(number, sampler, gain, noise=0.01):
     scores = 0.5 + gain + noise * np.array([1, -1] * 5)
     return Trial(
-        0, Policy(sampler, "logistic"), Outcome("complete", folds=[{"f1": s} for s in scores]), 0
+        number,
+        Policy(sampler, "logistic"),
+        Outcome("complete", folds=[{"f1": s} for s in scores]),
+        0,
     )
 
 
@@ -58,11 +61,9 @@ def trial(sampler, gain, noise=0.01):
     ],
 )
 def test_the_verdict_allows_for_the_number_of_samplers(gains, verdict):
-    trials = [trial(f"sampler {n}", gain) for n, gain in enumerate(gains)]
-    found, deciding, level = overall_verdict(trials, trial("none", 0, 0), "f1", 0.25)
-    quoted = re.search(
-        r"\((\S+) to (\S+)\)", comparison_reasons(trials[0], deciding, level, "f1")[0]
-    )
+    trials = [trial(n + 1, f"sampler {n}", gain) for n, gain in enumerate(gains)]
+    found, deciding, level = overall_verdict(trials, trial(0, "none", 0, 0), "f1", 0.25)
+    quoted = re.search(r"\((\S+) to (\S+)\)", comparison_reasons(trials, deciding, level, "f1")[0])
     low, high = map(float, quoted.groups())
     assert (
         found

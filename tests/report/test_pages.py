@@ -40,7 +40,7 @@ def test_the_report_is_whole_small_offline_and_escaped(found, server):
     assert "&lt;b&gt;x&lt;/b&gt;" in page and NASTY in found["output"]
     pictures = dict(re.findall(r'<figure id="(\w+)">.*?base64,([^"]+)"', page))
     assert set(pictures) == {
-        *("cost", "measures", "candidates", "kept", "shift"),
+        *("rows", "cost", "measures", "candidates", "kept", "shift"),
         *("curves", "importance", "history", "settings", "threshold"),
     }
     texts = {

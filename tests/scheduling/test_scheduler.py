@@ -4,14 +4,15 @@ from concurrent.futures import Future
 from dataclasses import replace
 
 import pytest
-from support import mixed_table, prepared
+from support import prepared
 
 from rarelab.errors import InputError
 from rarelab.scheduling import tasks
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import Executor, WorkerLost
-from rarelab.search.exploration import CUT_SHORT
 from rarelab.search.run import run_search
+from rarelab.search.trial import CUT_SHORT, Trial
+from rarelab.training.fit import FoldFit
 
 
 class Simulated(Executor):
@@ -35,6 +36,8 @@ class Simulated(Executor):
             result = replace(
                 result, facts=facts, cut_short=seconds < (wanted or 0), candidate_seconds=0
             )
+        if isinstance(result, FoldFit):
+            result = replace(result, cut_short=seconds < (wanted or 0))
         self.log.append((function, policy, self.now))
         self.pending[future := Future()] = (
             self.now + seconds,
@@ -43,7 +46,7 @@ class Simulated(Executor):
         return future
 
     def wait(self, futures, seconds):
-        self.now = min(self.now + seconds, *(end for end, _ in self.pending.values()))
+        self.now = min([self.now + seconds, *(end for end, _ in self.pending.values())])
         for future, (end, result) in list(self.pending.items()):
             if end <= self.now:
                 del self.pending[future]
@@ -59,29 +62,69 @@ class Simulated(Executor):
         pass
 
 
-def search(cost, seconds=60, obeys=True, rows=600, **given):
+def search(cost, seconds=60, obeys=True, frame=None, earlier=None, **given):
     given = {"classifiers": "logistic,decision_tree", "score_candidates": "none", **given}
-    problem, executor = (
-        prepared(mixed_table(rows), time_budget=seconds, **given),
-        Simulated(cost, obeys),
-    )
-    result = run_search(problem, executor, TimeBudget(seconds, lambda: executor.now), explain=False)
-    return result, executor
+    problem, executor = prepared(frame, time_budget=seconds, **given), Simulated(cost, obeys)
+    budget = TimeBudget(seconds, lambda: executor.now)
+    return run_search(problem, executor, budget, earlier=earlier), executor
 
 
 def states(result):
     return [trial.outcome.state for trial in result.history.trials]
 
 
-def test_an_even_search_uses_its_minute_rescores_finalists_and_keeps_every_folds_scores():
-    result, executor = search(lambda policy, now: 0.9)
-    assert 45 < executor.now <= 63 and {"complete", "pruned"} <= set(states(result))
+def codes(model):
+    return [notice.code for notice in model.notices]
+
+
+@pytest.fixture(scope="module")
+def even():
+    return search(lambda policy, now: 0.35)
+
+
+def test_an_even_search_uses_its_minute_rescores_finalists_and_keeps_every_folds_scores(even):
+    result, executor = even
+    assert 50 < executor.now <= 63
     assert len(result.selection.scores[result.selection.winner.number]) > 3
     for trial in result.history.trials:
         kept = result.history.held_out[trial.number]
         assert len(kept) >= len(trial.outcome.folds) and all(len(fold) == 150 for fold in kept)
+
+
+def test_the_sampler_search_comes_first_has_one_classifier_and_prunes_nothing(even):
+    trials = even[0].history.trials
+    first = [trial for trial in trials if trial.stage == "samplers"]
+    assert first == trials[: len(first)] and len(first) < len(trials)
+    assert all(trial.policy.has_classifier_of(first[0].policy) for trial in first)
+    assert {trial.outcome.state for trial in first} == {"complete"}
+    proposed = [trial.policy for trial in first if trial.proposed_by == "optuna"]
     for name in ("clusters", "sample_size", "bins", "epsilon"):
-        assert len({t.policy.sampler_params.get(name) for t in result.history.trials} - {None}) >= 3
+        assert len({policy.sampler_params.get(name) for policy in proposed} - {None}) >= 2
+
+
+def test_the_model_search_keeps_to_what_the_first_stage_found_and_wastes_little_time(even):
+    trials = even[0].history.trials
+    found = [(t.policy.sampler, t.policy.sampler_params) for t in trials if t.stage == "samplers"]
+    second = [trial for trial in trials if trial.stage == "models"]
+    assert all((trial.policy.sampler, trial.policy.sampler_params) in found for trial in second)
+    assert {trial.proposed_by for trial in second} == {"portfolio", "optuna"}
+    unfinished = sum(t.outcome.seconds for t in trials if t.outcome.state != "complete")
+    assert 0 < unfinished < 0.15 * sum(trial.outcome.seconds for trial in trials)
+
+
+def test_the_verdict_has_the_same_classifier_on_both_sides(even):
+    resampled, baseline = (trial.policy for trial in even[0].selection.pair)
+    assert resampled.resamples and baseline.sampler == "none"
+    assert resampled.has_classifier_of(baseline)
+
+
+def test_a_timed_search_that_is_resumed_keeps_its_blend(even):
+    earlier = [Trial.from_json(trial.as_json()) for trial in even[0].history.trials]
+    result, executor = search(
+        lambda policy, now: 0.35, earlier=earlier, n_trials=even[0].history.size
+    )
+    assert result.history.trials == earlier and executor.now <= 63
+    assert len(result.models["blend"].policies) > 1
 
 
 def test_a_slow_first_trial_is_cut_short_and_the_others_go_on():
@@ -90,7 +133,7 @@ def test_a_slow_first_trial_is_cut_short_and_the_others_go_on():
         return 0.5 if policy.sampler != "none" else 100 if now < 40 else 17
 
     result, executor = search(cost)
-    baseline = result.selection.baseline.outcome
+    baseline = result.selection.members["baseline"][0][0].outcome
     assert (baseline.state, baseline.reason) == ("complete", CUT_SHORT)
     assert executor.now <= 66 and states(result).count("complete") >= 3
 
@@ -118,6 +161,47 @@ def test_a_budget_that_is_too_small_still_gives_a_model():
     assert result.models["winner"].test.scores["roc_auc"] > 0.8
 
 
+class SlowRefits(Simulated):
+    """Folds are quick, and a final fit costs `refit(policy)`."""
+
+    def __init__(self, refit):
+        super().__init__(None)
+        self.refit = refit
+
+    def submit(self, function, policy, *rest):
+        self.cost = lambda *_: self.refit(policy) if function is tasks.fit_rows else 0.8
+        return super().submit(function, policy, *rest)
+
+
+def with_refits(refit):
+    problem = prepared(time_budget=40, classifiers="logistic", score_candidates="none")
+    executor = SlowRefits(refit)
+    return run_search(problem, executor, TimeBudget(40, lambda: executor.now))
+
+
+def test_a_winner_whose_final_fit_was_cut_short_is_reported():
+    result = with_refits(lambda policy: 1_000)
+    assert result.selection.winner.outcome.reason == "" and "cut_short" in codes(result)
+
+
+def test_a_blend_member_whose_final_fit_failed_is_reported():
+    members = with_refits(lambda policy: 0.8).selection.members
+    others = [members[role][0][0] for role in ("winner", "baseline", "resampled")]
+    doomed = next(trial.policy for trial, _ in members["blend"] if trial not in others)
+    result = with_refits(lambda policy: None if policy == doomed else 0.8)
+    assert doomed not in [policy for policy, _ in result.models["blend"].policies]
+    for told in (result, result.models["blend"]):
+        assert codes(told) == ["fit_failed"] and "it died" in told.notices[0].message
+
+
+@pytest.mark.parametrize(("cost", "is_told"), [(0.1, False), (5.0, True)])
+def test_a_confidence_rests_on_folds_with_fixed_rounds_or_says_that_it_does_not(cost, is_told):
+    given = {"classifiers": "lightgbm", "samplers": "none", "n_trials": 1, "refit": False}
+    result, executor = search(lambda *_: cost, 12, min_recall=0.7, confidence=0.8, **given)
+    assert ("threshold_optimistic" in codes(result)) == is_told
+    assert is_told or any(task is tasks.fit_split for task, *_ in executor.log)
+
+
 def test_a_worker_that_dies_fails_its_trial_alone():
     result, _ = search(lambda policy, now: None if policy.sampler == "random_under" else 1.0)
     failed = [trial for trial in result.history.trials if trial.outcome.state == "failed"]
@@ -138,11 +222,13 @@ def test_no_time_goes_on_fresh_folds_that_slow_trials_rule_out():
 
 
 def test_later_phases_take_their_time_from_exploring():
-    now = [10.0]
+    now = [6.0]
     budget = TimeBudget(60, lambda: now[0], started=0)
-    budget.keep_for_report(import_seconds=6)
+    budget.keep_for_report()
+    now[0] = 10
     budget.begin()
-    budget.plan(select=6, final=12)
+    budget.reserve("selection", 6)
+    budget.reserve("final fit", 12)
     now[0] = 20
-    assert [budget.left(phase) for phase in ("explore", "select", "final")] == [18, 24, 36]
+    assert [budget.left(stage) for stage in ("models", "selection", "final fit")] == [18, 24, 36]
     assert budget.usable == 46

@@ -1,8 +1,9 @@
 import pytest
-from support import PROJECT
+from support import PROJECT, prepared
 
 from rarelab.dimensions import Shape
 from rarelab.errors import InputError
+from rarelab.scheduling.costs import slow_samplers
 from rarelab.search import portfolio
 from rarelab.search.space import SearchSpace
 from rarelab.search.study import Study
@@ -18,11 +19,11 @@ def space_of(shape=CARDS, config=None, **given):
 
 
 def test_proposals_keep_to_fixed_and_narrowed_settings():
-    space = space_of(
+    problem = prepared(
         samplers="cssmc", clusters="5:8", sample_size="300", params="allocation=neyman"
     )
-    study = Study(space, "pr_auc", 0, [])
-    found = [study.ask()[1].sampler_params for _ in range(40)]
+    study = Study(problem, "samplers", portfolio.default_samplers(problem.space)[1:], 0)
+    found = [study.propose([], lambda policy: True).sampler_params for _ in range(40)]
     assert {params["clusters"] for params in found} == {5, 6, 7, 8}
     assert {(params["sample_size"], params["allocation"]) for params in found} == {(300, "neyman")}
 
@@ -64,7 +65,7 @@ def test_a_command_that_takes_one_value_says_which_it_used():
 
 def test_ranges_follow_the_size_of_the_data():
     small, large = (space_of(shape).spaces["cssmc"] for shape in (Shape(10, 200, 3), CARDS))
-    assert (small["sample_size"].high, large["sample_size"].high) == (200, 20_000)
+    assert (small["sample_size"].high, large["sample_size"].high) == (105, 20_000)
     assert small["clusters"].high < large["clusters"].high
 
 
@@ -75,17 +76,14 @@ def test_boosting_starts_quicker_on_larger_tables(rows, rate):
 
 
 @pytest.mark.parametrize("shape", [CARDS, Shape(150, 2_850, 10), Shape(10, 200, 3)])
-def test_the_opening_round_has_every_sampler_and_classifier_and_spreads_the_four_settings(shape):
+def test_the_portfolio_has_every_sampler_and_classifier(shape):
     space = space_of(shape)
-    turns = portfolio.first_turns(space) + portfolio.further_turns(space)
-    assert portfolio.baseline(space).name == "none + lightgbm"
-    assert portfolio.baseline(space).classifier_params["reg_lambda"] >= 1
-    assert {policy.sampler for policy in turns} == set(space.samplers)
-    assert {policy.classifier for policy in portfolio.varied_models(space)} == set(
-        space.classifiers
-    )
-    for name in ("clusters", "sample_size", "bins", "epsilon"):
-        assert len({p.sampler_params[name] for p in turns if name in p.sampler_params}) >= 3
+    opening = portfolio.default_samplers(space)
+    assert opening[0].name == "none + lightgbm" and opening[0].classifier_params["reg_lambda"] >= 1
+    assert {policy.sampler for policy in opening} == set(space.samplers)
+    models = portfolio.models(space, opening[1])
+    assert {policy.classifier for policy in models} == set(space.classifiers)
+    assert all(policy.sampler_params == opening[1].sampler_params for policy in models)
 
 
 def test_a_size_that_leaves_a_sampler_nothing_to_do_is_told():
@@ -96,11 +94,11 @@ def test_a_size_that_leaves_a_sampler_nothing_to_do_is_told():
 
 def test_neighbour_samplers_are_skipped_where_they_cannot_fit():
     space = space_of(samplers="all")
-    space.skip_slow_samplers(5, 15)
+    space.skip(slow_samplers(space.samplers, Kinds(), CARDS, 5, 15))
     assert {"tomek", "enn", "one_sided", "ncr"} <= set(space.skipped)
     assert "160,275 rows" in space.skipped["enn"] and "smote" in space.samplers
     with pytest.raises(InputError, match="No sampler fits"):
-        space_of(samplers="enn").skip_slow_samplers(5, 15)
+        space_of(samplers="enn").skip(space.skipped)
 
 
 @pytest.mark.parametrize("path", sorted(PROJECT.glob("experiments/*.yaml")), ids=lambda p: p.name)

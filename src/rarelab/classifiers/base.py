@@ -38,12 +38,16 @@ class FitInput:
 
 @dataclass(frozen=True)
 class FittedModel:
-    """`state` is the stored form, for `runtime.scorers`. `log_odds` gives its scores, sooner."""
+    """`state` is the stored form, for `runtime.scorers`. `log_odds` gives its scores, sooner.
+
+    `cut_short` says that the deadline ended its training.
+    """
 
     state: State
     log_odds: Scorer
     rounds: int | None = None
     serving_slowdown: float = 1.0
+    cut_short: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,7 @@ class ClassifierKind:
     seconds: Callable[[Shape, Params], float]
     dense: bool = True
     by_default: bool = True
+    stops_early: bool = False
     module: str | None = None
     requirements: tuple[str, ...] = ()
 
@@ -72,7 +77,7 @@ class EarlyStopping:
 
     def __init__(self, given: FitInput, most: int, patience: int) -> None:
         self.limit = given.rounds or most
-        self.best_round = 0
+        self.best_round, self.cut_short = 0, False
         self._given, self._patience = given, patience
         self._round, self._best_loss = 0, np.inf
 
@@ -84,9 +89,11 @@ class EarlyStopping:
         self._round += rounds
         if loss is None or loss < self._best_loss * 0.9997 or not self.best_round:
             self.best_round, self._best_loss = self._round, loss or np.inf
-        waited = self._round - self.best_round
-        is_late = self._round >= min(self._patience, _LEAST_ROUNDS) and self._given.out_of_time()
-        return waited >= self._patience + self.best_round // 8 or is_late
+        if self._round - self.best_round >= self._patience + self.best_round // 8:
+            return True
+        may_be_cut = min(self._patience, _LEAST_ROUNDS) <= self._round < self.limit
+        self.cut_short = may_be_cut and self._given.out_of_time()
+        return self.cut_short
 
 
 def pairs_choice(shape: Shape) -> Choice:

@@ -56,7 +56,9 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         raise RuntimeError(str(error)) from None
     model.shrink(stopping.best_round)
     state = _stored(model, params["depth"], start)
-    return FittedModel(state, partial(oblivious_log_odds, state), stopping.best_round)
+    return FittedModel(
+        state, partial(oblivious_log_odds, state), stopping.best_round, cut_short=stopping.cut_short
+    )
 
 
 def _stored(model: Any, depth: int, bias: float) -> State:
@@ -94,4 +96,4 @@ def _seconds(shape: Shape, params: Params) -> float:
     return boosting_seconds(a_round, 6e-9, shape, params)
 
 
-CATBOOST = ClassifierKind(_fit, _space, _seconds, module="catboost")
+CATBOOST = ClassifierKind(_fit, _space, _seconds, stops_early=True, module="catboost")

@@ -1,5 +1,6 @@
 """Random forests, extra trees and the single decision tree."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -32,7 +33,7 @@ def _fit_forest(forest_type: Any, given: FitInput, params: Params) -> FittedMode
         forest.set_params(n_estimators=trees).fit(train.X, train.y, train.weights)
         if given.out_of_time():
             break
-    return _stored(forest.estimators_)
+    return replace(_stored(forest.estimators_), cut_short=trees < params["trees"])
 
 
 def _fit_tree(given: FitInput, params: Params) -> FittedModel:

@@ -46,7 +46,9 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         if stopping.stop(booster.eval_valid()[0][2] if rows else None):
             break
     state = {"kind": "lightgbm", "text": booster.model_to_string(stopping.best_round)}
-    return FittedModel(state, load_scorer(state, given.threads), stopping.best_round)
+    return FittedModel(
+        state, load_scorer(state, given.threads), stopping.best_round, cut_short=stopping.cut_short
+    )
 
 
 def _space(shape: Shape) -> Space:
@@ -60,5 +62,10 @@ def _space(shape: Shape) -> Space:
 
 
 LIGHTGBM = ClassifierKind(
-    _fit, _space, partial(boosting_seconds, 4e-4, 3.5e-9), dense=False, requirements=("lightgbm",)
+    _fit,
+    _space,
+    partial(boosting_seconds, 4e-4, 3.5e-9),
+    dense=False,
+    stops_early=True,
+    requirements=("lightgbm",),
 )

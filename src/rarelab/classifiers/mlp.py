@@ -43,7 +43,9 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         if done:
             break
     state = _joined(best)
-    return FittedModel(state, partial(network_log_odds, state), stopping.best_round)
+    return FittedModel(
+        state, partial(network_log_odds, state), stopping.best_round, cut_short=stopping.cut_short
+    )
 
 
 def _training(train: Matrix, params: Params, seed: int) -> Iterator[Layers]:
@@ -106,4 +108,4 @@ def _seconds(shape: Shape, params: Params) -> float:
     return rounds * params.get("networks", 1) * (0.01 + (inputs + 60) * params["width"] * 6e-7)
 
 
-MLP = ClassifierKind(_fit, _space, _seconds)
+MLP = ClassifierKind(_fit, _space, _seconds, stops_early=True)

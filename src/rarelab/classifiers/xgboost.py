@@ -45,7 +45,9 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
             break
     stored = booster[: stopping.best_round].save_raw("ubj")
     state = {"kind": "xgboost", "bytes": np.frombuffer(stored, dtype=np.uint8)}
-    return FittedModel(state, load_scorer(state, given.threads), stopping.best_round)
+    return FittedModel(
+        state, load_scorer(state, given.threads), stopping.best_round, cut_short=stopping.cut_short
+    )
 
 
 def _space(shape: Shape) -> Space:
@@ -61,6 +63,7 @@ XGBOOST = ClassifierKind(
     _space,
     partial(boosting_seconds, 7e-4, 4e-9),
     dense=False,
+    stops_early=True,
     module="xgboost",
     requirements=("xgboost",),
 )

@@ -17,6 +17,7 @@ from rarelab.samplers.kind import Resample
 from rarelab.samplers.population import Population
 from rarelab.samplers.subsets import subset_measures
 from rarelab.samplers.table import SAMPLERS
+from rarelab.scheduling.costs import slow_samplers
 from rarelab.scheduling.executors import usable_cores
 from rarelab.scheduling.tasks import TRIAL_ERRORS
 from rarelab.search.space import SearchSpace
@@ -85,7 +86,8 @@ def _space(table: Table, width: int, settings: ResampleSettings) -> SearchSpace:
     space = SearchSpace.of(shape, [settings.sampler], [], settings, Kinds())
     if len(space.samplers) > 1:
         raise InputError("--sampler takes one name.")
-    space.skip_slow_samplers(1, _LONGEST_SECONDS, "Choose another --sampler.")
+    slow = slow_samplers(space.samplers, space.kinds, shape, 1, _LONGEST_SECONDS)
+    space.skip(slow, "Choose another --sampler.")
     if settings.weight_column in table.frame.columns:
         raise InputError(f"--weight-column {settings.weight_column!r} exists. Choose a new name.")
     if space.samplers == ["class_weight"] and not settings.weight_column:

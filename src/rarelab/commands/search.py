@@ -13,18 +13,16 @@ from dataclasses import replace
 from typing import Any
 
 import pandas as pd
-from optuna.trial import FrozenTrial
 
 from rarelab.data.dataset import Dataset, load_as_stored, settled
 from rarelab.errors import StoreError
 from rarelab.process import Start, uninterrupted
-from rarelab.report import sentences, tables
+from rarelab.report import sentences
 from rarelab.report.findings import Findings
 from rarelab.report.screen import Screen
 from rarelab.scheduling.budget import DEFAULT_SECONDS, TimeBudget
 from rarelab.scheduling.executors import open_executor
 from rarelab.scheduling.executors.base import Executor
-from rarelab.search.leaderboard import leaderboard
 from rarelab.search.problem import Problem
 from rarelab.search.run import Listener, Result, run_search
 from rarelab.search.storage import StoredStudy, open_study
@@ -46,7 +44,7 @@ def run(
     if settings.time_budget is None and settings.n_trials is None:
         settings = settings.model_copy(update={"time_budget": DEFAULT_SECONDS})
     budget = TimeBudget(settings.time_budget, started=start.time)
-    budget.keep_for_report(budget.elapsed)
+    budget.keep_for_report()
     with (
         open_executor(
             settings.n_jobs, settings.scheduler, budget.is_limited, start.is_young
@@ -101,13 +99,13 @@ def _prepare(
     problem, name = Problem.of(data, settings), data.source.name
     fingerprint = _identity(problem) | {"--metric": settings.metric, "--seed": settings.seed}
     fingerprint |= problem.space.fingerprint(settings)
-    problem.space.skip_slow_samplers(problem.folds.n_shared, budget.slow_sampler_seconds())
+    problem.skip_slow_samplers(budget)
     screen.skipped(problem.space.skipped)
     screen.alarm(problem.space.idle_settings())
     registry.check_name(model_name := settings.model_name or f"rarelab-{name}")
     new_name = f"{name}-{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}"
     study = study or stack.enter_context(open_study(storage, new_name))
-    study.begin(fingerprint)
+    study.begin(problem, fingerprint)
     final = settled(problem.settings, data, model_name=model_name, study_name=study.name)
     return replace(problem, settings=final), study
 
@@ -128,11 +126,12 @@ def _search(
     log.run.log_settings(settings)
     log.later(lambda: log.run.log_dataset(problem.data))
     log.later(lambda: importlib.import_module("rarelab.report.page"))
-    screen.fact("Study", study.name + f", resumed after {kept.size} trials" * bool(kept.size))
+    resumed = f", resumed after {kept.size} trials" if kept.size else ""
+    screen.fact("Study", study.name + resumed)
 
-    def on_trial(trial: Trial, frozen: FrozenTrial) -> None:
+    def on_trial(trial: Trial) -> None:
         with uninterrupted():
-            study.add(trial, frozen)
+            study.add(trial)
             kept.trials.append(trial)
             log.add(trial)
 
@@ -163,39 +162,14 @@ def _how_to_resume(trials: int, study: str) -> str:
     )
 
 
-def _findings(problem: Problem, result: Result, log: TrialLog) -> Findings:
-    trials, groups = reporting.log_candidates(log, result)
-    selection, space = result.selection, problem.space
-    ran = {trial.policy.sampler for trial in trials if trial.outcome.state != "stopped"}
-    limit = "--n-trials" if problem.repeatable else "the time budget"
-    unreached = {name: f"{limit} left no turn for it" for name in space.samplers if name not in ran}
-    sides = selection.baseline, selection.resampled, selection.difference
-    return Findings(
-        job="search",
-        data=problem.data,
-        settings=problem.settings,
-        verdict=selection.difference.verdict if selection.difference else "not measured",
-        reasons=sentences.search_reasons(*sides, trials, problem.metric.name),
-        winner=selection.winner,
-        trials=trials,
-        table=reporting.with_run_ids(leaderboard(result.history, selection), log),
-        candidates=tables.candidates(trials, log.run_ids),
-        groups=groups,
-        skipped=space.skipped | unreached,
-        notices=[*result.notices, *problem.data.notices, *space.idle_settings()],
-        models=result.models,
-        portrait=result.diagnostics.portrait,
-        importance=result.diagnostics.importance,
-    )
-
-
 def _publish(
     problem: Problem, result: Result, log: TrialLog, budget: TimeBudget, screen: Screen
 ) -> tuple[pd.DataFrame, Any, str]:
     run, settings = log.run, problem.settings
     assert settings.model_name and settings.study_name
     try:
-        findings = _findings(problem, result, log)
+        reporting.log_candidates(log, result)
+        findings = Findings.of_search(problem, result, log.run_ids)
         registered = results.register(
             run, settings.model_name, problem, result, findings.notices, findings.skipped
         )
@@ -206,7 +180,7 @@ def _publish(
     version, pages = registered.version, reporting.comparison_pages(log, findings)
     own_page = {f"Model version {version.number}": links.version_page(version.name, version.number)}
     reporting.log_findings(log, findings, pages | own_page)
-    seconds = result.seconds | {
+    seconds = result.timings | {
         "trials": sum(trial.outcome.seconds for trial in findings.trials),
         "tracking": log.seconds,
         "total": budget.elapsed,
@@ -214,22 +188,17 @@ def _publish(
     run.log(
         metrics={"n_trials": result.history.size} | {f"{k}_seconds": v for k, v in seconds.items()}
     )
-    summary = results.log_winner(run, result) | registered.summary()
+    summary = results.log_winner(run, result) | registered.summary() | findings.summary()
     summary |= {
         "n_trials": result.history.size,
         "trial_states": Counter(trial.outcome.state for trial in findings.trials),
         "study_name": settings.study_name,
-        "metric": findings.metric,
-        "verdict": findings.verdict,
         "difference": result.selection.difference and vars(result.selection.difference),
-        "associations": reporting.associations(findings),
-        "skipped": findings.skipped,
-        "data": problem.data.profile(),
         "seconds": seconds,
     }
     results.publish(run, summary, settings.summary, findings.notices)
     screen.findings(findings)
-    screen.alarm(result.notices)
+    screen.alarm([n for n in findings.notices if n in result.notices or n.code == "baseline_ahead"])
     registered.show(screen, result.models["winner"])
     results.show_run(run, screen, pages)
     return findings.table, version.loaded, run.id

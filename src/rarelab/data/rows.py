@@ -4,6 +4,8 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
+from rarelab.dimensions import Shape
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -28,6 +30,13 @@ class Rows:
 
     def without_values(self) -> "Rows":
         return replace(self, values=self.values[:, :0].copy())
+
+    def shape(self, among: np.ndarray | None = None) -> Shape:
+        """Count the classes of all rows, or of those `among` them."""
+        y = self.y if among is None else self.y[among]
+        positives = int(np.count_nonzero(y))
+        minority, majority = sorted([positives, len(y) - positives])
+        return Shape(minority, majority, self.values.shape[1])
 
     def class_totals(self) -> np.ndarray:
         return np.bincount(self.y, self.weights, 2)

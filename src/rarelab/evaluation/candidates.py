@@ -3,6 +3,7 @@
 import math
 import time
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 from scipy.stats import rankdata
@@ -12,6 +13,7 @@ from rarelab.measures.curve import Curve
 from rarelab.samplers.kind import Resample
 from rarelab.samplers.population import Population
 from rarelab.samplers.subsets import COMMON_BINS, subset_measures
+from rarelab.samplers.table import SAMPLERS
 from rarelab.samplers.view import evenly_spaced
 from rarelab.training.fit import fit_policy, thinned_for_speed
 from rarelab.training.folds import Fold
@@ -19,10 +21,12 @@ from rarelab.training.policy import Policy
 
 MOST_CANDIDATES = 10
 SCORE_NAMES = ("f1", "roc_auc", "pr_auc")
+MEASURES = {"kl": "KL", "entropy_gap": "entropy gap"}
 _QUICK_ROUNDS = 25
 _QUICK_CELLS = 150_000
 _QUICK_VALID_ROWS = 5_000
 QUICK_CLASSIFIER = f"a fixed LightGBM of {_QUICK_ROUNDS} trees with 8 leaves"
+OWN_CLASSIFIER = "the trial's own classifier"
 _QUICK_PARAMS = {"learning_rate": 0.2, "num_leaves": 8, "reg_lambda": 1, "min_child_samples": 5}
 
 
@@ -94,12 +98,39 @@ def _compact(subset: Resample, population: Population) -> Resample:
     return Resample(subset.label, kept, np.bincount(position, subset.weights), other=other)
 
 
-def association(groups: list[list[Candidate]], measure: str, metric: str) -> Association | None:
-    """Ranks are taken within each group, as folds and trials differ in more than the measure."""
+def associations(groups: list[tuple[str, list[Candidate]]]) -> dict[str, dict[str, Association]]:
+    """Correlate each measure with each score, among the samplers that go by that measure.
+
+    `groups` holds sets of candidates, each with its sampler. Six correlations are tested at once,
+    so the intervals and p-values have Bonferroni's correction.
+    """
+    found: dict[str, dict[str, Association]] = {measure: {} for measure in MEASURES}
+    for measure, score in product(MEASURES, SCORE_NAMES):
+        own = [group for sampler, group in groups if SAMPLERS[sampler].candidates == measure]
+        if each := association(own, measure, score, tests=len(MEASURES) * len(SCORE_NAMES)):
+            found[measure][score] = each
+    return found
+
+
+def association(
+    groups: list[list[Candidate]], measure: str, metric: str, tests: int = 1
+) -> Association | None:
+    """Correlate the ranks within each group, as folds and trials differ in more than the measure.
+
+    Trials of one size can draw the very same subsets, and a subset counts only once.
+    """
     ranks: list[list[float]] = [[], []]
+    seen, count = set[tuple[float, ...]](), 0
     for group in groups:
-        scored = [c.values for c in group if measure in c.values and metric in c.values]
-        if len(scored) > 1:
+        scored = [each.values for each in group if measure in each.values and metric in each.values]
+        new = [values for values in scored if _identity(values) not in seen]
+        if len(new) > 1:
+            seen, count = seen | set(map(_identity, new)), count + 1
             for name, found in zip((measure, metric), ranks, strict=True):
-                found += list(rankdata([values[name] for values in scored]) / (len(scored) + 1))
-    return Association.of(*ranks)
+                found += list(rankdata([values[name] for values in new]) / (len(new) + 1))
+    return Association.of(ranks[0], ranks[1], count, tests)
+
+
+def _identity(values: dict[str, float]) -> tuple[float, ...]:
+    """The entropies are left out, as they change with the bins."""
+    return tuple(values.get(name, 0) for name in ("kl", *SCORE_NAMES))

@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from rarelab.data.rows import Rows
+from rarelab.errors import InputError
 from rarelab.measures.curve import Curve, best_score, measure
 
 
@@ -26,7 +27,16 @@ class Metric:
             cut = Curve.of(rows.y, probability, rows.weights).best_f1_threshold()
         weights = {} if rows.weights is None else {"sample_weight": rows.weights}
         truth = np.array(self.labels)[rows.y]
-        return float(self.scorer(_Scored(self.labels, cut), probability[:, None], truth, **weights))
+        try:
+            score = self.scorer(_Scored(self.labels, cut), probability[:, None], truth, **weights)
+        except TypeError as error:
+            if "sample_weight" not in str(error):
+                raise
+            raise InputError(
+                "These rows have weights, from negative_rate or because a long table was sampled, "
+                "and the scorer takes none. Give the scorer a parameter sample_weight."
+            ) from None
+        return float(score)
 
 
 class _Scored(ClassifierMixin, BaseEstimator):

@@ -1,4 +1,4 @@
-"""Warnings where labelled rows speak against a model."""
+"""Warnings where labelled rows, or the way that it was fitted, speak against a model."""
 
 import numpy as np
 from scipy import stats
@@ -7,6 +7,7 @@ from rarelab.data.rows import Rows
 from rarelab.errors import Notice
 from rarelab.evaluation.intervals import Tested
 from rarelab.settings import ThresholdSettings
+from rarelab.training.threshold import OperatingPoint
 
 
 def signal_notices(rows: Rows, tested: Tested) -> list[Notice]:
@@ -44,3 +45,49 @@ def rule_notices(rows: Rows, tested: Tested, rule: ThresholdSettings, whose: str
         Notice("threshold_contradicted", f"{whose} contradict the threshold rule: {fault}.")
         for fault in faults
     ]
+
+
+def notices_of_test(
+    rows: Rows | None, tested: Tested | None, rule: ThresholdSettings, refitted: bool
+) -> list[Notice]:
+    if not (rows and tested):
+        return []
+    whose = "Before the refit, the test rows" if refitted else "The test rows"
+    return signal_notices(rows, tested) + rule_notices(rows, tested, rule, whose)
+
+
+def threshold_notices(
+    point: OperatingPoint, rule: ThresholdSettings, is_flattered: bool
+) -> list[Notice]:
+    notices = [Notice("threshold_shortfall", point.shortfall)] if point.shortfall else []
+    if rule.confidence and is_flattered:
+        message = (
+            "The threshold rests on scores that early stopping has flattered, as there was no "
+            "time to score the folds again. The promise may hold less often than --confidence "
+            "says. Raise --time-budget."
+        )
+        notices.append(Notice("threshold_optimistic", message))
+    return notices
+
+
+def fit_notices(cut_short: bool, rows_used: int, rows_wanted: int) -> list[Notice]:
+    notices = []
+    if rows_used < rows_wanted:
+        message = (
+            f"The model learnt from {rows_used:,} of {rows_wanted:,} rows, as there was no time "
+            "for all. Raise --time-budget."
+        )
+        notices.append(Notice("refit_sample", message))
+    if cut_short:
+        message = "The model had no time to train to its end. Raise --time-budget."
+        notices.append(Notice("cut_short", message))
+    return notices
+
+
+def fit_failed(role: str, title: str, reason: str) -> Notice:
+    consequences = {
+        "blend": "The blend goes without it",
+        "resampled": "No model is registered as `resampled`",
+        "baseline": "There is no baseline to set beside the test scores",
+    }
+    return Notice("fit_failed", f"The final fit of {title} failed: {reason}. {consequences[role]}.")

@@ -59,14 +59,22 @@ class Association:
     high: float
 
     @classmethod
-    def of(cls, measures: list[float], scores: list[float]) -> "Association | None":
-        if len(measures) < 4 or np.ptp(measures) == 0 or np.ptp(scores) == 0:
+    def of(
+        cls, measures: list[float], scores: list[float], groups: int = 1, tests: int = 1
+    ) -> "Association | None":
+        """Correlate values that were ranked within so many `groups`, as one of so many `tests`."""
+        free = len(measures) - groups + 1  # ranking takes each group's mean away
+        if free < 4 or np.ptp(measures) == 0 or np.ptp(scores) == 0:
             return None
-        rho, p_value = stats.spearmanr(measures, scores)
+        rho = stats.spearmanr(measures, scores).statistic
+        t = rho * np.sqrt((free - 2) / max(1 - rho**2, 1e-12))
+        p_value = 2 * stats.t.sf(abs(t), free - 2)
         if len(measures) < _FEW_POINTS:
-            p_value = _permutation_p_value(measures, scores)
+            exact = _permutation_p_value(measures, scores)
+            p_value = exact if groups == 1 else max(exact, p_value)
+        p_value = min(tests * p_value, 1)
         # Fisher's transform, with Fieller's variance for ranks.
-        reach = 1.96 * np.sqrt(1.06 / (len(measures) - 3))
+        reach = stats.norm.ppf(1 - 0.025 / tests) * np.sqrt(1.06 / (free - 3))
         largest = 1 - 6 / (len(measures) ** 3 - len(measures))  # half a swap short of perfect
         low, high = np.tanh(np.arctanh(np.clip(rho, -largest, largest)) + np.array([-reach, reach]))
         return cls(

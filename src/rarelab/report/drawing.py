@@ -39,16 +39,23 @@ _STYLE: Any = {
 _NARROW, _WIDE, _HEIGHT = 2.8, 4.2, 2.7
 
 
-def picture(panels: list[Panel], indent: float = 0.75, wide: bool = False) -> list[str]:
-    """An SVG data URI for each panel. `indent` is the room on its left."""
-    width, pictures = _WIDE if wide else _NARROW, []
+def picture(
+    panels: list[Panel],
+    indent: float = 0.75,
+    wide: bool = False,
+    size: tuple[float, float] | None = None,
+) -> list[str]:
+    """Draw each panel as an SVG data URI. `indent` is the room on its left, in inches."""
+    (width, height), pictures = size or (_WIDE if wide else _NARROW, _HEIGHT), []
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         for panel in panels:
-            figure = Figure(figsize=(width, _HEIGHT))
+            figure = Figure(figsize=(width, height))
             # Fixed margins: an automatic layout would draw every figure three times.
-            left, bottom = indent / width, 0.5 / _HEIGHT
-            panel(figure.add_axes((left, bottom, 1 - left - 0.15 / width, 0.86 - bottom)))
+            left, bottom = indent / width, 0.5 / height
+            panel(
+                figure.add_axes((left, bottom, 1 - left - 0.15 / width, 1 - 0.38 / height - bottom))
+            )
             figure.savefig(drawn := io.BytesIO(), format="svg", metadata={"Date": None})
             pictures.append(
                 "data:image/svg+xml;base64," + base64.b64encode(drawn.getvalue()).decode()
@@ -66,14 +73,16 @@ def look(sampler: str) -> dict[str, Any]:
     return {"color": _COLOURS[place % len(_COLOURS)], "marker": [*_MARKERS][place % len(_MARKERS)]}
 
 
-def spread_out(axes: Axes, values: list[float]) -> None:
-    """A logarithmic x axis where the values span several orders; zero keeps a place on it."""
+def spread_out(axes: Axes, values: list[float], log_from: float = 30) -> None:
+    """Make the x axis logarithmic if the values span that factor. Zero keeps a place on it."""
     positive = [value for value in values if value > 0]
-    if positive and max(positive) > 30 * min(positive):
+    if positive and max(positive) > log_from * min(positive):
         high = math.floor(math.log10(max(positive)))
         low = max(math.floor(math.log10(min(positive))), high - 9, min(high - 1, -6))
         step = math.ceil((high - low + 1) / 4)
         ticks = [10.0**power for power in range(high, low - 1, -step)]
+        if max(positive) < 100 * min(positive):  # powers of ten alone would be too few
+            ticks = [m * 10.0**power for power in range(high - 2, high + 1) for m in (1, 3)]
         if min(values) < 10.0**low:
             axes.set_xscale("symlog", linthresh=10.0**low, linscale=step)
             ticks.append(0)

@@ -1,32 +1,47 @@
 """All that a search or a comparison has found, for whatever tells it."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
 
 import pandas as pd
 
-from rarelab.data.dataset import Dataset
+from rarelab.data.rows import Rows
 from rarelab.errors import Notice
-from rarelab.evaluation.candidates import SCORE_NAMES, Candidate, association
+from rarelab.evaluation import effects
+from rarelab.evaluation.candidates import Candidate, associations
 from rarelab.evaluation.diagnostics import Portrait
+from rarelab.evaluation.effects import SettingEffect, SmallestSubset, SubsetScores
 from rarelab.evaluation.verdict import HEADLINES, Association
 from rarelab.report import sentences, tables
-from rarelab.samplers.table import SAMPLERS
-from rarelab.search.explanation import best_drawing
+from rarelab.runtime.columns import sources
+from rarelab.search import comparison
+from rarelab.search.explanation import best_with_candidates
+from rarelab.search.leaderboard import leaderboard
 from rarelab.search.models import FinalModel
+from rarelab.search.problem import Problem
+from rarelab.search.run import Result
 from rarelab.search.trial import Trial
 from rarelab.settings import SearchSettings
 
 
 @dataclass(frozen=True)
 class Findings:
-    """`models` is by role. `groups` holds each set of candidates of one fold, with its sampler."""
+    """`models` is by role. `groups` holds each set of candidates of one fold, with its sampler.
+
+    `test` has the test rows' labels and weights, and `sources` names each encoded column.
+    """
 
     job: Literal["search", "compare"]
-    data: Dataset
+    profile: dict[str, Any]
+    labels: tuple[Any, Any]
+    sources: list[str]
+    test: Rows
     settings: SearchSettings
     verdict: str
     reasons: list[str]
+    effects: list[SettingEffect]
+    smallest_subset: SmallestSubset | None
     winner: Trial
     trials: list[Trial]
     table: pd.DataFrame
@@ -38,6 +53,92 @@ class Findings:
     portrait: Portrait | None
     importance: dict[str, float]
 
+    @classmethod
+    def of_search(cls, problem: Problem, result: Result, run_ids: dict[int, str]) -> "Findings":
+        selection, space, trials = result.selection, problem.space, result.history.trials
+        table = leaderboard(result.history, selection)
+        found = cls._of("search", problem, result, table, run_ids)
+        ran = {trial.policy.sampler for trial in trials if trial.outcome.state != "stopped"}
+        limit = "--n-trials" if problem.repeatable else "the time budget"
+        unreached = {n: f"{limit} left no turn for it" for n in space.samplers if n not in ran}
+        notices, lead = found.notices, selection.baseline_lead
+        if "none" not in space.samplers and lead and lead.mean > 0:
+            message = sentences.baseline_ahead(result.models["baseline"], lead, found.metric)
+            notices = [Notice("baseline_ahead", message), *notices]
+        return replace(
+            found,
+            verdict=selection.difference.verdict if selection.difference else "not measured",
+            reasons=sentences.search_reasons(selection, result.history),
+            skipped=space.skipped | unreached,
+            notices=notices,
+        )
+
+    @classmethod
+    def of_comparison(cls, problem: Problem, result: Result, run_ids: dict[int, str]) -> "Findings":
+        trials, baseline = result.history.trials, result.selection.members["baseline"][0][0]
+        metric, ratio = problem.metric.name, problem.folds.held_out_ratio
+        verdict, deciding, level = comparison.overall_verdict(trials, baseline, metric, ratio)
+        differences = comparison.differences(trials, baseline, metric, ratio)
+        table = tables.comparison(trials, metric, differences)
+        found = cls._of("compare", problem, result, table, run_ids)
+        return replace(
+            found,
+            verdict=verdict,
+            reasons=sentences.comparison_reasons(trials, deciding, level, metric),
+            notices=found.notices + problem.space.unsearched_notices(baseline.policy.classifier),
+        )
+
+    @classmethod
+    def _of(
+        cls,
+        job: Literal["search", "compare"],
+        problem: Problem,
+        result: Result,
+        table: pd.DataFrame,
+        run_ids: dict[int, str],
+    ) -> "Findings":
+        data, space, trials = problem.data, problem.space, result.trials_with_candidate_scores
+        assert data.test
+        subsets = [
+            SubsetScores(
+                trial.policy.sampler,
+                trial.policy.sampler_params,
+                trial.rows_kept,
+                trial.outcome.per_fold(problem.metric.name),
+            )
+            for trial in result.history.complete_in("samplers")
+        ]
+        all_rows = next((subset for subset in subsets if subset.sampler == "none"), None)
+        ratio = problem.folds.held_out_ratio
+        fixed = {(owner, name) for owner, name in space.given if space.spaces[owner][name].is_fixed}
+        groups = [(trial.policy.sampler, trial.outcome.candidates) for trial in trials]
+        sampler_of = {trial.number: trial.policy.sampler for trial in trials}
+        for (number, fold), candidates in result.diagnostics.candidates.items():
+            if fold > 0:
+                groups.append((sampler_of[number], candidates))
+        return cls(
+            job=job,
+            profile=data.profile(),
+            labels=(data.labels.negative, data.labels.positive),
+            sources=[column["name"] for column in sources(data.schema.columns)],
+            test=data.test.without_values(),
+            settings=problem.settings,
+            verdict="not measured",
+            reasons=[],
+            effects=effects.setting_effects(subsets, fixed),
+            smallest_subset=effects.smallest_subset(subsets, all_rows, ratio) if all_rows else None,
+            winner=result.selection.winner,
+            trials=trials,
+            table=table.assign(run_id=table["trial"].map(run_ids)),
+            candidates=tables.candidates(trials, run_ids),
+            groups=[group for group in groups if group[1]],
+            skipped=space.skipped,
+            notices=[*result.notices, *data.notices, *space.idle_settings()],
+            models=result.models,
+            portrait=result.diagnostics.portrait,
+            importance=result.diagnostics.importance,
+        )
+
     @property
     def metric(self) -> str:
         return self.settings.metric
@@ -48,11 +149,9 @@ class Findings:
 
     @property
     def headline(self) -> str:
-        return (
-            HEADLINES[self.verdict]
-            if self.has_signal
-            else "No model is detectably better than chance"
-        )
+        if not self.has_signal:
+            return "No model is detectably better than chance"
+        return HEADLINES[self.verdict]
 
     @property
     def choice(self) -> str:
@@ -60,32 +159,52 @@ class Findings:
         return f"{verb} {self.winner.policy.title} (trial {self.winner.number})"
 
     @property
-    def best_drawing(self) -> list[Trial]:
-        return sorted(
-            best_drawing(self.trials, self.metric), key=lambda trial: trial.policy.sampler
-        )
+    def best_with_candidates(self) -> list[Trial]:
+        best = best_with_candidates(self.trials, self.metric)
+        return sorted(best, key=lambda trial: trial.policy.sampler)
 
-    def associations(self, measure: str) -> dict[str, Association]:
-        """By score, among the candidates of the samplers that go by this measure."""
-        groups = [each for sampler, each in self.groups if SAMPLERS[sampler].candidates == measure]
-        found = {name: association(groups, measure, name) for name in SCORE_NAMES}
-        return {name: each for name, each in found.items() if each}
+    @cached_property
+    def associations(self) -> dict[str, dict[str, Association]]:
+        """By measure and then by score, among the candidates of the samplers that go by it."""
+        return associations(self.groups)
+
+    @property
+    def subset_sentence(self) -> str:
+        classifier = next((t.policy for t in self.trials if t.stage == "samplers"), None)
+        was_tried = any(
+            trial.stage == "samplers" and "sample_size" in trial.policy.sampler_params
+            for trial in self.trials
+            if trial.outcome.state == "complete"
+        )
+        return sentences.smallest_subset(self.smallest_subset, was_tried, classifier, self.metric)
+
+    @property
+    def effect_sentences(self) -> list[str]:
+        """A comparison speaks only of the settings of which it was given several values."""
+        shown = [e for e in self.effects if self.job == "search" or e.trials > 1]
+        return [sentences.setting_effect(effect) for effect in shown]
 
     @property
     def association_sentences(self) -> list[str]:
-        found = {measure: self.associations(measure) for measure in sentences.MEASURES}
-        said = [sentences.association(measure, each) for measure, each in found.items() if each]
+        found = self.associations.items()
+        return [
+            sentences.association(measure, each, self.metric) for measure, each in found if each
+        ]
+
+    @property
+    def association_key(self) -> str:
         scorers = " and ".join(sorted(set(self.candidates["scored_by"]) - {""}))
-        key = (
-            "ρ is the rank correlation within a trial, with its 95% interval. Candidates were "
-            f"scored by {scorers}."
-        )
-        return [*said, key] if said else []
+        return sentences.association_key(scorers)
+
+    @property
+    def answers(self) -> list[str]:
+        """What the sampler search found, beside the verdict."""
+        return [self.subset_sentence, *self.effect_sentences, *self.association_sentences]
 
     @property
     def problems(self) -> list[str]:
         """Why samplers or trials gave no full result."""
-        return sentences.problems(self.trials, self.winner, self.job == "compare")
+        return sentences.problems(self.trials, self.job == "compare")
 
     @property
     def table_key(self) -> str:
@@ -96,3 +215,16 @@ class Findings:
             return tables.shown_comparison(self.table, self.metric)
         rows = self.table.head(most) if most else self.table.drop_duplicates("sampler")
         return tables.shown_leaderboard(rows, self.metric)
+
+    def summary(self) -> dict[str, Any]:
+        """Return the part of `summary.json` that a search and a comparison share."""
+        of_metric = {measure: each.get(self.metric) for measure, each in self.associations.items()}
+        return {
+            "metric": self.metric,
+            "verdict": self.verdict,
+            "setting_effects": [asdict(effect) for effect in self.effects],
+            "smallest_subset": self.smallest_subset and asdict(self.smallest_subset),
+            "associations": {measure: each and asdict(each) for measure, each in of_metric.items()},
+            "skipped": self.skipped,
+            "data": self.profile,
+        }

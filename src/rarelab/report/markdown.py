@@ -21,7 +21,8 @@ def description(findings: Findings, pages: dict[str, str]) -> str:
         [
             f"**{findings.headline}. {text(findings.choice)}.** {links(pages)}",
             text(f"{findings.reasons[0]} {_test_scores(model)}"),
-            text(about_table(findings.data.profile())),
+            "\n".join(f"- {text(answer)}" for answer in findings.answers),
+            text(about_table(findings.profile)),
             *_cautions(findings.notices, findings.skipped),
         ]
     )

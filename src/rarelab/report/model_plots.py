@@ -21,11 +21,15 @@ from rarelab.report.drawing import (
     spread_out,
 )
 from rarelab.report.findings import Findings
-from rarelab.report.tables import ROLES, distinct
-from rarelab.runtime.columns import sources
+from rarelab.report.tables import distinct
 from rarelab.samplers.view import evenly_spaced
 
-_LINES = {"winner": (BLUE, "-"), "baseline": (BLACK, ":"), "blend": (ORANGE, "--")}
+_LINES = {
+    "winner": (BLUE, "-"),
+    "baseline": (BLACK, ":"),
+    "blend": (ORANGE, "--"),
+    "resampled": (GREEN, "-."),
+}
 _POINTS = {"dropped": ("#BBBBBB", "o"), "kept": (BLUE, "."), "new": (GREEN, "+")}
 _CURVE_POINTS = 600
 _CALIBRATION_BINS = 6
@@ -47,8 +51,8 @@ def columns(findings: Findings, what: str) -> list[str]:
     if what == "shift":
         values, label, colour = {}, "share of rows that changed bin", ORANGE
         shifts = findings.portrait.shifts if findings.portrait else np.zeros(0)
-        for column, shift in zip(sources(findings.data.schema.columns), shifts, strict=False):
-            values[column["name"]] = max(shift, values.get(column["name"], 0))
+        for name, shift in zip(findings.sources, shifts, strict=False):
+            values[name] = max(shift, values.get(name, 0))
     values = {name: value for name, value in values.items() if value > 0}
 
     def panel(axes: Axes) -> None:
@@ -59,14 +63,13 @@ def columns(findings: Findings, what: str) -> list[str]:
 
 
 def curves(findings: Findings) -> list[str]:
-    rows, models = findings.data.test, distinct(findings.models)
-    assert rows
+    rows, models = findings.test, distinct(findings.models)
     found = {role: Curve.of(rows.y, m.test.probability, rows.weights) for role, m in models.items()}
 
     def line(axes: Axes, role: str, x: np.ndarray, height: np.ndarray, **more: str) -> None:
         colour, dashes = _LINES[role]
         points = evenly_spaced(np.column_stack([x, height]), _CURVE_POINTS).T
-        axes.plot(*points, color=colour, linestyle=dashes, label=ROLES[role], **more)  # type: ignore[arg-type]
+        axes.plot(*points, color=colour, linestyle=dashes, label=role, **more)  # type: ignore[arg-type]
 
     def precision_recall(axes: Axes) -> None:
         for role, curve in found.items():

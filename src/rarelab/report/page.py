@@ -32,10 +32,8 @@ def _render(name: str, **values: Any) -> str:
 
 def render(findings: Findings, pages: dict[str, str]) -> str:
     """`pages` are whole addresses in the MLflow UI, by title."""
-    profile, model, test = findings.data.profile(), findings.models["winner"], findings.data.test
-    assert test
+    profile, model, test = findings.profile, findings.models["winner"], findings.test
     counts = np.bincount(2 * model.test.flagged + test.y, test.weights, 4)[::-1]
-    varied = trial_plots.varied_settings(findings)
     return _render(
         "page.html",
         title=profile["name"],
@@ -49,10 +47,10 @@ def render(findings: Findings, pages: dict[str, str]) -> str:
         test_scores=tables.shown_test_scores(findings.models),
         blend=tables.distinct(findings.models).get("blend"),
         confusion=[f"{count:,.0f}" for count in counts],
-        unvaried=[name.replace("_", " ") for name in tables.SETTINGS if name not in varied],
         legend=drawing.legend(trial_plots.samplers(findings)),
         plots={
             "differences": trial_plots.differences(findings),
+            "rows": trial_plots.rows_kept(findings),
             "cost": trial_plots.cost(findings),
             "measures": trial_plots.measures(findings),
             "candidates": trial_plots.candidates(findings),

@@ -35,6 +35,10 @@ class Screen:
     def fact(self, title: str, text: str) -> None:
         self._console.print(Text.assemble((f"{title}: ", "bold"), text), soft_wrap=True)
 
+    def facts(self, texts: dict[str, str]) -> None:
+        for title, text in texts.items():
+            self.fact(title, text)
+
     def warn(self, text: str) -> None:
         self.say(f"Note: {text}", "yellow")
 
@@ -86,10 +90,11 @@ class Screen:
         for problem in findings.problems:
             self.warn(problem)
         self.test_scores(findings.models)
-        for sentence in findings.association_sentences:
-            self.say(sentence)
         self.say(f"\n{findings.headline}. {findings.choice}.", "bold")
-        self.say(" ".join(findings.reasons) + "\n")
+        self.say(" ".join(findings.reasons))
+        for answer in findings.answers:
+            self.say(f"- {answer}")
+        self.say("")
 
 
 def about_table(profile: dict[str, Any]) -> str:

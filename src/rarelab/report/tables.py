@@ -5,27 +5,27 @@ from typing import Any
 
 import pandas as pd
 
+from rarelab.dimensions import MAIN_SETTINGS
 from rarelab.evaluation.candidates import SCORE_NAMES
 from rarelab.evaluation.intervals import Tested
 from rarelab.evaluation.verdict import Difference
 from rarelab.measures.curve import TITLES
+from rarelab.report.sentences import sampler_labels
 from rarelab.search.leaderboard import trial_table
 from rarelab.search.models import FinalModel
 from rarelab.search.trial import Trial
 
 Grid = list[list[str]]  # the first row is the header
-ROLES = {"winner": "winner", "baseline": "baseline", "blend": "blend"}
-SETTINGS = ("clusters", "sample_size", "bins", "epsilon")
 _HEADINGS = {
     **TITLES,
     "f1_at_half": "F1 at 0.5",
     "kl": "KL",
-    "entropy_gap": "H gap",
+    "entropy_gap": "entropy gap",
     "train_rows": "rows",
-    "fit_seconds": "s/fold",
+    "fit_seconds": "seconds per fold",
     "final_score": "final",
     "log_loss": "log loss",
-    **{f"first_fold_{name}": "fold 1" for name in SCORE_NAMES},
+    "label": "sampler",
     "scoring_ms": "ms/1k",
     "model_kb": "kB",
 }
@@ -48,26 +48,26 @@ def candidates(trials: list[Trial], run_ids: dict[int, str]) -> pd.DataFrame:
         for trial in trials
         for place, candidate in enumerate(trial.outcome.candidates)
     ]
-    leading = ["trial", "sampler", "state", *SETTINGS, "candidate", "chosen"]
+    leading = ["trial", "sampler", "state", *MAIN_SETTINGS, "candidate", "chosen"]
     leading += ["kl", "entropy", "entropy_gap", *SCORE_NAMES, "scored_by", "run_id"]
     table = pd.DataFrame(rows)
     table = table.reindex(columns=list(dict.fromkeys([*leading, *table.columns])))
-    return table.astype(dict.fromkeys(SETTINGS[:3], "Int64"))
+    return table.astype(dict.fromkeys(MAIN_SETTINGS[:3], "Int64"))
 
 
 def comparison(
-    trials: list[Trial], metric: str, differences: dict[str, Difference]
+    trials: list[Trial], metric: str, differences: dict[int, Difference]
 ) -> pd.DataFrame:
+    """Make a row of each trial, with its difference from no resampling. Those are by number."""
     table = trial_table(trials, metric)
-    for name, part in (
-        ("difference", "mean"),
-        ("difference_low", "low"),
-        ("difference_high", "high"),
-    ):
-        values = {sampler: getattr(each, part) for sampler, each in differences.items()}
-        table[name] = table["sampler"].map(values).astype(float)
-    verdicts = {"none": "baseline"} | {name: each.verdict for name, each in differences.items()}
-    table["verdict"] = table["sampler"].map(verdicts).fillna("not measured")
+    table.insert(2, "label", table["trial"].map(sampler_labels(trials)))
+    parts = {"difference": "mean", "difference_low": "low", "difference_high": "high"}
+    for name, part in parts.items():
+        values = {number: getattr(each, part) for number, each in differences.items()}
+        table[name] = table["trial"].map(values).astype(float)
+    verdicts = {t.number: "baseline" for t in trials if t.policy.sampler == "none"}
+    verdicts |= {number: each.verdict for number, each in differences.items()}
+    table["verdict"] = table["trial"].map(verdicts).fillna("not measured")
     return table
 
 
@@ -109,7 +109,7 @@ def _grid(table: pd.DataFrame, names: list[str]) -> Grid:
 def shown_leaderboard(table: pd.DataFrame, metric: str) -> Grid:
     pruned = table["state"].map({"pruned": " (pruned)", "complete": ""}).fillna(" (no score)")
     table = table.assign(sampler=table["sampler"] + pruned)
-    scores = [*dict.fromkeys([metric, *TITLES]), f"first_fold_{metric}"]
+    scores = [*dict.fromkeys([metric, *TITLES])]
     costs = ["train_rows", "fit_seconds", "scoring_ms", "model_kb"]
     return _grid(
         table,
@@ -135,7 +135,7 @@ def shown_comparison(table: pd.DataFrame, metric: str) -> Grid:
     scores = ["f1_at_half", "f1", "roc_auc", "pr_auc"]
     return _grid(
         table,
-        ["sampler", "kl", "entropy_gap", *scores, "train_rows", "fit_seconds", heading, "verdict"],
+        ["label", "kl", "entropy_gap", *scores, "train_rows", "fit_seconds", heading, "verdict"],
     )
 
 

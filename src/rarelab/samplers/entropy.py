@@ -257,12 +257,13 @@ def _resample(population: Population, params: Params, rng: Rng) -> Resample:
 
 
 def _space(shape: Shape) -> Space:
-    most_bins = int(np.clip(2 * np.sqrt(shape.minority), 6, 50))
+    filled = int(np.clip(2 * np.sqrt(shape.minority), 6, 50))  # bins that the minority can fill
     return {
-        "bins": Interval(4, most_bins, min(10, most_bins), least=2, most=1_000),
+        "bins": Interval(4, max(filled, 12), min(10, filled), least=2, most=1_000),
         # The entropy is a sum over columns, so its gaps grow with their number.
         "epsilon": Interval(0.002, max(0.05 * shape.width, 0.1), 0.01, least=0),
-        "estimator": Choice(ESTIMATORS),
+        # The joint estimator is slow, and has no use for bins.
+        "estimator": Choice(("histogram",), on_request=("knn",)),
         "refine": Choice((False, True)),
         "candidates": Interval(30, 30, 30, least=1, most=500),
     }

@@ -125,7 +125,8 @@ def oversampled_size(population: Population, params: Params) -> int:
 
 
 def sample_size(shape: Shape, default: float) -> Interval:
-    high = min(shape.majority, max(30 * shape.minority, min(shape.majority // 8, 50_000)))
+    # A subset of nearly all rows would be "no resampling" under another name.
+    high = min(shape.rows // 2, max(30 * shape.minority, min(shape.majority // 8, 50_000)))
     return Interval(shape.minority, high, int(np.clip(default, shape.minority, high)), least=1)
 
 
@@ -133,7 +134,7 @@ def undersampling_space(shape: Shape, default_size: float, weighted: bool = Fals
     return {
         "sample_size": sample_size(shape, default_size),
         "weighted": Choice((weighted, not weighted)),
-        "draws": Interval(1, 3 if shape.cells < 1e6 else 1, 1, least=1, most=50),
+        "draws": Interval(1, 1, 1, least=1, most=50),
     }
 
 

@@ -1,9 +1,9 @@
-"""Where the time goes. Every share and limit of a search is here, and nowhere else.
+"""The time budget, and each stage's deadline. Every share of the time is set here.
 
-    | start-up | explore | select | final fit | report |
+    | start-up | samplers | models | selection | final fit | threshold | report |
 
-The later phases are planned from measured costs, again after every trial, and exploring gets
-what they leave. Shares are of `usable`: what remains after start-up, less the report's time.
+Time is reserved for the later stages from measured costs, and the trials get what those leave.
+Shares are of `usable`: what remains after start-up, less the report's time.
 """
 
 import math
@@ -11,29 +11,27 @@ import time
 from collections.abc import Callable
 from typing import Literal
 
-Phase = Literal["explore", "select", "final"]
+# `compare` has the one stage "comparison" in place of "samplers" and "models".
+Stage = Literal["samplers", "models", "comparison", "selection", "final fit", "threshold"]
 
 DEFAULT_SECONDS = 110.0
-# However small the budget, the first trial gets this long, so that there is a model.
+# However small the budget, the first trials get this long, so that there is a model.
 LEAST_SECONDS = 3.0
-# A task that is this late is stopped from outside.
+# A job that is this late is stopped from outside.
 GRACE_SECONDS = 1.0
-SHARES = {
-    "candidates": 0.12,  # of all workers' time: scoring the candidate subsets
-    "sampler turns": 0.3,  # of exploring, while the portfolio has policies left to try
-    "costly trial": 0.12,  # beyond this, a trial must keep up with the leader to go on
-    "longest trial": 0.35,  # one that is expected to take longer is not started
-    "slow sampler": 0.25,  # a sampler whose neighbour search takes longer is skipped
-    "select": 0.1,
-    "select with few positives": 0.25,
-    "final": 0.28,
-    "final on a sampled table": 0.5,
+_SHARES = {
+    "samplers": 0.25,
+    "selection": 0.1,
+    "final fit": 0.28,
     "threshold": 0.1,
-    "promised threshold": 0.3,
-    "importance": 0.03,
-    "late": 0.04,  # how far a fit that is under way may run past its phase
+    "one trial of samplers": 0.12,  # a trial that is expected to take longer is not started
+    "one trial of models": 0.35,
+    "earlier trials": 0.3,  # scoring the best trials of a resumed study again
+    "candidates": 0.12,  # scoring a trial's candidate subsets with its own classifier
+    "explanation": 0.03,
+    "overrun": 0.04,  # how far a fit that is under way may run past its stage
 }
-_LONGEST_UNTIMED_SECONDS = 600.0
+_SLOW_SAMPLER_SHARE, _SLOW_SAMPLER_SECONDS = 0.25, 600.0
 _REPORT_SECONDS = (2.5, 10.0)
 
 
@@ -46,18 +44,29 @@ class TimeBudget:
     ) -> None:
         self.seconds, self.clock = seconds or math.inf, clock
         self.started = clock() if started is None else started
-        self._planned = {"select": 0.0, "final": 0.0, "report": 0.0}
+        self._reserved = {"selection": 0.0, "final fit": 0.0, "threshold": 0.0, "report": 0.0}
         self.begin()
 
-    def begin(self) -> None:
-        """Start-up is over."""
+    def begin(
+        self, few_positives: bool = False, sampled: bool = False, strict_threshold: bool = False
+    ) -> None:
+        """End the start-up, and share out the rest of the time to suit the problem."""
         self._begun = self.clock()
-        self.usable = max(self.seconds - self.elapsed - self._planned["report"], LEAST_SECONDS)
+        self.usable = max(self.seconds - self.elapsed - self._reserved["report"], LEAST_SECONDS)
+        self._shares = dict(_SHARES)
+        if few_positives:  # the leading trial is then mostly the luckiest
+            self._shares["selection"] = 0.2
+        if sampled:  # the final fit learns from more rows than any trial did
+            self._shares["final fit"] = 0.5
+        if strict_threshold:
+            self._shares["threshold"] = 0.3
+        if self.is_limited:  # until there are measured costs to go by
+            self.reserve("final fit", self.share("final fit"))
 
-    def keep_for_report(self, import_seconds: float) -> None:
-        """Registering and drawing take about two thirds as long as the imports did."""
+    def keep_for_report(self) -> None:
+        """Reserve time to register and report, going by how long the libraries took to load."""
         least, most = _REPORT_SECONDS
-        self._planned["report"] = min(max(import_seconds * 2 / 3, least), most, self.seconds / 4)
+        self._reserved["report"] = min(max(self.elapsed * 2 / 3, least), most, self.seconds / 4)
 
     @property
     def is_limited(self) -> bool:
@@ -67,22 +76,20 @@ class TimeBudget:
     def elapsed(self) -> float:
         return self.clock() - self.started
 
+    @property
+    def slow_sampler_limit(self) -> float:
+        """The seconds beyond which a sampler's neighbour search rules that sampler out."""
+        return min(_SLOW_SAMPLER_SHARE * self.seconds, _SLOW_SAMPLER_SECONDS)
+
     def share(self, purpose: str) -> float:
-        return SHARES[purpose] * self.usable
+        return self._shares[purpose] * self.usable
 
-    def slow_sampler_seconds(self) -> float:
-        return min(SHARES["slow sampler"] * self.seconds, _LONGEST_UNTIMED_SECONDS)
+    def reserve(self, stage: Stage, seconds: float) -> None:
+        self._reserved[stage] = seconds
 
-    def fold_seconds(self, folds: int) -> float:
-        """The most for one fold: its trial, and refits worth some four folds, must fit."""
-        return self.usable / (folds + 4)
-
-    def plan(self, select: float, final: float) -> None:
-        self._planned |= {"select": select, "final": final}
-
-    def left(self, phase: Phase) -> float:
-        """Seconds until the phase's deadline; negative once it has passed."""
-        phases = ["explore", *self._planned]
-        later = sum(self._planned[name] for name in phases[phases.index(phase) + 1 :])
-        left = self.seconds - self.elapsed - later
-        return max(left, self._begun + LEAST_SECONDS - self.clock()) if phase == "explore" else left
+    def left(self, stage: Stage) -> float:
+        """Return the seconds until a stage's deadline, which are negative once it has passed."""
+        left, later = self.seconds - self.elapsed, list(self._reserved)
+        if stage in later:
+            return left - sum(self._reserved[name] for name in later[later.index(stage) + 1 :])
+        return max(left - sum(self._reserved.values()), self._begun + LEAST_SECONDS - self.clock())

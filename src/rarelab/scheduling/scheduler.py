@@ -1,4 +1,4 @@
-"""The one loop that keeps the workers busy. A job is one fit: one policy on one fold."""
+"""Running the jobs of each stage on the workers, as many as fit before the stage's deadline."""
 
 import math
 from collections import deque
@@ -7,79 +7,179 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
 
-from rarelab.scheduling.budget import GRACE_SECONDS, TimeBudget
+from rarelab.dimensions import Shape
+from rarelab.scheduling.budget import GRACE_SECONDS, LEAST_SECONDS, Stage, TimeBudget
+from rarelab.scheduling.costs import Costs
 from rarelab.scheduling.executors.base import Executor, WorkerLost
+from rarelab.scheduling.tasks import Failure, FoldResult
+from rarelab.training.folds import FoldSet
+from rarelab.training.policy import Policy
 
 OUT_OF_TIME = "the time budget ran out"
 _TICK_SECONDS = 0.25
 
 
-@dataclass(frozen=True)
-class Failure:
-    """What a job gives instead of its result."""
-
-    reason: str
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Job:
-    """A worker runs `function(folds, *args, seconds())`, and `on_done` gets what came of it.
+    """A worker calls `task(folds, policy, *args, seconds)`, and its result is filed under `label`.
 
-    The function is to cut its work short after those seconds. Unless it is `essential`, a job is
-    stopped if it does not, and is not even started without any.
+    The job costs `fits` fits on one fold, unless it is a refit on rows of another `shape`. A
+    `required` job runs even after the deadline. `share` names a limit of the budget for it alone.
     """
 
-    function: Callable[..., Any]
-    args: tuple[Any, ...]
-    on_done: Callable[[Any], None]
-    seconds: Callable[[], float]
-    essential: bool = False
+    label: Any
+    task: Callable[..., Any]
+    policy: Policy
+    args: tuple[Any, ...] = ()
+    required: bool = False
+    shape: Shape | None = None
+    scored_rows: int = 0
+    fits: int = 1
+    share: str | None = None
 
 
 class Scheduler:
-    """`in_order` hands results back in the order of their start, so that no race decides."""
+    """With `in_order`, results come back in the order of their start, so that no race decides."""
 
     def __init__(
         self,
         executor: Executor,
         budget: TimeBudget,
-        in_order: bool = False,
-        on_tick: Callable[[], None] = lambda: None,
+        folds: FoldSet,
+        in_order: bool,
+        on_tick: Callable[[], None],
     ) -> None:
-        self.executor, self.budget = executor, budget
+        self.budget, self.costs = budget, Costs(folds)
+        self._executor, self._folds = executor, folds.n_shared
         self._in_order, self._on_tick = in_order, on_tick
+        self._running: dict[Future[Any], tuple[Job, float]] = {}
+        self._began: dict[Stage, float] = {}
+        self._candidate_seconds = 0.0
+        self.begin("models")
+
+    def begin(self, stage: Stage) -> None:
+        self.stage, self._began[stage] = stage, self.budget.elapsed
 
     @property
-    def slots(self) -> int:
-        return self.executor.slots
+    def has_free_worker(self) -> bool:
+        return len(self._running) < self._executor.slots
 
-    def run(self, next_job: Callable[[], Job | None]) -> None:
-        """Until nothing runs and `next_job` has nothing more."""
-        running: dict[Future[Any], tuple[Job, float]] = {}
+    @property
+    def is_idle(self) -> bool:
+        return not self._running
+
+    @property
+    def is_past_deadline(self) -> bool:
+        return self.budget.left(self.stage) <= 0
+
+    def can_start_trial(self, policy: Policy) -> bool:
+        """Tell whether a new trial is expected to end in time, and to leave time for others."""
+        left = min(self.budget.left(self.stage), self.budget.share(f"one trial of {self.stage}"))
+        if self.stage == "samplers":
+            spent = self.budget.elapsed - self._began["samplers"]
+            left = min(left, (self.budget.share("samplers") - spent) * self._executor.slots)
+        return self._folds * self.costs.of_fold(policy) < left
+
+    def can_finish_trial(self, policy: Policy, folds_to_go: int) -> bool:
+        work = folds_to_go * self.costs.of_fold(policy)
+        return work < self.budget.left(self.stage) * self._executor.slots
+
+    def affordable(self, batches: list[list[Job]], purpose: str) -> list[list[Job]]:
+        """Keep the batches that fit, each whole or not at all. The most important come first.
+
+        They have the rest of this stage if `purpose` names it, and else that share of the budget.
+        """
+        limit = self.budget.share(purpose)
+        if purpose == self.stage:
+            limit = self.budget.left(self.stage) + self.budget.share("overrun") / 2
+        kept: list[list[Job]] = []
+        for batch in batches:
+            is_required = all(job.required for job in batch)
+            # Work that fits beside the required jobs is free, even where those run late.
+            if is_required or self._duration([*kept, batch]) <= max(limit, self._duration(kept)):
+                kept.append(batch)
+        return kept
+
+    def reserve(self, stage: Stage, batches: list[list[Job]]) -> None:
+        """Keep time for a later stage to run these jobs."""
+        self.budget.reserve(stage, self._duration(batches))
+
+    def run(self, batches: list[list[Job]]) -> dict[Any, Any]:
+        """Run jobs in their order, and return each one's result or `Failure` by its label."""
+        waiting, results = deque(job for batch in batches for job in batch), {}
+        while waiting or self._running:
+            if waiting and self.has_free_worker:
+                self.start(waiting.popleft())
+            else:
+                job, result = self.next_result()
+                results[job.label] = result
+        return results
+
+    def start(self, job: Job) -> None:
+        seconds = self._allowance(job)
+        if seconds > 0:
+            future = self._executor.submit(job.task, job.policy, *job.args, seconds)
+        else:
+            future = Future()
+            future.set_result(Failure(OUT_OF_TIME))
+        stop_at = math.inf if job.required else self.budget.clock() + seconds + GRACE_SECONDS
+        self._running[future] = job, stop_at
+
+    def next_result(self) -> tuple[Job, Any]:
+        """Wait until a job has ended, or is so late that it is stopped."""
         while True:
-            while len(running) < self.slots and (job := next_job()):
-                if (seconds := job.seconds()) <= 0 and not job.essential:
-                    job.on_done(Failure(OUT_OF_TIME))
-                    continue
-                limit = math.inf if job.essential else self.budget.clock() + seconds + GRACE_SECONDS
-                running[self.executor.submit(job.function, *job.args, seconds)] = job, limit
-            if not running:
-                return
-            awaited = list(running)[: 1 if self._in_order else None]
-            self.executor.wait(awaited, _TICK_SECONDS)
-            for future in awaited:
-                if future.done() or self.budget.clock() > running[future][1]:
-                    running.pop(future)[0].on_done(self._result(future))
+            awaited = list(self._running)[:1] if self._in_order else list(self._running)
+            self._executor.wait(awaited, _TICK_SECONDS)
             self._on_tick()
+            for future in awaited:
+                if future.done() or self.budget.clock() > self._running[future][1]:
+                    job, _ = self._running.pop(future)
+                    return job, self._result(job, future)
 
-    def run_queue(self, jobs: deque[Job]) -> None:
-        """An `on_done` may add to the queue."""
-        self.run(lambda: jobs.popleft() if jobs else None)
+    def timings(self) -> dict[str, float]:
+        """Return the seconds until the final fit began, and those spent on candidate subsets."""
+        candidates = self._candidate_seconds / self._executor.slots
+        return {"search": self._began["final fit"], "candidates": candidates}
 
-    def _result(self, future: Future[Any]) -> Any:
+    def _result(self, job: Job, future: Future[Any]) -> Any:
         if not future.done():
-            self.executor.abandon(future)
+            self._executor.abandon(future)
             return Failure(OUT_OF_TIME)
         if isinstance(lost := future.exception(), WorkerLost):
             return Failure(str(lost))
-        return future.result()
+        if isinstance(result := future.result(), FoldResult):
+            self.costs.record(job.policy, result.facts)
+            self._candidate_seconds += result.candidate_seconds
+        return result
+
+    def _allowance(self, job: Job) -> float:
+        """Return the seconds after which a job is to cut its work short."""
+        left = self.budget.left(self.stage)
+        if self.stage in ("samplers", "models"):
+            # The trial's folds, and final fits that are worth some four more, must all fit.
+            most = self.budget.usable / (self._folds + 4)
+            if job.required:
+                return max(min(left / self._folds, most), LEAST_SECONDS / self._folds)
+            return min(left, most)
+        if self.stage == "comparison":
+            return left
+        left += self.budget.share("overrun")
+        if job.share:
+            return max(min(left, self.budget.share(job.share)), GRACE_SECONDS)
+        if job.required:
+            return max(left, 2 * self._estimate(job), GRACE_SECONDS)
+        return left if left > self._estimate(job) / 2 else 0
+
+    def _estimate(self, job: Job) -> float:
+        if job.shape:
+            return self.costs.of_refit(job.policy, job.shape, job.scored_rows)
+        limit = self.budget.share(job.share) if job.share else math.inf
+        return min(job.fits * self.costs.of_fold(job.policy), limit)
+
+    def _duration(self, batches: list[list[Job]]) -> float:
+        """Estimate the time until the last job ends, if each starts when a worker is free."""
+        busy_for = [0.0] * self._executor.slots
+        for batch in batches:
+            for job in batch:
+                busy_for[busy_for.index(min(busy_for))] += self._estimate(job)
+        return max(busy_for)

@@ -1,4 +1,4 @@
-"""What workers run. Each takes the folds first and its seconds last, and is the same anywhere."""
+"""What workers run. Each task takes the folds and a policy first, and its seconds last."""
 
 import importlib
 import time
@@ -12,13 +12,13 @@ import numpy as np
 from lightgbm.basic import LightGBMError
 
 from rarelab.data.rows import Rows
+from rarelab.data.splits import Split
 from rarelab.errors import first_line
 from rarelab.evaluation import candidates, diagnostics
 from rarelab.evaluation.candidates import MOST_CANDIDATES, Candidate
 from rarelab.measures.curve import f1_of_flags
 from rarelab.runtime.predictor import Predictor
 from rarelab.samplers.subsets import subset_measures
-from rarelab.scheduling.scheduler import Failure
 from rarelab.training.fit import FoldFit, draw, fit_policy, stored_bytes
 from rarelab.training.folds import FoldSet
 from rarelab.training.policy import Policy
@@ -32,6 +32,13 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
+class Failure:
+    """What a job gives instead of its result."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
 class FoldResult:
     """`facts` are logged beside the fold's scores. No model comes back: winners are refitted."""
 
@@ -42,6 +49,10 @@ class FoldResult:
     subset: dict[str, float] = field(default_factory=dict)
     candidates: list[Candidate] = field(default_factory=list)
     candidate_seconds: float = 0.0
+
+    @property
+    def seconds(self) -> float:
+        return self.facts["fit_seconds"] + self.candidate_seconds
 
 
 def _task(function: Callable[P, T]) -> Callable[P, T | Failure]:
@@ -65,7 +76,7 @@ def score_fold(
     mode: CandidateMode,
     seconds: float,
 ) -> FoldResult:
-    """The first fold also measures the subset and its candidates."""
+    """Fit and score one fold. The first also measures the subset and its candidates."""
     if module := folds.kinds.classifiers[policy.classifier].module:
         importlib.import_module(module)  # before the clock starts: it is no cost of the policy
     started, fold = time.monotonic(), folds.fold(index)
@@ -90,7 +101,7 @@ def score_fold(
         fit.probability.astype(np.float32),
         facts,
         fit.rounds,
-        fitted - fit.scoring_seconds > started + seconds,
+        fit.cut_short,
         subset,
         drawn,
         time.monotonic() - fitted if drawn else 0.0,
@@ -103,16 +114,32 @@ def fit_rows(
     policy: Policy,
     rounds: int | None,
     train: Rows,
-    scored: Rows,
+    scored: Rows | None,
     key: Hashable,
     seconds: float,
 ) -> FoldFit:
-    """Fit on any rows, and score others, whose labels it does not use. `key` names `train`."""
-    deadline, fold = (
-        time.monotonic() + seconds,
-        folds.fold_of(train, scored, _REFIT_INDEX, key),
-    )
-    return fit_policy(fold, policy, draw(fold, policy), rounds or 1, deadline)
+    """Fit on any rows, and score others, whose labels it does not use.
+
+    `rounds` are those that suited a fold. Fits with the same `key` share their work on `train`.
+    """
+    deadline = time.monotonic() + seconds
+    fold = folds.fold_of(train, scored or train.take(np.arange(0)), _REFIT_INDEX, key)
+    scaled = round((rounds or 1) * policy.rounds_factor(folds.shape, train.shape()))
+    return fit_policy(fold, policy, draw(fold, policy), max(scaled, 1), deadline)
+
+
+def fit_split(
+    folds: FoldSet,
+    policy: Policy,
+    rounds: int | None,
+    rows: Rows,
+    split: Split,
+    key: Hashable,
+    seconds: float,
+) -> FoldFit | Failure:
+    """Fit on one side of a split of any rows, and score the other side."""
+    train, held_out = rows.take(split.train), rows.take(split.held_out)
+    return fit_rows(folds, policy, rounds, train, held_out, key, seconds)
 
 
 @_task
@@ -131,7 +158,7 @@ def portray(folds: FoldSet, policy: Policy, seconds: float) -> diagnostics.Portr
 
 
 @_task
-def weigh_columns(
-    folds: FoldSet, model: Predictor, values: np.ndarray, seconds: float
+def importance(
+    folds: FoldSet, policy: Policy, model: Predictor, values: np.ndarray, seconds: float
 ) -> dict[str, float]:
     return diagnostics.importance(model, values, time.monotonic() + seconds / 2)

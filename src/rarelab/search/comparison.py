@@ -1,47 +1,61 @@
 """Every sampler against no resampling, under one classifier and on the same folds."""
 
+from itertools import zip_longest
+
 from rarelab.errors import InputError
 from rarelab.evaluation.verdict import Difference
+from rarelab.process import without_autologging
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import Executor
+from rarelab.search import choices, explanation
+from rarelab.search.final_fit import FinalFit
 from rarelab.search.problem import Problem
-from rarelab.search.run import Listener, Result, finish, score_policies
+from rarelab.search.run import Listener, Result, finish, start_runner
 from rarelab.search.selection import Selection
-from rarelab.search.trial import Trial
+from rarelab.search.space import SearchSpace
+from rarelab.search.trial import History, Trial
+from rarelab.training.policy import Policy
 
 _CANDIDATE_FOLDS = 3
 
 
-def compare(problem: Problem, executor: Executor, budget: TimeBudget, listener: Listener) -> Result:
-    space = problem.space
-    policies = [
-        space.policy(name, space.classifiers[0])
+def policies_to_compare(space: SearchSpace) -> list[Policy]:
+    """List each sampler with every combination of its given settings.
+
+    The samplers take turns, so that a short budget costs none of them all of its rows.
+    """
+    by_sampler = [
+        [space.policy(name, space.classifiers[0], each) for each in space.combinations(name)]
         for name in dict.fromkeys(["none", *space.samplers])
     ]
-    history, scheduler = score_policies(problem, policies, executor, budget, listener)
-    baseline = next(trial for trial in history.trials if trial.policy.sampler == "none")
-    if baseline.outcome.state != "complete":
-        raise InputError(
-            f"There is nothing to compare with: without resampling, {baseline.outcome.reason}. "
-            "Raise --time-budget, or choose another --classifier."
-        )
-    best = history.complete[0]
-    resampled = next((trial for trial in history.complete if trial.policy.resamples), None)
-    members = {"winner": [(best, 1.0)], "baseline": [(baseline, 1.0)]}
-    drawing = [trial for trial in history.trials if trial.outcome.candidates]
-    candidates_of = [
-        (t, index) for index in problem.folds.shared[:_CANDIDATE_FOLDS] for t in drawing
-    ]
-    selection = Selection(best, baseline, resampled, None, {}, members)
-    return finish(problem, history, selection, scheduler, candidates_of)
+    return [policy for turn in zip_longest(*by_sampler) for policy in turn if policy]
+
+
+def compare(problem: Problem, executor: Executor, budget: TimeBudget, listener: Listener) -> Result:
+    history = History(problem.metric.name)
+    with without_autologging():
+        runner = start_runner(problem, history, executor, budget, listener)
+        runner.run_all(policies_to_compare(problem.space))
+        baseline = next(trial for trial in history.trials if trial.policy.sampler == "none")
+        if baseline.outcome.state != "complete":
+            raise InputError(
+                f"There is nothing to compare with: without resampling, {baseline.outcome.reason}. "
+                "Raise --time-budget, or choose another --classifier."
+            )
+        members = {"winner": [(history.complete[0], 1.0)], "baseline": [(baseline, 1.0)]}
+        selection = Selection(members, choices.verdict_pair(history.complete))
+        with_candidates = [trial for trial in history.trials if trial.outcome.candidates]
+        jobs = explanation.candidate_jobs(with_candidates, problem.folds.shared[:_CANDIDATE_FOLDS])
+        return finish(problem, runner, FinalFit(problem, runner.scheduler), selection, jobs)
 
 
 def differences(
     trials: list[Trial], baseline: Trial, metric: str, held_out_ratio: float, level: float = 0.95
-) -> dict[str, Difference]:
+) -> dict[int, Difference]:
+    """Set each trial against the baseline, by its number."""
     reference = baseline.outcome.per_fold(metric)
     return {
-        trial.policy.sampler: Difference.paired(
+        trial.number: Difference.paired(
             trial.outcome.per_fold(metric), reference, held_out_ratio, level
         )
         for trial in trials
@@ -51,8 +65,8 @@ def differences(
 
 def overall_verdict(
     trials: list[Trial], baseline: Trial, metric: str, held_out_ratio: float
-) -> tuple[str, dict[str, Difference], float]:
-    """The verdict, and the intervals that decided it, with their level.
+) -> tuple[str, dict[int, Difference], float]:
+    """Return the verdict, and the intervals that decided it, with their level.
 
     Of many samplers one may look good by luck, so the intervals are Bonferroni's wider ones.
     "Hurts" is said of all samplers at once, which needs no such correction.

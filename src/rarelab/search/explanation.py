@@ -1,7 +1,6 @@
-"""Work that explains a result. Whatever is late is left out: it must not hold up the model."""
+"""Jobs that explain a result. Whatever is late is left out: it must not hold up the model."""
 
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,18 +10,17 @@ from rarelab.evaluation.diagnostics import Portrait
 from rarelab.runtime.predictor import Predictor
 from rarelab.samplers.view import evenly_spaced
 from rarelab.scheduling import tasks
-from rarelab.scheduling.budget import GRACE_SECONDS, TimeBudget
-from rarelab.scheduling.scheduler import Failure, Job
-from rarelab.search.costs import fold_seconds
+from rarelab.scheduling.scheduler import Job
+from rarelab.scheduling.tasks import Failure
 from rarelab.search.models import base_state
 from rarelab.search.problem import Problem
 from rarelab.search.trial import Trial, ranked
 from rarelab.training.fit import FoldFit
 
-_IMPORTANCE_ROWS = ((0, 400), (1, 150))
+_IMPORTANCE_ROWS = {0: 400, 1: 150}
 
 
-@dataclass
+@dataclass(frozen=True)
 class Diagnostics:
     """`candidates` holds, by trial number and fold, those that its own classifier scored."""
 
@@ -30,46 +28,46 @@ class Diagnostics:
     importance: dict[str, float] = field(default_factory=dict)
     candidates: dict[tuple[int, int], list[Candidate]] = field(default_factory=dict)
 
-
-def best_drawing(trials: list[Trial], metric: str) -> list[Trial]:
-    """The best CSSMC trial and the best entropy trial."""
-    drawing = [trial for trial in ranked(trials, metric) if trial.outcome.candidates]
-    return list({trial.policy.sampler == "cssmc": trial for trial in reversed(drawing)}.values())
-
-
-def candidate_seconds(trials: list[Trial], budget: TimeBudget, slots: int) -> float:
-    return min(MOST_CANDIDATES * sum(map(fold_seconds, trials)) / slots, budget.share("candidates"))
+    @classmethod
+    def of(cls, results: dict[Any, Any]) -> "Diagnostics":
+        """Pick the results of this module's jobs out of a stage's."""
+        found = {label: each for label, each in results.items() if not isinstance(each, Failure)}
+        candidates = {label[1:]: each for label, each in found.items() if label[0] == "candidates"}
+        return cls(found.get("portrait"), found.get("importance", {}), candidates)
 
 
-def explaining_jobs(
-    found: Diagnostics,
-    problem: Problem,
-    budget: TimeBudget,
-    winner: Trial,
-    portrayed: Trial | None,
-    candidates_of: list[tuple[Trial, int]],
-    fit: FoldFit,
-) -> list[Job]:
-    def keep(store: dict[Any, Any], key: Any, result: Any) -> None:
-        if not isinstance(result, Failure):
-            store[key] = result
+def best_with_candidates(trials: list[Trial], metric: str) -> list[Trial]:
+    """Return the best CSSMC trial and the best entropy trial."""
+    best: dict[bool, Trial] = {}
+    for trial in ranked(trials, metric):
+        if trial.outcome.candidates:
+            best.setdefault(trial.policy.sampler == "cssmc", trial)
+    return list(best.values())
 
-    def brief() -> float:
-        return max(budget.share("importance"), GRACE_SECONDS)
 
-    def for_candidates() -> float:
-        return max(min(budget.left("final"), budget.share("candidates")), GRACE_SECONDS)
-
+def importance_job(problem: Problem, winner: Trial, fit: FoldFit) -> Job:
     train = problem.data.train
-    rows = np.hstack([evenly_spaced(np.flatnonzero(train.y == c), n) for c, n in _IMPORTANCE_ROWS])
+    rows = [evenly_spaced(np.flatnonzero(train.y == c), n) for c, n in _IMPORTANCE_ROWS.items()]
     model = Predictor(base_state(problem, [(winner, 1.0)], [fit], [[1.0, 0.0]]), threads=1)
-    weighed = partial(keep, vars(found), "importance")
-    jobs = [Job(tasks.weigh_columns, (model, train.values[rows]), weighed, brief, essential=True)]
-    if portrayed:
-        jobs.append(
-            Job(tasks.portray, (portrayed.policy,), partial(keep, vars(found), "portrait"), brief)
+    args = (model, train.values[np.hstack(rows)])
+    return Job("importance", tasks.importance, winner.policy, args, True, share="explanation")
+
+
+def portrait_job(trial: Trial) -> Job:
+    return Job("portrait", tasks.portray, trial.policy, share="explanation")
+
+
+def candidate_jobs(trials: list[Trial], folds: range) -> list[Job]:
+    """List the jobs that score each trial's candidate subsets with its own classifier."""
+    return [
+        Job(
+            ("candidates", trial.number, fold),
+            tasks.score_own_candidates,
+            trial.policy,
+            (fold,),
+            fits=MOST_CANDIDATES,
+            share="candidates",
         )
-    for trial, index in candidates_of:
-        scored = partial(keep, found.candidates, (trial.number, index))
-        jobs.append(Job(tasks.score_own_candidates, (trial.policy, index), scored, for_candidates))
-    return jobs
+        for fold in folds
+        for trial in trials
+    ]

@@ -4,6 +4,7 @@ from statistics import fmean
 
 import pandas as pd
 
+from rarelab.dimensions import MAIN_SETTINGS
 from rarelab.evaluation.candidates import SCORE_NAMES
 from rarelab.measures.curve import SCORES
 from rarelab.search.selection import Selection
@@ -25,7 +26,7 @@ _METRICS = [
 
 
 def trial_table(trials: list[Trial], metric: str) -> pd.DataFrame:
-    """Best first."""
+    """Make a row of each trial, the best first."""
     rows = [
         {
             "trial": trial.number,
@@ -34,15 +35,19 @@ def trial_table(trials: list[Trial], metric: str) -> pd.DataFrame:
             "state": trial.outcome.state,
             **{name: trial.outcome.metrics.get(name, float("nan")) for name in [*_METRICS, metric]},
             "folds": len(trial.outcome.folds),
+            **{name: trial.policy.sampler_params.get(name) for name in MAIN_SETTINGS},
+            "stage": trial.stage,
+            "proposed_by": trial.proposed_by,
             "params": trial.policy.params,
         }
         for trial in ranked(trials, metric) + [t for t in trials if not t.outcome.folds]
     ]
-    return pd.DataFrame(rows)
+    whole_numbers = dict.fromkeys(["clusters", "sample_size", "bins"], "Int64")
+    return pd.DataFrame(rows).astype(whole_numbers | {"epsilon": "float"})
 
 
 def leaderboard(history: History, selection: Selection) -> pd.DataFrame:
-    """The winner, the other finalists by `final_score` (fresh folds included), then the rest."""
+    """List the winner, the other finalists by their score with fresh folds, and then the rest."""
     table = trial_table(history.trials, history.metric)
     final = {number: fmean(scores) for number, scores in selection.scores.items()}
     table.insert(4, "final_score", table["trial"].map(final))

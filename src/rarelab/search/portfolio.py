@@ -1,7 +1,6 @@
-"""The policies that open every search, from portfolio.json.
+"""The fixed policies that open each stage, before Optuna proposes any.
 
-`policies` were learnt offline, by experiments/portfolio. `sampler_turns` spread CSSMC's and the
-entropy sampler's settings over their ranges: `at` is a share of the way from low to high.
+The models in portfolio.json were learnt offline, by experiments/portfolio.
 """
 
 import json
@@ -9,81 +8,56 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from rarelab.dimensions import Interval, Params
+from rarelab.dimensions import Params
 from rarelab.search.space import SearchSpace
 from rarelab.training.policy import Policy
 
-_LARGE_ROWS = 20_000
-_LARGE_CELLS = 1_000_000
+_FAST_CLASSIFIERS = ("lightgbm", "xgboost", "logistic", "decision_tree")
+_FAST_SETTINGS = {"learning_rate": 0.15, "num_leaves": 12, "max_depth": 4, "depth": 4}
+# Sizes as multiples of the sampler's default, so that the score can be drawn against the rows.
+_OTHER_SIZES = [("hard_negative", 0.4), ("hard_negative", 2), ("random_under", 0.4)]
 
 
 @cache
-def _portfolio() -> dict[str, Any]:
-    return json.loads(files(__package__).joinpath("portfolio.json").read_bytes())
+def _learnt_models() -> list[dict[str, Any]]:
+    return json.loads(files(__package__).joinpath("portfolio.json").read_bytes())["policies"]
 
 
-def baseline(space: SearchSpace) -> Policy:
-    """It leads every search, even where the user's samplers leave out `none`."""
-    return _turn(space, "none", {})
+def default_samplers(space: SearchSpace) -> list[Policy]:
+    """List the baseline, which is always scored, and each sampler. The cheap ones come first."""
+    names = sorted(space.samplers, key=lambda name: "sample_size" not in space.spaces[name])
+    return [_with_fast_classifier(space, name, {}) for name in dict.fromkeys(["none", *names])]
 
 
-def first_turns(space: SearchSpace) -> list[Policy]:
-    """Each sampler at its defaults, under the baseline's classifier."""
-    return [_turn(space, sampler, {}) for sampler in space.samplers]
-
-
-def further_turns(space: SearchSpace) -> list[Policy]:
-    turns = []
-    for entry in _portfolio()["sampler_turns"]:
-        ranges = space.spaces[entry["sampler"]].items()
-        spread = {
-            k: v.at(entry["at"][k])
-            for k, v in ranges
-            if k in entry["at"] and isinstance(v, Interval)
-        }
-        if entry["sampler"] in space.samplers:
-            turns.append(_turn(space, entry["sampler"], spread | entry.get("settings", {})))
-    return turns
-
-
-def varied_models(space: SearchSpace) -> list[Policy]:
-    """The portfolio, and then any chosen classifier that it lacks."""
-    shape = space.shape
-    # Hard negatives cost no accuracy where they are a small part of a large table.
-    is_thinned = shape.rows > _LARGE_ROWS and shape.majority > 30 * shape.minority
-    preferred = ["hard_negative", "none"] if is_thinned else ["none"]
-    usual = next(name for name in [*preferred, *space.samplers] if name in space.samplers)
-    entries = [
-        entry
-        for entry in [_portfolio()["baseline"], *_portfolio()["policies"]]
-        if entry["classifier"] in space.classifiers
-        and entry.get("sampler", usual) in space.samplers
+def other_sizes(space: SearchSpace) -> list[Policy]:
+    sizes = [
+        (name, round(factor * space.spaces[name]["sample_size"].default))
+        for name, factor in _OTHER_SIZES
+        if name in space.samplers
     ]
-    listed = {entry["classifier"] for entry in entries}
-    entries += [
-        {"classifier": name, "settings": {}} for name in space.classifiers if name not in listed
+    return [_with_fast_classifier(space, name, {"sample_size": size}) for name, size in sizes]
+
+
+def models(space: SearchSpace, sampled: Policy) -> list[Policy]:
+    """List the learnt models, and any classifier that they lack, with the sampler of `sampled`."""
+    learnt = [entry for entry in _learnt_models() if entry["classifier"] in space.classifiers]
+    covered = {entry["classifier"] for entry in learnt}
+    lacking: list[dict[str, Any]] = [
+        {"classifier": name} for name in space.classifiers if name not in covered
     ]
     return [
-        space.policy(
-            entry.get("sampler", usual),
-            entry["classifier"],
-            _modest_ratio(space) | entry.get("sampler_settings", {}),
-            entry["settings"],
+        space.policy("none", entry["classifier"], {}, entry.get("settings")).with_sampler_of(
+            sampled
         )
-        for entry in entries
+        for entry in lacking + learnt
     ]
 
 
-def _turn(space: SearchSpace, sampler: str, settings: Params) -> Policy:
-    classifier = "lightgbm" if "lightgbm" in space.classifiers else space.classifiers[0]
-    # It was learnt on short tables. A long one with rare positives needs the default's penalty.
-    is_known = classifier == "lightgbm" and space.shape.rows <= _LARGE_ROWS
-    own = _portfolio()["baseline"]["settings"] if is_known else {}
-    return space.policy(sampler, classifier, _modest_ratio(space) | settings, own)
-
-
-def _modest_ratio(space: SearchSpace) -> Params:
-    """Oversampling to 1:1 would double a large table."""
-    shape = space.shape
-    is_large = shape.rows > _LARGE_ROWS or shape.cells > _LARGE_CELLS
-    return {"ratio": 3 * shape.minority / shape.majority} if is_large else {}
+def _with_fast_classifier(space: SearchSpace, sampler: str, settings: Params) -> Policy:
+    chosen = [name for name in _FAST_CLASSIFIERS if name in space.classifiers]
+    classifier, shape = (chosen or space.classifiers)[0], space.shape
+    if space.is_large:  # oversampling to 1:1 would double the table
+        settings = {"ratio": 3 * shape.minority / shape.majority} | settings
+    # Boosting diverges on a long table with rare positives, unless its penalty is strong.
+    own = _FAST_SETTINGS | {"reg_lambda": 10 if space.is_large else 3}
+    return space.policy(sampler, classifier, settings, own)

@@ -5,14 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from rarelab.data.dataset import Dataset
+from rarelab.dimensions import MAIN_SETTINGS
 from rarelab.evaluation.metrics import Metric
+from rarelab.scheduling.budget import TimeBudget
+from rarelab.scheduling.costs import slow_samplers
 from rarelab.search.space import SearchSpace
 from rarelab.settings import SearchSettings
 from rarelab.training.folds import FoldSet, Kinds
 from rarelab.training.policy import Policy
 
 SMALL_CELLS = 200_000
-_FEW_POSITIVES, _MANY_POSITIVES = 60, 2_000
+ENOUGH_TO_CALIBRATE = 60
+_VERY_FEW_POSITIVES, _FEW_POSITIVES, _MANY_POSITIVES = 60, 200, 2_000
 _MOST_FRESH_REPEATS = 4
 
 
@@ -34,7 +38,7 @@ class Problem:
         fresh_folds: bool = True,
     ) -> "Problem":
         rare, is_small = np.bincount(data.train.y).min(), data.train.values.size < SMALL_CELLS
-        repeats = settings.repeats or (2 if rare < _FEW_POSITIVES and is_small else 1)
+        repeats = settings.repeats or (2 if rare < _VERY_FEW_POSITIVES and is_small else 1)
         fresh = 0
         if fresh_folds and rare < _MANY_POSITIVES:
             fresh = (_MOST_FRESH_REPEATS if settings.time_budget else 2) if is_small else 1
@@ -50,18 +54,52 @@ class Problem:
     def for_policies(
         cls, data: Dataset, settings: SearchSettings, policies: list[tuple[Policy, float]]
     ) -> "Problem":
-        """With nothing to search: the space only has to know the policies' names."""
+        """Set a problem with nothing to search: its space only has to know the policies' names."""
         names = {
             f"{kind}s": [getattr(p, kind) for p, _ in policies]
             for kind in ("sampler", "classifier")
         }
-        unset = dict.fromkeys(["clusters", "sample_size", "bins", "epsilon"])
+        unset = dict.fromkeys(MAIN_SETTINGS)
         own = names | unset | {"params": {}, "n_trials": len(policies), "score_candidates": "none"}
         return cls.of(data, settings.model_copy(update=own), fresh_folds=False)
+
+    def skip_slow_samplers(self, budget: TimeBudget) -> None:
+        space, limit = self.space, budget.slow_sampler_limit
+        space.skip(
+            slow_samplers(space.samplers, space.kinds, space.shape, self.folds.n_shared, limit)
+        )
 
     @property
     def is_small(self) -> bool:
         return self.data.rows.values.size < SMALL_CELLS
+
+    @property
+    def is_sampled(self) -> bool:
+        """Whether the table is so long that trials see only a sample of its training rows."""
+        return len(self.data.train) < len(self.data.split.train)
+
+    @property
+    def has_few_positives(self) -> bool:
+        return self.data.train.shape().minority < _FEW_POSITIVES
+
+    @property
+    def has_strict_threshold(self) -> bool:
+        """Whether the threshold has to keep a promise to the user."""
+        rule = self.settings
+        return bool(rule.min_recall or rule.min_precision or rule.alert_rate)
+
+    @property
+    def threshold_from_test(self) -> bool:
+        """Whether the test rows set the threshold of the refitted model.
+
+        In time order they are the newest fold, and a refit learns from them anyway. An alert rate
+        needs no labels, and any other rule needs enough positives.
+        """
+        data = self.data
+        if not (self.refits and data.test and len(data.split.held_out)):
+            return False
+        has_enough = self.settings.alert_rate or data.test.y.sum() >= ENOUGH_TO_CALIBRATE
+        return data.splitter.times is not None and bool(has_enough)
 
     @property
     def repeatable(self) -> bool:

@@ -1,251 +1,169 @@
-"""From many trials to a champion, a baseline and a blend.
+"""Stage 3: choose the winner, the blend, the best resampling policy and the baseline.
 
-The top of a long search is partly luck. So the finalists are scored again on fresh folds, and
-among those that PR-AUC cannot tell apart, the one of least log loss wins.
+The top of a long search is partly luck, so the finalists are first scored again on fresh folds.
 """
 
-from collections import deque
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import groupby
-from statistics import fmean
 
 import numpy as np
 
 from rarelab.errors import InputError
 from rarelab.evaluation.metrics import fold_scores
 from rarelab.evaluation.verdict import Difference
-from rarelab.scheduling import tasks
-from rarelab.scheduling.scheduler import Failure, Job, Scheduler
-from rarelab.scheduling.tasks import FoldResult
-from rarelab.search.costs import Costs, fold_seconds
+from rarelab.scheduling.scheduler import Scheduler
+from rarelab.search import choices
+from rarelab.search.final_fit import FinalFit
 from rarelab.search.problem import Problem
-from rarelab.search.trial import History, Trial, ranked
-from rarelab.training.ensemble import HeldOut, choose_blend, log_loss
+from rarelab.search.rescoring import fresh_fold_jobs, rescore
+from rarelab.search.trial import History, Members, Trial, distinct
+from rarelab.training.ensemble import choose_blend, log_loss
 
-_FINALISTS = 5
-_BLEND_POOL = 24
-_MOST_MEMBERS = 8
-_FEW_POSITIVES = 200
-_LEVEL = 0.8
-
-Members = list[tuple[Trial, float]]  # each with its weight
+_FINALISTS = 4
+_MOST_CONTENDERS = 12
+_LIKELY_MEMBERS = 7
 
 
 @dataclass(frozen=True)
 class Selection:
-    """`scores` holds the finalists' metric on all their folds, by trial number."""
+    """`members` is by role: winner, baseline, resampled and blend.
 
-    winner: Trial
-    baseline: Trial | None
-    resampled: Trial | None
-    difference: Difference | None
-    scores: dict[int, list[float]]
+    `difference` is between the trials of `pair`, one with resampling and one without. `scores` has
+    the finalists' metric on all their folds, and `log_losses` their log loss, by trial number.
+    """
+
     members: dict[str, Members]
+    pair: tuple[Trial, Trial] | None = None
+    difference: Difference | None = None
+    baseline_lead: Difference | None = None
+    scores: dict[int, list[float]] = field(default_factory=dict)
     log_losses: dict[int, float] = field(default_factory=dict)
 
-
-class Selector:
-    def __init__(self, problem: Problem, history: History, scheduler: Scheduler) -> None:
-        self._problem, self._history, self._scheduler = problem, history, scheduler
-        self._costs, self._budget, self._folds = Costs(problem), scheduler.budget, problem.folds
-        self._losses: dict[tuple[int, int], float] = {}
-
-    def eligible(self) -> list[Trial]:
-        """Best first. A baseline outside the user's space is for comparison only."""
-        return [t for t in self._history.complete if self._problem.space.allows(t.policy)]
-
-    def essential(self) -> list[Trial]:
-        """The leader, and the best trial on each side of the verdict."""
-        complete = self._history.complete
-        sides = [
-            [t for t in complete if t.policy.sampler == "none"],
-            [t for t in complete if t.policy.resamples],
-        ]
-        return _distinct([trial for group in (self.eligible(), *sides) for trial in group[:1]])
-
-    def varied(self) -> list[Trial]:
-        """Each classifier's best, and then the rest."""
-        eligible = self.eligible()
-        bests = {trial.policy.classifier: trial for trial in reversed(eligible)}
-        return _distinct([t for t in eligible if bests[t.policy.classifier] is t] + eligible)
-
-    def seconds_wanted(self) -> float:
-        """For the whole phase."""
-        unscored = [t for t in self.essential() if t.number not in self._history.held_out]
-        again = sum(trial.outcome.seconds for trial in unscored) / self._scheduler.slots
-        is_few = self._problem.data.train.y.sum() < _FEW_POSITIVES
-        share = self._budget.share("select with few positives" if is_few else "select")
-        one_repeat = self._repeat_seconds(self._finalists(share))
-        repeats = len(self._fresh_repeats())
-        return again + (min(repeats, share // one_repeat) * one_repeat if one_repeat else 0)
-
-    def select(self, final_seconds: float) -> Selection:
-        """`final_seconds` is what all workers together will have for the blend's members."""
-        if not self.eligible():
-            raise InputError(self._why_no_winner())
-        history, metric = self._history, self._problem.metric.name
-        wanted = self.essential() + (
-            [] if self._budget.is_limited else self.varied()[:_MOST_MEMBERS]
-        )
-        unscored = [trial for trial in _distinct(wanted) if trial.number not in history.held_out]
-        self._score(unscored, list(self._folds.shared), fresh=False)
-        contenders = [trial for trial in history.complete if trial.number in history.held_out]
-        scores = {trial.number: trial.outcome.per_fold(metric) for trial in contenders}
-        finalists = [t for t in self._finalists(self._budget.left("select")) if t in contenders]
-        for indices in self._fresh_repeats() if finalists else []:
-            if self._repeat_seconds(finalists) > 1.2 * self._budget.left("select"):
-                break
-            if not self._score(finalists, indices, fresh=True):
-                break
-            contenders = finalists
-            for trial in finalists:
-                scores[trial.number] += self._metric_on(trial, indices)
-        contenders.sort(key=lambda trial: -fmean(scores[trial.number]))
-        return self._selection(
-            contenders, {t.number: scores[t.number] for t in contenders}, final_seconds
-        )
-
-    def _selection(
-        self, contenders: list[Trial], scores: dict[int, list[float]], seconds: float
-    ) -> Selection:
-        allowed = [trial for trial in contenders if self._problem.space.allows(trial.policy)]
-        if not allowed:
-            raise InputError("The best trial could not be fitted again. Raise --time-budget.")
-        losses = {t.number: self._log_loss(t, len(scores[t.number])) for t in contenders}
-        level = [t for t in allowed if self._is_level(scores[t.number], scores[allowed[0].number])]
-        winner = min(level, key=lambda trial: losses[trial.number], default=allowed[0])
-        baseline = next((trial for trial in contenders if trial.policy.sampler == "none"), None)
-        resampled = next((trial for trial in contenders if trial.policy.resamples), None)
-        difference = None
-        if baseline and resampled:
-            sides = scores[resampled.number], scores[baseline.number]
-            difference = Difference.paired(*sides, self._folds.held_out_ratio)
-        tested = winner if winner.policy.sampler == "none" else baseline
-        members = {"winner": [(winner, 1.0)]} | ({"baseline": [(tested, 1.0)]} if tested else {})
-        if self._problem.settings.blend:
-            spent = self._costs.tested(tested) if tested and tested is not winner else 0
-            members["blend"] = self._blend(winner, seconds - spent)
-        pruned = (
-            t for t in ranked(self._history.trials, self._history.metric) if t.policy.resamples
-        )
-        return Selection(
-            winner, baseline, resampled or next(pruned, None), difference, scores, members, losses
-        )
-
-    def _is_level(self, scores: list[float], best: list[float]) -> bool:
-        """PR-AUC hangs on the few highest-ranked rows. Other metrics decide alone."""
-        if self._history.metric != "pr_auc":
-            return False
-        return Difference.paired(scores, best, self._folds.held_out_ratio, _LEVEL).high >= 0
-
-    def _log_loss(self, trial: Trial, count: int) -> float:
-        """On its first `count` folds, once calibrated."""
-        if (key := (trial.number, count)) not in self._losses:
-            splits = self._folds.splits[:count]
-            held_out = HeldOut.of(self._folds.rows, [split.held_out for split in splits])
-            probability = held_out.calibrated(
-                np.hstack(self._history.held_out[trial.number][:count])
-            )[1]
-            self._losses[key] = log_loss(held_out.rows, probability)
-        return self._losses[key]
-
-    def _fresh_repeats(self) -> list[list[int]]:
-        by_repeat = groupby(self._folds.fresh, lambda index: self._folds.splits[index].repeat)
-        return [list(indices) for _, indices in by_repeat]
-
-    def _repeat_seconds(self, trials: list[Trial]) -> float:
-        folds = len(next(iter(self._fresh_repeats()), []))
-        return folds * sum(map(fold_seconds, trials)) / self._scheduler.slots
-
-    def _finalists(self, seconds: float) -> list[Trial]:
-        """As many as one more repeat has time for; none if that leaves out an essential one."""
-        essential = self.essential()
-        scored = [trial for trial in self.eligible() if trial.number in self._history.held_out]
-        steadiest = sorted(scored, key=lambda t: self._log_loss(t, self._folds.n_shared))
-        essential = _distinct(essential + steadiest[:1])
-        finalists = _distinct(essential + steadiest[:2] + self.eligible())[:_FINALISTS]
-        while finalists and self._repeat_seconds(finalists) > seconds:
-            finalists.pop()
-        return finalists if len(finalists) >= max(len(essential), 2) else []
-
-    def _score(self, trials: list[Trial], indices: list[int], fresh: bool) -> bool:
-        """Add held-out probabilities. On `fresh` folds the rounds are fixed, so that those rows
-        choose nothing, and either every trial gets them or none does."""
-        results: dict[tuple[int, int], FoldResult | Failure] = {}
-
-        def seconds() -> float:
-            return self._budget.left("select") + self._budget.share("late") if fresh else np.inf
-
-        jobs = deque(
-            Job(
-                tasks.score_fold,
-                (
-                    trial.policy,
-                    index,
-                    trial.outcome.rounds if fresh or trial.outcome.reason else None,
-                    "none",
-                ),
-                partial(results.__setitem__, (trial.number, index)),
-                seconds,
-            )
-            for trial in trials
-            for index in indices
-        )
-        self._scheduler.run_queue(jobs)
-        good = {
-            k: v.probability
-            for k, v in results.items()
-            if isinstance(v, FoldResult) and not v.cut_short
-        }
-        is_whole = len(good) == len(results)
-        for trial in trials if is_whole or not fresh else []:
-            if all((trial.number, index) in good for index in indices):
-                own = self._history.held_out.setdefault(trial.number, [])
-                own += [good[trial.number, index] for index in indices]
-        return is_whole
-
-    def _metric_on(self, trial: Trial, indices: list[int]) -> list[float]:
-        rows = [self._folds.held_out[index] for index in indices]
-        own = [self._history.held_out[trial.number][index] for index in indices]
-        found = fold_scores(rows, own, [0] * len(indices), self._problem.metric)
-        return [fold[self._problem.metric.name] for fold in found]
-
-    def _blend(self, winner: Trial, seconds: float) -> Members:
-        """Over every complete trial, short of the worst in a long search."""
-        folds, probabilities = self._folds, self._history.held_out
-        pool = [t for t in _distinct([winner, *self.varied()]) if t.number in probabilities][
-            :_BLEND_POOL
-        ]
-        if len(pool) == 1:
-            return [(winner, 1.0)]
-        held_out = HeldOut.of(folds.rows, [folds.splits[index].held_out for index in folds.shared])
-        scores = [
-            held_out.calibrated(np.hstack(probabilities[t.number][: folds.n_shared]))[1]
-            for t in pool
-        ]
-        costs = np.array(
-            [0, *(self._costs.tested(t) + self._costs.registered(t) for t in pool[1:])]
-        )
-        spare = seconds - self._costs.tested(winner) - self._costs.registered(winner)
-
-        def affordable(members: np.ndarray) -> bool:
-            return members.sum() <= _MOST_MEMBERS and costs @ members <= max(spare, 0)
-
-        weights = choose_blend(held_out, np.array(scores), self._problem.metric, affordable)
-        return [
-            (trial, float(weight)) for trial, weight in zip(pool, weights, strict=True) if weight
-        ]
-
-    def _why_no_winner(self) -> str:
-        unfinished = [t for t in self._history.trials if t.outcome.state != "complete"]
-        causes = sorted({f"{trial.policy.name}: {trial.outcome.reason}" for trial in unfinished})
-        listed = "".join(f"\n  {cause}" for cause in causes[:10])
-        return (
-            f"No trial of the chosen samplers finished, so nothing is registered.{listed}\n"
-            "Choose other --samplers or --classifiers, or raise --time-budget."
-        )
+    @property
+    def winner(self) -> Trial:
+        return self.members["winner"][0][0]
 
 
-def _distinct(trials: list[Trial]) -> list[Trial]:
-    return list({trial.number: trial for trial in trials}.values())
+def select(
+    problem: Problem, history: History, scheduler: Scheduler, final_fit: FinalFit
+) -> Selection:
+    """Score the finalists on fresh folds, and choose the trials for each role."""
+    rivals = _rivals_by_role(problem, history)
+    if "winner" not in rivals:
+        raise InputError(_why_no_winner(history))
+    evidence, pool = _Evidence(problem, history), choices.blend_pool(rivals["winner"])
+    pair = choices.verdict_pair(history.with_probabilities)
+
+    reserve_later_stages(problem, history, scheduler, final_fit)
+    scheduler.begin("selection")
+    by_log_loss = sorted(pool, key=evidence.log_loss)
+    finalists = distinct([pool[0], *by_log_loss[:2], *rivals["winner"]])[:_FINALISTS]
+    others = [*(pair or []), *rivals.get("resampled", [])[:1]]
+    rescore(history, scheduler, fresh_fold_jobs(problem, scheduler, finalists, others))
+
+    scheduler.begin("final fit")
+    winner = evidence.best_of(rivals["winner"])
+    chosen = {
+        role: winner if winner in own else evidence.best_of(own) for role, own in rivals.items()
+    }
+    members = {role: [(trial, 1.0)] for role, trial in chosen.items()}
+    if problem.settings.blend:
+        members["blend"] = evidence.blend(pool)
+        affordable = final_fit.affordable_members(members)
+        if len(affordable) < len(members["blend"]):
+            members["blend"] = evidence.blend(distinct([winner, *affordable]))
+    baseline, contenders = chosen.get("baseline"), evidence.contenders(rivals["winner"])
+    return Selection(
+        members,
+        pair,
+        evidence.difference(*pair) if pair else None,
+        evidence.difference(baseline, winner) if baseline else None,
+        {trial.number: evidence.scores(trial) for trial in contenders},
+        {trial.number: evidence.log_loss(trial) for trial in contenders},
+    )
+
+
+def reserve_later_stages(
+    problem: Problem, history: History, scheduler: Scheduler, final_fit: FinalFit
+) -> None:
+    """Keep time for the selection and the final fit, as they would be if the trials ended now."""
+    rivals = _rivals_by_role(problem, history)
+    if not scheduler.budget.is_limited or "winner" not in rivals:
+        return
+    pair = list(choices.verdict_pair(history.with_probabilities) or [])
+    finalists = rivals["winner"][:_FINALISTS]
+    scheduler.reserve("selection", fresh_fold_jobs(problem, scheduler, finalists, pair))
+    likely = {role: trials[:1] for role, trials in rivals.items()}
+    if problem.settings.blend:
+        likely["blend"] = choices.blend_pool(rivals["winner"])[:_LIKELY_MEMBERS]
+    final_fit.reserve({role: [(t, 1.0) for t in trials] for role, trials in likely.items()})
+
+
+def _rivals_by_role(problem: Problem, history: History) -> dict[str, list[Trial]]:
+    """List who may take each role, best first. A baseline outside the user's space cannot win."""
+    trials = history.with_probabilities
+    allowed = [trial for trial in trials if problem.space.allows(trial.policy)]
+    rivals = {
+        "winner": allowed,
+        "baseline": [trial for trial in trials if trial.policy.sampler == "none"],
+        "resampled": [trial for trial in allowed if trial.policy.resamples],
+    }
+    return {role: own for role, own in rivals.items() if own}
+
+
+class _Evidence:
+    """What the held-out probabilities say of each trial, on all the folds that it has."""
+
+    def __init__(self, problem: Problem, history: History) -> None:
+        self._folds, self._metric, self._held_out = problem.folds, problem.metric, history.held_out
+        self._calibrations: dict[tuple[int, int], np.ndarray] = {}
+
+    def scores(self, trial: Trial) -> list[float]:
+        own, name = self._held_out[trial.number], self._metric.name
+        fresh = slice(self._folds.n_shared, len(own))
+        repeats = [split.repeat for split in self._folds.splits[fresh]]
+        found = fold_scores(self._folds.held_out[fresh], own[fresh], repeats, self._metric)
+        return trial.outcome.per_fold(name) + [fold[name] for fold in found]
+
+    def log_loss(self, trial: Trial) -> float:
+        count = len(self._held_out[trial.number])
+        return log_loss(self._folds.end_to_end(count).rows, self._calibrated(trial, count))
+
+    def difference(self, trial: Trial, other: Trial) -> Difference:
+        own, theirs = self.scores(trial), self.scores(other)
+        return Difference.paired(own[: len(theirs)], theirs, self._folds.held_out_ratio)
+
+    def contenders(self, best_first: list[Trial]) -> list[Trial]:
+        """Keep the trials that have the most folds: the finalists, if any had fresh ones."""
+        most = max(len(self._held_out[trial.number]) for trial in best_first)
+        return [t for t in best_first if len(self._held_out[t.number]) == most][:_MOST_CONTENDERS]
+
+    def best_of(self, best_first: list[Trial]) -> Trial:
+        trials = self.contenders(best_first)
+        scores, losses = [self.scores(t) for t in trials], [self.log_loss(t) for t in trials]
+        ratio = self._folds.held_out_ratio
+        return trials[choices.choose_winner(scores, losses, self._metric.name, ratio)]
+
+    def blend(self, pool: list[Trial]) -> Members:
+        """Weigh the trials on the shared folds. Returns those with a weight, the heaviest first."""
+        count = self._folds.n_shared
+        probabilities = np.array([self._calibrated(trial, count) for trial in pool])
+        scores = np.array([trial.outcome.per_fold(self._metric.name) for trial in pool])
+        weights = choose_blend(self._folds.end_to_end(count), probabilities, scores)
+        heaviest_first = np.argsort(-weights, kind="stable")
+        return [(pool[place], float(weights[place])) for place in heaviest_first if weights[place]]
+
+    def _calibrated(self, trial: Trial, count: int) -> np.ndarray:
+        if (key := (trial.number, count)) not in self._calibrations:
+            scores = np.hstack(self._held_out[trial.number][:count])
+            self._calibrations[key] = self._folds.end_to_end(count).calibrated(scores)[1]
+        return self._calibrations[key]
+
+
+def _why_no_winner(history: History) -> str:
+    unfinished = [trial for trial in history.trials if trial.outcome.state != "complete"]
+    causes = sorted({f"{trial.policy.name}: {trial.outcome.reason}" for trial in unfinished})
+    listed = "".join(f"\n  {cause}" for cause in causes[:10])
+    return (
+        f"No trial of the chosen samplers finished, so nothing is registered.{listed}\n"
+        "Choose other --samplers or --classifiers, or raise --time-budget."
+    )

@@ -11,6 +11,9 @@ from rarelab.settings import SpaceSettings, flag
 from rarelab.training.folds import Kinds
 from rarelab.training.policy import Policy
 
+_LARGE_ROWS, _LARGE_CELLS = 20_000, 2_000_000
+_ADVICE = "Raise --time-budget, or add samplers."
+
 
 @dataclass
 class SearchSpace:
@@ -90,7 +93,7 @@ class SearchSpace:
         ]
 
     def fingerprint(self, settings: SpaceSettings) -> dict[str, Any]:
-        """What the user chose, by the names of its options."""
+        """Return what the user chose, by the names of its options."""
         narrowed = {flag(name): getattr(settings, name) for name in (*MAIN_SETTINGS, "params")}
         return {
             "--samplers": sorted(self.samplers),
@@ -98,19 +101,18 @@ class SearchSpace:
             **narrowed,
         }
 
-    def skip_slow_samplers(
-        self, folds: int, seconds: float, advice: str = "Raise --time-budget, or add samplers."
-    ) -> None:
-        for name in list(self.samplers):
-            if (needed := folds * self.kinds.samplers[name].seconds(self.shape)) > max(seconds, 2):
-                self.samplers.remove(name)
-                self.skipped[name] = (
-                    f"its neighbour search over {self.shape.rows:,} rows needs about "
-                    f"{needed:,.0f} s, and one trial has {seconds:,.0f} s"
-                )
+    @property
+    def is_large(self) -> bool:
+        """Whether fitting on a subset of the rows saves enough to matter."""
+        return self.shape.rows > _LARGE_ROWS or self.shape.cells > _LARGE_CELLS
+
+    def skip(self, reasons: dict[str, str], advice: str = _ADVICE) -> None:
+        """Leave out the named samplers, for the given reasons."""
+        self.skipped |= reasons
+        self.samplers = [name for name in self.samplers if name not in reasons]
         if not self.samplers:
-            reasons = "; ".join(f"{name}: {reason}" for name, reason in self.skipped.items())
-            raise InputError(f"No sampler fits ({reasons}). {advice}")
+            listed = "; ".join(f"{name}: {reason}" for name, reason in self.skipped.items())
+            raise InputError(f"No sampler fits ({listed}). {advice}")
 
     def policy(
         self,
@@ -119,7 +121,7 @@ class SearchSpace:
         sampler_settings: Params | None = None,
         classifier_settings: Params | None = None,
     ) -> Policy:
-        """The defaults, except for the given settings, as far as the space allows them."""
+        """Return the defaults, except for the given settings, as far as the space allows them."""
 
         def params(owner: str, settings: Params) -> Params:
             return {
@@ -146,7 +148,7 @@ class SearchSpace:
         }
 
     def idle_settings(self) -> list[Notice]:
-        """Sizes that the user fixed where the sampler then has nothing to do."""
+        """Warn of sizes that the user fixed, where the sampler then has nothing to do."""
         shape, faults = self.shape, {}
         for name in self.samplers:
             values = {k: v.values_to_compare() for k, v in self.spaces[name].items()}

@@ -4,41 +4,51 @@ A trial is stored once, whole, when it ends. A search that is killed therefore l
 half-written trial behind.
 """
 
-import copy
 import uuid
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
+from datetime import datetime
+from itertools import accumulate, count
 from typing import Any
 
 import filelock
 import optuna
 from optuna.distributions import BaseDistribution, CategoricalDistribution
-from optuna.trial import FrozenTrial
+from optuna.trial import TrialState
 from sqlalchemy.exc import SQLAlchemyError
 
 from rarelab.classifiers import CLASSIFIERS
+from rarelab.dimensions import Params
 from rarelab.errors import InputError, StoreError, first_line, redact
 from rarelab.files import machine_lock
 from rarelab.samplers.table import SAMPLERS
-from rarelab.search.study import quiet_optuna
+from rarelab.search.problem import Problem
+from rarelab.search.study import distribution, quiet_optuna
 from rarelab.search.trial import FORMAT_VERSION, Trial
 
 _TABLES: dict[str, dict[str, Any]] = {"sampler": SAMPLERS, "classifier": CLASSIFIERS}
+_STATES = {"complete": TrialState.COMPLETE, "pruned": TrialState.PRUNED}
 _ADVICE = "choose another --study-name"
+Distributions = dict[str, BaseDistribution]
 
 
 class StoredStudy:
-    def __init__(self, study: optuna.Study, url: str) -> None:
-        self._study, self._url, self.name = study, url, study.study_name
+    """The study NAME is the record of all trials, and has the score as its one objective.
+
+    NAME-samplers repeats the sampler search with both of its objectives, for Optuna's plots.
+    """
+
+    def __init__(self, study: optuna.Study, storage: optuna.storages.RDBStorage, url: str) -> None:
+        self._study, self._storage, self._url, self.name = study, storage, url, study.study_name
         self.header: dict[str, Any] = study.user_attrs["rarelab"]
         self.id: str = self.header["id"]
         stored = study.get_trials(deepcopy=False)
         self.earlier = [Trial.from_json(trial.user_attrs["rarelab"]) for trial in stored]
         self._known = {name: each for trial in stored for name, each in trial.distributions.items()}
 
-    def begin(self, fingerprint: dict[str, Any]) -> None:
-        """`fingerprint` names everything that must not change while a study goes on."""
+    def begin(self, problem: Problem, fingerprint: dict[str, Any]) -> None:
+        """Start or resume. `fingerprint` names all that must not change while a study goes on."""
         if "the table" not in self.header:
             with _guarded(self._url):
                 self._study.set_user_attr("rarelab", self.header | fingerprint)
@@ -50,6 +60,9 @@ class StoredStudy:
                 f"The study {self.name!r} cannot be resumed, because something has changed "
                 f"({details}). Change it back, or {_ADVICE}."
             )
+        self._problem = problem
+        with quiet_optuna(), _guarded(self._url):
+            self._open_sampler_study()
 
     def _is_as_stored(self, name: str, value: Any) -> bool:
         """The default samplers and classifiers, and "all", may have grown since."""
@@ -59,32 +72,86 @@ class StoredStudy:
         existed = getattr(self._known.get(kind), "choices", then or [])
         return then == [each for each in value if each in existed]
 
-    def add(self, trial: Trial, frozen: FrozenTrial) -> None:
-        params = frozen.params | {"sampler": trial.policy.sampler}
-        wanted = frozen.distributions | {
-            k: CategoricalDistribution([*v]) for k, v in _TABLES.items()
-        }
-        places = {self._place(name, value, wanted[name]): value for name, value in params.items()}
-        stored = copy.copy(frozen)
-        stored.params = {name: value for (name, _), value in places.items()}
-        stored.distributions = dict(places.keys())
-        stored.user_attrs, stored.system_attrs = {"rarelab": trial.as_json()}, {}
+    def add(self, trial: Trial) -> None:
+        metric, outcome = self._problem.metric.name, trial.outcome
+        dimensions = self._problem.space.dimensions(trial.policy)
+        ranges = {name: distribution(dimension) for name, dimension in dimensions.items()}
+        ranges |= {name: CategoricalDistribution(list(table)) for name, table in _TABLES.items()}
+        params, ranges = _placed(trial.policy.qualified_params, ranges, self._known)
+        totals = accumulate(outcome.per_fold(metric))
+        frozen = optuna.create_trial(
+            state=_STATES.get(outcome.state, TrialState.FAIL),
+            value=outcome.metrics[metric] if outcome.state in _STATES else None,
+            params=params,
+            distributions=ranges,
+            user_attrs={"rarelab": trial.as_json()},
+            intermediate_values={step: total / (step + 1) for step, total in enumerate(totals)},
+        )
+        frozen.datetime_start = datetime.fromtimestamp(trial.finished_at - outcome.seconds)
         with _guarded(self._url):
-            self._study.add_trial(stored)
+            self._study.add_trial(frozen)
+            self._add_to_sampler_study(trial)
 
-    def _place(
-        self, name: str, value: Any, wanted: BaseDistribution
-    ) -> tuple[str, BaseDistribution]:
-        """Optuna refuses new choices, or a new scale, under an old name. Those go under NAME#2."""
+    def _open_sampler_study(self) -> None:
+        name = f"{self.name}-samplers"
+        study = optuna.create_study(
+            storage=self._storage,
+            study_name=name,
+            directions=["maximize", "minimize"],
+            load_if_exists=True,
+        )
+        stored = study.get_trials(deepcopy=False)
+        if (stored or study.user_attrs) and study.user_attrs.get("rarelab_study_id") != self.id:
+            raise InputError(f"The study {name!r} is not this search's: delete it, or {_ADVICE}.")
+        study.set_user_attr("rarelab_study_id", self.id)
+        with warnings.catch_warnings(action="ignore"):  # Optuna calls this experimental
+            study.set_metric_names([self._problem.metric.name, "rows"])
+        self._sampler_study = study
+        self._known_to_samplers = {k: v for trial in stored for k, v in trial.distributions.items()}
+        present = {trial.user_attrs["trial"] for trial in stored}
+        for trial in self.earlier:  # a search may have been killed between its two writes
+            if trial.number not in present:
+                self._add_to_sampler_study(trial)
+
+    def _add_to_sampler_study(self, trial: Trial) -> None:
+        """Samplers share their settings' names here, so that one axis shows them all."""
+        if trial.stage != "samplers" or trial.outcome.state != "complete":
+            return
+        policy, space = trial.policy, self._problem.space.spaces[trial.policy.sampler]
+        ranges = {name: distribution(each) for name, each in space.items() if not each.is_fixed}
+        settings = {name: value for name, value in policy.sampler_params.items() if name in ranges}
+        ranges["sampler"] = CategoricalDistribution(list(SAMPLERS))
+        settings["sampler"] = policy.sampler
+        params, ranges = _placed(settings, ranges, self._known_to_samplers)
+        frozen = optuna.create_trial(
+            values=[trial.outcome.metrics[self._problem.metric.name], trial.rows_kept],
+            params=params,
+            distributions=ranges,
+            user_attrs={"trial": trial.number},
+        )
+        self._sampler_study.add_trial(frozen)
+
+
+def _placed(
+    params: Params, wanted: Distributions, known: Distributions
+) -> tuple[Params, Distributions]:
+    """Name the params for storing, and add any new names to `known`.
+
+    Optuna refuses new choices, or a new scale, under an old name. Those go under NAME#2.
+    """
+    placed, ranges = {}, {}
+    for name, value in params.items():
         for number in count(1):
             numbered = name if number == 1 else f"{name}#{number}"
-            known = self._known.setdefault(numbered, wanted)
-            if isinstance(known, CategoricalDistribution):
-                if value in known.choices:
-                    return numbered, known
-            elif type(known) is type(wanted) and vars(known)["log"] == vars(wanted)["log"]:
-                return numbered, wanted
-        raise AssertionError
+            old, new = known.setdefault(numbered, wanted[name]), wanted[name]
+            if isinstance(old, CategoricalDistribution):
+                suits, new = value in old.choices, old
+            else:
+                suits = type(old) is type(new) and vars(old)["log"] == vars(new)["log"]
+            if suits:
+                placed[numbered], ranges[numbered] = value, new
+                break
+    return placed, ranges
 
 
 @contextmanager
@@ -96,7 +163,7 @@ def open_study(url: str, name: str) -> Iterator[StoredStudy]:
             storage=storage, study_name=name, direction="maximize", load_if_exists=True
         )
         header = study.user_attrs.get("rarelab")
-        if header is None and not study.get_trials(deepcopy=False):
+        if not study.user_attrs and not study.get_trials(deepcopy=False):
             header = {"format_version": FORMAT_VERSION, "id": uuid.uuid4().hex}
             study.set_user_attr("rarelab", header)
         elif header is None or header["format_version"] > FORMAT_VERSION:
@@ -104,7 +171,7 @@ def open_study(url: str, name: str) -> Iterator[StoredStudy]:
     try:
         with machine_lock(header["id"]).acquire(blocking=False):
             with _guarded(url):
-                opened = StoredStudy(study, url)
+                opened = StoredStudy(study, storage, url)
             yield opened
     except filelock.Timeout:
         raise InputError(

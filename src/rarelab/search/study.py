@@ -1,22 +1,22 @@
-"""The running Optuna study. It lives in memory, so that no worker waits for a database."""
+"""Optuna's proposals. The study lives in memory, so that no worker waits for a database."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import accumulate
+from dataclasses import replace
 from typing import Any
 
 import optuna
 from optuna import distributions
-from optuna.trial import FrozenTrial, TrialState
+from optuna.trial import TrialState
 
-from rarelab.dimensions import Choice, Dimension
-from rarelab.search.pruning import FoldPruner
-from rarelab.search.space import SearchSpace
-from rarelab.search.trial import Outcome, Trial
+from rarelab.dimensions import Choice, Dimension, Params
+from rarelab.search.problem import Problem
+from rarelab.search.trial import Trial
 from rarelab.training.policy import Policy
 
-_STATES = {"complete": TrialState.COMPLETE, "pruned": TrialState.PRUNED}
-_LARGE_ROWS = 20_000
+_ATTEMPTS = 12
+# Until a study has so many trials, Optuna proposes at random, which spreads every setting.
+_RANDOM_TRIALS = {"samplers": 24, "models": 6}
 
 
 @contextmanager
@@ -29,75 +29,73 @@ def quiet_optuna() -> Iterator[None]:
         optuna.logging.set_verbosity(before)
 
 
-def pruning_metric(metric: str) -> str:
-    """F1 on one fold hangs on a threshold that the other folds have yet to give."""
-    return "pr_auc" if metric == "f1" else metric
-
-
 class Study:
-    def __init__(self, space: SearchSpace, metric: str, seed: int, earlier: list[Trial]) -> None:
-        self._space, self._metric = space, metric
-        self._pruner = FoldPruner(1 if space.shape.rows > _LARGE_ROWS else 2)
-        seed = (seed + len(earlier)) % 2**31  # a resumed study must not repeat itself
-        sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=6, constant_liar=False)
-        self._study = optuna.create_study(
-            direction="maximize", sampler=sampler, pruner=self._pruner
+    """Proposes variations of some `bases`: other samplers, or else other classifiers.
+
+    The study of samplers has two objectives, a high score and few rows. That of models has the
+    score alone, and chooses among the bases' samplers without changing their settings.
+    """
+
+    def __init__(self, problem: Problem, stage: str, bases: list[Policy], earlier: int) -> None:
+        self._space, self._metric, self._stage = problem.space, problem.metric.name, stage
+        self._bases = {policy.sampler: policy for policy in bases}
+        self._known: set[int] = set()
+        seed = (problem.settings.seed + earlier) % 2**31  # a resumed study must not repeat itself
+        sampler = optuna.samplers.TPESampler(
+            seed=seed, n_startup_trials=_RANDOM_TRIALS[stage], constant_liar=False
         )
-        for trial in earlier:
-            self._recall(trial)
+        directions: Any = ["maximize", "minimize"] if stage == "samplers" else ["maximize"]
+        self._study = optuna.create_study(directions=directions, sampler=sampler)
 
-    def ask(self, wanted: Policy | None = None) -> tuple[optuna.Trial, Policy]:
-        """A trial of the `wanted` policy, or else of the one that TPE proposes."""
-        if wanted:
-            self._study.enqueue_trial(self._params(wanted))
-        trial, space = self._study.ask(), self._space
-        if wanted and wanted.sampler not in space.samplers:
-            sampler = wanted.sampler
-        else:
-            sampler = trial.suggest_categorical("sampler", space.samplers)
-        classifier = trial.suggest_categorical("classifier", space.classifiers)
-        own = [
-            {k: _suggest(trial, f"{owner}.{k}", v) for k, v in space.spaces[owner].items()}
-            for owner in (sampler, classifier)
-        ]
-        return trial, wanted or Policy(sampler, classifier, *own)
+    def propose(
+        self, trials: list[Trial], accepts: Callable[[Policy], bool], sampler: str | None = None
+    ) -> Policy | None:
+        """Learn from `trials`, and return an accepted policy, of the given `sampler` if any."""
+        for trial in trials:
+            if trial.stage == self._stage and trial.number not in self._known:
+                self._learn(trial)
+        for _ in range(_ATTEMPTS):
+            if sampler:
+                self._study.enqueue_trial({"sampler": sampler})
+            asked = self._study.ask()
+            if accepts(policy := self._suggest_policy(asked)):
+                self._study.tell(asked, state=TrialState.FAIL)  # ignored: `_learn` will add it
+                return policy
+            self._study.tell(asked, state=TrialState.PRUNED)  # ranked last, so TPE looks elsewhere
+        return None
 
-    def decline(self, trial: optuna.Trial) -> None:
-        """A proposal that is not run. TPE ranks it last, and so looks elsewhere."""
-        self._study.tell(trial, state=TrialState.PRUNED)
+    def _suggest_policy(self, asked: optuna.Trial) -> Policy:
+        base = self._bases[asked.suggest_categorical("sampler", list(self._bases))]
+        if self._stage == "samplers":
+            return replace(base, sampler_params=self._suggest_settings(asked, base.sampler))
+        classifier = asked.suggest_categorical("classifier", self._space.classifiers)
+        settings = self._suggest_settings(asked, classifier)
+        return replace(base, classifier=classifier, classifier_params=settings)
 
-    def lead(self, trial: optuna.Trial) -> float:
-        found = self._pruner.lead(self._study, self._study.get_trials(False)[trial.number])
-        return found[0] if found else 0.0
+    def _suggest_settings(self, asked: optuna.Trial, owner: str) -> Params:
+        space = self._space.spaces[owner]
+        return {name: _suggest(asked, f"{owner}.{name}", each) for name, each in space.items()}
 
-    def tell(self, trial: optuna.Trial, outcome: Outcome) -> FrozenTrial:
-        value = outcome.metrics[self._metric] if outcome.state == "complete" else None
-        return self._study.tell(trial, value, _STATES.get(outcome.state, TrialState.FAIL))
-
-    def _params(self, policy: Policy) -> dict[str, Any]:
-        """Those that lie in the space. A policy of another table or release may have others."""
-        params: dict[str, Any] = {"sampler": policy.sampler, "classifier": policy.classifier}
-        params |= {f"{policy.sampler}.{k}": v for k, v in policy.sampler_params.items()}
-        params |= {f"{policy.classifier}.{k}": v for k, v in policy.classifier_params.items()}
-        known = self._space.dimensions(policy)
-        return {k: v for k, v in params.items() if k in known and known[k].nearest(v) == v}
-
-    def _recall(self, trial: Trial) -> None:
-        if trial.outcome.state not in _STATES:
-            return
-        dimensions, params = self._space.dimensions(trial.policy), self._params(trial.policy)
-        totals = accumulate(trial.outcome.per_fold(pruning_metric(self._metric)))
-        recalled = optuna.trial.create_trial(
-            state=_STATES[trial.outcome.state],
-            value=trial.outcome.metrics[self._metric],
-            params=params,
-            distributions={name: _distribution(dimensions[name]) for name in params},
-            intermediate_values={step: total / (step + 1) for step, total in enumerate(totals)},
+    def _learn(self, trial: Trial) -> None:
+        self._known.add(trial.number)
+        searched = self._space.dimensions(trial.policy) | {"sampler": Choice(tuple(self._bases))}
+        # A policy of another release may have settings that lie outside today's space.
+        params = {
+            name: value
+            for name, value in trial.policy.qualified_params.items()
+            if name in searched and searched[name].nearest(value) == value
+        }
+        state, values = TrialState.PRUNED, None
+        if trial.outcome.state == "complete":
+            objectives = [trial.outcome.metrics[self._metric], trial.rows_kept]
+            state, values = TrialState.COMPLETE, objectives[: len(self._study.directions)]
+        ranges = {name: distribution(searched[name]) for name in params}
+        self._study.add_trial(
+            optuna.create_trial(state=state, values=values, params=params, distributions=ranges)
         )
-        self._study.add_trial(recalled)
 
 
-def _distribution(dimension: Dimension) -> distributions.BaseDistribution:
+def distribution(dimension: Dimension) -> distributions.BaseDistribution:
     if isinstance(dimension, Choice):
         return distributions.CategoricalDistribution(dimension.options)
     if dimension.whole:

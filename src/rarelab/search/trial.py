@@ -6,11 +6,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from rarelab.evaluation.candidates import Candidate
+from rarelab.evaluation.candidates import QUICK_CLASSIFIER, Candidate
 from rarelab.training.policy import Policy
 
 FORMAT_VERSION = 2
 TrialState = Literal["complete", "pruned", "failed", "stopped"]
+Proposer = Literal["portfolio", "optuna"]
+CUT_SHORT = "its training was cut short by the time budget"
 
 
 @dataclass(frozen=True)
@@ -41,12 +43,23 @@ class Outcome:
         return means | {f"first_fold_{k}": v for k, v in self.first_fold.items()} | self.subset
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trial:
+    """`stage` is "samplers" or "models". Formats 1 and 2 stored neither it nor `proposed_by`."""
+
     number: int
     policy: Policy
     outcome: Outcome
     finished_at: float
+    stage: str = ""
+    proposed_by: str = ""
+
+    @property
+    def rows_kept(self) -> float:
+        """The rows that one fold's classifier learns from, over all of the sampler's draws."""
+        return fmean(self.outcome.per_fold("train_rows")) * self.policy.sampler_params.get(
+            "draws", 1
+        )
 
     @property
     def name(self) -> str:
@@ -65,17 +78,25 @@ class Trial:
         for first in values["folds"][:1]:
             values.setdefault("first_fold", {name: first[name] for name in ("pr_auc", "roc_auc")})
         policy = Policy(**stored["policy"])
-        return cls(stored["number"], policy, Outcome(**values), stored["finished_at"])
+        origin = {name: stored.get(name, "") for name in ("stage", "proposed_by")}
+        return cls(stored["number"], policy, Outcome(**values), stored["finished_at"], **origin)
+
+
+Members = list[tuple[Trial, float]]  # a model's trials, each with its weight
+
+
+def distinct(trials: list[Trial]) -> list[Trial]:
+    return list(dict.fromkeys(trials))
 
 
 def ranked(trials: list[Trial], metric: str) -> list[Trial]:
-    """Complete trials by their mean, and then pruned ones by the fold that all of them have."""
+    """Order complete trials by their mean, and then pruned ones by the fold that all have."""
 
-    def standing(trial: Trial) -> tuple[bool, float]:
+    def sort_key(trial: Trial) -> tuple[bool, float]:
         scores, is_partial = trial.outcome.per_fold(metric), trial.outcome.state != "complete"
         return is_partial, -(scores[0] if is_partial else fmean(scores))
 
-    return sorted((trial for trial in trials if trial.outcome.folds), key=standing)
+    return sorted((trial for trial in trials if trial.outcome.folds), key=sort_key)
 
 
 @dataclass
@@ -93,6 +114,19 @@ class History:
     def complete(self) -> list[Trial]:
         """Best first."""
         return ranked([t for t in self.trials if t.outcome.state == "complete"], self.metric)
+
+    @property
+    def with_probabilities(self) -> list[Trial]:
+        """The complete trials that a model can be made of, best first."""
+        return [trial for trial in self.complete if trial.number in self.held_out]
+
+    def complete_in(self, stage: str) -> list[Trial]:
+        return [trial for trial in self.complete if trial.stage == stage]
+
+    def with_same_subset(self, policy: Policy) -> Trial | None:
+        """Find a trial with this policy's sampler and settings, whose candidates were scored."""
+        scored = [trial for trial in self.trials if trial.outcome.candidates_by == QUICK_CLASSIFIER]
+        return next((t for t in scored if policy.with_sampler_of(t.policy) == policy), None)
 
     @property
     def size(self) -> int:

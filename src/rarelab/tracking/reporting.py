@@ -1,78 +1,50 @@
 """What `search` and `compare` both leave in MLflow: candidates, tables, links and the report."""
 
-from dataclasses import replace
-
-import pandas as pd
-
-from rarelab.evaluation.candidates import Candidate
 from rarelab.report import markdown
 from rarelab.report.findings import Findings
-from rarelab.search.explanation import best_drawing
+from rarelab.search.explanation import best_with_candidates
 from rarelab.search.run import Result
-from rarelab.search.trial import Trial
 from rarelab.tracking import links
 from rarelab.tracking.trials import TrialLog
 
 _TOP_RUNS = 10
 # A description holds 8,000 characters, and each run in a link takes 41.
-_MOST_LINKED_RUNS = 45
+_MOST_LINKED_RUNS = 30
 
 
-def log_candidates(
-    log: TrialLog, result: Result
-) -> tuple[list[Trial], list[tuple[str, list[Candidate]]]]:
-    """The trials with all that is known of their candidates, and each fold's set of those."""
+def log_candidates(log: TrialLog, result: Result) -> None:
+    """Log the scores that candidates got after their trials, and the best trials' candidates."""
     log.flush()
-    trials, later = (
-        {trial.number: trial for trial in result.history.trials},
-        result.diagnostics.candidates,
-    )
-    for (number, fold), candidates in later.items():
-        if fold == 0:
-            scored = replace(
-                trials[number].outcome,
-                candidates=candidates,
-                candidates_by="the trial's own classifier",
-            )
-            log.add_scores(trials[number], updated := replace(trials[number], outcome=scored))
-            trials[number] = updated
-    for trial in best_drawing([*trials.values()], result.history.metric):
+    trials = result.trials_with_candidate_scores
+    for before, trial in zip(result.history.trials, trials, strict=True):
+        if trial is not before:
+            log.add_scores(before, trial)
+    for trial in best_with_candidates(trials, result.history.metric):
         log.nest_candidates(trial)
-    groups = [
-        (t.policy.sampler, t.outcome.candidates) for t in trials.values() if t.outcome.candidates
-    ]
-    groups += [
-        (trials[number].policy.sampler, each) for (number, fold), each in later.items() if fold
-    ]
-    return [*trials.values()], groups
-
-
-def with_run_ids(table: pd.DataFrame, log: TrialLog) -> pd.DataFrame:
-    return table.assign(run_id=table["trial"].map(log.run_ids))
 
 
 def comparison_pages(log: TrialLog, findings: Findings) -> dict[str, str]:
+    """Return the UI's pages that compare this command's runs, by title."""
     log.flush()
     table = findings.table[findings.table["folds"] > 0]
-    best = tuple(f"{trial.number}/" for trial in findings.best_drawing)
+    best = tuple(f"{trial.number}/" for trial in findings.best_with_candidates)
     runs = {"Compare the samplers": list(table["run_id"])}
     if findings.job == "search":
+        sampled = table[table["stage"] != "models"]  # under one classifier
         runs = {
             "Compare the top trials": list(table["run_id"][:_TOP_RUNS]),
-            "Best of each sampler": list(table.drop_duplicates("sampler")["run_id"]),
-            "CSSMC trials": list(table["run_id"][table["sampler"] == "cssmc"]),
-            "Entropy trials": list(table["run_id"][table["sampler"].str.startswith("entropy_")]),
+            "Best of each sampler": list(sampled.drop_duplicates("sampler")["run_id"]),
+            "CSSMC trials": list(sampled["run_id"][sampled["sampler"] == "cssmc"]),
+            "Entropy trials": list(sampled["run_id"][sampled["sampler"].str.startswith("entropy")]),
         }
     runs["Candidates"] = [run for key, run in log.candidate_run_ids.items() if key.startswith(best)]
-    return {
-        title
-        + f" (the best {_MOST_LINKED_RUNS})"
-        * (len(ids) > _MOST_LINKED_RUNS): links.comparison_page(
-            log.run.experiment_id, ids[:_MOST_LINKED_RUNS]
-        )
-        for title, ids in runs.items()
-        if ids
-    }
+    pages = {}
+    for title, ids in runs.items():
+        if len(ids) > _MOST_LINKED_RUNS:
+            title += f" (the best {_MOST_LINKED_RUNS})"
+        if ids:
+            pages[title] = links.comparison_page(log.run.experiment_id, ids[:_MOST_LINKED_RUNS])
+    return pages
 
 
 def log_findings(log: TrialLog, findings: Findings, pages: dict[str, str]) -> None:
@@ -90,12 +62,3 @@ def log_findings(log: TrialLog, findings: Findings, pages: dict[str, str]) -> No
         tags={"verdict": findings.verdict}
         | {f"skipped.{k}": v for k, v in findings.skipped.items()}
     )
-
-
-def associations(findings: Findings) -> dict[str, dict[str, float] | None]:
-    """For the summary: each measure against the metric."""
-    found = {
-        measure: findings.associations(measure).get(findings.metric)
-        for measure in ("kl", "entropy_gap")
-    }
-    return {measure: vars(each) if each else None for measure, each in found.items()}

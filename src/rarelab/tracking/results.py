@@ -62,8 +62,7 @@ def register(
     standing = Standing(metric, winner.outcome.metrics[metric], data.digest, problem.folds.digest())
 
     def version_of(role: str, model: FinalModel, tags: dict[str, Any]) -> Version:
-        own = [notice for notice in notices if notice.code != "threshold_shortfall"]
-        own += [Notice("threshold_shortfall", model.point.shortfall)] * bool(model.point.shortfall)
+        own = model.notices + [notice for notice in notices if notice not in result.notices]
         card = markdown.model_card(data.profile(), model, own, skipped)
         tags |= {aliases.RULE_TAG: model.point.rule}
         return registry.register(

@@ -67,10 +67,9 @@ class TrialLog:
         for place, candidate in enumerate(trial.outcome.candidates[:MOST_CANDIDATES]):
             if (key := f"{trial.number}/{place}") in self.candidate_run_ids:
                 continue
-            name = (
-                f"{trial.number:03d} {policy.sampler} candidate {place}"
-                + " (chosen)" * candidate.chosen
-            )
+            name = f"{trial.number:03d} {policy.sampler} candidate {place}"
+            if candidate.chosen:
+                name += " (chosen)"
             tags = {STUDY_TAG: self._study_id, _CANDIDATE_TAG: key}
             run = parent.child(name, tags | {"candidates_scored_by": trial.outcome.candidates_by})
             own = {"sampler": policy.sampler, "candidate": place, "chosen": candidate.chosen}
@@ -121,6 +120,7 @@ class TrialLog:
         policy, outcome, ended = trial.policy, trial.outcome, trial.finished_at
         tags = {STUDY_TAG: self._study_id, _NUMBER_TAG: trial.number, "state": outcome.state}
         notes = {"reason": outcome.reason, "candidates_scored_by": outcome.candidates_by}
+        notes |= {"stage": trial.stage, "proposed_by": trial.proposed_by}
         tags |= policy_tag(policy) | {name: note for name, note in notes.items() if note}
         started = ended - outcome.seconds
         run = self.run.related(run_id) if run_id else self.run.child(trial.name, tags, started)

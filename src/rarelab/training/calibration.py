@@ -14,10 +14,10 @@ def prior_correction(true_totals: np.ndarray, trained_totals: np.ndarray) -> np.
     return (true_totals / true_totals.sum()) / (trained_totals / trained_totals.sum())
 
 
-def telling_rows(
+def informative_rows(
     y: np.ndarray, scores: np.ndarray, weights: np.ndarray | None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The positives, the hardest negatives and some of the rest, weighted to stand for all."""
+    """Pick the positives, the hardest negatives and some others, weighted to stand for all."""
     weights = np.ones(len(y)) if weights is None else weights
     negatives = np.flatnonzero(y == 0)[np.argsort(scores[y == 0], kind="stable")]
     easy, hard = negatives[:-_CALIBRATION_ROWS], negatives[-_CALIBRATION_ROWS:]
@@ -28,7 +28,7 @@ def telling_rows(
 
 def fit_calibration(y: np.ndarray, scores: np.ndarray, weights: np.ndarray | None) -> list[float]:
     """Platt's map. Its slope is positive, so it keeps the order of the scores."""
-    rows, weights = telling_rows(y, scores, weights)
+    rows, weights = informative_rows(y, scores, weights)
     weights = weights / weights[y[rows] == 1].sum()
     # Platt's softened targets keep the map finite when the classes separate. Each class lends
     # the other the weight of one positive row.

@@ -7,12 +7,10 @@ import numpy as np
 
 from rarelab.data.rows import Rows
 from rarelab.runtime.predictor import calibrate
-from rarelab.training.calibration import fit_calibration, telling_rows
+from rarelab.training.calibration import fit_calibration, informative_rows
 
 _START = 3
 _STEPS = 12
-
-Score = Callable[[Rows, np.ndarray], float]
 
 
 @dataclass(frozen=True)
@@ -34,36 +32,10 @@ class HeldOut:
         return calibration, calibrate(scores.astype(float), calibration)
 
 
-def choose_blend(
-    held_out: HeldOut, scores: np.ndarray, score: Score, affordable: Callable[[np.ndarray], bool]
-) -> np.ndarray:
-    """A weight for each row of calibrated `scores`, the first of which is the champion's.
-
-    It is accepted on rows that did not choose it: each fold judges the blend, and the single best,
-    that the other rows choose. The blends must win on the metric, or else on the log loss, which
-    is steadier with few positives, while the metric is not detectably against them.
-    """
-    rows, weights = telling_rows(held_out.rows.y, scores.mean(axis=0), held_out.rows.weights)
-    y, scores = held_out.rows.y[rows], scores[:, rows]
-    fold, place = held_out.fold[rows], held_out.place[rows]
-    table = Rows(scores.T, y, weights)
-
-    def choice(among: np.ndarray) -> tuple[np.ndarray, int]:
-        part = table.take(among)
-        best_first = np.argsort([-score(part, column) for column in part.values.T], kind="stable")
-        return select_ensemble(part, best_first, affordable), best_first[0]
-
-    gains, loss_saved = [], 0.0
-    for number in np.unique(fold):
-        judging = table.take(np.flatnonzero(fold == number))
-        counts, best = choice(np.flatnonzero(~np.isin(place, place[fold == number])))
-        blended, alone = judging.values @ counts, judging.values[:, best]
-        if 0 < judging.y.sum() < len(judging):
-            gains.append(score(judging, blended) - score(judging, alone))
-            loss_saved += log_loss(judging, alone) - log_loss(judging, blended)
-    error = np.std(gains) / np.sqrt(max(len(gains) - 1, 1))
-    is_accepted = np.mean(gains) > (-2 * error if loss_saved > 0 else 0)
-    return choice(np.arange(len(y)))[0] if is_accepted else np.eye(len(scores))[0]
+def choose_blend(held_out: HeldOut, scores: np.ndarray, fold_scores: np.ndarray) -> np.ndarray:
+    rows, weights = informative_rows(held_out.rows.y, scores.mean(axis=0), held_out.rows.weights)
+    table = Rows(scores[:, rows].T, held_out.rows.y[rows], weights)
+    return select_ensemble(table, np.argsort(-fold_scores.mean(axis=1)), lambda m: m.sum() <= 8)
 
 
 def log_loss(rows: Rows, probability: np.ndarray) -> float:

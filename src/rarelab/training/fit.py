@@ -34,7 +34,8 @@ class FoldFit:
     """One model for each draw. `probability` is for the validation rows, on the true base rate.
 
     `flagged` marks the rows above 0.5 before that correction, as papers on resampling count.
-    `scoring_seconds` is what the stored models need for as many rows.
+    `scoring_seconds` is what the stored models need for as many rows. `table_rows` counts the rows
+    before resampling, and `train_rows` after.
     """
 
     models: list[State]
@@ -44,6 +45,8 @@ class FoldFit:
     train_rows: int
     rounds: int | None
     scoring_seconds: float
+    table_rows: int
+    cut_short: bool
 
 
 def draw(fold: Fold, policy: Policy, number: int = 0) -> Resample:
@@ -91,6 +94,8 @@ def fit_policy(
         facts[0]["rows"],
         facts[0]["rounds"] and round(np.mean([fact["rounds"] for fact in facts])),
         scoring_seconds,
+        len(population.y),
+        any(fact["cut_short"] for fact in facts),
     )
 
 
@@ -152,7 +157,12 @@ def _fit_draw(
         return np.hstack([[], *(fitted.log_odds(classifier_input(c, inputs)) for c in chunks)])
 
     model = {"classifier": fitted.state, **fold.encodings, **inputs}
-    facts = {"rows": len(y), "rounds": fitted.rounds, "serving_slowdown": fitted.serving_slowdown}
+    facts = {
+        "rows": len(y),
+        "rounds": fitted.rounds,
+        "serving_slowdown": fitted.serving_slowdown,
+        "cut_short": fitted.cut_short,
+    }
     return model | {"shift": math.log(positive / negative)}, log_odds, facts
 
 

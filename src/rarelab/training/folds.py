@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from rarelab.samplers.kind import SamplerKind
 from rarelab.samplers.population import Population
 from rarelab.samplers.table import SAMPLERS
 from rarelab.training.encoding import learn_encodings
+from rarelab.training.ensemble import HeldOut
 
 CACHE_BYTES = 768 * 2**20
 VIEW_WIDTH = 64
@@ -85,8 +87,10 @@ class FoldSet:
         return range(self.n_shared)
 
     @property
-    def fresh(self) -> range:
-        return range(self.n_shared, len(self.splits))
+    def fresh_repeats(self) -> list[list[int]]:
+        """The numbers of the fresh folds, repeat by repeat."""
+        fresh = range(self.n_shared, len(self.splits))
+        return [list(own) for _, own in groupby(fresh, lambda index: self.splits[index].repeat)]
 
     @cached_property
     def shape(self) -> Shape:
@@ -104,6 +108,11 @@ class FoldSet:
     def held_out_ratio(self) -> float:
         shared = self.splits[: self.n_shared]
         return sum(len(split.held_out) for split in shared) / sum(len(s.train) for s in shared)
+
+    def end_to_end(self, count: int) -> HeldOut:
+        """Join the held-out rows of the first `count` folds."""
+        places = [split.held_out for split in self.splits[:count]]
+        return self.cache.get(("end to end", count), lambda: HeldOut.of(self.rows, places))
 
     def digest(self) -> str:
         digest = hashlib.sha256()

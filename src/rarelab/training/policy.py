@@ -1,10 +1,14 @@
 """A policy: a sampler, a classifier and their settings. It is plain data, stored as JSON."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
-from rarelab.dimensions import Params
+from rarelab.dimensions import Params, Shape
 
+# A model fitted on more rows is best stopped later: by this power of the rows, up to a point.
+_ROUNDS_POWER, _MOST_GROWTH = 0.35, 3
 _TITLES = {
     "lightgbm": "LightGBM",
     "xgboost": "XGBoost",
@@ -35,7 +39,11 @@ class Policy:
     @property
     def title(self) -> str:
         """As a sentence has it."""
-        return ", ".join(_TITLES.get(name, name) for name in (self.classifier, self.sampler))
+        return f"{self.classifier_title}, {_TITLES.get(self.sampler, self.sampler)}"
+
+    @property
+    def classifier_title(self) -> str:
+        return _TITLES.get(self.classifier, self.classifier)
 
     @property
     def params(self) -> Params:
@@ -44,8 +52,37 @@ class Policy:
         return self.sampler_params | own
 
     @property
+    def qualified_params(self) -> Params:
+        """As Optuna has them: the two names, and each setting as OWNER.SETTING."""
+        sampler = {f"{self.sampler}.{name}": v for name, v in self.sampler_params.items()}
+        classifier = {f"{self.classifier}.{name}": v for name, v in self.classifier_params.items()}
+        return {"sampler": self.sampler, "classifier": self.classifier} | sampler | classifier
+
+    @cached_property
+    def key(self) -> str:
+        return json.dumps(asdict(self), sort_keys=True)
+
+    @property
     def resamples(self) -> bool:
         return self.sampler not in ("none", "class_weight")
+
+    def with_sampler_of(self, other: "Policy") -> "Policy":
+        return replace(self, sampler=other.sampler, sampler_params=other.sampler_params)
+
+    def has_classifier_of(self, other: "Policy") -> bool:
+        same_settings = self.classifier_params == other.classifier_params
+        return self.classifier == other.classifier and same_settings
+
+    def shape_after(self, shape: Shape) -> Shape:
+        """Return the shape that the classifier gets, once rows of this shape are resampled."""
+        majority = min(self.sampler_params.get("sample_size", shape.majority), shape.majority)
+        minority = max(round(self.sampler_params.get("ratio", 0) * majority), shape.minority)
+        return Shape(minority, majority, shape.width)
+
+    def rounds_factor(self, before: Shape, after: Shape) -> float:
+        """Tell by what factor the best number of rounds grows from one table to a larger one."""
+        growth = self.shape_after(after).rows / self.shape_after(before).rows
+        return min(growth, _MOST_GROWTH) ** _ROUNDS_POWER
 
     def describe(self) -> dict[str, Any]:
         return {"sampler": self.sampler, "classifier": self.classifier, "params": self.params}

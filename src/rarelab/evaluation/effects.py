@@ -1,0 +1,134 @@
+"""What the sampler search shows: each setting's effect, and the fewest rows that lose nothing."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from rarelab.dimensions import MAIN_SETTINGS, Params
+from rarelab.evaluation.verdict import Difference
+
+Effect = Literal[
+    "higher is better", "lower is better", "no detectable effect", "too few trials", "not varied"
+]
+# The trials that a regression must have to spare, after one for each of its coefficients.
+_SPARE_TRIALS = 4
+
+
+@dataclass(frozen=True)
+class SubsetScores:
+    """One sampler with its settings: the rows that it keeps of a fold, and each fold's score."""
+
+    sampler: str
+    params: Params
+    rows: float
+    scores: list[float]
+
+    @property
+    def mean(self) -> float:
+        return float(np.mean(self.scores))
+
+
+@dataclass(frozen=True)
+class SettingEffect:
+    """`best` is the setting's value in the best of the sampler's `trials`."""
+
+    setting: str
+    sampler: str | None
+    trials: int
+    best: Any
+    effect: Effect
+
+
+@dataclass(frozen=True)
+class SmallestSubset:
+    """`share` is of a fold's training rows, and `difference` is from the score of all of them."""
+
+    sampler: str
+    params: Params
+    rows: int
+    share: float
+    difference: Difference
+
+
+def smallest_subset(
+    subsets: list[SubsetScores], all_rows: SubsetScores, held_out_ratio: float
+) -> SmallestSubset:
+    """Find the fewest rows that score as well as all rows, which may be all of them.
+
+    A subset must come within one standard error of their mean score, and must not be detectably
+    worse fold by fold. Where the folds differ much, the first rule alone would pass anything.
+    """
+    least = all_rows.mean - stats.sem(all_rows.scores)
+    for subset in sorted([all_rows, *subsets], key=lambda each: each.rows):
+        difference = Difference.paired(subset.scores, all_rows.scores, held_out_ratio)
+        if subset.mean >= least and difference.verdict != "hurts":
+            break
+    share = subset.rows / all_rows.rows
+    return SmallestSubset(subset.sampler, subset.params, round(subset.rows), share, difference)
+
+
+def setting_effects(
+    subsets: list[SubsetScores], fixed: set[tuple[str, str]]
+) -> list[SettingEffect]:
+    """Judge each of the four main settings, under the sampler that has the most trials with it.
+
+    `fixed` holds each sampler and setting that the user gave one value.
+    """
+    effects = []
+    for setting in MAIN_SETTINGS:
+        by_sampler: dict[str, list[SubsetScores]] = {}
+        for subset in subsets:
+            if setting in subset.params:
+                by_sampler.setdefault(subset.sampler, []).append(subset)
+        if not by_sampler:
+            effects.append(SettingEffect(setting, None, 0, None, "too few trials"))
+            continue
+        sampler = max(by_sampler, key=lambda name: len(by_sampler[name]))
+        own = by_sampler[sampler]
+        best = max(own, key=lambda subset: subset.mean).params[setting]
+        effect = "not varied" if (sampler, setting) in fixed else _effect(setting, own)
+        effects.append(SettingEffect(setting, sampler, len(own), best, effect))
+    return effects
+
+
+def _effect(setting: str, subsets: list[SubsetScores]) -> Effect:
+    """Regress the score on all of a sampler's settings at once, and test this one's slope.
+
+    The slope must stand out from the scatter between trials, at a level that is corrected for
+    testing four settings, and also from the scatter between folds.
+    """
+    design = _design(pd.DataFrame([subset.params for subset in subsets]))
+    if setting not in design:
+        return "too few trials"
+    rank = np.linalg.matrix_rank(design)
+    is_confounded = np.linalg.matrix_rank(design.drop(columns=setting)) == rank
+    if is_confounded or (spare := len(subsets) - rank) < _SPARE_TRIALS:
+        return "too few trials"
+    scores, solver = np.array([subset.scores for subset in subsets]), np.linalg.pinv(design)
+    contrast, means = solver[list(design).index(setting)], scores.mean(axis=1)
+    residuals = means - design.to_numpy() @ (solver @ means)
+    trial_error = np.sqrt(residuals @ residuals / spare * (contrast @ contrast))
+    slopes = contrast @ scores
+    margin = max(
+        stats.t.ppf(1 - 0.025 / len(MAIN_SETTINGS), spare) * trial_error,
+        stats.t.ppf(0.975, len(slopes) - 1) * stats.sem(slopes),
+        1e-9,
+    )
+    if abs(slopes.mean()) <= margin:
+        return "no detectable effect"
+    return "higher is better" if slopes.mean() > 0 else "lower is better"
+
+
+def _design(params: pd.DataFrame) -> pd.DataFrame:
+    """Make a column of each setting that varies: a number's logarithm, or a flag for a choice."""
+    varied = params.loc[:, params.nunique() > 1]
+    design = pd.DataFrame({"intercept": 1.0}, index=params.index)
+    for name, values in varied.items():
+        if values.dtype.kind in "if":
+            design[name] = np.log(values) if (values > 0).all() else values
+        else:
+            design = design.join(pd.get_dummies(values, str(name), drop_first=True, dtype=float))
+    return design

@@ -1,0 +1,93 @@
+"""The search's decisions. Each is a plain function of trials' scores."""
+
+from statistics import fmean
+
+import numpy as np
+
+from rarelab.evaluation.verdict import Difference
+from rarelab.search.trial import Trial
+
+# Two scores are too close to tell apart if their difference's interval at this level holds zero.
+_CLOSE_LEVEL = 0.8
+_PRUNED_SHARE, _LEAST_RIVALS = 0.25, 4
+_MOST_IN_POOL, _MOST_SAMPLER_VARIANTS = 24, 4
+
+
+def trails_the_others(scores: list[float], others: list[list[float]]) -> bool:
+    """Tell whether a trial's first folds put it in the worst quarter of the complete trials."""
+    if len(others) < _LEAST_RIVALS:
+        return False
+    rivals = [fmean(folds[: len(scores)]) for folds in others]
+    return bool(fmean(scores) < np.quantile(rivals, _PRUNED_SHARE))
+
+
+def samplers_for_models(
+    best_first: list[Trial], metric: str, held_out_ratio: float, is_large: bool
+) -> list[Trial]:
+    """Choose the trials of the sampler search on whose rows to search models, the main one first.
+
+    Of the trials that are too close to the best to tell apart, a large table takes the one with
+    the fewest rows, and a small table the one without resampling.
+    """
+    top = best_first[0].outcome.per_fold(metric)
+    close = [t for t in best_first if _is_close(t.outcome.per_fold(metric), top, held_out_ratio)]
+    if is_large:
+        main = min(close, key=lambda trial: trial.rows_kept)
+    else:
+        main = next((trial for trial in close if trial.policy.sampler == "none"), close[0])
+    resampled = [trial for trial in best_first if trial.policy.resamples]
+    all_rows = [trial for trial in best_first if trial.policy.sampler == "none" and not is_large]
+    by_sampler: dict[str, Trial] = {}
+    for trial in [main, *resampled[:1], *all_rows]:
+        by_sampler.setdefault(trial.policy.sampler, trial)
+    return list(by_sampler.values())
+
+
+def choose_winner(
+    scores: list[list[float]], log_losses: list[float], metric: str, held_out_ratio: float
+) -> int:
+    """Return the place of the trial to ship, given each one's scores on the same folds.
+
+    PR-AUC hangs on the few highest-ranked rows, so among the trials that it cannot tell from the
+    best, the lowest log loss wins. Any other metric decides alone.
+    """
+    best = int(np.mean(scores, axis=1).argmax())
+    if metric != "pr_auc":
+        return best
+    close = [n for n, own in enumerate(scores) if _is_close(own, scores[best], held_out_ratio)]
+    return min(close, key=lambda place: log_losses[place])
+
+
+def verdict_pair(best_first: list[Trial]) -> tuple[Trial, Trial] | None:
+    """Find a trial with resampling and one without, whose classifier and its settings are the same.
+
+    The classifier is that of the best trial which has such a counterpart.
+    """
+    for leader in best_first:
+        alike = [t for t in best_first if t.policy.has_classifier_of(leader.policy)]
+        resampled = next((trial for trial in alike if trial.policy.resamples), None)
+        baseline = next((trial for trial in alike if trial.policy.sampler == "none"), None)
+        if resampled and baseline:
+            return resampled, baseline
+    return None
+
+
+def blend_pool(best_first: list[Trial]) -> list[Trial]:
+    """List the trials that a blend may use, the most varied first.
+
+    Those are each classifier's best, then its other settings, and last a few that differ from a
+    better trial only in their sampler.
+    """
+    families, settings, samplers = list[Trial](), list[Trial](), list[Trial]()
+    for trial in best_first:
+        if all(other.policy.classifier != trial.policy.classifier for other in families):
+            families.append(trial)
+        elif not any(trial.policy.has_classifier_of(other.policy) for other in families + settings):
+            settings.append(trial)
+        else:
+            samplers.append(trial)
+    return (families + settings + samplers[:_MOST_SAMPLER_VARIANTS])[:_MOST_IN_POOL]
+
+
+def _is_close(scores: list[float], best: list[float], held_out_ratio: float) -> bool:
+    return Difference.paired(scores, best, held_out_ratio, _CLOSE_LEVEL).high >= 0

@@ -1,0 +1,129 @@
+"""Stage 4: fit the chosen policies, on the training rows for the test and on all rows to register.
+
+Each is the same recipe as a fold's model, on more rows. An average of fold models would spread
+its scores differently from any of them, and their threshold would not carry over to it.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rarelab.data.rows import Rows
+from rarelab.dimensions import Shape
+from rarelab.errors import InputError
+from rarelab.scheduling import tasks
+from rarelab.scheduling.scheduler import OUT_OF_TIME, Job, Scheduler
+from rarelab.scheduling.tasks import Failure
+from rarelab.search.problem import Problem
+from rarelab.search.threshold_folds import ThresholdFolds
+from rarelab.search.trial import Members, Trial, distinct
+from rarelab.training.fit import FoldFit
+
+# A fit on many more rows than any trial had is planned with this much room for error.
+_ROOM_FOR_ERROR = 1.4
+
+
+@dataclass(frozen=True)
+class Refits:
+    """Each is by trial number. `failures` has the reason why a trial lacks a fit."""
+
+    tested: dict[int, FoldFit]
+    registered: dict[int, FoldFit]
+    failures: dict[int, str]
+
+
+class FinalFit:
+    def __init__(self, problem: Problem, scheduler: Scheduler) -> None:
+        self._problem, self._scheduler, self._data = problem, scheduler, problem.data
+        self.threshold_folds = ThresholdFolds(problem, scheduler)
+        # What a model to be registered learns from: the table, or as much of it as trials saw.
+        data = problem.data
+        self._usual_rows = self._thinned(len(data.rows) * len(data.train) // len(data.split.train))
+
+    def reserve(self, members: dict[str, Members]) -> None:
+        """Keep time to fit these members, and to set their thresholds."""
+        required = self._required_jobs(members)
+        if self._problem.is_sampled and self._problem.refits:
+            required[0] = replace(required[0], shape=self._largest_shape(required))
+        batches = self._scheduler.affordable([required, *self._blend_jobs(members)], "final fit")
+        self._scheduler.reserve("final fit", batches)
+        self._scheduler.reserve("threshold", self.threshold_folds.jobs(members))
+
+    def affordable_members(self, members: dict[str, Members]) -> list[Trial]:
+        """List the blend's members that there is time to fit."""
+        batches = [self._required_jobs(members), *self._blend_jobs(members)]
+        kept = self._scheduler.affordable(batches, "final fit")
+        policies = [job.policy for batch in kept for job in batch]
+        return [trial for trial, _ in members["blend"] if trial.policy in policies]
+
+    def run(self, members: dict[str, Members]) -> Refits:
+        winner, required = members["winner"][0][0], self._required_jobs(members)
+        if self._problem.is_sampled and self._problem.refits:
+            rows = self._thinned(self._largest_shape(required).rows)
+            required[0] = self._job("registered", winner, rows, required=True)
+        self._scheduler.begin("final fit")
+        jobs = [*required, *(job for batch in self._blend_jobs(members) for job in batch)]
+        results = self._scheduler.run([jobs])
+
+        fits: dict[str, dict[int, FoldFit]] = {"tested": {}, "registered": {}}
+        failures = {}
+        for job in jobs:
+            (purpose, number), result = job.label, results[job.label]
+            if isinstance(result, Failure):
+                failures[number] = result.reason
+            elif result.cut_short and not job.required:  # it would not keep its calibration
+                failures[number] = OUT_OF_TIME
+            else:
+                fits[purpose][number] = result
+        if winner.number in failures:
+            raise InputError(
+                f"The winner, {winner.policy.name}, could not be fitted on all rows "
+                f"({failures[winner.number]}). Choose other --samplers or --classifiers, or use "
+                "fewer --n-jobs."
+            )
+        return Refits(fits["tested"], fits["registered"] or fits["tested"], failures)
+
+    def _required_jobs(self, members: dict[str, Members]) -> list[Job]:
+        """List the fits that the result cannot do without. The winner's come first."""
+        jobs = self._jobs(members["winner"][0][0], required=True)
+        if self._data.test is not None:  # without a test, nothing is reported or registered
+            for trial, _ in members.get("baseline", []):
+                jobs.append(self._job("tested", trial, self._data.train, required=True))
+            for trial, _ in members.get("resampled", []):
+                jobs += self._jobs(trial, required=True)
+        return list({job.label: job for job in jobs}.values())
+
+    def _blend_jobs(self, members: dict[str, Members]) -> list[list[Job]]:
+        """List a batch for each member of the blend, without the fits that are required anyway."""
+        known = {job.label for job in self._required_jobs(members)}
+        trials = distinct([trial for trial, _ in members.get("blend", [])])
+        return [[job for job in self._jobs(trial) if job.label not in known] for trial in trials]
+
+    def _jobs(self, trial: Trial, required: bool = False) -> list[Job]:
+        jobs = []
+        if self._problem.refits or self._data.test is None:
+            jobs.append(self._job("registered", trial, self._usual_rows, required))
+        if self._data.test is not None:
+            jobs.append(self._job("tested", trial, self._data.train, required))
+        return jobs
+
+    def _job(self, purpose: str, trial: Trial, train: Rows, required: bool) -> Job:
+        scored = self._data.test if purpose == "tested" else None
+        args = (trial.outcome.rounds, train, scored, (purpose, len(train)))
+        label, scored_rows = (purpose, trial.number), len(scored or [])
+        return Job(label, tasks.fit_rows, trial.policy, args, required, train.shape(), scored_rows)
+
+    def _largest_shape(self, required: list[Job]) -> Shape:
+        """Find how much of a long table the winner has time for, beside the other fits."""
+        whole, count = self._data.rows.shape(), len(self._data.rows)
+        while count > len(self._usual_rows):
+            shape = whole.thinned(count)
+            padded = Shape(shape.minority, round(shape.majority * _ROOM_FOR_ERROR), shape.width)
+            batch = [replace(required[0], shape=padded, required=False), *required[1:]]
+            if self._scheduler.affordable([batch], "final fit"):
+                return shape
+            count = int(0.9 * count)
+        return self._usual_rows.shape()
+
+    def _thinned(self, count: int) -> Rows:
+        return self._data.rows.thinned(np.arange(len(self._data.rows)), count, 0)[0]

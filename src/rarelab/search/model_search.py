@@ -1,0 +1,59 @@
+"""Stage 2: search the classifiers, on the sampler settings that the first stage found."""
+
+from dataclasses import replace
+
+from rarelab.search import choices, portfolio
+from rarelab.search.final_fit import FinalFit
+from rarelab.search.problem import Problem
+from rarelab.search.runner import TrialRunner
+from rarelab.search.selection import reserve_later_stages
+from rarelab.search.study import Study
+from rarelab.search.trial import History
+from rarelab.training.policy import Policy
+
+# After so many of the portfolio's models, the leader is worth comparing with its counterpart.
+_MODELS_BEFORE_COUNTERPART = 8
+
+
+def search_models(problem: Problem, runner: TrialRunner, final_fit: FinalFit) -> None:
+    """Try the portfolio's models, and then what Optuna proposes."""
+    history, shortlist = runner.history, _shortlist(problem, runner.history)
+    runner.begin("models")
+
+    for place, policy in enumerate(portfolio.models(problem.space, shortlist[0]), 1):
+        reserve_later_stages(problem, history, runner.scheduler, final_fit)
+        runner.offer(policy, "portfolio")
+        if place == _MODELS_BEFORE_COUNTERPART:
+            _offer_counterpart(problem, runner, shortlist)
+
+    study = Study(problem, "models", shortlist, len(history.trials))
+    while runner.is_open:
+        reserve_later_stages(problem, history, runner.scheduler, final_fit)
+        _offer_counterpart(problem, runner, shortlist)
+        if (proposed := study.propose(history.trials, runner.accepts)) is None:
+            break
+        runner.offer(proposed, "optuna")
+    runner.finish()
+
+
+def _shortlist(problem: Problem, history: History) -> list[Policy]:
+    """List the sampler settings on which to try models. The portfolio gets the first."""
+    space = problem.space
+    found = [t for t in history.complete_in("samplers") if space.allows(t.policy)]
+    if not found:
+        return [policy for policy in portfolio.default_samplers(space) if space.allows(policy)]
+    chosen = choices.samplers_for_models(
+        found, history.metric, problem.folds.held_out_ratio, space.is_large
+    )
+    return [trial.policy for trial in chosen]
+
+
+def _offer_counterpart(problem: Problem, runner: TrialRunner, shortlist: list[Policy]) -> None:
+    """Try the leading classifier on the other side of the verdict: with resampling, or without."""
+    leader = next((trial.policy for trial in runner.history.complete), None)
+    if leader is None or leader.classifier not in problem.space.classifiers:
+        return
+    if leader.resamples:
+        runner.offer(replace(leader, sampler="none", sampler_params={}), "portfolio")
+    elif resampled := next((policy for policy in shortlist if policy.resamples), None):
+        runner.offer(leader.with_sampler_of(resampled), "portfolio")

@@ -1,0 +1,200 @@
+"""Running trials fold by fold, and ending each as complete, pruned, failed or stopped."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from statistics import median
+
+from rarelab.evaluation.candidates import OWN_CLASSIFIER, QUICK_CLASSIFIER, SCORE_NAMES
+from rarelab.evaluation.metrics import Metric, fold_scores
+from rarelab.scheduling import tasks
+from rarelab.scheduling.budget import Stage
+from rarelab.scheduling.scheduler import OUT_OF_TIME, Job, Scheduler
+from rarelab.scheduling.tasks import Failure, FoldResult
+from rarelab.search.choices import trails_the_others
+from rarelab.search.problem import Problem
+from rarelab.search.trial import CUT_SHORT, History, Outcome, Proposer, Trial, TrialState
+from rarelab.training.policy import Policy
+
+_GIVE_UP_AFTER_FAILURES = 30
+
+
+@dataclass(eq=False)
+class _Running:
+    """`results` are by fold, and may arrive in any order."""
+
+    policy: Policy
+    proposed_by: Proposer
+    required: bool
+    folds_started: int = 0
+    results: dict[int, FoldResult] = field(default_factory=dict)
+
+    @property
+    def done(self) -> list[FoldResult]:
+        """The results up to the first fold that has yet to arrive."""
+        count = next(index for index in range(len(self.results) + 1) if index not in self.results)
+        return [self.results[index] for index in range(count)]
+
+
+class TrialRunner:
+    """A stage calls `begin`, then `offer` or `submit` for each policy, and then `finish`."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        history: History,
+        scheduler: Scheduler,
+        on_trial: Callable[[Trial], None],
+    ) -> None:
+        self.history, self.scheduler = history, scheduler
+        self._problem, self._on_trial, self._folds = problem, on_trial, problem.folds.n_shared
+        self._running: list[_Running] = []
+
+    def begin(self, stage: Stage, most_trials: float = math.inf) -> None:
+        """Start a stage, which may go on until the whole search has `most_trials`."""
+        self._most_trials = min(most_trials, self._problem.settings.n_trials or math.inf)
+        self.scheduler.begin(stage)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the stage may have another trial."""
+        if self.history.size >= _GIVE_UP_AFTER_FAILURES and not self.history.complete:
+            return False
+        return self.history.size + len(self._running) < self._most_trials
+
+    def accepts(self, policy: Policy) -> bool:
+        """Tell whether a policy is new, and there is room and time for its trial."""
+        tried = [t.policy for t in self.history.trials if t.outcome.state != "stopped"]
+        if not self.is_open or policy in tried + [each.policy for each in self._running]:
+            return False
+        return self._is_required(policy) or self.scheduler.can_start_trial(policy)
+
+    def offer(self, policy: Policy, proposed_by: Proposer) -> None:
+        if self.accepts(policy):
+            self.submit(policy, proposed_by, self._is_required(policy))
+
+    def submit(self, policy: Policy, proposed_by: Proposer, required: bool = False) -> None:
+        """Start a trial, and return when a worker is free for the next one."""
+        self._running.append(_Running(policy, proposed_by, required))
+        while True:
+            # One fold at a time, so that none is wasted on a trial that is about to be pruned.
+            self._start_folds(lambda trial: trial.folds_started == len(trial.results))
+            if self.scheduler.has_free_worker:
+                return
+            self._take_result(*self.scheduler.next_result())
+
+    def finish(self) -> None:
+        """Wait for the trials that are running. Their folds may now run side by side."""
+        while self._running or not self.scheduler.is_idle:
+            self._start_folds(lambda trial: True)
+            self._take_result(*self.scheduler.next_result())
+
+    def run_all(self, policies: list[Policy]) -> None:
+        """Score given policies, of which none is passed over or pruned before the deadline."""
+        self.scheduler.begin("comparison")
+        for policy in policies:
+            self.submit(policy, "portfolio")
+        self.finish()
+
+    def _is_required(self, policy: Policy) -> bool:
+        """There must be a model, and the verdict needs a trial with resampling and one without."""
+        allows = self._problem.space.allows
+        started = [each.policy for each in self._running] + [
+            t.policy for t in self.history.complete
+        ]
+        if policy.sampler == "none":
+            return all(other.sampler != "none" for other in started)
+        if self.history.size >= _GIVE_UP_AFTER_FAILURES:
+            return False
+        is_first_to_resample = policy.resamples and not any(other.resamples for other in started)
+        return is_first_to_resample or not any(map(allows, started))
+
+    def _start_folds(self, is_ready: Callable[[_Running], bool]) -> None:
+        for trial in self._running:
+            while trial.folds_started < self._folds and is_ready(trial):
+                if not self.scheduler.has_free_worker:
+                    return
+                index, trial.folds_started = trial.folds_started, trial.folds_started + 1
+                mode = self._problem.settings.score_candidates
+                if mode == "quick" and self.history.with_same_subset(trial.policy):
+                    mode = "none"  # its candidates have their scores already
+                args = (index, None, mode)
+                job = Job((trial, index), tasks.score_fold, trial.policy, args, trial.required)
+                self.scheduler.start(job)
+
+    def _take_result(self, job: Job, result: FoldResult | Failure) -> None:
+        trial, index = job.label
+        if trial not in self._running:  # it ended while this fold ran
+            return
+        is_late = self.scheduler.is_past_deadline and not trial.required
+        if isinstance(result, FoldResult) and result.cut_short and is_late:
+            result = Failure(OUT_OF_TIME)
+        if isinstance(result, Failure):
+            if result.reason != OUT_OF_TIME:
+                self._end(trial, "failed", result.reason)
+            else:
+                self._end(trial, "pruned" if trial.done else "stopped", result.reason)
+            return
+        trial.results[index] = result
+        if len(trial.done) == self._folds:
+            is_cut = any(fold.cut_short for fold in trial.done)
+            self._end(trial, "complete", CUT_SHORT if is_cut else "")
+        elif reason := self._reason_to_prune(trial):
+            self._end(trial, "pruned", reason)
+
+    def _reason_to_prune(self, trial: _Running) -> str:
+        """Only Optuna's models are pruned for their scores: the blend wants the portfolio's."""
+        stage, to_go = self.scheduler.stage, self._folds - trial.folds_started
+        if trial.required or stage == "comparison" or not (to_go and trial.done):
+            return ""
+        if not self.scheduler.can_finish_trial(trial.policy, to_go):
+            return "its other folds would take longer than the time budget has left"
+        if stage != "models" or trial.proposed_by != "optuna":
+            return ""
+        metric = self._problem.metric
+        if metric.name == "f1":  # one fold's F1 hangs on a threshold that the others have to give
+            metric = Metric("pr_auc")
+        pairs = zip(self._problem.folds.held_out, trial.done, strict=False)
+        scores = [metric(rows, fold.probability) for rows, fold in pairs]
+        others = [t.outcome.per_fold(metric.name) for t in self.history.complete_in("models")]
+        if trails_the_others(scores, others):
+            return f"it trailed most other models after {len(scores)} of {self._folds} folds"
+        return ""
+
+    def _end(self, running: _Running, state: TrialState, reason: str) -> None:
+        self._running.remove(running)
+        done, outcome = [] if state == "failed" else running.done, Outcome(state, reason)
+        if done:
+            outcome = self._outcome(running.policy, done, state, reason)
+        number = max((trial.number for trial in self.history.trials), default=-1) + 1
+        stage = "models" if self.scheduler.stage == "models" else "samplers"
+        trial = Trial(number, running.policy, outcome, time.time(), stage, running.proposed_by)
+        self.history.trials.append(trial)
+        self.history.held_out[number] = [fold.probability for fold in done]
+        self._on_trial(trial)
+
+    def _outcome(
+        self, policy: Policy, done: list[FoldResult], state: TrialState, reason: str
+    ) -> Outcome:
+        folds, first, mode = self._problem.folds, done[0], self._problem.settings.score_candidates
+        repeats = [split.repeat for split in folds.splits[: len(done)]]
+        probabilities = [fold.probability for fold in done]
+        scores = fold_scores(
+            folds.held_out[: len(done)], probabilities, repeats, self._problem.metric
+        )
+        rounds, candidates = [fold.rounds for fold in done if fold.rounds], first.candidates
+        if mode == "quick" and (earlier := self.history.with_same_subset(policy)):
+            candidates = earlier.outcome.candidates
+        scorers = {"quick": QUICK_CLASSIFIER, "all": OWN_CLASSIFIER}
+        return Outcome(
+            state,
+            reason,
+            [own | fold.facts for own, fold in zip(scores, done, strict=True)],
+            {name: Metric(name)(folds.held_out[0], first.probability) for name in SCORE_NAMES},
+            first.subset,
+            candidates,
+            scorers.get(mode, "") if candidates else "",
+            round(median(rounds)) if rounds else None,
+            sum(fold.seconds for fold in done),
+        )

@@ -1,0 +1,98 @@
+"""More folds for the chosen policies, whose held-out scores set the calibration and threshold.
+
+The search's own folds are second best. Their models saw 60% of the rows, and so score unlike a
+model of all rows; and they stopped early on the very rows that they scored.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rarelab.data.rows import Rows
+from rarelab.data.splits import Split
+from rarelab.errors import InputError
+from rarelab.scheduling import tasks
+from rarelab.scheduling.scheduler import Job, Scheduler
+from rarelab.search.problem import SMALL_CELLS, Problem
+from rarelab.search.trial import Members, Trial
+from rarelab.training.ensemble import HeldOut
+from rarelab.training.fit import FoldFit
+
+_NEW_REPEAT = range(1_000, 1_001)  # past any repeat of the search, so that these folds are new
+
+
+@dataclass(frozen=True)
+class ThresholdScores:
+    """`probabilities` are by trial number. `of_all_rows` is false if the test rows had no part."""
+
+    held_out: HeldOut
+    probabilities: dict[int, np.ndarray]
+    of_all_rows: bool
+
+
+class ThresholdFolds:
+    def __init__(self, problem: Problem, scheduler: Scheduler) -> None:
+        self._scheduler, data = scheduler, problem.data
+        self._options = _folds_of_all_rows(problem, scheduler.budget.is_limited)
+        self._of_all_rows = bool(self._options)
+        self._rows: Rows = data.rows if self._of_all_rows else data.train
+        if not self._options and problem.settings.confidence and not problem.threshold_from_test:
+            # A promise must not rest on early stopping, so the shared folds run with fixed rounds.
+            self._options = [problem.folds.splits[: problem.folds.n_shared]]
+
+    def jobs(self, members: dict[str, Members]) -> list[list[Job]]:
+        """List a batch for each model that there is time for, on the most folds that suit all."""
+        kept: list[list[Job]] = []
+        for splits in self._options:
+            batches, known = [], set[int]()
+            for role in ("winner", "blend", "resampled"):
+                trials = [trial for trial, _ in members.get(role, []) if trial.number not in known]
+                batches.append([job for trial in trials for job in self._jobs(trial, splits)])
+                known |= {trial.number for trial in trials}
+            if len(kept := self._scheduler.affordable(batches, "threshold")) == len(batches):
+                break
+        return kept
+
+    def scores(self, batches: list[list[Job]], results: dict[Any, Any]) -> ThresholdScores | None:
+        """Gather the probabilities of each trial whose every fold ran to its end."""
+        if not (labels := [job.label for batch in batches for job in batch]):
+            return None
+        count = 1 + max(fold for *_, fold in labels)
+        splits = next(splits for splits in self._options if len(splits) == count)
+        probabilities = {}
+        for number in {number for _, number, _ in labels}:
+            fits = [results["threshold", number, fold] for fold in range(count)]
+            if all(isinstance(fit, FoldFit) and not fit.cut_short for fit in fits):
+                probabilities[number] = np.hstack([fit.probability for fit in fits])
+        held_out = HeldOut.of(self._rows, [split.held_out for split in splits])
+        return ThresholdScores(held_out, probabilities, self._of_all_rows)
+
+    def _jobs(self, trial: Trial, splits: list[Split]) -> list[Job]:
+        shape = self._rows.shape(splits[-1].train)
+        return [
+            Job(
+                ("threshold", trial.number, fold),
+                tasks.fit_split,
+                trial.policy,
+                (trial.outcome.rounds, self._rows, split, ("threshold", fold)),
+                shape=shape,
+            )
+            for fold, split in enumerate(splits)
+        ]
+
+
+def _folds_of_all_rows(problem: Problem, is_timed: bool) -> list[list[Split]]:
+    """List the ways to cross-validate on all rows, best first. In time order there is none."""
+    data = problem.data
+    if not problem.refits or problem.is_sampled or data.splitter.times is not None:
+        return []
+    counts = [10, 5]
+    if not is_timed and not problem.is_small:
+        counts = [5] if data.rows.values.size < 10 * SMALL_CELLS else []
+    options = []
+    for count in counts:
+        with suppress(InputError):  # too few positives or groups for so many folds
+            options.append(data.splitter.folds(count, _NEW_REPEAT, problem.settings.seed))
+    return options
