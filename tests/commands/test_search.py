@@ -127,7 +127,10 @@ def test_optuna_has_true_states_durations_and_intermediate_values(found, module_
         assert getattr(optuna.visualization, f"plot_{plot}")(study).data
 
 
-@pytest.mark.parametrize(("alias", "key"), [("champion", "test"), ("blend", "blend_test")])
+@pytest.mark.parametrize(
+    ("alias", "key"),
+    [("champion", "test"), ("blend", "blend_test"), ("resampled", "resampled_test")],
+)
 def test_the_registered_model_earns_the_reported_score(found, alias, key):
     rows = pd.read_csv("test.csv", keep_default_na=False, na_values=[""])
     scores = mlflow.pyfunc.load_model(f"models:/m@{alias}").predict(rows.drop(columns="label"))
@@ -186,7 +189,11 @@ def test_a_time_budget_with_time_order_and_no_blend(found, module_store):
     given = ["--data", "timed.csv", "--time-column", "day", "--time-gap", 20, "--samplers", "cssmc"]
     timed = summary_of("search", *QUICK, *given, "--time-budget", 2, "--blend", "False")
     assert timed["best"]["sampler"] == "cssmc" and timed["blend_uri"] is None
-    assert set(module_store.get_registered_model("rarelab-timed").aliases) == {"champion"}
+    assert set(module_store.get_registered_model("rarelab-timed").aliases) == {
+        "champion",
+        "resampled",
+    }
+    assert timed["resampled_uri"] == timed["model_uri"]
     assert (timed["data"]["train_rows"], timed["data"]["left_out_rows"], timed["final_rows"]) == (
         430,
         20,

@@ -87,6 +87,7 @@ def test_the_tutorial(store):
         "champion",
         "challenger",
         "blend",
+        "resampled",
     }
     assert list(pd.read_csv("scores.csv")) == ["machine_id", "probability", "prediction"]
 

@@ -3,17 +3,17 @@ import subprocess
 import pytest
 from support import WITH_BIN
 
-from rarelab.tracking.aliases import Standing, aliases_of, link_blend, place, promote
+from rarelab.tracking.aliases import CrossValidatedScore, aliases_of, link_followers, place, promote
 
-FIRST = Standing("pr_auc", 0.5, "data", "folds")
+FIRST = CrossValidatedScore("pr_auc", 0.5, "data", "folds")
 
 
-def add(store, standing, blend=True, rule="best F1"):
-    tags = standing.tags() | {"threshold_rule": rule}
+def add(store, score, blend=True, rule="best F1", sampler="none"):
+    tags = score.tags() | {"threshold_rule": rule, "sampler": sampler}
     number = str(store.create_model_version("m", "unused", tags=tags).version)
     if blend:
-        link_blend(store, "m", number, number)
-    return place(store, "m", number, standing)
+        link_followers(store, "m", number, {"blend": number})
+    return place(store, "m", number, score)
 
 
 @pytest.fixture
@@ -26,12 +26,12 @@ def registry(store):
 @pytest.mark.parametrize(
     ("second", "alias"),
     [
-        (Standing("pr_auc", 0.6, "data", "folds"), "champion"),
-        (Standing("pr_auc", 0.5, "data", "folds"), "challenger"),
-        (Standing("pr_auc", 0.4, "data", "folds"), "challenger"),
-        (Standing("pr_auc", 0.9, "other", "folds"), "challenger"),
-        (Standing("pr_auc", 0.9, "data", "other"), "challenger"),
-        (Standing("roc_auc", 0.9, "data", "folds"), "challenger"),
+        (CrossValidatedScore("pr_auc", 0.6, "data", "folds"), "champion"),
+        (CrossValidatedScore("pr_auc", 0.5, "data", "folds"), "challenger"),
+        (CrossValidatedScore("pr_auc", 0.4, "data", "folds"), "challenger"),
+        (CrossValidatedScore("pr_auc", 0.9, "other", "folds"), "challenger"),
+        (CrossValidatedScore("pr_auc", 0.9, "data", "other"), "challenger"),
+        (CrossValidatedScore("roc_auc", 0.9, "data", "folds"), "challenger"),
     ],
 )
 def test_a_search_moves_the_champion_only_for_a_better_score_on_the_same_basis(
@@ -48,9 +48,11 @@ def test_a_search_moves_the_champion_only_for_a_better_score_on_the_same_basis(
 
 
 def test_a_win_takes_the_blend_along_drops_an_older_challenger_and_can_be_undone(registry):
-    add(registry, Standing("pr_auc", 0.4, "data", "folds"))
+    add(registry, CrossValidatedScore("pr_auc", 0.4, "data", "folds"))
     before = aliases_of(registry, "m")
-    placement = add(registry, Standing("pr_auc", 0.6, "data", "folds"), blend=False, rule="best F2")
+    placement = add(
+        registry, CrossValidatedScore("pr_auc", 0.6, "data", "folds"), blend=False, rule="best F2"
+    )
     assert aliases_of(registry, "m") == {"champion": "3", "blend": "3"}
     assert "best F2" in placement.notices[0].message and "best F1" in placement.notices[0].message
     undo = placement.advice.removeprefix("To undo this, run: ")
@@ -59,7 +61,25 @@ def test_a_win_takes_the_blend_along_drops_an_older_challenger_and_can_be_undone
 
 
 def test_a_promotion_records_why(registry):
-    add(registry, Standing("pr_auc", 0.4, "other", "folds"))
+    add(registry, CrossValidatedScore("pr_auc", 0.4, "other", "folds"))
     promote(registry, "m", "2", "it was better")
     assert aliases_of(registry, "m") == {"champion": "2", "blend": "2"}
     assert registry.get_model_version("m", "2").tags["promotion"] == "it was better"
+
+
+def test_resampled_moves_with_the_champion_and_is_never_left_with_an_old_one(registry):
+    add(registry, CrossValidatedScore("pr_auc", 0.6, "data", "folds"), sampler="cssmc")
+    assert aliases_of(registry, "m") == {"champion": "2", "blend": "2", "resampled": "2"}
+    add(registry, CrossValidatedScore("pr_auc", 0.1, "data", "folds"), sampler="smote")
+    assert aliases_of(registry, "m")["resampled"] == "2"
+    placement = add(registry, CrossValidatedScore("pr_auc", 0.7, "data", "folds"))
+    assert aliases_of(registry, "m") == {"champion": "4", "blend": "4"}
+    assert "resampled was taken off version 2" in placement.moves
+
+
+def test_promoting_by_hand_takes_the_followers_along(registry):
+    placement = add(registry, CrossValidatedScore("pr_auc", 0.4, "other", "folds"), sampler="cssmc")
+    assert "resampled" not in aliases_of(registry, "m")
+    by_hand = placement.advice.partition("by hand, run: ")[2]
+    subprocess.run(["env", f"PATH={WITH_BIN['PATH']}", "bash", "-c", by_hand], check=True)
+    assert aliases_of(registry, "m") == {"champion": "2", "blend": "2", "resampled": "2"}

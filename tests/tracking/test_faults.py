@@ -148,7 +148,11 @@ def test_two_searches_in_one_new_folder_of_any_name_both_finish(tmp_path, monkey
         assert (first.wait(240), second.wait(240)) == (0, 0), Path("process.log").read_text()
     client = mlflow.MlflowClient(f"sqlite:///{tmp_path}/mlflow.db")
     assert [run.info.status for run in all_runs(client)] == ["FINISHED"] * 8
-    assert set(client.get_registered_model("rarelab-table").aliases) == {"champion", "challenger"}
+    assert set(client.get_registered_model("rarelab-table").aliases) == {
+        "champion",
+        "challenger",
+        "resampled",
+    }
     assert list(tmp_path.parent.iterdir()) == [tmp_path]
 
 

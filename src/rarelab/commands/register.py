@@ -36,9 +36,8 @@ def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
             f"The table {settings.data} has changed since that run (digest {origin.data_digest} "
             f"then, {data.digest} now). Give the same rows to --data, or search again."
         )
-    fit_and_register(
-        "register", [(origin.policy, 1.0)], data, settings, screen, {"trial_run_id": given.run_id}
-    )
+    tags = {"trial_run_id": given.run_id}
+    fit_and_register("register", [(origin.policy, 1.0)], data, settings, screen, tags, "")
 
 
 def fit_and_register(
@@ -48,6 +47,7 @@ def fit_and_register(
     settings: SearchSettings,
     screen: Screen,
     tags: dict[str, str],
+    held_back: str,
 ) -> None:
     """Fit the given policies with no search, and register them. `retrain` does so too."""
     registry.check_name(name := settings.model_name or f"rarelab-{data.source.name}")
@@ -61,6 +61,4 @@ def fit_and_register(
         with thread_limit(1), open_executor(jobs, None, timed=False) as executor:
             result = fit_policies(problem, policies, executor)
         stack.enter_context(uninterrupted())  # until the run has been closed
-        results.register_alone(
-            run, name, problem, result, screen, settings.summary, job == "register"
-        )
+        results.register_alone(run, name, problem, result, screen, settings.summary, held_back)

@@ -39,6 +39,6 @@ def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
     dropped = [name for name, role in roles if role.startswith("left out")]
     categorical = [name for name, role in roles if role == "category"]
     settings = settings.model_copy(update={"drop": dropped, "categorical": categorical})
-    fit_and_register(
-        "retrain", model.policies, data, settings, screen, {"retrained_from": given.model}
-    )
+    tags = {"retrained_from": given.model}
+    held_back = "only a comparison on new rows can speak against it"
+    fit_and_register("retrain", model.policies, data, settings, screen, tags, held_back)

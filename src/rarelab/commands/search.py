@@ -199,6 +199,6 @@ def _publish(
     results.publish(run, summary, settings.summary, findings.notices)
     screen.findings(findings)
     screen.alarm([n for n in findings.notices if n in result.notices or n.code == "baseline_ahead"])
-    registered.show(screen, result.models["winner"])
+    registered.show(screen, result.models)
     results.show_run(run, screen, pages)
     return findings.table, version.loaded, run.id

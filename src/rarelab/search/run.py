@@ -105,7 +105,11 @@ def fit_policies(
         heaviest = max(blend, key=lambda member: member[1])[0]
         selection = Selection({"winner": [(heaviest, 1.0)], "blend": blend})
         result = finish(problem, runner, FinalFit(problem, runner.scheduler), selection, [])
-    return replace(result, models={"winner": result.models["blend"]})
+    model = result.models["blend"]
+    is_resampled = len(blend) == 1 and heaviest.policy.resamples
+    return replace(
+        result, models={"winner": model} | ({"resampled": model} if is_resampled else {})
+    )
 
 
 def start_runner(

@@ -1,4 +1,4 @@
-"""The rules by which `champion`, `challenger` and `blend` move. Every move is told."""
+"""The rules by which `champion`, `challenger`, `blend` and `resampled` move. Every move is told."""
 
 import re
 import shlex
@@ -10,15 +10,17 @@ from mlflow.entities.model_registry import ModelVersion
 from rarelab.errors import Notice
 from rarelab.tracking.registry import registry_lock
 from rarelab.tracking.store import guarded
+from rarelab.training.policy import KEEP_ALL_ROWS
 
 RULE_TAG = "threshold_rule"
-BLEND_TAG = "blend_version"
+# The aliases that move with the champion. A version's tag names the version for each.
+FOLLOWER_TAGS = {"blend": "blend_version", "resampled": "resampled_version"}
 PROMOTION_TAG = "promotion"
 
 
 @dataclass(frozen=True)
-class Standing:
-    """A cross-validated score. Only scores with the same `basis` compare."""
+class CrossValidatedScore:
+    """Only scores with the same `basis` compare."""
 
     metric: str
     score: float
@@ -43,20 +45,25 @@ class Placement:
     notices: list[Notice] = field(default_factory=list)
 
 
-def place(client: MlflowClient, name: str, number: str, standing: Standing | None) -> Placement:
-    """Test scores play no part. Without a `standing`, only an empty place can be taken."""
+def place(
+    client: MlflowClient, name: str, number: str, score: CrossValidatedScore, held_back: str = ""
+) -> Placement:
+    """Make a new version the champion or the challenger. Test scores play no part.
+
+    `held_back` is a reason why its score may not unseat a champion.
+    """
     with guarded(), registry_lock():
         before, new = aliases_of(client, name), client.get_model_version(name, number)
         if "champion" not in before:
             return _crown(client, new, before)
         champion = client.get_model_version(name, before["champion"])
-        if not (reason := _why_it_stays(champion, standing)):
+        if not (reason := _why_it_stays(champion, score, held_back)):
             return _crown(client, new, before)
-        after = {"challenger": number}
-        if "blend" not in before and champion.tags.get("cv_basis") == new.tags.get("cv_basis"):
-            after |= {"blend": new.tags[BLEND_TAG]} if BLEND_TAG in new.tags else {}
-        placement = _move(client, name, before, before | after, "challenger")
-    uri, by_hand = f"models:/{name}/{number}", _command(name, {"champion": number}, {})
+        after = before | {"challenger": number}
+        if champion.tags.get("cv_basis") == score.basis:
+            after = _followers(new) | after  # only where the champion has none
+        placement = _move(client, name, before, after, "challenger")
+    uri, by_hand = f"models:/{name}/{number}", _command(name, _as_champion(new, after), after)
     placement.advice = (
         f"{reason} To promote it on evidence, run: rarelab evaluate --model {shlex.quote(uri)} "
         f"--data NEW_ROWS --promote true\nTo promote it by hand, run: {by_hand}"
@@ -71,10 +78,11 @@ def promote(client: MlflowClient, name: str, number: str, why: str) -> Placement
         return _crown(client, client.get_model_version(name, number), aliases_of(client, name))
 
 
-def link_blend(client: MlflowClient, name: str, number: str, blend: str) -> None:
-    """So that the blend can follow, whenever this version becomes the champion."""
+def link_followers(client: MlflowClient, name: str, number: str, followers: dict[str, str]) -> None:
+    """Record which version takes each following alias, whenever this one becomes the champion."""
     with guarded():
-        client.set_model_version_tag(name, number, BLEND_TAG, blend)
+        for alias, follower in followers.items():
+            client.set_model_version_tag(name, number, FOLLOWER_TAGS[alias], follower)
 
 
 def aliases_of(client: MlflowClient, name: str) -> dict[str, str]:
@@ -82,28 +90,46 @@ def aliases_of(client: MlflowClient, name: str) -> dict[str, str]:
         return {alias: str(n) for alias, n in client.get_registered_model(name).aliases.items()}
 
 
-def _why_it_stays(champion: ModelVersion, standing: Standing | None) -> str:
+def _why_it_stays(champion: ModelVersion, new: CrossValidatedScore, held_back: str) -> str:
     holder = f"The champion, version {champion.version},"
-    if standing is None:
-        return f"{holder} stays until a comparison on new rows speaks against it."
-    if champion.tags.get("cv_basis") != standing.basis:
+    if held_back:
+        return f"{holder} stays: {held_back}."
+    if champion.tags.get("cv_basis") != new.basis:
         return f"{holder} was scored on other data, folds or metric."
-    if (score := float(champion.tags["cv_score"])) >= standing.score:
+    if (score := float(champion.tags["cv_score"])) >= new.score:
         return (
-            f"{holder} has a cross-validated {standing.metric} of {score:.4f}, and this one "
-            f"{standing.score:.4f}."
+            f"{holder} has a cross-validated {new.metric} of {score:.4f}, and this one "
+            f"{new.score:.4f}."
         )
     return ""
 
 
-def _crown(client: MlflowClient, new: ModelVersion, before: dict[str, str]) -> Placement:
-    """The blend goes with its champion, and a challenger that is not newer has lost."""
+def _followers(version: ModelVersion) -> dict[str, str]:
+    """Name the versions that go with this one. A version that resamples is its own `resampled`."""
+    tags = version.tags
+    found = {alias: tags[tag] for alias, tag in FOLLOWER_TAGS.items() if tag in tags}
+    if tags.get("sampler", "none") not in KEEP_ALL_ROWS:
+        found["resampled"] = str(version.version)
+    return found
+
+
+def _as_champion(new: ModelVersion, before: dict[str, str]) -> dict[str, str]:
+    """Return the aliases as they are to be once `new` is the champion.
+
+    No follower stays behind with an old champion, and a challenger that is not newer has lost.
+    """
     number = str(new.version)
-    after = before | {"champion": number}
-    if "blend" in before or BLEND_TAG in new.tags:
-        after["blend"] = new.tags.get(BLEND_TAG, number)
+    after = {alias: version for alias, version in before.items() if alias != "resampled"}
+    after["champion"] = number
+    if "blend" in before:
+        after["blend"] = number
     if int(before.get("challenger", 0)) <= int(number):
         after.pop("challenger", None)
+    return after | _followers(new)
+
+
+def _crown(client: MlflowClient, new: ModelVersion, before: dict[str, str]) -> Placement:
+    after = _as_champion(new, before)
     placement = _move(client, new.name, before, after, "champion")
     if "champion" in before:
         placement.advice = f"To undo this, run: {_command(new.name, before, after)}"

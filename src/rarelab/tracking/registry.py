@@ -60,12 +60,12 @@ def register(
     tags: dict[str, Any],
 ) -> Version:
     """A version is made only of a logged model that has been loaded and has predicted."""
-    client = run.client
+    client, title = run.client, "model" if role == "winner" else role
     if form == "auto":
         form = "named" if _is_unity_catalog() else "open"
     with guarded():
         params = {"policy": model.name, "threshold": f"{model.point.threshold:.6g}"}
-        logged = client.create_logged_model(run.experiment_id, role, run.id, params=params)
+        logged = client.create_logged_model(run.experiment_id, title, run.id, params=params)
         try:
             with tempfile.TemporaryDirectory() as scratch:
                 folder = Path(scratch, "model")
@@ -79,7 +79,7 @@ def register(
         client.finalize_logged_model(logged.model_id, "READY")
         client.log_outputs(run.id, [LoggedModelOutput(logged.model_id, 0)])
         test, now = logged_dataset(data, "test"), int(1_000 * time.time())
-        prefix = "test" if role == "model" else f"{role}_test"
+        prefix = "test" if role == "winner" else f"{role}_test"
         scores = [
             Metric(f"{prefix}_{metric}", value, now, 0, logged.model_id, test.name, test.digest)
             for metric, value in model.test.scores.items()

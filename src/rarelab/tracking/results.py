@@ -13,7 +13,7 @@ from rarelab.search.models import FinalModel
 from rarelab.search.problem import Problem
 from rarelab.search.run import Result
 from rarelab.tracking import aliases, links, registry
-from rarelab.tracking.aliases import Placement, Standing
+from rarelab.tracking.aliases import CrossValidatedScore, Placement
 from rarelab.tracking.registry import Version
 from rarelab.tracking.run import FORMAT_VERSION, Run
 from rarelab.tracking.trials import policy_tag
@@ -21,18 +21,23 @@ from rarelab.tracking.trials import policy_tag
 
 @dataclass(frozen=True)
 class Registration:
+    """`followers` has the versions that move with this one, by alias."""
+
     version: Version
-    blend: Version | None
+    followers: dict[str, Version]
     placement: Placement
 
     def summary(self) -> dict[str, Any]:
-        blend = self.blend and self.blend.uri
-        return {"model_uri": self.version.uri, "alias": self.placement.alias, "blend_uri": blend}
+        uris = {f"{alias}_uri": version.uri for alias, version in self.followers.items()}
+        own = {"model_uri": self.version.uri, "alias": self.placement.alias}
+        return own | {"blend_uri": None, "resampled_uri": None} | uris
 
-    def show(self, screen: Screen, model: FinalModel) -> None:
-        screen.fact("Model", f"{self.version.uri}. {sentences.final_fit(model)}")
-        if self.blend:
-            screen.fact("Blend", self.blend.uri)
+    def show(self, screen: Screen, models: dict[str, FinalModel]) -> None:
+        screen.fact("Model", f"{self.version.uri}. {sentences.final_fit(models['winner'])}")
+        if blend := self.followers.get("blend"):
+            screen.fact("Blend", blend.uri)
+        if resampled := self.followers.get("resampled"):
+            screen.fact("Resampled", f"{resampled.uri}, {models['resampled'].name}.")
         show_placement(self.placement, screen)
 
 
@@ -50,36 +55,38 @@ def register(
     result: Result,
     notices: list[Notice],
     skipped: dict[str, str],
-    competes: bool = True,
+    held_back: str = "",
 ) -> Registration:
-    """Unless it `competes` by its cross-validated score, the model can only be the challenger."""
-    data, models, winner, metric = (
-        problem.data,
-        result.models,
-        result.selection.winner,
-        problem.metric.name,
-    )
-    standing = Standing(metric, winner.outcome.metrics[metric], data.digest, problem.folds.digest())
+    """Register the winner, the blend and the best resampling policy, and move the aliases.
 
-    def version_of(role: str, model: FinalModel, tags: dict[str, Any]) -> Version:
+    `held_back` is a reason why the winner may not unseat a champion.
+    """
+    data, models, metric = problem.data, result.models, problem.metric.name
+    mean = result.selection.winner.outcome.metrics[metric]
+    score = CrossValidatedScore(metric, mean, data.digest, problem.folds.digest())
+    versions: dict[str, Version] = {}
+    for role in [role for role in ("winner", *aliases.FOLLOWER_TAGS) if role in models]:
+        model = models[role]
+        if same := next((other for other in versions if models[other] is model), None):
+            versions[role] = versions[same]
+            continue
+        tags = {aliases.RULE_TAG: model.point.rule}
+        if role != "blend":
+            policy = result.selection.members[role][0][0].policy
+            tags |= {"sampler": policy.sampler, "classifier": policy.classifier}
+        if role == "winner":
+            tags |= score.tags()
         own = model.notices + [notice for notice in notices if notice not in result.notices]
         card = markdown.model_card(data.profile(), model, own, skipped)
-        tags |= {aliases.RULE_TAG: model.point.rule}
-        return registry.register(
+        versions[role] = registry.register(
             run, name, role, data, model, problem.settings.signature, card, tags
         )
-
-    policy = {"sampler": winner.policy.sampler, "classifier": winner.policy.classifier}
-    version, blend = version_of("model", models["winner"], policy | standing.tags()), None
-    if "blend" in models:
-        blend = (
-            version
-            if models["blend"] is models["winner"]
-            else version_of("blend", models["blend"], {})
-        )
-        aliases.link_blend(run.client, name, version.number, blend.number)
-    placement = aliases.place(run.client, name, version.number, standing if competes else None)
-    return Registration(version, blend, placement)
+    followers = {role: version for role, version in versions.items() if role != "winner"}
+    numbers = {alias: version.number for alias, version in followers.items()}
+    for number in {version.number for version in versions.values()}:
+        aliases.link_followers(run.client, name, number, numbers)
+    placement = aliases.place(run.client, name, versions["winner"].number, score, held_back)
+    return Registration(versions["winner"], followers, placement)
 
 
 def register_alone(
@@ -89,18 +96,18 @@ def register_alone(
     result: Result,
     screen: Screen,
     path: Path | None,
-    competes: bool,
+    held_back: str,
 ) -> None:
     """For `register` and `retrain`, which have one model and no report."""
     notices, model = [*result.notices, *problem.data.notices], result.models["winner"]
-    registered = register(run, name, problem, result, notices, {}, competes)
+    registered = register(run, name, problem, result, notices, {}, held_back)
     notices = registered.placement.notices + notices
     run.describe(markdown.model_card(problem.data.profile(), model, notices, {}))
     summary = log_winner(run, result) | registered.summary() | {"data": problem.data.profile()}
     publish(run, summary | {"n_trials": len(result.history.trials)}, path, notices)
     screen.test_scores(result.models)
     screen.alarm(result.notices)
-    registered.show(screen, model)
+    registered.show(screen, result.models)
     show_run(run, screen)
 
 
@@ -129,7 +136,7 @@ def log_winner(run: Run, result: Result) -> dict[str, Any]:
         "test_intervals": model.test.intervals,
         **{
             f"{role}_test": models[role].test.scores
-            for role in ("baseline", "blend")
+            for role in ("baseline", "blend", "resampled")
             if role in models
         },
     }

@@ -23,6 +23,8 @@ _TITLES = {
     "class_weight": "class weights",
 }
 
+KEEP_ALL_ROWS = ("none", "class_weight")  # the samplers that do not resample
+
 
 @dataclass(frozen=True)
 class Policy:
@@ -64,7 +66,7 @@ class Policy:
 
     @property
     def resamples(self) -> bool:
-        return self.sampler not in ("none", "class_weight")
+        return self.sampler not in KEEP_ALL_ROWS
 
     def with_sampler_of(self, other: "Policy") -> "Policy":
         return replace(self, sampler=other.sampler, sampler_params=other.sampler_params)
