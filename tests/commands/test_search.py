@@ -179,6 +179,24 @@ def test_register_refits_any_trial_and_a_worse_one_is_the_challenger(found, modu
     assert module_store.get_model_version_by_alias("m", "champion").run_id == found["run_id"]
 
 
+def test_a_runner_up_with_the_higher_first_score_does_not_unseat_the_winner(found, module_store):
+    """Fresh folds or the log loss overrule the leader in most searches, so one of these has one."""
+    for seed in range(6):
+        name = f"close-{seed}"
+        given = ["--samplers", "none,random_under", "--n-trials", 7, "--seed", seed]
+        result = summary_of("search", *QUICK, *given, "--model-name", name)
+        leader = max(
+            children(module_store, result["run_id"]), key=lambda r: r.data.metrics["pr_auc"]
+        )
+        if leader.data.metrics["pr_auc"] > result["cv"]["pr_auc"]:
+            break
+    before = module_store.get_registered_model(name).aliases
+    again = summary_of("register", "--run-id", leader.info.run_id)
+    assert again["cv"]["pr_auc"] > result["cv"]["pr_auc"] and "chose another" in again["output"]
+    assert again["alias"] == "challenger"
+    assert module_store.get_registered_model(name).aliases.items() > before.items()
+
+
 def test_register_refuses_another_table_and_an_unknown_run(found):
     assert "has changed" in refusal("register", "--run-id", found["run_id"], "--data", "test.csv")
     assert "no run 'abc'" in refusal("register", "--run-id", "abc")

@@ -36,8 +36,10 @@ def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
             f"The table {settings.data} has changed since that run (digest {origin.data_digest} "
             f"then, {data.digest} now). Give the same rows to --data, or search again."
         )
-    tags = {"trial_run_id": given.run_id}
-    fit_and_register("register", [(origin.policy, 1.0)], data, settings, screen, tags, "")
+    tags, held_back = {"trial_run_id": given.run_id}, ""
+    if origin.was_overruled:
+        held_back = "this trial's search chose another, after a closer look at its finalists"
+    fit_and_register("register", [(origin.policy, 1.0)], data, settings, screen, tags, held_back)
 
 
 def fit_and_register(

@@ -1,6 +1,7 @@
 """Reading back, from a run, what is needed to fit its policy again."""
 
 import json
+import math
 import tempfile
 from dataclasses import dataclass
 
@@ -18,10 +19,13 @@ from rarelab.training.policy import Policy
 
 @dataclass(frozen=True)
 class Origin:
+    """`was_overruled` says that the trial led its search's winner, until the selection."""
+
     policy: Policy
     settings: ScoringSettings
     data_digest: str
     table_format: int
+    was_overruled: bool
 
 
 def read_origin(run_id: str) -> Origin:
@@ -45,7 +49,15 @@ def read_origin(run_id: str) -> Origin:
         policy = Policy(**json.loads(tags[POLICY_TAG]))
         digest = parent.data.tags[runs.DIGEST_TAG]
         table_format = int(parent.data.tags.get(runs.TABLE_FORMAT_TAG, 2))
-        return Origin(policy, read_settings(client, parent), digest, table_format)
+        settings = read_settings(client, parent)
+        winners_score = parent.data.metrics.get(f"cv_{settings.metric}", math.inf)
+        # The baseline is scored even where --samplers keeps it from winning.
+        could_win = settings.samplers in ([], ["all"]) or policy.sampler in settings.samplers
+        is_complete = tags.get("state") == "complete"
+        was_overruled = (
+            could_win and is_complete and run.data.metrics.get(settings.metric, 0) > winners_score
+        )
+        return Origin(policy, settings, digest, table_format, was_overruled)
 
 
 def read_settings(client: MlflowClient, run: StoredRun) -> ScoringSettings:
