@@ -9,7 +9,7 @@ from imblearn.combine import SMOTEENN
 from imblearn.over_sampling import SMOTE
 from imblearn.under_sampling import RandomUnderSampler
 from sklearn.base import clone
-from sklearn.metrics import make_scorer, recall_score
+from sklearn.metrics import average_precision_score, make_scorer, recall_score
 from sklearn.model_selection import cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
@@ -70,6 +70,16 @@ def test_the_users_own_samplers_classifier_and_scorer_on_two_threads():
     assert set(board["classifier"]) == {"GaussianNB", "logistic"} and board["roc_auc"].min() > 0.8
     np.testing.assert_allclose(board["score"], board["recall"])
     assert model.predict_proba(X)[:, 1].mean() == pytest.approx(0.1, abs=0.03)
+
+
+def test_a_scorer_that_takes_no_weights_can_judge_a_search_with_a_blend():
+    def scorer(estimator, X, y):
+        return average_precision_score(y == "fraud", estimator.predict_proba(X)[:, 1])
+
+    frame = mixed_table(30_000, rate=0.01)[["a", "count", "label"]]  # long, so the blend thins it
+    model = RareLabClassifier(None, 2, ["none"], ["logistic", "decision_tree"], scorer, folds=2)
+    board = model.fit(frame.drop(columns="label"), frame["label"]).leaderboard_
+    np.testing.assert_allclose(board["score"], board["pr_auc"], atol=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,16 @@ def test_compare_scores_every_sampler_against_none(store):
     assert summary_of("register", "--run-id", rows["smote"]["run_id"])["best"]["sampler"] == "smote"
 
 
+def test_compare_runs_every_combination_and_spreads_a_range(store):
+    save_table()
+    given = ["--samplers", "cssmc", "--classifier", "logistic", "--folds", 2, "--repeats", 1]
+    found = summary_of("compare", *TABLE, *given, "--clusters", "2:16", "--sample-size", "60,120")
+    runs = [run.data.params for run in children(store, found["run_id"])][1:]
+    tried = [(int(run.pop("clusters")), int(run.pop("sample_size"))) for run in runs]
+    assert sorted(tried) == [(k, size) for k in (2, 4, 8, 16) for size in (60, 120)]
+    assert all(run == runs[0] for run in runs) and "clusters=16" in found["output"]
+
+
 def trial(number, sampler, gain, noise=0.01):
     scores = 0.5 + gain + noise * np.array([1, -1] * 5)
     return Trial(

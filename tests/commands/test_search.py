@@ -22,6 +22,8 @@ from support import (
 )
 
 import rarelab
+from rarelab.runtime.predictor import Predictor
+from rarelab.tracking.loading import load_model
 
 SHARED = {"kl", "entropy", "entropy_gap", "f1", "roc_auc", "pr_auc", "train_rows", "fit_seconds"}
 DEFAULT_SAMPLERS = {"none", "class_weight", "cssmc", "entropy_under", "entropy_over"}
@@ -139,6 +141,18 @@ def test_the_registered_model_earns_the_reported_score(found, alias, key):
         found[key]["pr_auc"]
     )
     assert (scores["prediction"][truth] == "fraud").mean() == pytest.approx(found[key]["recall"])
+
+
+def test_a_blend_of_several_members_predicts_their_weighted_mean(found):
+    predictor = load_model(found["blend_uri"]).predictor
+    members, rows = predictor.state["members"], mixed_table(50, seed=2)
+    alone = [Predictor(predictor.state | {"members": [m | {"weight": 1.0}]}) for m in members]
+    mean = sum(
+        member["weight"] * each.predict(rows)["probability"]
+        for member, each in zip(members, alone, strict=True)
+    )
+    served = mlflow.pyfunc.load_model("models:/m@blend").predict(rows)["probability"]
+    assert len(members) > 2 and list(served) == pytest.approx(list(mean))
 
 
 def test_the_version_has_a_card_and_its_test_scores_name_their_data(found, module_store):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
+from rarelab.evaluation.candidates import Candidate, associations
 from rarelab.evaluation.verdict import Association
 
 
@@ -18,3 +19,21 @@ def test_more_points_get_a_p_value_that_repeats_and_is_near_the_approximate_one(
     found = Association.of(measures, scores)
     assert found == Association.of(measures, scores)
     assert found.p_value == pytest.approx(spearmanr(measures, scores).pvalue, abs=0.02)
+
+
+def test_six_correlations_of_noise_seldom_give_a_finding_between_them():
+    def has_finding(rng):
+        names = ["kl", "entropy_gap", "f1", "roc_auc", "pr_auc"]
+        groups = [
+            (
+                sampler,
+                [Candidate(dict(zip(names, rng.random(5), strict=True)), False) for _ in range(10)],
+            )
+            for sampler in ["cssmc", "entropy_under"] * 3
+        ]
+        found = [each for own in associations(groups).values() for each in own.values()]
+        assert len(found) == 6
+        return any(each.high < 0 or each.low > 0 for each in found)
+
+    rng = np.random.default_rng(0)
+    assert np.mean([has_finding(rng) for _ in range(200)]) < 0.08  # uncorrected, it is 0.26

@@ -139,3 +139,15 @@ def test_an_alert_rate_in_time_order_goes_by_the_newest_rows():
     frame["label"] &= frame["a"] > 0.5
     model = model_of(frame.assign(day=frame.index), alert_rate=0.02, time_column="day")
     assert in_production(model)["flagged"].mean() == pytest.approx(0.02, rel=0.25)
+
+
+def test_one_positive_among_the_newest_rows_sets_no_calibration():
+    frame = population(8_000, 0).assign(day=range(8_000))
+    newest = frame.index[6_000:][frame["label"][6_000:] == 1]
+    frame.loc[newest[1:], "label"] = 0
+    refitted, tested = (
+        model_of(frame, alert_rate=0.02, time_column="day", refit=refit) for refit in (True, False)
+    )
+    (own,), (earlier,) = (model.predictor.state["members"] for model in (refitted, tested))
+    assert own["calibration"] == earlier["calibration"]
+    assert refitted.point.threshold != tested.point.threshold

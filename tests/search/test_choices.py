@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+from rarelab.search import choices
+from rarelab.search.trial import Outcome, Trial
+from rarelab.training.policy import Policy
+
+JITTER = np.array([0.02, -0.02, 0.01, -0.01, 0.0])
+
+
+def trial(sampler, classifier="lightgbm", scores=(0.5,) * 5, rows=1_000, **settings):
+    folds = [{"pr_auc": score, "train_rows": rows} for score in scores]
+    return Trial(0, Policy(sampler, classifier, {}, settings), Outcome("complete", folds=folds), 0)
+
+
+def test_a_trial_trails_only_in_the_worst_quarter_of_enough_rivals():
+    rivals = [[score, 0.9] for score in (0.4, 0.5, 0.6, 0.7, 0.8)]
+    assert choices.trails_the_others([0.45], rivals)
+    assert not choices.trails_the_others([0.55], rivals)
+    assert not choices.trails_the_others([0.1], rivals[:3])
+
+
+@pytest.mark.parametrize(
+    ("gap", "metric", "winner"), [(0.002, "pr_auc", 1), (0.1, "pr_auc", 0), (0.002, "f1", 0)]
+)
+def test_log_loss_decides_only_between_close_pr_aucs(gap, metric, winner):
+    scores = [[0.7] * 5, list(0.7 - gap + JITTER)]
+    assert choices.choose_winner(scores, [0.3, 0.2], metric, 0.25) == winner
+
+
+@pytest.mark.parametrize(("is_large", "main"), [(True, "hard_negative"), (False, "none")])
+def test_models_get_the_fewest_rows_that_lose_nothing_on_a_large_table_alone(is_large, main):
+    best_first = [
+        trial("smote", scores=[0.7] * 5, rows=2_000),
+        trial("none", scores=0.699 + JITTER),
+        trial("hard_negative", scores=0.698 - JITTER, rows=200),
+        trial("cssmc", scores=0.5 + JITTER, rows=50),
+    ]
+    found = choices.samplers_for_models(best_first, "pr_auc", 0.25, is_large)
+    assert [each.policy.sampler for each in found] == [main, "smote"]
+
+
+def test_the_verdict_never_sets_one_classifier_against_another():
+    alone, weighted = trial("none", "extra_trees"), trial("class_weight")
+    pair = trial("cssmc"), trial("none")
+    other_settings = trial("hard_negative", num_leaves=4)
+    assert choices.verdict_pair([alone, other_settings, weighted, *pair]) == pair
+    assert choices.verdict_pair([alone, other_settings, pair[1]]) is None
+
+
+def test_a_blends_pool_starts_with_each_classifiers_best():
+    best, resampled, tuned = trial("none"), trial("smote"), trial("none", num_leaves=4)
+    linear = trial("none", "logistic")
+    assert choices.blend_pool([best, resampled, tuned, linear]) == [best, linear, tuned, resampled]
