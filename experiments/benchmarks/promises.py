@@ -8,26 +8,26 @@ Each run fits as `rarelab search` does, without MLflow, and is judged on rows th
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import tables
-from rarelab.search.refit import Refitter
 from scipy.special import expit
 
 from rarelab.classifiers import CLASSIFIERS
 from rarelab.data.dataset import load_dataset
 from rarelab.data.rows import Rows
+from rarelab.evaluation.final_model import ModelBuilder
 from rarelab.evaluation.intervals import Bootstrap, Tested
 from rarelab.measures.curve import measure
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import InProcess
-from rarelab.search.models import ModelBuilder
+from rarelab.search.final_fit import FinalFit
 from rarelab.search.problem import Problem
-from rarelab.search.run import run_search, score_policies
+from rarelab.search.run import Listener, run_search, start_runner
+from rarelab.search.trial import History
 from rarelab.settings import SearchSettings
 from rarelab.threads import thread_limit
 
@@ -68,16 +68,20 @@ def models_by_rule(frame: pd.DataFrame, family: str, seed: int, rules: dict, **g
     problem = Problem.of(load_dataset(settings, frame), settings, fresh_folds=False)
     own = QUICK | ({"learning_rate": 0.008} if family == "mlp" else {})
     policies = [problem.space.policy(sampler, name, {"ratio": 0.2}, own) for name in names]
-    history, scheduler = score_policies(problem, policies, InProcess(1), TimeBudget())
+    history = History(problem.metric.name)
+    runner = start_runner(problem, history, InProcess(1), TimeBudget(), Listener())
+    runner.run_all(policies)
     members = [(trial, 1 / len(names)) for trial in history.trials]
     chosen = {"winner": [(members[0][0], 1.0)], "blend": members}
-    refits = Refitter(problem, scheduler).fit(chosen, lambda fit: [])
-    return {
-        name: ModelBuilder(
-            replace(problem, settings=settings.model_copy(update=rule)), history, refits, None
-        ).build({"blend": members})["blend"]
-        for name, rule in rules.items()
-    }
+    final_fit = FinalFit(problem, runner.scheduler)
+    refits, more_folds = final_fit.run(chosen), final_fit.threshold_folds
+    rows, rescored = more_folds.scores(runner.scheduler.run(more_folds.jobs(chosen)))
+    models = {}
+    for name, rule in rules.items():
+        with_rule = settings.model_copy(update=rule)
+        builder = ModelBuilder(problem.data, with_rule, problem.folds, rows, None)
+        models[name] = refits.models({"blend": members}, history, rescored, builder)["blend"]
+    return models
 
 
 def thresholds(family: str, seed: int, entry: dict | None) -> list[dict]:
@@ -135,7 +139,7 @@ def finds_no_signal(seed: int) -> bool:
     problem = Problem.of(
         load_dataset(settings, population(1_000 * (1 + seed % 3), seed, 0.0)), settings
     )
-    result = run_search(problem, InProcess(1), TimeBudget(), explain=False)
+    result = run_search(problem, InProcess(1), TimeBudget())
     return "no_signal" in [notice.code for notice in result.notices]
 
 

@@ -15,9 +15,9 @@ from support import (
 
 from rarelab.evaluation.candidates import Candidate, association
 from rarelab.evaluation.reproduction import Protocol, card_samples, run_arms
+from rarelab.evaluation.verdict import overall_verdict
 from rarelab.report.sentences import comparison_reasons
 from rarelab.samplers.table import SAMPLERS
-from rarelab.search.comparison import overall_verdict
 from rarelab.search.trial import Outcome, Trial
 from rarelab.training.policy import Policy
 
@@ -72,7 +72,8 @@ def trial(number, sampler, gain, noise=0.01):
 )
 def test_the_verdict_allows_for_the_number_of_samplers(gains, verdict):
     trials = [trial(n + 1, f"sampler {n}", gain) for n, gain in enumerate(gains)]
-    found, deciding, level = overall_verdict(trials, trial(0, "none", 0, 0), "f1", 0.25)
+    scores = {each.number: each.outcome.per_fold("f1") for each in trials}
+    found, deciding, level = overall_verdict(scores, [0.5] * 10, 0.25)
     quoted = re.search(r"\((\S+) to (\S+)\)", comparison_reasons(trials, deciding, level, "f1")[0])
     low, high = map(float, quoted.groups())
     assert (

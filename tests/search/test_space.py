@@ -3,6 +3,7 @@ from support import PROJECT, prepared
 
 from rarelab.dimensions import Shape
 from rarelab.errors import InputError
+from rarelab.report.settings_notices import idle_settings, unsearched_notices
 from rarelab.scheduling.costs import slow_samplers
 from rarelab.search import portfolio
 from rarelab.search.space import SearchSpace
@@ -59,7 +60,7 @@ def test_a_faulty_list_is_refused_with_its_fix(given, fix):
 
 
 def test_a_command_that_takes_one_value_says_which_it_used():
-    (notice,) = space_of(clusters="5:40", bins="7").unsearched_notices("cssmc")
+    (notice,) = unsearched_notices(space_of(clusters="5:40", bins="7"), "cssmc")
     assert "clusters, and uses 15" in notice.message
 
 
@@ -87,8 +88,8 @@ def test_the_portfolio_has_every_sampler_and_classifier(shape):
 
 
 def test_a_size_that_leaves_a_sampler_nothing_to_do_is_told():
-    assert space_of().idle_settings() == []
-    notices = space_of(params="ratio=0.001", sample_size="200000").idle_settings()
+    assert idle_settings(space_of()) == []
+    notices = idle_settings(space_of(params="ratio=0.001", sample_size="200000"))
     assert "below the table's own, 0.00172" in str(notices) and "no row is dropped" in str(notices)
 
 

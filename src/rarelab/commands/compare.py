@@ -9,6 +9,7 @@ from rarelab.process import Start
 from rarelab.report import tables
 from rarelab.report.findings import Findings
 from rarelab.report.screen import Screen
+from rarelab.report.settings_notices import idle_settings, unsearched_notices
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors import open_executor
 from rarelab.search import comparison
@@ -71,8 +72,8 @@ def _prepare(
         raise InputError("--classifier takes one name, so that only the sampler varies.")
     problem.skip_slow_samplers(budget)
     screen.skipped(problem.space.skipped)
-    screen.alarm(problem.space.idle_settings())
-    screen.alarm(problem.space.unsearched_notices(problem.space.classifiers[0]))
+    screen.alarm(idle_settings(problem.space))
+    screen.alarm(unsearched_notices(problem.space, problem.space.classifiers[0]))
     return settings, problem
 
 

@@ -12,6 +12,7 @@ from rarelab.errors import InputError, first_line
 from rarelab.evaluation.candidates import measure_candidates
 from rarelab.process import Start
 from rarelab.report.screen import Screen
+from rarelab.report.settings_notices import idle_settings, unsearched_notices
 from rarelab.runtime.columns import magnitudes, sources
 from rarelab.samplers.kind import Resample
 from rarelab.samplers.population import Population
@@ -44,7 +45,7 @@ def run(settings: ResampleSettings, screen: Screen, start: Start) -> None:
     columns, _ = learn_encodings(values, table.y, schema.columns, settings.seed)
     population = Population(columns, table.y, settings.seed, VIEW_WIDTH)
     space = _space(table, values.shape[1], settings)
-    notices = space.idle_settings() + space.unsearched_notices(space.samplers[0])
+    notices = idle_settings(space) + unsearched_notices(space, space.samplers[0])
     screen.alarm(notices)
     policy = space.policy(space.samplers[0], "logistic", {"weighted": True})
     name = f"resample {table.source.name}"

@@ -20,6 +20,7 @@ from rarelab.process import Start, uninterrupted
 from rarelab.report import sentences
 from rarelab.report.findings import Findings
 from rarelab.report.screen import Screen
+from rarelab.report.settings_notices import idle_settings
 from rarelab.scheduling.budget import DEFAULT_SECONDS, TimeBudget
 from rarelab.scheduling.executors import open_executor
 from rarelab.scheduling.executors.base import Executor
@@ -101,7 +102,7 @@ def _prepare(
     fingerprint |= problem.space.fingerprint(settings)
     problem.skip_slow_samplers(budget)
     screen.skipped(problem.space.skipped)
-    screen.alarm(problem.space.idle_settings())
+    screen.alarm(idle_settings(problem.space))
     registry.check_name(model_name := settings.model_name or f"rarelab-{name}")
     new_name = f"{name}-{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}"
     study = study or stack.enter_context(open_study(storage, new_name))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rarelab.evaluation.candidates import Candidate
 from rarelab.runtime.columns import places
 from rarelab.runtime.predictor import Predictor
 from rarelab.samplers.view import evenly_spaced
@@ -27,6 +28,15 @@ class Portrait:
     cluster_sizes: np.ndarray | None
     quotas: np.ndarray | None
     shifts: np.ndarray
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    """`candidates` holds, by trial number and fold, those that its own classifier scored."""
+
+    portrait: Portrait | None
+    importance: dict[str, float]
+    candidates: dict[tuple[int, int], list[Candidate]]
 
 
 def portrait(fold: Fold, policy: Policy) -> Portrait:

@@ -40,6 +40,35 @@ class Difference:
         return f"{self.mean:+z.3f} ({self.low:+.3f} to {self.high:+.3f})"
 
 
+def differences(
+    scores: dict[int, list[float]], baseline: list[float], ratio: float, level: float = 0.95
+) -> dict[int, Difference]:
+    """Set each trial's fold scores against the baseline's, where it has two folds or more."""
+    return {
+        number: Difference.paired(own, baseline, ratio, level)
+        for number, own in scores.items()
+        if len(own) > 1
+    }
+
+
+def overall_verdict(
+    resampled: dict[int, list[float]], baseline: list[float], held_out_ratio: float
+) -> tuple[str, dict[int, Difference], float]:
+    """Return the verdict on many samplers, and the intervals that decided it, with their level.
+
+    One of many may look good by luck, so the intervals are Bonferroni's wider ones. "Hurts" is
+    said of all samplers at once, which needs no such correction.
+    """
+    if not (each := differences(resampled, baseline, held_out_ratio)):
+        return "not measured", {}, 0.95
+    if all(difference.verdict == "hurts" for difference in each.values()):
+        return "hurts", each, 0.95
+    level = 1 - 0.05 / len(each)
+    strict = differences(resampled, baseline, held_out_ratio, level)
+    helps = any(difference.verdict == "helps" for difference in strict.values())
+    return "helps" if helps else "no detectable difference", strict, level
+
+
 HEADLINES: dict[str, str] = {
     "helps": "Resampling helps",
     "hurts": "Resampling hurts",

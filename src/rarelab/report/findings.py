@@ -12,13 +12,13 @@ from rarelab.evaluation import effects
 from rarelab.evaluation.candidates import Candidate, associations
 from rarelab.evaluation.diagnostics import Portrait
 from rarelab.evaluation.effects import SettingEffect, SmallestSubset, SubsetScores
-from rarelab.evaluation.verdict import HEADLINES, Association
+from rarelab.evaluation.final_model import FinalModel
+from rarelab.evaluation.verdict import HEADLINES, Association, differences, overall_verdict
 from rarelab.report import sentences, tables
+from rarelab.report.settings_notices import idle_settings, unsearched_notices
 from rarelab.runtime.columns import sources
-from rarelab.search import comparison
 from rarelab.search.explanation import best_with_candidates
 from rarelab.search.leaderboard import leaderboard
-from rarelab.search.models import FinalModel
 from rarelab.search.problem import Problem
 from rarelab.search.run import Result
 from rarelab.search.trial import Trial
@@ -77,15 +77,17 @@ class Findings:
     def of_comparison(cls, problem: Problem, result: Result, run_ids: dict[int, str]) -> "Findings":
         trials, baseline = result.history.trials, result.selection.members["baseline"][0][0]
         metric, ratio = problem.metric.name, problem.folds.held_out_ratio
-        verdict, deciding, level = comparison.overall_verdict(trials, baseline, metric, ratio)
-        differences = comparison.differences(trials, baseline, metric, ratio)
-        table = tables.comparison(trials, metric, differences)
+        scores = {trial.number: trial.outcome.per_fold(metric) for trial in trials}
+        reference = scores.pop(baseline.number)
+        resampled = {t.number: scores[t.number] for t in trials if t.policy.resamples}
+        verdict, deciding, level = overall_verdict(resampled, reference, ratio)
+        table = tables.comparison(trials, metric, differences(scores, reference, ratio))
         found = cls._of("compare", problem, result, table, run_ids)
         return replace(
             found,
             verdict=verdict,
             reasons=sentences.comparison_reasons(trials, deciding, level, metric),
-            notices=found.notices + problem.space.unsearched_notices(baseline.policy.classifier),
+            notices=found.notices + unsearched_notices(problem.space, baseline.policy.classifier),
         )
 
     @classmethod
@@ -133,7 +135,7 @@ class Findings:
             candidates=tables.candidates(trials, run_ids),
             groups=[group for group in groups if group[1]],
             skipped=space.skipped,
-            notices=[*result.notices, *data.notices, *space.idle_settings()],
+            notices=[*result.notices, *data.notices, *idle_settings(space)],
             models=result.models,
             portrait=result.diagnostics.portrait,
             importance=result.diagnostics.importance,

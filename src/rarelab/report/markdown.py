@@ -4,11 +4,11 @@ import re
 from typing import Any
 
 from rarelab.errors import Notice
+from rarelab.evaluation.final_model import FinalModel
 from rarelab.measures.curve import TITLES
 from rarelab.report import sentences, tables
 from rarelab.report.findings import Findings
 from rarelab.report.screen import about_table
-from rarelab.search.models import FinalModel
 
 # The registry holds 5,000 characters of a description.
 _CARD_LENGTH = 4_900

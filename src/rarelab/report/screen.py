@@ -15,8 +15,8 @@ from rich.text import Text
 from rarelab.errors import Notice, listing
 
 if TYPE_CHECKING:  # the screen is in use before the heavy libraries have loaded
+    from rarelab.evaluation.final_model import FinalModel
     from rarelab.report.findings import Findings
-    from rarelab.search.models import FinalModel
 
 _LEADERBOARD_ROWS = 10
 _LISTED_COLUMNS = 40

@@ -5,9 +5,9 @@ from collections import Counter
 from rarelab.dimensions import Params
 from rarelab.evaluation.candidates import MEASURES
 from rarelab.evaluation.effects import SettingEffect, SmallestSubset
+from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.verdict import Association, Difference
 from rarelab.measures.curve import TITLES
-from rarelab.search.models import FinalModel
 from rarelab.search.selection import Selection
 from rarelab.search.trial import History, Trial
 from rarelab.training.policy import Policy

@@ -7,12 +7,12 @@ import pandas as pd
 
 from rarelab.dimensions import MAIN_SETTINGS
 from rarelab.evaluation.candidates import SCORE_NAMES
+from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.intervals import Tested
 from rarelab.evaluation.verdict import Difference
 from rarelab.measures.curve import TITLES
 from rarelab.report.sentences import sampler_labels
 from rarelab.search.leaderboard import trial_table
-from rarelab.search.models import FinalModel
 from rarelab.search.trial import Trial
 
 Grid = list[list[str]]  # the first row is the header

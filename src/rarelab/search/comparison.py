@@ -3,7 +3,6 @@
 from itertools import zip_longest
 
 from rarelab.errors import InputError
-from rarelab.evaluation.verdict import Difference
 from rarelab.process import without_autologging
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import Executor
@@ -13,7 +12,7 @@ from rarelab.search.problem import Problem
 from rarelab.search.run import Listener, Result, finish, start_runner
 from rarelab.search.selection import Selection
 from rarelab.search.space import SearchSpace
-from rarelab.search.trial import History, Trial
+from rarelab.search.trial import History
 from rarelab.training.policy import Policy
 
 _CANDIDATE_FOLDS = 3
@@ -47,36 +46,3 @@ def compare(problem: Problem, executor: Executor, budget: TimeBudget, listener: 
         with_candidates = [trial for trial in history.trials if trial.outcome.candidates]
         jobs = explanation.candidate_jobs(with_candidates, problem.folds.shared[:_CANDIDATE_FOLDS])
         return finish(problem, runner, FinalFit(problem, runner.scheduler), selection, jobs)
-
-
-def differences(
-    trials: list[Trial], baseline: Trial, metric: str, held_out_ratio: float, level: float = 0.95
-) -> dict[int, Difference]:
-    """Set each trial against the baseline, by its number."""
-    reference = baseline.outcome.per_fold(metric)
-    return {
-        trial.number: Difference.paired(
-            trial.outcome.per_fold(metric), reference, held_out_ratio, level
-        )
-        for trial in trials
-        if trial.policy != baseline.policy and len(trial.outcome.folds) > 1
-    }
-
-
-def overall_verdict(
-    trials: list[Trial], baseline: Trial, metric: str, held_out_ratio: float
-) -> tuple[str, dict[int, Difference], float]:
-    """Return the verdict, and the intervals that decided it, with their level.
-
-    Of many samplers one may look good by luck, so the intervals are Bonferroni's wider ones.
-    "Hurts" is said of all samplers at once, which needs no such correction.
-    """
-    resampled = [trial for trial in trials if trial.policy.resamples]
-    if not (each := differences(resampled, baseline, metric, held_out_ratio)):
-        return "not measured", {}, 0.95
-    if all(difference.verdict == "hurts" for difference in each.values()):
-        return "hurts", each, 0.95
-    level = 1 - 0.05 / len(each)
-    strict = differences(resampled, baseline, metric, held_out_ratio, level)
-    helps = any(difference.verdict == "helps" for difference in strict.values())
-    return "helps" if helps else "no detectable difference", strict, level

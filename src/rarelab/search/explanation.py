@@ -1,18 +1,17 @@
 """Jobs that explain a result. Whatever is late is left out: it must not hold up the model."""
 
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from rarelab.evaluation.candidates import MOST_CANDIDATES, Candidate
-from rarelab.evaluation.diagnostics import Portrait
+from rarelab.evaluation.candidates import MOST_CANDIDATES
+from rarelab.evaluation.diagnostics import Diagnostics
+from rarelab.evaluation.final_model import Member, base_state
 from rarelab.runtime.predictor import Predictor
 from rarelab.samplers.view import evenly_spaced
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job
 from rarelab.scheduling.tasks import Failure
-from rarelab.search.models import base_state
 from rarelab.search.problem import Problem
 from rarelab.search.trial import Trial, ranked
 from rarelab.training.fit import FoldFit
@@ -20,20 +19,11 @@ from rarelab.training.fit import FoldFit
 _IMPORTANCE_ROWS = {0: 400, 1: 150}
 
 
-@dataclass(frozen=True)
-class Diagnostics:
-    """`candidates` holds, by trial number and fold, those that its own classifier scored."""
-
-    portrait: Portrait | None = None
-    importance: dict[str, float] = field(default_factory=dict)
-    candidates: dict[tuple[int, int], list[Candidate]] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, results: dict[Any, Any]) -> "Diagnostics":
-        """Pick the results of this module's jobs out of a stage's."""
-        found = {label: each for label, each in results.items() if not isinstance(each, Failure)}
-        candidates = {label[1:]: each for label, each in found.items() if label[0] == "candidates"}
-        return cls(found.get("portrait"), found.get("importance", {}), candidates)
+def diagnostics_of(results: dict[Any, Any]) -> Diagnostics:
+    """Pick the results of this module's jobs out of a stage's."""
+    found = {label: each for label, each in results.items() if not isinstance(each, Failure)}
+    candidates = {label[1:]: each for label, each in found.items() if label[0] == "candidates"}
+    return Diagnostics(found.get("portrait"), found.get("importance", {}), candidates)
 
 
 def best_with_candidates(trials: list[Trial], metric: str) -> list[Trial]:
@@ -48,7 +38,9 @@ def best_with_candidates(trials: list[Trial], metric: str) -> list[Trial]:
 def importance_job(problem: Problem, winner: Trial, fit: FoldFit) -> Job:
     train = problem.data.train
     rows = [evenly_spaced(np.flatnonzero(train.y == c), n) for c, n in _IMPORTANCE_ROWS.items()]
-    model = Predictor(base_state(problem, [(winner, 1.0)], [fit], [[1.0, 0.0]]), threads=1)
+    model = Predictor(
+        base_state(problem.data, [Member(winner.policy, 1, fit)], [[1, 0]]), threads=1
+    )
     args = (model, train.values[np.hstack(rows)])
     return Job("importance", tasks.importance, winner.policy, args, True, share="explanation")
 

@@ -11,12 +11,14 @@ import numpy as np
 from rarelab.data.rows import Rows
 from rarelab.dimensions import Shape
 from rarelab.errors import InputError
+from rarelab.evaluation.final_model import FinalModel, Member, ModelBuilder
+from rarelab.evaluation.promises import fit_failed
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import OUT_OF_TIME, Job, Scheduler
 from rarelab.scheduling.tasks import Failure
 from rarelab.search.problem import Problem
 from rarelab.search.threshold_folds import ThresholdFolds
-from rarelab.search.trial import Members, Trial, distinct
+from rarelab.search.trial import CUT_SHORT, History, Members, Trial, distinct
 from rarelab.training.fit import FoldFit
 
 # A fit on many more rows than any trial had is planned with this much room for error.
@@ -30,6 +32,46 @@ class Refits:
     tested: dict[int, FoldFit]
     registered: dict[int, FoldFit]
     failures: dict[int, str]
+
+    def models(
+        self,
+        chosen: dict[str, Members],
+        history: History,
+        rescored: dict[int, np.ndarray],
+        builder: ModelBuilder,
+    ) -> dict[str, FinalModel]:
+        """Make each role's model. Roles with the same members share one.
+
+        A trial whose fit failed is left out, and the winner's and the blend's notices say so.
+        """
+        models, built, notices = {}, {}, []
+        for role, members in chosen.items():
+            for trial in [trial for trial, _ in members if trial.number in self.failures]:
+                notices.append(fit_failed(role, trial.policy.title, self.failures[trial.number]))
+            fitted = (self.tested if role == "baseline" else self.registered).keys()
+            kept = tuple(
+                each for each in members if each[0].number in fitted - self.failures.keys()
+            )
+            if role == "blend" and not kept:
+                kept = tuple(chosen["winner"])
+            if kept and kept not in built:
+                total = sum(weight for _, weight in kept)
+                own = [self._member(t, weight / total, history, rescored) for t, weight in kept]
+                built[kept] = builder.build(own)
+            if kept:
+                models[role] = built[kept]
+        for role in models.keys() & {"winner", "blend"}:
+            models[role].notices.extend(n for n in notices if n not in models[role].notices)
+        return models
+
+    def _member(
+        self, trial: Trial, weight: float, history: History, rescored: dict[int, np.ndarray]
+    ) -> Member:
+        number, outcome, tested = trial.number, trial.outcome, self.tested.get(trial.number)
+        fit = self.registered.get(number) or self.tested[number]
+        is_cut = outcome.reason == CUT_SHORT or fit.cut_short or bool(tested and tested.cut_short)
+        scores = history.held_out[number], rescored.get(number)
+        return Member(trial.policy, weight, fit, tested, *scores, bool(outcome.rounds), is_cut)
 
 
 class FinalFit:

@@ -6,6 +6,7 @@ import numpy as np
 
 from rarelab.data.dataset import Dataset
 from rarelab.dimensions import MAIN_SETTINGS
+from rarelab.evaluation.final_model import is_refitted
 from rarelab.evaluation.metrics import Metric
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.costs import slow_samplers
@@ -15,7 +16,6 @@ from rarelab.training.folds import FoldSet, Kinds
 from rarelab.training.policy import Policy
 
 SMALL_CELLS = 200_000
-ENOUGH_TO_CALIBRATE = 60
 _VERY_FEW_POSITIVES, _FEW_POSITIVES, _MANY_POSITIVES = 60, 200, 2_000
 _MOST_FRESH_REPEATS = 4
 
@@ -89,24 +89,10 @@ class Problem:
         return bool(rule.min_recall or rule.min_precision or rule.alert_rate)
 
     @property
-    def threshold_from_test(self) -> bool:
-        """Whether the test rows set the threshold of the refitted model.
-
-        In time order they are the newest fold, and a refit learns from them anyway. An alert rate
-        needs no labels, and any other rule needs enough positives.
-        """
-        data = self.data
-        if not (self.refits and data.test and len(data.split.held_out)):
-            return False
-        has_enough = self.settings.alert_rate or data.test.y.sum() >= ENOUGH_TO_CALIBRATE
-        return data.splitter.times is not None and bool(has_enough)
-
-    @property
     def repeatable(self) -> bool:
         """With `n_trials`, no choice depends on how long anything took, so a seed repeats."""
         return self.settings.n_trials is not None
 
     @property
     def refits(self) -> bool:
-        """Whether the registered model learns from rows that the tested one did not."""
-        return self.settings.refit and len(self.data.train) < len(self.data.rows)
+        return is_refitted(self.data, self.settings)

@@ -8,15 +8,15 @@ from rarelab.data.limits import workers_that_fit
 from rarelab.errors import InputError, Notice
 from rarelab.evaluation import drift
 from rarelab.evaluation.candidates import OWN_CLASSIFIER
+from rarelab.evaluation.diagnostics import Diagnostics
+from rarelab.evaluation.final_model import FinalModel, ModelBuilder
 from rarelab.process import without_autologging
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import Executor
 from rarelab.scheduling.scheduler import Job, Scheduler
 from rarelab.search import explanation
-from rarelab.search.explanation import Diagnostics
 from rarelab.search.final_fit import FinalFit
 from rarelab.search.model_search import search_models
-from rarelab.search.models import FinalModel, ModelBuilder
 from rarelab.search.problem import Problem
 from rarelab.search.rescoring import rescore_earlier_trials
 from rarelab.search.runner import TrialRunner
@@ -141,16 +141,14 @@ def finish(
         explaining = [explanation.importance_job(problem, winner, refits.registered[winner.number])]
         resampled = selection.pair or [trial for trial, _ in members.get("resampled", [])]
         explaining += [explanation.portrait_job(trial) for trial in resampled[:1]]
-    threshold_jobs = final_fit.threshold_folds.jobs(members)
-    results = scheduler.run([explaining, *threshold_jobs, candidate_jobs])
-    diagnostics, profile = Diagnostics.of(results), None
+    results = scheduler.run([explaining, *final_fit.threshold_folds.jobs(members), candidate_jobs])
+    diagnostics, profile = explanation.diagnostics_of(results), None
     if explaining:
         learnt = data.rows if problem.refits else data.train
         profile = drift.summarise(data.schema.columns, learnt, diagnostics.importance)
         profile["rows"] = len(learnt)
 
-    threshold_scores = final_fit.threshold_folds.scores(threshold_jobs, results)
-    builder = ModelBuilder(problem, runner.history, refits, threshold_scores, profile)
-    return Result(
-        runner.history, selection, builder.build(members), diagnostics, scheduler.timings()
-    )
+    threshold_rows, rescored = final_fit.threshold_folds.scores(results)
+    builder = ModelBuilder(data, problem.settings, problem.folds, threshold_rows, profile)
+    models = refits.models(members, runner.history, rescored, builder)
+    return Result(runner.history, selection, models, diagnostics, scheduler.timings())

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from rarelab.dimensions import MAIN_SETTINGS, Choice, Dimension, Params, Shape, Space
-from rarelab.errors import InputError, Notice, suggestion
+from rarelab.errors import InputError, suggestion
 from rarelab.settings import SpaceSettings, flag
 from rarelab.training.folds import Kinds
 from rarelab.training.policy import Policy
@@ -80,18 +80,6 @@ class SearchSpace:
         values = [self.spaces[sampler][name].values_to_compare() for name in names]
         return [dict(zip(names, each, strict=True)) for each in product(*values)]
 
-    def unsearched_notices(self, owner: str) -> list[Notice]:
-        """Say which value is used, where a command takes one and the user gave several."""
-        return [
-            Notice(
-                "setting_without_effect",
-                f"This command takes one value of {owner}'s {name}, and uses {dimension.default}. "
-                "To try several, use `search`.",
-            )
-            for name, dimension in self.spaces[owner].items()
-            if (owner, name) in self.given and not dimension.is_fixed
-        ]
-
     def fingerprint(self, settings: SpaceSettings) -> dict[str, Any]:
         """Return what the user chose, by the names of its options."""
         narrowed = {flag(name): getattr(settings, name) for name in (*MAIN_SETTINGS, "params")}
@@ -146,24 +134,6 @@ class SearchSpace:
             "classifier": Choice(tuple(self.classifiers)),
             **{f"{owner}.{k}": v for owner in owners for k, v in self.spaces[owner].items()},
         }
-
-    def idle_settings(self) -> list[Notice]:
-        """Warn of sizes that the user fixed, where the sampler then has nothing to do."""
-        shape, faults = self.shape, {}
-        for name in self.samplers:
-            values = {k: v.values_to_compare() for k, v in self.spaces[name].items()}
-            ratio, size = max(values.get("ratio", [1])), min(values.get("sample_size", [0]))
-            if ratio * shape.majority < shape.minority:
-                faults["ratio"] = (
-                    f"A ratio of {ratio:g} is below the table's own, "
-                    f"{shape.minority / shape.majority:.3g}, so no row is added. Raise it."
-                )
-            if size > shape.majority:
-                faults["sample_size"] = (
-                    f"A sample_size of {size:,} is above the {shape.majority:,} majority rows "
-                    "that it draws from, so no row is dropped. Lower it."
-                )
-        return [Notice("setting_without_effect", message) for message in faults.values()]
 
 
 def _chosen(names: list[str], table: dict[str, Any], kind: str) -> list[str]:

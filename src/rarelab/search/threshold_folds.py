@@ -5,14 +5,13 @@ model of all rows; and they stopped early on the very rows that they scored.
 """
 
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from rarelab.data.rows import Rows
 from rarelab.data.splits import Split
 from rarelab.errors import InputError
+from rarelab.evaluation.final_model import ThresholdRows, threshold_from_test
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job, Scheduler
 from rarelab.search.problem import SMALL_CELLS, Problem
@@ -23,22 +22,13 @@ from rarelab.training.fit import FoldFit
 _NEW_REPEAT = range(1_000, 1_001)  # past any repeat of the search, so that these folds are new
 
 
-@dataclass(frozen=True)
-class ThresholdScores:
-    """`probabilities` are by trial number. `of_all_rows` is false if the test rows had no part."""
-
-    held_out: HeldOut
-    probabilities: dict[int, np.ndarray]
-    of_all_rows: bool
-
-
 class ThresholdFolds:
     def __init__(self, problem: Problem, scheduler: Scheduler) -> None:
-        self._scheduler, data = scheduler, problem.data
+        self._scheduler, data, settings = scheduler, problem.data, problem.settings
         self._options = _folds_of_all_rows(problem, scheduler.budget.is_limited)
         self._of_all_rows = bool(self._options)
-        self._rows: Rows = data.rows if self._of_all_rows else data.train
-        if not self._options and problem.settings.confidence and not problem.threshold_from_test:
+        self._rows = data.rows if self._of_all_rows else data.train
+        if not self._options and settings.confidence and not threshold_from_test(data, settings):
             # A promise must not rest on early stopping, so the shared folds run with fixed rounds.
             self._options = [problem.folds.splits[: problem.folds.n_shared]]
 
@@ -55,10 +45,10 @@ class ThresholdFolds:
                 break
         return kept
 
-    def scores(self, batches: list[list[Job]], results: dict[Any, Any]) -> ThresholdScores | None:
-        """Gather the probabilities of each trial whose every fold ran to its end."""
-        if not (labels := [job.label for batch in batches for job in batch]):
-            return None
+    def scores(self, results: dict[Any, Any]) -> tuple[ThresholdRows | None, dict[int, np.ndarray]]:
+        """Return the held-out rows, and the probabilities of each trial whose folds all ended."""
+        if not (labels := [label for label in results if label[0] == "threshold"]):
+            return None, {}
         count = 1 + max(fold for *_, fold in labels)
         splits = next(splits for splits in self._options if len(splits) == count)
         probabilities = {}
@@ -67,7 +57,7 @@ class ThresholdFolds:
             if all(isinstance(fit, FoldFit) and not fit.cut_short for fit in fits):
                 probabilities[number] = np.hstack([fit.probability for fit in fits])
         held_out = HeldOut.of(self._rows, [split.held_out for split in splits])
-        return ThresholdScores(held_out, probabilities, self._of_all_rows)
+        return ThresholdRows(held_out, self._of_all_rows), probabilities
 
     def _jobs(self, trial: Trial, splits: list[Split]) -> list[Job]:
         shape = self._rows.shape(splits[-1].train)

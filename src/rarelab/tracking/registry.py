@@ -15,8 +15,8 @@ from mlflow.models import Model
 
 from rarelab.data.dataset import Dataset
 from rarelab.errors import InputError, StoreError, redact
+from rarelab.evaluation.final_model import FinalModel
 from rarelab.files import machine_lock
-from rarelab.search.models import FinalModel
 from rarelab.tracking.packaging import save_model
 from rarelab.tracking.run import Run, logged_dataset
 from rarelab.tracking.store import connect, guarded, is_missing, tracking_uri

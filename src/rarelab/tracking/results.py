@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from rarelab.errors import Notice
+from rarelab.evaluation.final_model import FinalModel
 from rarelab.files import written_whole
 from rarelab.report import markdown, sentences
 from rarelab.report.screen import Screen
-from rarelab.search.models import FinalModel
 from rarelab.search.problem import Problem
 from rarelab.search.run import Result
 from rarelab.tracking import aliases, links, registry

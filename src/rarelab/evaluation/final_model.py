@@ -1,0 +1,244 @@
+"""A finished model: fits, calibration and threshold put together, and tested."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rarelab.data.dataset import Dataset
+from rarelab.data.rows import Rows
+from rarelab.errors import Notice
+from rarelab.evaluation import drift, promises
+from rarelab.evaluation.intervals import Bootstrap, Tested
+from rarelab.runtime.columns import State
+from rarelab.runtime.predictor import FORMAT_VERSION, Predictor, calibrate, decision_scores
+from rarelab.settings import STORED_SETTINGS, SearchSettings
+from rarelab.training.ensemble import HeldOut
+from rarelab.training.fit import FoldFit, stored_bytes
+from rarelab.training.folds import FoldSet
+from rarelab.training.policy import Policy
+from rarelab.training.threshold import OperatingPoint, choose_threshold
+
+_ENOUGH_TO_CALIBRATE = 60
+
+
+@dataclass(frozen=True)
+class Member:
+    """One policy of a model: its fit to be stored, and its fit that scored the test rows.
+
+    `searched` has its probabilities on each of the search's folds, and `rescored` those on the
+    threshold folds. `stopped_early` says that the former chose their own number of rounds.
+    """
+
+    policy: Policy
+    weight: float
+    fit: FoldFit
+    tested: FoldFit | None = None
+    searched: Sequence[np.ndarray] = ()
+    rescored: np.ndarray | None = None
+    stopped_early: bool = False
+    cut_short: bool = False
+
+
+@dataclass(frozen=True)
+class ThresholdRows:
+    """The threshold folds' rows. `of_all_rows` is false if the test rows had no part."""
+
+    held_out: HeldOut
+    of_all_rows: bool
+
+
+@dataclass(frozen=True)
+class FinalModel:
+    """`point` was chosen on the rows `held_out`, with the probabilities `held_out_scores`.
+
+    `tested` is of the same policies on the training rows alone, before any refit.
+    `scoring_ms` is for a thousand rows on one core.
+    """
+
+    policies: list[tuple[Policy, float]]
+    predictor: Predictor
+    point: OperatingPoint
+    held_out: Rows
+    held_out_scores: np.ndarray
+    tested: Tested | None
+    rows: int
+    refitted: bool
+    scoring_ms: float
+    size_kb: float
+    notices: list[Notice]
+
+    @property
+    def test(self) -> Tested:
+        assert self.tested
+        return self.tested
+
+    @property
+    def name(self) -> str:
+        if len(self.policies) == 1:
+            return self.policies[0][0].title
+        return "; ".join(f"{weight:.0%} {policy.title}" for policy, weight in self.policies)
+
+
+@dataclass(frozen=True)
+class _Calibrated:
+    """`is_flattered` says that a member stopped early on the very rows that it scored."""
+
+    calibrations: list[list[float]]
+    rows: Rows
+    probability: np.ndarray
+    point: OperatingPoint
+    is_flattered: bool = False
+
+
+def is_refitted(data: Dataset, settings: SearchSettings) -> bool:
+    """Tell whether the registered model learns from rows that the tested one did not."""
+    return settings.refit and len(data.train) < len(data.rows)
+
+
+def threshold_from_test(data: Dataset, settings: SearchSettings) -> bool:
+    """Tell whether the test rows set the threshold of the refitted model.
+
+    In time order they are the newest fold, and a refit learns from them anyway. An alert rate
+    needs no labels, and any other rule needs enough positives.
+    """
+    if not (is_refitted(data, settings) and data.test and len(data.split.held_out)):
+        return False
+    has_enough = settings.alert_rate or data.test.y.sum() >= _ENOUGH_TO_CALIBRATE
+    return data.splitter.times is not None and bool(has_enough)
+
+
+class ModelBuilder:
+    """Calibrates members, sets their threshold and tests them. `profile` summarises the rows."""
+
+    def __init__(
+        self,
+        data: Dataset,
+        settings: SearchSettings,
+        folds: FoldSet,
+        threshold_rows: ThresholdRows | None,
+        profile: State | None,
+    ) -> None:
+        self._data, self._settings, self._folds = data, settings, folds
+        self._threshold_rows, self._profile = threshold_rows, profile
+        self._bootstrap = Bootstrap(data.test, data.test_units) if data.test else None
+
+    def build(self, members: list[Member]) -> FinalModel:
+        data, settings = self._data, self._settings
+        for_test, final = self._calibrations(members)
+        tested = self._test(members, for_test)
+        rows = min(member.fit.table_rows for member in members)
+        state = self._state(members, final, tested, rows)
+        scoring = sum(member.tested.scoring_seconds for member in members if member.tested)
+        refitted, cut_short = is_refitted(data, settings), any(m.cut_short for m in members)
+        notices = promises.notices_of_test(data.test, tested, settings, refitted)
+        notices += promises.threshold_notices(final.point, settings, final.is_flattered)
+        notices += promises.fit_notices(cut_short, rows, len(data.rows) if settings.refit else rows)
+        return FinalModel(
+            [(member.policy, member.weight) for member in members],
+            Predictor(state),
+            final.point,
+            final.rows,
+            decision_scores(final.probability, final.rows.costs),
+            tested,
+            rows,
+            refitted,
+            1e6 * scoring / len(tested.probability) if tested else 0.0,
+            stored_bytes(state) / 1e3,
+            notices,
+        )
+
+    def _calibrations(self, members: list[Member]) -> tuple[_Calibrated, _Calibrated]:
+        """Calibrate the model to be tested, without the test rows, and the one to be registered."""
+        count = min(len(member.searched) for member in members)
+        scores = [np.hstack(member.searched[:count]) for member in members]
+        for_test = replace(
+            self._calibrated(members, self._folds.end_to_end(count), scores),
+            is_flattered=any(member.stopped_early for member in members),
+        )
+        rescored = [member.rescored for member in members if member.rescored is not None]
+        if self._threshold_rows and len(rescored) == len(members):
+            final = self._calibrated(members, self._threshold_rows.held_out, rescored)
+            return (for_test if self._threshold_rows.of_all_rows else final), final
+        if threshold_from_test(self._data, self._settings):
+            return for_test, self._on_newest_rows(members, for_test)
+        return for_test, for_test
+
+    def _on_newest_rows(self, members: list[Member], earlier: _Calibrated) -> _Calibrated:
+        """Set the threshold on the test rows. With few positives, they set nothing else."""
+        test = self._data.test
+        assert test
+        newest = HeldOut.of(test, [np.arange(len(test))])
+        if test.y.sum() >= _ENOUGH_TO_CALIBRATE:
+            return self._calibrated(members, newest, _test_scores(members))
+        probability = _test_probability(members, earlier)
+        point = choose_threshold(newest, probability, self._settings)
+        point = replace(point, precision=earlier.point.precision, recall=earlier.point.recall)
+        return _Calibrated(earlier.calibrations, newest.rows, probability, point)
+
+    def _calibrated(
+        self, members: list[Member], held_out: HeldOut, scores: list[np.ndarray]
+    ) -> _Calibrated:
+        calibrations, calibrated = zip(*map(held_out.calibrated, scores), strict=True)
+        probability = np.dot([member.weight for member in members], calibrated)
+        point = choose_threshold(held_out, probability, self._settings)
+        return _Calibrated(list(calibrations), held_out.rows, probability, point)
+
+    def _test(self, members: list[Member], found: _Calibrated) -> Tested | None:
+        if not self._bootstrap:
+            return None
+        probability = _test_probability(members, found)
+        flagged = decision_scores(probability, self._bootstrap.rows.costs) >= found.point.threshold
+        return Tested.of(self._bootstrap, probability, flagged)
+
+    def _state(
+        self, members: list[Member], found: _Calibrated, tested: Tested | None, rows: int
+    ) -> State:
+        data, settings = self._data, self._settings
+        marks = [settings.decimal, settings.thousands]
+        scores = drift.summarise_scores(found.probability, found.rows.weights)
+        own = {"target": data.target, "positive": str(data.labels.positive)}
+        return base_state(data, members, found.calibrations) | {
+            "threshold": found.point.threshold,
+            "costs": data.costs,
+            "marks": None if marks == [".", None] else marks,
+            "settings": settings.model_dump(mode="json", include=STORED_SETTINGS, exclude_none=True)
+            | own,
+            "classes": sorted(data.labels.classes, key=str),
+            "card": {
+                **vars(found.point),
+                "rows": rows,
+                "test": tested and tested.scores,
+                "test_intervals": tested and tested.intervals,
+            },
+            "profile": self._profile and self._profile | {"scores": scores},
+        }
+
+
+def _test_scores(members: list[Member]) -> list[np.ndarray]:
+    return [member.tested.probability for member in members if member.tested]
+
+
+def _test_probability(members: list[Member], found: _Calibrated) -> np.ndarray:
+    calibrated = list(map(calibrate, _test_scores(members), found.calibrations))
+    return np.dot([member.weight for member in members], calibrated)
+
+
+def base_state(data: Dataset, members: list[Member], calibrations: list[list[float]]) -> State:
+    """Return as much of a stored model as is needed to give probabilities."""
+    return {
+        "format_version": FORMAT_VERSION,
+        "columns": data.schema.columns,
+        "labels": [data.labels.negative, data.labels.positive],
+        "threshold": 0.5,
+        "members": [
+            {
+                "policy": member.policy.describe(),
+                "weight": member.weight,
+                "calibration": calibration,
+                "models": member.fit.models,
+                "fitted_samplers": [member.fit.sampler],
+            }
+            for member, calibration in zip(members, calibrations, strict=True)
+        ],
+    }
