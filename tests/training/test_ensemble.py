@@ -1,23 +1,30 @@
 import numpy as np
+import pytest
 from scipy.special import expit
 
 from rarelab.data.rows import Rows
-from rarelab.evaluation.metrics import Metric
 from rarelab.training.ensemble import HeldOut, choose_blend
 
-RNG = np.random.default_rng(0)
-RISK = 2 * RNG.normal(size=4_000) - 4
-Y = (RNG.random(4_000) < expit(RISK)).astype(int)
-HELD_OUT = HeldOut.of(Rows(RISK[:, None], Y), np.array_split(np.arange(4_000), 5))
+
+def blend_of(noises, rows=4_000, metric="pr_auc"):
+    rng = np.random.default_rng(0)
+    risk = 2 * rng.normal(size=rows) - 4
+    table = Rows(risk[:, None], (rng.random(rows) < expit(risk)).astype(int))
+    held_out = HeldOut.of(table, np.array_split(np.arange(rows), 5))
+    scores = [held_out.calibrated(expit(risk + rng.normal(0, noise, rows)))[1] for noise in noises]
+    return choose_blend(held_out, np.array(scores), metric)
 
 
-def blend_of(noises):
-    rng = np.random.default_rng(1)
-    scores = [HELD_OUT.calibrated(expit(RISK + rng.normal(0, noise, 4_000)))[1] for noise in noises]
-    by_fold = [[Metric("pr_auc")(HELD_OUT.rows, each)] for each in scores]
-    return choose_blend(HELD_OUT, np.array(scores), np.array(by_fold))
+@pytest.mark.parametrize("metric", ["pr_auc", "roc_auc", "f1"])
+def test_models_that_err_apart_are_averaged_and_a_poor_one_is_left_out(metric):
+    weights = blend_of([1, 1, 1, 1, 30], metric=metric)
+    assert weights[:4].min() > 0 == weights[4] and np.isclose(weights.sum(), 1)
 
 
-def test_models_that_err_apart_are_averaged_and_a_poor_one_is_left_out():
-    weights = blend_of([1, 1, 1, 1, 30])
-    assert weights[:4].min() > 0 and weights[4] == 0 and np.isclose(weights.sum(), 1)
+def test_a_blend_is_never_one_model_and_the_leader_weighs_less_on_few_positives():
+    few, many = (blend_of([0, 3, 3], rows) for rows in (300, 40_000))
+    assert few.min() > 0.25 and 0.75 < many[0] < 0.85
+
+
+def test_a_blend_has_at_most_eight_members_and_can_have_one():
+    assert np.count_nonzero(blend_of([2] * 20)) == 8 and list(blend_of([1])) == [1]

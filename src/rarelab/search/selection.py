@@ -15,7 +15,7 @@ from rarelab.search import choices
 from rarelab.search.final_fit import FinalFit
 from rarelab.search.problem import Problem
 from rarelab.search.rescoring import fresh_fold_jobs, rescore
-from rarelab.search.trial import History, Members, Trial, distinct
+from rarelab.search.trial import History, Members, Trial, distinct, ranked
 from rarelab.training.ensemble import choose_blend, log_loss
 
 _FINALISTS = 4
@@ -145,10 +145,10 @@ class _Evidence:
 
     def blend(self, pool: list[Trial]) -> Members:
         """Weigh the trials on the shared folds. Returns those with a weight, the heaviest first."""
-        count = self._folds.n_shared
+        count, pool = self._folds.n_shared, ranked(pool, self._metric.name)
         probabilities = np.array([self._calibrated(trial, count) for trial in pool])
-        scores = np.array([trial.outcome.per_fold(self._metric.name) for trial in pool])
-        weights = choose_blend(self._folds.end_to_end(count), probabilities, scores)
+        metric = "pr_auc" if self._metric.scorer else self._metric.name  # it may take no weights
+        weights = choose_blend(self._folds.end_to_end(count), probabilities, metric)
         heaviest_first = np.argsort(-weights, kind="stable")
         return [(pool[place], float(weights[place])) for place in heaviest_first if weights[place]]
 
