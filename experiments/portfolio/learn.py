@@ -14,17 +14,16 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 
 from rarelab.data.rows import Rows
 from rarelab.evaluation.metrics import Metric
 from rarelab.runtime.predictor import calibrate
 from rarelab.training.calibration import fit_calibration
-from rarelab.training.ensemble import select_ensemble
+from rarelab.training.ensemble import HeldOut, choose_blend, log_loss, select_ensemble
 
 POLICIES = json.loads(Path(__file__).with_name("policies.json").read_text())
 PORTFOLIO = Path(__file__).parents[2] / "src" / "rarelab" / "search" / "portfolio.json"
-BASELINE = "lgb_full"  # every search starts with it
+BASELINE = "lgb_full"  # it stands for the sampler search's own LightGBM
 SIZE = 16
 PR_AUC = Metric("pr_auc")
 # One table's gain counts for at most this much, so that no single table picks a policy.
@@ -44,7 +43,7 @@ class Table:
 
     @classmethod
     def read(cls, folder: Path, name: str) -> "Table":
-        held_out, test, cv, log_loss, seconds = {}, {}, {}, {}, {}
+        held_out, test, cv, losses, seconds = {}, {}, {}, {}, {}
         for policy in POLICIES:
             stored = dict(np.load(folder / f"{name}.{policy}.npz"))
             y, fold = stored["y"], stored["fold"]
@@ -55,16 +54,29 @@ class Table:
                 stored["seconds"],
             )
             cv[policy] = np.mean([score(y[fold == k], own[fold == k]) for k in range(5)])
-            log_loss[policy] = -np.log(np.where(y, own, 1 - own)).mean()
+            losses[policy] = log_loss(Rows(own, y), own)
         frames = map(pd.DataFrame, (held_out, test))
-        series = (pd.Series(each, dtype=float) for each in (cv, log_loss, seconds))
+        series = (pd.Series(each, dtype=float) for each in (cv, losses, seconds))
         return cls(name, *frames, y, stored["test_y"], *series)
+
+    @property
+    def source(self) -> str:
+        """The table's name without its split."""
+        return self.name.rpartition("-")[0]
 
     @cache  # noqa: B019
     def blend(self, policies: frozenset[str]) -> float:
-        names = sorted(policies)
-        rows = Rows(self.held_out[names].to_numpy(), self.y)
-        weights = select_ensemble(rows, np.argsort(-self.cv[names].to_numpy()), lambda _: True)
+        """Score the blend by log loss alone, which is quick enough to try thousands of times."""
+        names = list(self.cv[sorted(policies)].sort_values(ascending=False).index)
+        own = self.held_out[names].to_numpy(np.float32).T
+        chances = np.ascontiguousarray(np.where(self.y, own, 1 - own))
+        weights = select_ensemble(chances, lambda blend: np.log(blend + 1e-12).sum())
+        return score(self.test_y, self.test[names].to_numpy() @ weights)
+
+    def products_blend(self, policies: list[str]) -> float:
+        names = list(self.cv[policies].sort_values(ascending=False).index)
+        held_out = HeldOut.of(Rows(self.y[:, None], self.y), [np.arange(len(self.y))])
+        weights = choose_blend(held_out, self.held_out[names].to_numpy().T, "pr_auc")
         return score(self.test_y, self.test[names].to_numpy() @ weights)
 
     def outcome(self, policies: frozenset[str]) -> float:
@@ -81,13 +93,13 @@ class Table:
             "baseline": [BASELINE],
             "best by PR-AUC": [cv.idxmax()],
             "best by log loss": [loss.idxmin()],
-            "best by both ranks": [names[np.argmin(rankdata(-cv) + 0.99 * rankdata(loss))]],
             "mean of the best five": cv.nlargest(5).index,
         }
         found = {
             k: score(self.test_y, self.test[v].mean(axis=1).to_numpy()) for k, v in picks.items()
         }
-        return found | {"blend": self.blend(frozenset(names))}
+        blends = {"blend by log loss": self.blend(frozenset(names))}
+        return found | blends | {"blend": self.products_blend(names)}
 
 
 def score(y: np.ndarray, probability: np.ndarray) -> float:
@@ -114,11 +126,13 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--write", action="store_true", help="replace the product's portfolio")
     args = parser.parse_args()
-    names = sorted({path.name.partition(".")[0] for path in args.folder.glob("*.npz")})
+    names = sorted(
+        {path.name.partition(".")[0] for path in args.folder.glob(f"*.{[*POLICIES][-1]}.npz")}
+    )
     tables = [Table.read(args.folder, name) for name in names]
-    results = {}
+    results, sources = {}, sorted({table.source for table in tables})
     for part in range(4):
-        judges = tables[part::4]
+        judges = [table for table in tables if table.source in sources[part::4]]
         order = greedy([table for table in tables if table not in judges])
         for size in (4, 8, 12, SIZE):
             results |= {(size, table.name): table.rules(order[: size + 1]) for table in judges}
@@ -128,13 +142,8 @@ def main() -> None:
     )
     print("Learnt from all tables:", order := greedy(tables)[1:])
     if args.write:
-        portfolio = json.loads(PORTFOLIO.read_text()) | {"policies": [POLICIES[p] for p in order]}
-        lists = [
-            f' "{name}": [\n  ' + ",\n  ".join(map(json.dumps, portfolio[name])) + "\n ]"
-            for name in ("sampler_turns", "policies")
-        ]
-        head = f'{{\n "format_version": 1,\n "baseline": {json.dumps(POLICIES[BASELINE])},\n'
-        PORTFOLIO.write_text(head + ",\n".join(lists) + "\n}\n")
+        listed = ",\n  ".join(json.dumps(POLICIES[policy]) for policy in order)
+        PORTFOLIO.write_text(f'{{\n "format_version": 1,\n "policies": [\n  {listed}\n ]\n}}\n')
 
 
 if __name__ == "__main__":

@@ -42,15 +42,11 @@ def models(space: SearchSpace, sampled: Policy) -> list[Policy]:
     """List the learnt models, and any classifier that they lack, with the sampler of `sampled`."""
     learnt = [entry for entry in _learnt_models() if entry["classifier"] in space.classifiers]
     covered = {entry["classifier"] for entry in learnt}
-    lacking: list[dict[str, Any]] = [
-        {"classifier": name} for name in space.classifiers if name not in covered
-    ]
-    return [
-        space.policy("none", entry["classifier"], {}, entry.get("settings")).with_sampler_of(
-            sampled
-        )
-        for entry in lacking + learnt
-    ]
+    lacking = [{"classifier": n, "settings": {}} for n in space.classifiers if n not in covered]
+    is_narrowed = len(learnt) < len(_learnt_models())  # the user then asked for each by name
+    entries: list[Any] = lacking + learnt if is_narrowed else learnt + lacking
+    policies = [space.policy("none", each["classifier"], {}, each["settings"]) for each in entries]
+    return [policy.with_sampler_of(sampled) for policy in policies]
 
 
 def _with_fast_classifier(space: SearchSpace, sampler: str, settings: Params) -> Policy:
