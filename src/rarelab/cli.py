@@ -11,7 +11,7 @@ import click
 
 from rarelab import __version__, settings
 from rarelab.errors import RareLabError, is_out_of_memory
-from rarelab.process import STOP_SIGNALS, Start, collect_garbage_less_often
+from rarelab.process import STOP_SIGNALS, Start, collect_garbage_less_often, creating_store
 from rarelab.report.screen import Screen
 
 COMMANDS: dict[str, tuple[type[settings.Settings], str]] = {
@@ -69,6 +69,8 @@ def _command(name: str) -> click.Command:
         }
         try:
             resolved = kind.resolve(**given)
+            if name == "search" and start.is_young:
+                click.get_current_context().with_resource(creating_store())
             import_module(f"rarelab.commands.{name}").run(resolved, screen, start)
         except (Exception, KeyboardInterrupt) as error:
             if stopping.number:  # a library may have wrapped the interrupt in an error of its own

@@ -2,7 +2,9 @@
 
 import atexit
 import gc
+import os
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -30,9 +32,32 @@ class Start:
         return cls(time.monotonic(), not libraries & set(sys.modules))
 
 
+@contextmanager
+def creating_store() -> Iterator[None]:
+    """Make a new SQLite store's tables on another core, while this process loads its libraries.
+
+    The command waits for that by the store's lock, and meets and reports any fault itself.
+    """
+    uri = os.environ.get("MLFLOW_TRACKING_URI", "sqlite:///mlflow.db")
+    if not uri.startswith("sqlite:///") or os.path.exists(uri.removeprefix("sqlite:///")):
+        yield
+        return
+    code = "import gc; gc.disable(); from rarelab.tracking.store import connect, session; "
+    code += "session()(connect)()"
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    with subprocess.Popen(
+        [sys.executable, "-P", "-c", code],
+        env=environment,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        process_group=0,  # Ctrl-C must not leave the tables half made
+    ):
+        yield
+
+
 def collect_garbage_less_often() -> None:
     """For our own processes. At Python's defaults, it costs seconds at start and at exit."""
-    gc.set_threshold(20_000, 20, 20)
+    gc.set_threshold(100_000, 20, 20)
     atexit.register(gc.freeze)
 
 

@@ -86,7 +86,7 @@ def _publish(
     for row in findings.table.to_dict("records"):
         gaps = {name: row[name] for name in ("difference", "difference_low", "difference_high")}
         run.related(row["run_id"]).log(metrics=gaps, tags={"verdict": row["verdict"]})
-    reporting.log_findings(log, findings, pages)
+    reporting.log_findings(log, findings, pages, None)
     summary |= findings.summary()
     summary |= {"samplers": tables.records(findings.table), "n_trials": len(findings.trials)}
     results.publish(run, summary, settings.summary, findings.notices)

@@ -64,7 +64,7 @@ def run(
         with log.closing():
             result = _search(problem, study, log, executor, budget, screen)
             stack.enter_context(uninterrupted())  # until the run has been closed
-            return _publish(problem, result, log, budget, screen)
+            return _publish(problem, result, log, executor, budget, screen)
 
 
 def _prepare(
@@ -164,13 +164,19 @@ def _how_to_resume(trials: int, study: str) -> str:
 
 
 def _publish(
-    problem: Problem, result: Result, log: TrialLog, budget: TimeBudget, screen: Screen
+    problem: Problem,
+    result: Result,
+    log: TrialLog,
+    executor: Executor,
+    budget: TimeBudget,
+    screen: Screen,
 ) -> tuple[pd.DataFrame, Any, str]:
     run, settings = log.run, problem.settings
     assert settings.model_name and settings.study_name
     try:
         reporting.log_candidates(log, result)
         findings = Findings.of_search(problem, result, log.run_ids)
+        drawing = executor.submit(reporting.draw_plots, findings)
         registered = results.register(
             run, settings.model_name, problem, result, findings.notices, findings.skipped
         )
@@ -180,7 +186,8 @@ def _publish(
     findings = replace(findings, notices=registered.placement.notices + findings.notices)
     version, pages = registered.version, reporting.comparison_pages(log, findings)
     own_page = {f"Model version {version.number}": links.version_page(version.name, version.number)}
-    reporting.log_findings(log, findings, pages | own_page)
+    plots = None if drawing.exception() else drawing.result()  # a worker may have died
+    reporting.log_findings(log, findings, pages | own_page, plots)
     seconds = result.timings | {
         "trials": sum(trial.outcome.seconds for trial in findings.trials),
         "tracking": log.seconds,

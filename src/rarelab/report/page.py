@@ -18,6 +18,8 @@ from rarelab.report import (
 from rarelab.report.findings import Findings
 from rarelab.report.screen import about_table, columns_by_role
 
+Plots = dict[str, list[str]]
+
 
 def _render(name: str, **values: Any) -> str:
     environment = jinja2.Environment(
@@ -30,7 +32,25 @@ def _render(name: str, **values: Any) -> str:
     return environment.get_template(name).render(**values)
 
 
-def render(findings: Findings, pages: dict[str, str]) -> str:
+def draw_plots(findings: Findings) -> Plots:
+    """Draw the panels of each figure of a search's or comparison's page."""
+    return {
+        "differences": trial_plots.differences(findings),
+        "rows": trial_plots.rows_kept(findings),
+        "cost": trial_plots.cost(findings),
+        "measures": trial_plots.measures(findings),
+        "candidates": trial_plots.candidates(findings),
+        "history": trial_plots.history(findings),
+        "settings": trial_plots.settings(findings),
+        "kept": model_plots.kept_rows(findings),
+        "shift": model_plots.columns(findings, "shift"),
+        "curves": model_plots.curves(findings),
+        "threshold": model_plots.along_threshold(findings),
+        "importance": model_plots.columns(findings, "importance"),
+    }
+
+
+def render(findings: Findings, plots: Plots, pages: dict[str, str]) -> str:
     """`pages` are whole addresses in the MLflow UI, by title."""
     profile, model, test = findings.profile, findings.models["winner"], findings.test
     counts = np.bincount(2 * model.test.flagged + test.y, test.weights, 4)[::-1]
@@ -48,20 +68,7 @@ def render(findings: Findings, pages: dict[str, str]) -> str:
         blend=tables.distinct(findings.models).get("blend"),
         confusion=[f"{count:,.0f}" for count in counts],
         legend=drawing.legend(trial_plots.samplers(findings)),
-        plots={
-            "differences": trial_plots.differences(findings),
-            "rows": trial_plots.rows_kept(findings),
-            "cost": trial_plots.cost(findings),
-            "measures": trial_plots.measures(findings),
-            "candidates": trial_plots.candidates(findings),
-            "history": trial_plots.history(findings),
-            "settings": trial_plots.settings(findings),
-            "kept": model_plots.kept_rows(findings),
-            "shift": model_plots.columns(findings, "shift"),
-            "curves": model_plots.curves(findings),
-            "threshold": model_plots.along_threshold(findings),
-            "importance": model_plots.columns(findings, "importance"),
-        },
+        plots=plots,
     )
 
 

@@ -47,13 +47,22 @@ def comparison_pages(log: TrialLog, findings: Findings) -> dict[str, str]:
     return pages
 
 
-def log_findings(log: TrialLog, findings: Findings, pages: dict[str, str]) -> None:
-    from rarelab.report.page import render  # Matplotlib would delay the first trial
+def draw_plots(folds: object, findings: Findings) -> dict[str, list[str]]:
+    """Draw the report's plots. This is a task, which a worker can do while others register."""
+    from rarelab.report import page  # Matplotlib would delay the first trial
+
+    return page.draw_plots(findings)
+
+
+def log_findings(
+    log: TrialLog, findings: Findings, pages: dict[str, str], plots: dict[str, list[str]] | None
+) -> None:
+    """Log the report, the tables and the description. Without `plots`, they are drawn here."""
+    from rarelab.report.page import render
 
     run, table = log.run, "leaderboard" if findings.job == "search" else "comparison"
-    run.log_text(
-        "report.html", render(findings, {k: links.ui_address(v) for k, v in pages.items()})
-    )
+    addresses = {title: links.ui_address(page) for title, page in pages.items()}
+    run.log_text("report.html", render(findings, plots or draw_plots(None, findings), addresses))
     run.log_text(f"{table}.csv", findings.table.to_csv(index=False))
     run.log_text("candidates.csv", findings.candidates.to_csv(index=False))
     report = links.run_page(run.experiment_id, run.id, "/artifacts/report.html")
