@@ -28,8 +28,10 @@ def test_log_loss_decides_only_between_close_pr_aucs(gap, metric, winner):
     assert choices.choose_winner(scores, [0.3, 0.2], metric, 0.25) == winner
 
 
-@pytest.mark.parametrize(("is_large", "main"), [(True, "hard_negative"), (False, "none")])
-def test_models_get_the_fewest_rows_that_lose_nothing_on_a_large_table_alone(is_large, main):
+@pytest.mark.parametrize(
+    ("is_large", "samplers"), [(True, ["hard_negative"]), (False, ["none", "smote"])]
+)
+def test_models_get_the_fewest_rows_that_lose_nothing_on_a_large_table_alone(is_large, samplers):
     best_first = [
         trial("smote", scores=[0.7] * 5, rows=2_000),
         trial("none", scores=0.699 + JITTER),
@@ -37,7 +39,18 @@ def test_models_get_the_fewest_rows_that_lose_nothing_on_a_large_table_alone(is_
         trial("cssmc", scores=0.5 + JITTER, rows=50),
     ]
     found = choices.samplers_for_models(best_first, "pr_auc", 0.25, is_large)
-    assert [each.policy.sampler for each in found] == [main, "smote"]
+    assert [each.policy.sampler for each in found] == samplers
+
+
+def test_a_subset_must_save_much_and_lose_little_and_need_not_be_tiny():
+    def main(*subsets):
+        own = [trial("cssmc", scores=mean + 3 * JITTER, rows=rows) for rows, mean in subsets]
+        best_first = [trial("none", scores=[0.7] * 5, rows=200_000), *own]
+        return choices.samplers_for_models(best_first, "pr_auc", 0.25, True)[0].rows_kept
+
+    assert main((100_000, 0.699), (5_000, 0.68)) == 200_000
+    assert main((40_000, 0.699), (20_000, 0.698)) == 20_000
+    assert main((20_000, 0.699), (500, 0.698), (6_000, 0.697)) == 6_000
 
 
 def test_the_verdict_never_sets_one_classifier_against_another():

@@ -82,9 +82,8 @@ def test_the_portfolio_has_every_sampler_and_classifier(shape):
     opening = portfolio.default_samplers(space)
     assert opening[0].name == "none + lightgbm" and opening[0].classifier_params["reg_lambda"] >= 1
     assert {policy.sampler for policy in opening} == set(space.samplers)
-    models = portfolio.models(space, opening[1])
+    models = portfolio.models(space)
     assert {policy.classifier for policy in models} == set(space.classifiers)
-    assert all(policy.sampler_params == opening[1].sampler_params for policy in models)
 
 
 def test_a_size_that_leaves_a_sampler_nothing_to_do_is_told():

@@ -8,11 +8,12 @@ Shares are of `usable`: what remains after start-up, less the report's time.
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Literal
 
 # `compare` has the one stage "comparison" in place of "samplers" and "models".
 Stage = Literal["samplers", "models", "comparison", "selection", "final fit", "threshold"]
+Trait = Literal["few positives", "sampled", "strict threshold"]
 
 DEFAULT_SECONDS = 110.0
 # However small the budget, the first trials get this long, so that there is a model.
@@ -31,6 +32,12 @@ _SHARES = {
     "explanation": 0.03,
     "overrun": 0.04,  # how far a fit that is under way may run past its stage
 }
+_SHARES_BY_TRAIT = {
+    "few positives": ("selection", 0.2),  # the leading trial is mostly the luckiest
+    "sampled": ("final fit", 0.5),  # it learns from more rows than any trial did
+    "strict threshold": ("threshold", 0.3),  # it has a promise to keep
+}
+_LONG_SECONDS = 60
 _SLOW_SAMPLER_SHARE, _SLOW_SAMPLER_SECONDS = 0.25, 600.0
 _REPORT_SECONDS = (2.5, 10.0)
 
@@ -47,19 +54,13 @@ class TimeBudget:
         self._reserved = {"selection": 0.0, "final fit": 0.0, "threshold": 0.0, "report": 0.0}
         self.begin()
 
-    def begin(
-        self, few_positives: bool = False, sampled: bool = False, strict_threshold: bool = False
-    ) -> None:
-        """End the start-up, and share out the rest of the time to suit the problem."""
+    def begin(self, traits: Collection[Trait] = ()) -> None:
+        """End the start-up, and share out the rest of the time to suit the problem's traits."""
         self._begun = self.clock()
         self.usable = max(self.seconds - self.elapsed - self._reserved["report"], LEAST_SECONDS)
-        self._shares = dict(_SHARES)
-        if few_positives:  # the leading trial is then mostly the luckiest
-            self._shares["selection"] = 0.2
-        if sampled:  # the final fit learns from more rows than any trial did
-            self._shares["final fit"] = 0.5
-        if strict_threshold:
-            self._shares["threshold"] = 0.3
+        self._shares = _SHARES | dict(_SHARES_BY_TRAIT[trait] for trait in traits)
+        if self.usable > _LONG_SECONDS:  # the portfolio's models then have time to spare
+            self._shares["samplers"] = 0.35
         if self.is_limited:  # until there are measured costs to go by
             self.reserve("final fit", self.share("final fit"))
 

@@ -1,5 +1,6 @@
 """The search's decisions. Each is a plain function of trials' scores."""
 
+from operator import attrgetter
 from statistics import fmean
 
 import numpy as np
@@ -10,6 +11,9 @@ from rarelab.search.trial import Trial
 # Two scores are too close to tell apart if their difference's interval at this level holds zero.
 _CLOSE_LEVEL = 0.8
 _PRUNED_SHARE, _LEAST_RIVALS = 0.25, 4
+_SMALL_SHARE, _TOLERATED_LOSS = 0.25, 0.01
+_CHEAP_ROWS = 10_000  # a fit on fewer rows saves hardly any more time
+_rows_kept = attrgetter("rows_kept")
 _MOST_IN_POOL, _MOST_SAMPLER_VARIANTS = 24, 4
 
 
@@ -26,19 +30,22 @@ def samplers_for_models(
 ) -> list[Trial]:
     """Choose the trials of the sampler search on whose rows to search models, the main one first.
 
-    Of the trials that are too close to the best to tell apart, a large table takes the one with
-    the fewest rows, and a small table the one without resampling.
+    That is all rows, unless resampling scores detectably better. A large table instead takes a
+    much smaller subset that loses next to nothing, if there is one.
     """
     top = best_first[0].outcome.per_fold(metric)
     close = [t for t in best_first if _is_close(t.outcome.per_fold(metric), top, held_out_ratio)]
-    if is_large:
-        main = min(close, key=lambda trial: trial.rows_kept)
-    else:
-        main = next((trial for trial in close if trial.policy.sampler == "none"), close[0])
-    resampled = [trial for trial in best_first if trial.policy.resamples]
-    all_rows = [trial for trial in best_first if trial.policy.sampler == "none" and not is_large]
+    main = next((trial for trial in close if trial.policy.sampler == "none"), close[0])
+    all_rows = [trial for trial in best_first if trial.policy.sampler == "none"]
+    most_rows = _SMALL_SHARE * max(trial.rows_kept for trial in [main, *all_rows])
+    small = [trial for trial in best_first if trial.rows_kept <= most_rows and is_large]
+    least_score = (1 - _TOLERATED_LOSS) * fmean(top)
+    if good := [t for t in small if t in close and t.outcome.metrics[metric] >= least_score]:
+        cheap = [trial for trial in good if trial.rows_kept <= _CHEAP_ROWS]
+        main = max(cheap, key=_rows_kept) if cheap else min(good, key=_rows_kept)
+    resampled = small or [trial for trial in best_first if trial.policy.resamples]
     by_sampler: dict[str, Trial] = {}
-    for trial in [main, *resampled[:1], *all_rows]:
+    for trial in [main, *resampled[:1], *([] if is_large else all_rows)]:
         by_sampler.setdefault(trial.policy.sampler, trial)
     return list(by_sampler.values())
 

@@ -20,9 +20,13 @@ def search_models(problem: Problem, runner: TrialRunner, final_fit: FinalFit) ->
     history, shortlist = runner.history, _shortlist(problem, runner.history)
     runner.begin("models")
 
-    for place, policy in enumerate(portfolio.models(problem.space, shortlist[0]), 1):
+    for place, model in enumerate(portfolio.models(problem.space), 1):
         reserve_later_stages(problem, history, runner.scheduler, final_fit)
-        runner.offer(policy, "portfolio")
+        # A model that is too slow on the main rows may have time on a subset.
+        policies = [model.with_sampler_of(sampled) for sampled in shortlist]
+        runner.offer(
+            next(filter(runner.scheduler.can_start_trial, policies), policies[0]), "portfolio"
+        )
         if place == _MODELS_BEFORE_COUNTERPART:
             _offer_counterpart(problem, runner, shortlist)
 

@@ -14,8 +14,7 @@ from rarelab.training.policy import Policy
 
 _FAST_CLASSIFIERS = ("lightgbm", "xgboost", "logistic", "decision_tree")
 _FAST_SETTINGS = {"learning_rate": 0.15, "num_leaves": 12, "max_depth": 4, "depth": 4}
-# Sizes as multiples of the sampler's default, so that the score can be drawn against the rows.
-_OTHER_SIZES = [("hard_negative", 0.4), ("hard_negative", 2), ("random_under", 0.4)]
+_SIZE_FACTORS = (0.5, 0.25, 2)
 
 
 @cache
@@ -30,23 +29,21 @@ def default_samplers(space: SearchSpace) -> list[Policy]:
 
 
 def other_sizes(space: SearchSpace) -> list[Policy]:
-    sizes = [
-        (name, round(factor * space.spaces[name]["sample_size"].default))
-        for name, factor in _OTHER_SIZES
-        if name in space.samplers
-    ]
-    return [_with_fast_classifier(space, name, {"sample_size": size}) for name, size in sizes]
+    """List hard negatives at other sizes: they are the likeliest to lose nothing on few rows."""
+    usual = space.spaces["hard_negative"]["sample_size"].default
+    sizes = [{"sample_size": round(factor * usual)} for factor in _SIZE_FACTORS]
+    policies = [_with_fast_classifier(space, "hard_negative", size) for size in sizes]
+    return [policy for policy in policies if space.allows(policy)]
 
 
-def models(space: SearchSpace, sampled: Policy) -> list[Policy]:
-    """List the learnt models, and any classifier that they lack, with the sampler of `sampled`."""
+def models(space: SearchSpace) -> list[Policy]:
+    """List the learnt models, and any classifier that they lack, on all rows."""
     learnt = [entry for entry in _learnt_models() if entry["classifier"] in space.classifiers]
     covered = {entry["classifier"] for entry in learnt}
     lacking = [{"classifier": n, "settings": {}} for n in space.classifiers if n not in covered]
     is_narrowed = len(learnt) < len(_learnt_models())  # the user then asked for each by name
     entries: list[Any] = lacking + learnt if is_narrowed else learnt + lacking
-    policies = [space.policy("none", each["classifier"], {}, each["settings"]) for each in entries]
-    return [policy.with_sampler_of(sampled) for policy in policies]
+    return [space.policy("none", each["classifier"], {}, each["settings"]) for each in entries]
 
 
 def _with_fast_classifier(space: SearchSpace, sampler: str, settings: Params) -> Policy:

@@ -8,7 +8,7 @@ from rarelab.data.dataset import Dataset
 from rarelab.dimensions import MAIN_SETTINGS
 from rarelab.evaluation.final_model import is_refitted
 from rarelab.evaluation.metrics import Metric
-from rarelab.scheduling.budget import TimeBudget
+from rarelab.scheduling.budget import TimeBudget, Trait
 from rarelab.scheduling.costs import slow_samplers
 from rarelab.search.space import SearchSpace
 from rarelab.settings import SearchSettings
@@ -79,14 +79,15 @@ class Problem:
         return len(self.data.train) < len(self.data.split.train)
 
     @property
-    def has_few_positives(self) -> bool:
-        return self.data.train.shape().minority < _FEW_POSITIVES
-
-    @property
-    def has_strict_threshold(self) -> bool:
-        """Whether the threshold has to keep a promise to the user."""
+    def traits(self) -> list[Trait]:
+        """What decides how the time is shared out."""
         rule = self.settings
-        return bool(rule.min_recall or rule.min_precision or rule.alert_rate)
+        holds: dict[Trait, object] = {
+            "few positives": self.data.train.shape().minority < _FEW_POSITIVES,
+            "sampled": self.is_sampled,
+            "strict threshold": rule.min_recall or rule.min_precision or rule.alert_rate,
+        }
+        return [trait for trait in holds if holds[trait]]
 
     @property
     def repeatable(self) -> bool:

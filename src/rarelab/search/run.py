@@ -117,7 +117,7 @@ def start_runner(
 ) -> TrialRunner:
     """Hand the rows to the workers, and end the budget's start-up."""
     executor.load(problem.folds, workers_that_fit(problem.data.rows.values.size))
-    budget.begin(problem.has_few_positives, problem.is_sampled, problem.has_strict_threshold)
+    budget.begin(problem.traits)
     in_order = problem.repeatable and not problem.settings.scheduler
     on_tick = partial(listener.on_tick, history)
     scheduler = Scheduler(executor, budget, problem.folds, in_order, on_tick)

@@ -23,7 +23,8 @@ def search_samplers(problem: Problem, runner: TrialRunner) -> None:
     # Other sizes get at most a third of the trials after the opening, to leave Optuna the rest.
     sizes = portfolio.other_sizes(space)
     sizes = [policy for n, policy in enumerate(sizes, 1) if len(opening) + 3 * n <= wanted]
-    for policy in opening + sizes:
+    early = 2 if space.is_large else len(opening)  # a large table's models need a small subset
+    for policy in opening[:early] + sizes + opening[early:]:
         runner.offer(policy, "portfolio")
 
     bases = [policy for policy in opening if space.has_settings_to_search(policy.sampler)]
