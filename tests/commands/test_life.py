@@ -111,5 +111,6 @@ def test_promotion_takes_a_detectable_lead_on_rows_that_the_rival_never_saw(
     assert {k: str(v) for k, v in module_store.get_registered_model("m").aliases.items()} == {
         "champion": "2",
         "blend": "2",
+        "resampled": "2",
     }
     assert "900 rows of newer.csv" in module_store.get_model_version("m", "2").tags["promotion"]
