@@ -32,6 +32,11 @@ class Start:
         return cls(time.monotonic(), not libraries & set(sys.modules))
 
 
+def child_environment() -> dict[str, str]:
+    """Return the environment in which another Python finds the same RareLab as this one."""
+    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+
+
 @contextmanager
 def creating_store() -> Iterator[None]:
     """Make a new SQLite store's tables on another core, while this process loads its libraries.
@@ -44,10 +49,9 @@ def creating_store() -> Iterator[None]:
         return
     code = "import gc; gc.disable(); from rarelab.tracking.store import connect, session; "
     code += "session()(connect)()"
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     with subprocess.Popen(
         [sys.executable, "-P", "-c", code],
-        env=environment,
+        env=child_environment(),
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         process_group=0,  # Ctrl-C must not leave the tables half made

@@ -1,5 +1,7 @@
 """Jobs that explain a result. Whatever is late is left out: it must not hold up the model."""
 
+from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -51,15 +53,8 @@ def portrait_job(trial: Trial) -> Job:
 
 def candidate_jobs(trials: list[Trial], folds: range) -> list[Job]:
     """List the jobs that score each trial's candidate subsets with its own classifier."""
+    job = partial(Job, task=tasks.score_own_candidates, fits=MOST_CANDIDATES, share="candidates")
     return [
-        Job(
-            ("candidates", trial.number, fold),
-            tasks.score_own_candidates,
-            trial.policy,
-            (fold,),
-            fits=MOST_CANDIDATES,
-            share="candidates",
-        )
-        for fold in folds
-        for trial in trials
+        job(("candidates", trial.number, fold), policy=trial.policy, args=(fold,))
+        for fold, trial in product(folds, trials)
     ]

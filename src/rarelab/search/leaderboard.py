@@ -10,19 +10,8 @@ from rarelab.measures.curve import SCORES
 from rarelab.search.selection import Selection
 from rarelab.search.trial import History, Trial, ranked
 
-_METRICS = [
-    *SCORES,
-    "f1_at_half",
-    "brier",
-    "kl",
-    "entropy",
-    "entropy_gap",
-    "train_rows",
-    "fit_seconds",
-    *(f"first_fold_{name}" for name in SCORE_NAMES),
-    "scoring_ms",
-    "model_kb",
-]
+_METRICS = [*SCORES, "f1_at_half", "brier", "kl", "entropy", "entropy_gap", "train_rows"]
+_METRICS += ["fit_seconds", *(f"first_fold_{n}" for n in SCORE_NAMES), "scoring_ms", "model_kb"]
 
 
 def trial_table(trials: list[Trial], metric: str) -> pd.DataFrame:

@@ -46,9 +46,8 @@ def _shortlist(problem: Problem, history: History) -> list[Policy]:
     found = [t for t in history.complete_in("samplers") if space.allows(t.policy)]
     if not found:
         return [policy for policy in portfolio.default_samplers(space) if space.allows(policy)]
-    chosen = choices.samplers_for_models(
-        found, history.metric, problem.folds.held_out_ratio, space.is_large
-    )
+    ratio = problem.folds.held_out_ratio
+    chosen = choices.samplers_for_models(found, history.metric, ratio, space.is_large)
     return [trial.policy for trial in chosen]
 
 

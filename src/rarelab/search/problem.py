@@ -44,9 +44,8 @@ class Problem:
             fresh = (_MOST_FRESH_REPEATS if settings.time_budget else 2) if is_small else 1
         kinds = kinds or Kinds()
         folds = FoldSet.of(data, settings.folds, repeats, fresh, settings.seed, kinds)
-        space = SearchSpace.of(
-            folds.shape, settings.samplers, settings.classifiers, settings, kinds
-        )
+        names = settings.samplers, settings.classifiers
+        space = SearchSpace.of(folds.shape, *names, settings, kinds)
         settings = settings.model_copy(update={"repeats": repeats})
         return cls(data, settings, folds, space, metric or Metric(settings.metric))
 
@@ -55,19 +54,15 @@ class Problem:
         cls, data: Dataset, settings: SearchSettings, policies: list[tuple[Policy, float]]
     ) -> "Problem":
         """Set a problem with nothing to search: its space only has to know the policies' names."""
-        names = {
-            f"{kind}s": [getattr(p, kind) for p, _ in policies]
-            for kind in ("sampler", "classifier")
-        }
+        names = {"samplers": [policy.sampler for policy, _ in policies]}
+        names["classifiers"] = [policy.classifier for policy, _ in policies]
         unset = dict.fromkeys(MAIN_SETTINGS)
         own = names | unset | {"params": {}, "n_trials": len(policies), "score_candidates": "none"}
         return cls.of(data, settings.model_copy(update=own), fresh_folds=False)
 
     def skip_slow_samplers(self, budget: TimeBudget) -> None:
-        space, limit = self.space, budget.slow_sampler_limit
-        space.skip(
-            slow_samplers(space.samplers, space.kinds, space.shape, self.folds.n_shared, limit)
-        )
+        space, folds, limit = self.space, self.folds.n_shared, budget.slow_sampler_limit
+        space.skip(slow_samplers(space.samplers, space.kinds, space.shape, folds, limit))
 
     @property
     def is_small(self) -> bool:

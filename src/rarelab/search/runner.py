@@ -100,9 +100,8 @@ class TrialRunner:
     def _is_required(self, policy: Policy) -> bool:
         """There must be a model, and the verdict needs a trial with resampling and one without."""
         allows = self._problem.space.allows
-        started = [each.policy for each in self._running] + [
-            t.policy for t in self.history.complete
-        ]
+        started = [trial.policy for trial in self._running]
+        started += [trial.policy for trial in self.history.complete]
         if policy.sampler == "none":
             return all(other.sampler != "none" for other in started)
         if self.history.size >= _GIVE_UP_AFTER_FAILURES:
@@ -180,9 +179,8 @@ class TrialRunner:
         folds, first, mode = self._problem.folds, done[0], self._problem.settings.score_candidates
         repeats = [split.repeat for split in folds.splits[: len(done)]]
         probabilities = [fold.probability for fold in done]
-        scores = fold_scores(
-            folds.held_out[: len(done)], probabilities, repeats, self._problem.metric
-        )
+        held_out = folds.held_out[: len(done)]
+        scores = fold_scores(held_out, probabilities, repeats, self._problem.metric)
         rounds, candidates = [fold.rounds for fold in done if fold.rounds], first.candidates
         if mode == "quick" and (earlier := self.history.with_same_subset(policy)):
             candidates = earlier.outcome.candidates

@@ -41,13 +41,9 @@ class SearchSpace:
     ) -> "SearchSpace":
         owners: dict[str, Any] = {**kinds.samplers, **kinds.classifiers}
         defaults = {name: kind.space(shape) for name, kind in owners.items()}
-        space = cls(
-            shape,
-            _chosen(samplers, kinds.samplers, "sampler"),
-            _chosen(classifiers, kinds.classifiers, "classifier"),
-            deepcopy(defaults),
-            kinds,
-        )
+        samplers = _chosen(samplers, kinds.samplers, "sampler")
+        classifiers = _chosen(classifiers, kinds.classifiers, "classifier")
+        space = cls(shape, samplers, classifiers, deepcopy(defaults), kinds)
         for name in MAIN_SETTINGS:
             if (text := getattr(settings, name)) is not None:
                 space._narrow(name, text, flag(name), defaults)
@@ -83,11 +79,8 @@ class SearchSpace:
     def fingerprint(self, settings: SpaceSettings) -> dict[str, Any]:
         """Return what the user chose, by the names of its options."""
         narrowed = {flag(name): getattr(settings, name) for name in (*MAIN_SETTINGS, "params")}
-        return {
-            "--samplers": sorted(self.samplers),
-            "--classifiers": sorted(self.classifiers),
-            **narrowed,
-        }
+        chosen = {"--samplers": sorted(self.samplers), "--classifiers": sorted(self.classifiers)}
+        return chosen | narrowed
 
     @property
     def is_large(self) -> bool:
@@ -111,18 +104,12 @@ class SearchSpace:
     ) -> Policy:
         """Return the defaults, except for the given settings, as far as the space allows them."""
 
-        def params(owner: str, settings: Params) -> Params:
-            return {
-                name: dimension.nearest(settings.get(name, dimension.default))
-                for name, dimension in self.spaces[owner].items()
-            }
+        def params(owner: str, settings: Params | None) -> Params:
+            own, given = self.spaces[owner], settings or {}
+            return {name: each.nearest(given.get(name, each.default)) for name, each in own.items()}
 
-        return Policy(
-            sampler,
-            classifier,
-            params(sampler, sampler_settings or {}),
-            params(classifier, classifier_settings or {}),
-        )
+        own = params(sampler, sampler_settings), params(classifier, classifier_settings)
+        return Policy(sampler, classifier, *own)
 
     def allows(self, policy: Policy) -> bool:
         return policy.sampler in self.samplers and policy.classifier in self.classifiers

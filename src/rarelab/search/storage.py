@@ -24,7 +24,7 @@ from rarelab.errors import InputError, StoreError, first_line, redact
 from rarelab.files import machine_lock
 from rarelab.samplers.table import SAMPLERS
 from rarelab.search.problem import Problem
-from rarelab.search.study import distribution, quiet_optuna
+from rarelab.search.study import DIRECTIONS, distribution, quiet_optuna
 from rarelab.search.trial import FORMAT_VERSION, Trial
 
 _TABLES: dict[str, dict[str, Any]] = {"sampler": SAMPLERS, "classifier": CLASSIFIERS}
@@ -95,10 +95,7 @@ class StoredStudy:
     def _open_sampler_study(self) -> None:
         name = f"{self.name}-samplers"
         study = optuna.create_study(
-            storage=self._storage,
-            study_name=name,
-            directions=["maximize", "minimize"],
-            load_if_exists=True,
+            storage=self._storage, study_name=name, directions=DIRECTIONS, load_if_exists=True
         )
         stored = study.get_trials(deepcopy=False)
         if (stored or study.user_attrs) and study.user_attrs.get("rarelab_study_id") != self.id:

@@ -60,17 +60,12 @@ class ThresholdFolds:
         return ThresholdRows(held_out, self._of_all_rows), probabilities
 
     def _jobs(self, trial: Trial, splits: list[Split]) -> list[Job]:
-        shape = self._rows.shape(splits[-1].train)
-        return [
-            Job(
-                ("threshold", trial.number, fold),
-                tasks.fit_split,
-                trial.policy,
-                (trial.outcome.rounds, self._rows, split, ("threshold", fold)),
-                shape=shape,
-            )
-            for fold, split in enumerate(splits)
-        ]
+        jobs, shape = [], self._rows.shape(splits[-1].train)
+        for fold, split in enumerate(splits):
+            label = ("threshold", trial.number, fold)
+            args = (trial.outcome.rounds, self._rows, split, ("threshold", fold))
+            jobs.append(Job(label, tasks.fit_split, trial.policy, args, shape=shape))
+        return jobs
 
 
 def _folds_of_all_rows(problem: Problem, is_timed: bool) -> list[list[Split]]:

@@ -57,9 +57,8 @@ class Trial:
     @property
     def rows_kept(self) -> float:
         """The rows that one fold's classifier learns from, over all of the sampler's draws."""
-        return fmean(self.outcome.per_fold("train_rows")) * self.policy.sampler_params.get(
-            "draws", 1
-        )
+        draws = self.policy.sampler_params.get("draws", 1)
+        return draws * fmean(self.outcome.per_fold("train_rows"))
 
     @property
     def name(self) -> str:

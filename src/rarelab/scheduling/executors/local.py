@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 import psutil
 
+from rarelab.process import child_environment
 from rarelab.scheduling.executors import serve
 from rarelab.scheduling.executors.base import Executor, WorkerLost
 from rarelab.threads import ONE_THREAD
@@ -31,17 +32,10 @@ class _Process:
         (their_requests, requests), (answers, their_answers) = os.pipe(), os.pipe()
         if not fork:
             self._child = psutil.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-c",
-                    "from rarelab.scheduling.executors.serve import main; main()",
-                ],
+                [sys.executable, "-P", "-c", f"from {serve.__name__} import main; main()"],
                 stdin=their_requests,
                 stdout=their_answers,
-                env=os.environ
-                | ONE_THREAD
-                | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                env=child_environment() | ONE_THREAD,
                 process_group=0,  # Ctrl-C is for the driver, which then stops its workers
             )
         elif pid := os.fork():
