@@ -19,7 +19,7 @@ from pydantic import (
 
 from rarelab.errors import InputError, redact, suggestion
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 def _text(value: Any) -> str:

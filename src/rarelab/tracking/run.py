@@ -26,7 +26,7 @@ from rarelab.settings import Settings
 from rarelab.tracking import links
 from rarelab.tracking.store import connect, experiment_id, guarded
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 CONFIG_FILE = "config.yaml"
 PARENT_TAG = "mlflow.parentRunId"
 JOB_TAG = "rarelab.job"

@@ -1,0 +1,33 @@
+format_version: 3
+encoding: utf-8
+decimal: .
+header: true
+data: table.csv
+target: label
+positive: fraud
+drop: []
+categorical: []
+na_values: []
+seed: 0
+test_size: 0.25
+group_column: shop
+folds: 3
+repeats: 2
+clusters: 2,4
+params: {}
+summary: summary.json
+metric: pr_auc
+samplers:
+- none
+- cssmc
+n_jobs: 1
+refit: true
+signature: auto
+classifiers:
+- logistic
+n_trials: 3
+score_candidates: quick
+blend: true
+model_name: rarelab-table
+study_name: stored
+storage: sqlite:///optuna.db
