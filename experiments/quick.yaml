@@ -1,3 +1,3 @@
-# A first look: one turn for each default sampler, and a few other classifiers.
-n_trials: 12
+# A first look: each default sampler, a few of Optuna's proposals, and a few other classifiers.
+n_trials: 20
 score_candidates: none

@@ -81,7 +81,8 @@ def test_the_tutorial(store):
     assert answer["prediction"] == ("yes" if answer["probability"] >= 0.2 else "no")
     result = json.loads(Path("result.json").read_text())
     assert store.get_run(result["run_id"]).data.tags["mlflow.project.entryPoint"] == "main"
-    assert len(children(store, result["run_id"])) == 8
+    assert len(children(store, result["run_id"])) == 20
+    assert "epsilon" in Path("importances.html").read_text()
     assert result["test"]["pr_auc"] > 3 * 0.054  # the table's base rate
     assert set(store.get_registered_model("failures").aliases) == {
         "champion",
