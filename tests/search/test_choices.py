@@ -35,7 +35,7 @@ def test_models_get_the_fewest_rows_that_lose_nothing_on_a_large_table_alone(is_
     best_first = [
         trial("smote", scores=[0.7] * 5, rows=2_000),
         trial("none", scores=0.699 + JITTER),
-        trial("hard_negative", scores=0.698 - JITTER, rows=200),
+        trial("hard_negative", scores=0.698 - JITTER, rows=90),
         trial("cssmc", scores=0.5 + JITTER, rows=50),
     ]
     found = choices.samplers_for_models(best_first, "pr_auc", 0.25, is_large)
@@ -48,8 +48,8 @@ def test_a_subset_must_save_much_and_lose_little_and_need_not_be_tiny():
         best_first = [trial("none", scores=[0.7] * 5, rows=200_000), *own]
         return choices.samplers_for_models(best_first, "pr_auc", 0.25, True)[0].rows_kept
 
-    assert main((100_000, 0.699), (5_000, 0.68)) == 200_000
-    assert main((40_000, 0.699), (20_000, 0.698)) == 20_000
+    assert main((40_000, 0.699), (5_000, 0.68)) == 200_000
+    assert main((19_000, 0.699), (12_000, 0.698)) == 12_000
     assert main((20_000, 0.699), (500, 0.698), (6_000, 0.697)) == 6_000
 
 

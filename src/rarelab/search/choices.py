@@ -11,7 +11,7 @@ from rarelab.search.trial import Trial
 # Two scores are too close to tell apart if their difference's interval at this level holds zero.
 _CLOSE_LEVEL = 0.8
 _PRUNED_SHARE, _LEAST_RIVALS = 0.25, 4
-_SMALL_SHARE, _TOLERATED_LOSS = 0.25, 0.01
+_SMALL_SHARE, _TINY_SHARE, _TOLERATED_LOSS = 0.25, 0.1, 0.01
 _CHEAP_ROWS = 10_000  # a fit on fewer rows saves hardly any more time
 _rows_kept = attrgetter("rows_kept")
 _MOST_IN_POOL, _MOST_SAMPLER_VARIANTS = 24, 4
@@ -37,10 +37,11 @@ def samplers_for_models(
     close = [t for t in best_first if _is_close(t.outcome.per_fold(metric), top, held_out_ratio)]
     main = next((trial for trial in close if trial.policy.sampler == "none"), close[0])
     all_rows = [trial for trial in best_first if trial.policy.sampler == "none"]
-    most_rows = _SMALL_SHARE * max(trial.rows_kept for trial in [main, *all_rows])
-    small = [trial for trial in best_first if trial.rows_kept <= most_rows and is_large]
-    least_score = (1 - _TOLERATED_LOSS) * fmean(top)
-    if good := [t for t in small if t in close and t.outcome.metrics[metric] >= least_score]:
+    rows = max(trial.rows_kept for trial in [main, *all_rows])
+    small = [trial for trial in best_first if trial.rows_kept <= _SMALL_SHARE * rows and is_large]
+    # A subset gains less than all rows do from the final fit's larger table, so it must save much.
+    tiny = [trial for trial in small if trial.rows_kept <= _TINY_SHARE * rows and trial in close]
+    if good := [t for t in tiny if t.outcome.metrics[metric] >= (1 - _TOLERATED_LOSS) * fmean(top)]:
         cheap = [trial for trial in good if trial.rows_kept <= _CHEAP_ROWS]
         main = max(cheap, key=_rows_kept) if cheap else min(good, key=_rows_kept)
     resampled = small or [trial for trial in best_first if trial.policy.resamples]
