@@ -1,4 +1,4 @@
-"""What a sampler kept and which columns a model leans on."""
+"""What a sampler kept and each column's importance to a model."""
 
 import time
 from dataclasses import dataclass

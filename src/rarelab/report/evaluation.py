@@ -46,7 +46,7 @@ def _percent(share: Any) -> str:
 
 
 def _scores(found: Evaluation) -> Section:
-    grid = [["model", "score", "on these rows", "on its card"]]
+    grid = [["model", "score", "on these rows", "when registered"]]
     for model in found.models:
         own = unlabelled_scores(model.probability, model.flagged, found.rows.weights)
         promised = (model.card.get("test") or {}) | model.card
@@ -125,7 +125,7 @@ def _segments(found: Evaluation, table: pd.DataFrame) -> Section:
 
 
 def _shifts(model: Scored, shifts: pd.DataFrame) -> Section:
-    grid = [["column", "shift", "leant on", "missing then", "missing now", ""]]
+    grid = [["column", "shift", "importance", "missing then", "missing now", ""]]
     for row in shifts.head(_SHOWN_SHIFTS).to_dict("records"):
         shares = [
             f"{row[name]:.0%}" for name in ("shift", "importance", "missing_then", "missing_now")
@@ -134,6 +134,6 @@ def _shifts(model: Scored, shifts: pd.DataFrame) -> Section:
     note = (
         f"The scores have shifted by {model.score_shift:.0%}. A shift is the share of rows that "
         "would have to change their decile or level to match training. Columns are ranked by "
-        "shift times how much the model leans on them."
+        "shift times their importance to the model."
     )
     return f"Shift since training: {model.label}", grid, note
