@@ -72,7 +72,8 @@ def test_evaluate_scores_beside_the_card_by_month_and_finds_the_shift(retrained,
     )
     page = Path(module_store.download_artifacts(found["run_id"], "report.html")).read_text()
     assert all(
-        part in page for part in ("when registered", "By day", "Shift since training", 'id="curves"')
+        part in page
+        for part in ("when registered", "By day", "Shift since training", 'id="curves"')
     )
 
 

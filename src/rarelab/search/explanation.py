@@ -29,9 +29,9 @@ def diagnostics_of(results: dict[Any, Any]) -> Diagnostics:
 
 
 def best_with_candidates(trials: list[Trial], metric: str) -> list[Trial]:
-    """Return the best CSSMC trial and the best entropy trial."""
+    """Return the best CSSMC trial and the best entropy trial, with several candidates if any has."""
     best: dict[bool, Trial] = {}
-    for trial in ranked(trials, metric):
+    for trial in sorted(ranked(trials, metric), key=lambda t: len(t.outcome.candidates) < 2):
         if trial.outcome.candidates:
             best.setdefault(trial.policy.sampler == "cssmc", trial)
     return list(best.values())
