@@ -29,7 +29,7 @@ def diagnostics_of(results: dict[Any, Any]) -> Diagnostics:
 
 
 def best_with_candidates(trials: list[Trial], metric: str) -> list[Trial]:
-    """Return the best CSSMC trial and the best entropy trial, with several candidates if any has."""
+    """Return the best CSSMC and entropy trials, preferring those with several candidates."""
     best: dict[bool, Trial] = {}
     for trial in sorted(ranked(trials, metric), key=lambda t: len(t.outcome.candidates) < 2):
         if trial.outcome.candidates:
