@@ -12,6 +12,7 @@ from rarelab.report.screen import Screen
 from rarelab.report.settings_notices import idle_settings, unsearched_notices
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors import open_executor
+from rarelab.scheduling.executors.base import Executor
 from rarelab.search import comparison
 from rarelab.search.problem import Problem
 from rarelab.search.run import Listener, Result
@@ -50,7 +51,7 @@ def run(settings: CompareSettings, screen: Screen, start: Start) -> None:
                 result = comparison.compare(problem, executor, budget, listener)
             reporting.log_candidates(log, result)
             findings = Findings.of_comparison(problem, result, log.run_ids)
-            _publish(log, result, findings, settings, screen)
+            _publish(log, result, findings, executor, screen)
 
 
 def _prepare(
@@ -78,18 +79,19 @@ def _prepare(
 
 
 def _publish(
-    log: TrialLog, result: Result, findings: Findings, settings: CompareSettings, screen: Screen
+    log: TrialLog, result: Result, findings: Findings, executor: Executor, screen: Screen
 ) -> None:
+    drawing = reporting.start_drawing(executor, findings)
     run, pages = log.run, reporting.comparison_pages(log, findings)
     summary = results.log_winner(run, result)
     run.log(metrics={f"test_{name}": value for name, value in summary["test"].items()})
     for row in findings.table.to_dict("records"):
         gaps = {name: row[name] for name in ("difference", "difference_low", "difference_high")}
         run.related(row["run_id"]).log(metrics=gaps, tags={"verdict": row["verdict"]})
-    reporting.log_findings(log, findings, pages, None)
+    reporting.log_findings(log, findings, pages, drawing)
     summary |= findings.summary()
     summary |= {"samplers": tables.records(findings.table), "n_trials": len(findings.trials)}
-    results.publish(run, summary, settings.summary, findings.notices)
+    results.publish(run, summary, findings.settings.summary, findings.notices)
     screen.findings(findings)
     screen.alarm(result.notices)
     results.show_run(run, screen, pages)

@@ -176,7 +176,7 @@ def _publish(
     try:
         reporting.log_candidates(log, result)
         findings = Findings.of_search(problem, result, log.run_ids)
-        drawing = executor.submit(reporting.draw_plots, findings)
+        drawing = reporting.start_drawing(executor, findings)
         registered = results.register(
             run, settings.model_name, problem, result, findings.notices, findings.skipped
         )
@@ -186,8 +186,7 @@ def _publish(
     findings = replace(findings, notices=registered.placement.notices + findings.notices)
     version, pages = registered.version, reporting.comparison_pages(log, findings)
     own_page = {f"Model version {version.number}": links.version_page(version.name, version.number)}
-    plots = None if drawing.exception() else drawing.result()  # a worker may have died
-    reporting.log_findings(log, findings, pages | own_page, plots)
+    reporting.log_findings(log, findings, pages | own_page, drawing)
     seconds = result.timings | {
         "trials": sum(trial.outcome.seconds for trial in findings.trials),
         "tracking": log.seconds,

@@ -32,8 +32,8 @@ def _render(name: str, **values: Any) -> str:
     return environment.get_template(name).render(**values)
 
 
-def draw_plots(findings: Findings) -> Plots:
-    """Draw the panels of each figure of a search's or comparison's page."""
+def draw_plots(folds: object, findings: Findings) -> Plots:
+    """Draw the panels of each figure of the page. A worker passes its `folds` to any task."""
     return {
         "differences": trial_plots.differences(findings),
         "rows": trial_plots.rows_kept(findings),

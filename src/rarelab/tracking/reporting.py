@@ -1,7 +1,11 @@
 """What `search` and `compare` both leave in MLflow: candidates, tables, links and the report."""
 
+from concurrent.futures import Future
+from typing import Any
+
 from rarelab.report import markdown
 from rarelab.report.findings import Findings
+from rarelab.scheduling.executors.base import Executor
 from rarelab.search.explanation import best_with_candidates
 from rarelab.search.run import Result
 from rarelab.tracking import links
@@ -47,22 +51,24 @@ def comparison_pages(log: TrialLog, findings: Findings) -> dict[str, str]:
     return pages
 
 
-def draw_plots(folds: object, findings: Findings) -> dict[str, list[str]]:
-    """Draw the report's plots. This is a task, which a worker can do while others register."""
+def start_drawing(executor: Executor, findings: Findings) -> Future[Any]:
+    """Have a worker draw the report's plots, so that this process can register meanwhile."""
     from rarelab.report import page  # Matplotlib would delay the first trial
 
-    return page.draw_plots(findings)
+    return executor.submit(page.draw_plots, findings)
 
 
 def log_findings(
-    log: TrialLog, findings: Findings, pages: dict[str, str], plots: dict[str, list[str]] | None
+    log: TrialLog, findings: Findings, pages: dict[str, str], drawing: Future[Any]
 ) -> None:
-    """Log the report, the tables and the description. Without `plots`, they are drawn here."""
-    from rarelab.report.page import render
+    """Log the report, the tables and the description."""
+    from rarelab.report import page
 
+    # A worker that died must not cost a finished search its report.
+    plots = page.draw_plots(None, findings) if drawing.exception() else drawing.result()
     run, table = log.run, "leaderboard" if findings.job == "search" else "comparison"
-    addresses = {title: links.ui_address(page) for title, page in pages.items()}
-    run.log_text("report.html", render(findings, plots or draw_plots(None, findings), addresses))
+    addresses = {title: links.ui_address(path) for title, path in pages.items()}
+    run.log_text("report.html", page.render(findings, plots, addresses))
     run.log_text(f"{table}.csv", findings.table.to_csv(index=False))
     run.log_text("candidates.csv", findings.candidates.to_csv(index=False))
     report = links.run_page(run.experiment_id, run.id, "/artifacts/report.html")

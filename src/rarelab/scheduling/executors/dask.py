@@ -1,4 +1,4 @@
-"""Scoring on a Dask cluster. Workers only score: Optuna and MLflow stay with the driver."""
+"""Scoring on a Dask cluster. Only the driver uses Optuna's and MLflow's stores."""
 
 import uuid
 from collections.abc import Callable
