@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -65,3 +67,19 @@ def test_a_blends_pool_starts_with_each_classifiers_best():
     best, resampled, tuned = trial("none"), trial("smote"), trial("none", num_leaves=4)
     linear = trial("none", "logistic")
     assert choices.blend_pool([best, resampled, tuned, linear]) == [best, linear, tuned, resampled]
+
+
+def test_a_blend_is_not_built_on_one_lucky_subset():
+    def model(sampler, leaves, proposed_by):
+        return replace(trial(sampler, num_leaves=leaves), stage="models", proposed_by=proposed_by)
+
+    lucky = [model("cssmc", leaves, "optuna") for leaves in range(10, 20)]
+    learnt = [model("none", leaves, "portfolio") for leaves in range(2, 8)]
+    assert choices.blend_pool(lucky + learnt) == learnt
+    assert len(choices.blend_pool(lucky + learnt[:3])) == 13
+
+
+@pytest.mark.parametrize(("lead", "main"), [(0.03, "none"), (0.1, "cssmc")])
+def test_the_best_subset_replaces_all_rows_only_with_a_sure_lead(lead, main):
+    best_first = [trial("cssmc", scores=0.5 + lead + JITTER, rows=300), trial("none")]
+    assert choices.samplers_for_models(best_first, "pr_auc", 0.25, False)[0].policy.sampler == main

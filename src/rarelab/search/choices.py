@@ -9,12 +9,12 @@ from rarelab.evaluation.verdict import Difference
 from rarelab.search.trial import Trial
 
 # Two scores are too close to tell apart if their difference's interval at this level holds zero.
-_CLOSE_LEVEL = 0.8
+_CLOSE, _SURE = 0.8, 0.99  # the best of many subsets is mostly the luckiest, and must be sure
 _PRUNED_SHARE, _LEAST_RIVALS = 0.25, 4
 _SMALL_SHARE, _TINY_SHARE, _TOLERATED_LOSS = 0.25, 0.1, 0.01
 _CHEAP_ROWS = 10_000  # a fit on fewer rows saves hardly any more time
 _rows_kept = attrgetter("rows_kept")
-_MOST_IN_POOL, _MOST_SAMPLER_VARIANTS = 24, 4
+_LEAST_IN_POOL, _MOST_IN_POOL, _MOST_SAMPLER_VARIANTS = 6, 24, 4
 
 
 def trails_the_others(scores: list[float], others: list[list[float]]) -> bool:
@@ -35,8 +35,10 @@ def samplers_for_models(
     """
     top = best_first[0].outcome.per_fold(metric)
     close = [t for t in best_first if _is_close(t.outcome.per_fold(metric), top, held_out_ratio)]
-    main = next((trial for trial in close if trial.policy.sampler == "none"), close[0])
     all_rows = [trial for trial in best_first if trial.policy.sampler == "none"]
+    main = best_first[0]
+    if all_rows and _is_close(all_rows[0].outcome.per_fold(metric), top, held_out_ratio, _SURE):
+        main = all_rows[0]
     rows = max(trial.rows_kept for trial in [main, *all_rows])
     small = [trial for trial in best_first if trial.rows_kept <= _SMALL_SHARE * rows and is_large]
     # A subset gains less than all rows do from the final fit's larger table, so it must save much.
@@ -84,8 +86,15 @@ def blend_pool(best_first: list[Trial]) -> list[Trial]:
     """List the trials that a blend may use, the most varied first.
 
     Those are each classifier's best, then its other settings, and last a few that differ from a
-    better trial only in their sampler.
+    better trial only in their sampler. Models on one lucky subset all share its luck, so where
+    the portfolio has enough models on the same rows, the blend keeps to those rows and to all rows.
     """
+    learnt = [t.policy for t in best_first if (t.stage, t.proposed_by) == ("models", "portfolio")]
+    main = max(learnt, key=lambda own: sum(map(own.has_sampler_of, learnt)), default=None)
+    if main and sum(map(main.has_sampler_of, learnt)) >= _LEAST_IN_POOL:
+        best_first = [
+            t for t in best_first if main.has_sampler_of(t.policy) or t.policy.sampler == "none"
+        ]
     families, settings, samplers = list[Trial](), list[Trial](), list[Trial]()
     for trial in best_first:
         if all(other.policy.classifier != trial.policy.classifier for other in families):
@@ -97,5 +106,5 @@ def blend_pool(best_first: list[Trial]) -> list[Trial]:
     return (families + settings + samplers[:_MOST_SAMPLER_VARIANTS])[:_MOST_IN_POOL]
 
 
-def _is_close(scores: list[float], best: list[float], held_out_ratio: float) -> bool:
-    return Difference.paired(scores, best, held_out_ratio, _CLOSE_LEVEL).high >= 0
+def _is_close(scores: list[float], best: list[float], ratio: float, level: float = _CLOSE) -> bool:
+    return Difference.paired(scores, best, ratio, level).high >= 0

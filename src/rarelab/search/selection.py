@@ -56,7 +56,7 @@ def select(
     reserve_later_stages(problem, history, scheduler, final_fit)
     scheduler.begin("selection")
     by_log_loss = sorted(pool, key=evidence.log_loss)
-    finalists = distinct([pool[0], *by_log_loss[:2], *rivals["winner"]])[:_FINALISTS]
+    finalists = distinct([rivals["winner"][0], *by_log_loss[:2], *rivals["winner"]])[:_FINALISTS]
     others = [*(pair or []), *rivals.get("resampled", [])[:1]]
     rescore(history, scheduler, fresh_fold_jobs(problem, scheduler, finalists, others))
 

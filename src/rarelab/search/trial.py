@@ -125,7 +125,7 @@ class History:
     def with_same_subset(self, policy: Policy) -> Trial | None:
         """Find a trial with this policy's sampler and settings, whose candidates were scored."""
         scored = [trial for trial in self.trials if trial.outcome.candidates_by == QUICK_CLASSIFIER]
-        return next((t for t in scored if policy.with_sampler_of(t.policy) == policy), None)
+        return next((t for t in scored if policy.has_sampler_of(t.policy)), None)
 
     @property
     def size(self) -> int:

@@ -68,6 +68,9 @@ class Policy:
     def resamples(self) -> bool:
         return self.sampler not in KEEP_ALL_ROWS
 
+    def has_sampler_of(self, other: "Policy") -> bool:
+        return (self.sampler, self.sampler_params) == (other.sampler, other.sampler_params)
+
     def with_sampler_of(self, other: "Policy") -> "Policy":
         return replace(self, sampler=other.sampler, sampler_params=other.sampler_params)
 
