@@ -35,10 +35,6 @@ class Screen:
     def fact(self, title: str, text: str) -> None:
         self._console.print(Text.assemble((f"{title}: ", "bold"), text), soft_wrap=True)
 
-    def facts(self, texts: dict[str, str]) -> None:
-        for title, text in texts.items():
-            self.fact(title, text)
-
     def warn(self, text: str) -> None:
         self.say(f"Note: {text}", "yellow")
 
