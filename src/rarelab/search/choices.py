@@ -34,7 +34,7 @@ def samplers_for_models(
     much smaller subset that loses next to nothing, if there is one.
     """
     top = best_first[0].outcome.per_fold(metric)
-    close = [t for t in best_first if _is_close(t.outcome.per_fold(metric), top, held_out_ratio)]
+    least_score = (1 - _TOLERATED_LOSS) * fmean(top)
     all_rows = [trial for trial in best_first if trial.policy.sampler == "none"]
     main = best_first[0]
     if all_rows and _is_close(all_rows[0].outcome.per_fold(metric), top, held_out_ratio, _SURE):
@@ -42,8 +42,9 @@ def samplers_for_models(
     rows = max(trial.rows_kept for trial in [main, *all_rows])
     small = [trial for trial in best_first if trial.rows_kept <= _SMALL_SHARE * rows and is_large]
     # A subset gains less than all rows do from the final fit's larger table, so it must save much.
-    tiny = [trial for trial in small if trial.rows_kept <= _TINY_SHARE * rows and trial in close]
-    if good := [t for t in tiny if t.outcome.metrics[metric] >= (1 - _TOLERATED_LOSS) * fmean(top)]:
+    tiny = [trial for trial in small if trial.rows_kept <= _TINY_SHARE * rows]
+    close = [t for t in tiny if _is_close(t.outcome.per_fold(metric), top, held_out_ratio)]
+    if good := [t for t in close if t.outcome.metrics[metric] >= least_score]:
         cheap = [trial for trial in good if trial.rows_kept <= _CHEAP_ROWS]
         main = max(cheap, key=_rows_kept) if cheap else min(good, key=_rows_kept)
     resampled = small or [trial for trial in best_first if trial.policy.resamples]

@@ -48,10 +48,9 @@ class Refits:
         for role, members in chosen.items():
             for trial in [trial for trial, _ in members if trial.number in self.failures]:
                 notices.append(fit_failed(role, trial.policy.title, self.failures[trial.number]))
-            fitted = (self.tested if role == "baseline" else self.registered).keys()
-            kept = tuple(
-                each for each in members if each[0].number in fitted - self.failures.keys()
-            )
+            fits = self.tested if role == "baseline" else self.registered
+            usable = fits.keys() - self.failures.keys()
+            kept = tuple((trial, weight) for trial, weight in members if trial.number in usable)
             if role == "blend" and not kept:
                 kept = tuple(chosen["winner"])
             if kept and kept not in built:
