@@ -63,7 +63,8 @@ class Findings:
         unreached = {n: f"{limit} left no turn for it" for n in space.samplers if n not in ran}
         notices, lead = found.notices, selection.baseline_lead
         if "none" not in space.samplers and lead and lead.mean > 0:
-            message = sentences.baseline_ahead(result.models["baseline"], lead, found.metric)
+            baseline = selection.members["baseline"][0][0].policy
+            message = sentences.baseline_ahead(baseline, lead, found.metric)
             notices = [Notice("baseline_ahead", message), *notices]
         return replace(
             found,

@@ -45,10 +45,10 @@ def search_reasons(selection: Selection, history: History) -> list[str]:
     return reasons
 
 
-def baseline_ahead(baseline: FinalModel, lead: Difference, metric: str) -> str:
+def baseline_ahead(baseline: Policy, lead: Difference, metric: str) -> str:
     return (
-        f"The baseline ({baseline.name}) is ahead of the winner by {lead} in {TITLES[metric]}, but "
-        "it could not win, because --samplers leaves out none. Add none to let it."
+        f"The baseline ({baseline.title}) is ahead of the winner by {lead} in {TITLES[metric]}, "
+        "but it could not win, because --samplers leaves out none. Add none to let it."
     )
 
 
