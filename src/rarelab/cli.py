@@ -5,7 +5,7 @@ import signal
 import sys
 from importlib import import_module
 from types import FrameType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_origin
 
 import click
 
@@ -48,12 +48,31 @@ def _option(name: str, field: Any) -> click.Option:
     )
     return click.Option(
         [settings.flag(name)],
-        multiple=field.default in ([], {}),
+        multiple=True,
         metavar="|".join(c for c in getattr(field.annotation, "__args__", ()) if isinstance(c, str))
         or "VALUE",
         help=field.description + note,
         **bare,
     )
+
+
+def _given(
+    kind: type[settings.Settings], flags: dict[str, tuple[str, ...]], screen: Screen
+) -> dict[str, Any]:
+    """Gather the values of each flag. A list takes them all, and any other setting the last."""
+    given: dict[str, Any] = {}
+    for name, texts in flags.items():
+        if not (values := [text for text in texts if text]):  # `mlflow run` passes empty ones
+            continue
+        field = kind.model_fields.get(name)
+        takes_several = field and get_origin(field.annotation) in (list, dict)
+        given[name] = values if takes_several else values[-1]
+        if not takes_several and len(set(values)) > 1:
+            screen.warn(
+                f"{settings.flag(name)} was given {len(values)} times, and only its last value "
+                "is used."
+            )
+    return given
 
 
 def _command(name: str) -> click.Command:
@@ -64,9 +83,7 @@ def _command(name: str) -> click.Command:
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # see threads.py
         collect_garbage_less_often()
         stopping = click.get_current_context().with_resource(_Stopping())
-        given: dict[str, Any] = {
-            k: [*filter(None, v)] or None if isinstance(v, tuple) else v for k, v in values.items()
-        }
+        given = _given(kind, values, screen)
         try:
             resolved = kind.resolve(**given)
             if name == "search" and start.is_young:
@@ -84,7 +101,7 @@ def _command(name: str) -> click.Command:
     fields = kind.model_fields
     order = dict.fromkeys([*(field for field in _LEADING if field in fields), *fields])
     config = click.Option(
-        ["--config"], metavar="FILE", help="A YAML file of any of these settings."
+        ["--config"], multiple=True, metavar="FILE", help="A YAML file of any of these settings."
     )
     options: list[click.Parameter] = [*(_option(field, fields[field]) for field in order), config]
     return click.Command(name, callback=call, params=options, help=about)

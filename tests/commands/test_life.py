@@ -115,3 +115,10 @@ def test_promotion_takes_a_detectable_lead_on_rows_that_the_rival_never_saw(
         "resampled": "2",
     }
     assert "900 rows of newer.csv" in module_store.get_model_version("m", "2").tags["promotion"]
+
+
+def test_a_repeated_flag_adds_a_model_or_is_told_to_be_overruled(retrained):
+    models = ["--model", "models:/m/1", "--model", "models:/m/2"]
+    found = summary_of("evaluate", *models, "--data", "new.csv", "--data", "newer.csv")
+    assert [model["version"] for model in found["models"]] == ["1", "2"]
+    assert "--data was given 2 times" in found["output"] and "--model was" not in found["output"]
