@@ -9,6 +9,7 @@ from rarelab.errors import InputError
 from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.settings import SearchSettings
+from rarelab.summaries import remove_earlier_summary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,14 +52,15 @@ def search(frame: Any, target: Any = None, **settings: Any) -> SearchResult:
     >>> leaderboard, model, run_id = search("table.csv", "fraud", n_trials=8)  # doctest: +SKIP
     """
     start, frames = Start.now(), {}
+    tables = {"data": frame, "test_data": settings.get("test_data")}
+    paths = {name: each if isinstance(each, str | Path) else None for name, each in tables.items()}
+    remove_earlier_summary(settings | paths)
     # Imported only now, so that the time budget covers the libraries' loading too.
     from rarelab.commands.search import run
     from rarelab.data.read import as_frame
 
-    for name, table in (("data", frame), ("test_data", settings.pop("test_data", None))):
-        if table is None or isinstance(table, str | Path):
-            settings[name] = table
-        else:
+    for name, table in tables.items():
+        if table is not None and paths[name] is None:
             frames[name] = as_frame(table)
     if hasattr(target, "__len__") and not isinstance(target, str):
         labels = as_frame(target)
@@ -66,5 +68,5 @@ def search(frame: Any, target: Any = None, **settings: Any) -> SearchResult:
             raise InputError("Give one label for each row of a frame or array, or a column's name.")
         target = str(getattr(target, "name", None) or "target")
         frames["data"] = frames["data"].assign(**{target: labels.iloc[:, 0].to_numpy()})
-    resolved = SearchSettings.resolve(target=target, **settings)
+    resolved = SearchSettings.resolve(target=target, **settings | paths)
     return SearchResult(*run(resolved, Screen(), start, frames))

@@ -13,6 +13,7 @@ from rarelab import __version__, settings
 from rarelab.errors import RareLabError, is_out_of_memory
 from rarelab.process import STOP_SIGNALS, Start, collect_garbage_less_often, creating_store
 from rarelab.report.screen import Screen
+from rarelab.summaries import remove_earlier_summary
 
 COMMANDS: dict[str, tuple[type[settings.Settings], str]] = {
     "search": (settings.SearchSettings, "Search samplers and classifiers; register the best."),
@@ -85,6 +86,7 @@ def _command(name: str) -> click.Command:
         stopping = click.get_current_context().with_resource(_Stopping())
         given = _given(kind, values, screen)
         try:
+            remove_earlier_summary(given)
             resolved = kind.resolve(**given)
             if name == "search" and start.is_young:
                 click.get_current_context().with_resource(creating_store())

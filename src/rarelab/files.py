@@ -27,6 +27,14 @@ def check_writable(path: Path) -> None:
         pass
 
 
+def overlaps(output: Path, other: Path) -> bool:
+    """Tell whether writing `output` would replace `other`, or a file inside it."""
+    other = other.expanduser()
+    is_link = output.exists() and other.exists() and output.samefile(other)
+    is_inside = other.is_dir() and output.resolve().is_relative_to(other.resolve())
+    return is_link or is_inside or output.resolve() == other.resolve()
+
+
 def machine_lock(key: str) -> filelock.BaseFileLock:
     """The system releases it when its process dies, however that happens."""
     name = hashlib.sha256(key.encode()).hexdigest()[:16]

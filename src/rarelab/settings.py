@@ -100,9 +100,8 @@ class Settings(BaseModel):
     @classmethod
     def resolve(cls, config: str | Path | None = None, **given: Any) -> Self:
         """Values given directly win over those of the YAML `config`. Empty means not given."""
-        values = _without_empty(_read_config(Path(config)) if config else {})
         try:
-            settings = cls(**values | _without_empty(given))
+            settings = cls(**merged(config, given))
         except ValidationError as error:
             raise InputError(" ".join(cls._explain(fault) for fault in error.errors())) from None
         settings._config_file = Path(config) if config else None
@@ -327,6 +326,21 @@ STORED_SETTINGS = {
     *ThresholdSettings.model_fields,
     "metric",
 } - {"data", "test_data", "drop", "categorical"}
+
+
+def merged(config: str | Path | None, given: dict[str, Any]) -> dict[str, Any]:
+    """Return the values of a YAML config with those given directly, before any is checked."""
+    return _without_empty(_read_config(Path(config)) if config else {}) | _without_empty(given)
+
+
+def input_paths(values: dict[str, Any]) -> dict[Path, str]:
+    """Return each file or folder that these settings may read, with its flag."""
+    return {
+        Path(path): flag(name)
+        for name in ("data", "test_data", "model", "hacide", "config")
+        if values.get(name)
+        for path in (_names(values[name]) if name == "model" else [str(values[name])])
+    }
 
 
 def with_new_rule(earlier: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:

@@ -122,3 +122,27 @@ def test_a_repeated_flag_adds_a_model_or_is_told_to_be_overruled(retrained):
     found = summary_of("evaluate", *models, "--data", "new.csv", "--data", "newer.csv")
     assert [model["version"] for model in found["models"]] == ["1", "2"]
     assert "--data was given 2 times" in found["output"] and "--model was" not in found["output"]
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        ["--data", "nowhere.csv"],
+        ["--data", "new.csv", "--metric", "accuracy"],
+        ["--config", "nowhere.yaml"],
+    ],
+)
+@pytest.mark.parametrize("name", ["nightly.json", "nightly.out"])
+def test_a_failed_command_leaves_no_earlier_summary(retrained, fault, name):
+    Path(name).write_text(Path("summary.json").read_text())
+    refusal("evaluate", "--model", CHAMPION, *fault, "--summary", name)
+    assert not Path(name).exists()
+
+
+def test_an_input_that_is_named_as_the_summary_is_kept(retrained):
+    Path("job.json").write_text('{"data": "new.csv", "summary": "job.json"}')
+    assert "(--config)" in refusal("evaluate", "--model", CHAMPION, "--config", "job.json")
+    assert "(--data)" in refusal(
+        "register", "--run-id", retrained[0]["run_id"], "--summary", "table.csv"
+    )
+    assert Path("job.json").exists() and Path("table.csv").exists()

@@ -1,17 +1,16 @@
 """The last steps of a command: models into the registry, and the result into its run and file."""
 
-import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from rarelab.errors import Notice
 from rarelab.evaluation.final_model import FinalModel
-from rarelab.files import written_whole
 from rarelab.report import markdown, sentences
 from rarelab.report.screen import Screen
 from rarelab.search.problem import Problem
 from rarelab.search.run import Result
+from rarelab.summaries import write_summary
 from rarelab.tracking import aliases, links, registry
 from rarelab.tracking.aliases import CrossValidatedScore, Placement
 from rarelab.tracking.registry import Version
@@ -149,8 +148,7 @@ def publish(
     summary["warnings"] = [asdict(notice) for notice in notices or []]
     run.log_json("summary.json", summary)
     if path:
-        with written_whole(path) as draft:
-            draft.write_text(json.dumps(summary, indent=2) + "\n")
+        write_summary(path, summary)
 
 
 def show_run(run: Run, screen: Screen, pages: dict[str, str] | None = None) -> None:
