@@ -79,7 +79,7 @@ def models_by_rule(frame: pd.DataFrame, family: str, seed: int, rules: dict, **g
     models = {}
     for name, rule in rules.items():
         with_rule = settings.model_copy(update=rule)
-        builder = ModelBuilder(problem.data, with_rule, problem.folds, rows, None)
+        builder = ModelBuilder(problem.data, with_rule, problem.folds, rows, {})
         models[name] = refits.models({"blend": members}, history, rescored, builder)["blend"]
     return models
 

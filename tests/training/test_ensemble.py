@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
 from scipy.special import expit
+from support import prepared
 
 from rarelab.data.rows import Rows
+from rarelab.scheduling.executors.base import InProcess
+from rarelab.search.run import fit_policies
 from rarelab.training.ensemble import HeldOut, choose_blend
 
 
@@ -28,3 +31,16 @@ def test_a_blend_is_never_one_model_and_the_leader_weighs_less_on_few_positives(
 
 def test_a_blend_has_at_most_eight_members_and_can_have_one():
     assert np.count_nonzero(blend_of([2] * 20)) == 8 and list(blend_of([1])) == [1]
+
+
+def test_a_blend_has_importances_of_its_own():
+    """Its heaviest member is a stump, which reads one column. The other member reads all."""
+    problem = prepared(samplers="none", classifiers="decision_tree,logistic")
+    stump = problem.space.policy("none", "decision_tree", {}, {"max_depth": 1})
+    linear = problem.space.policy("none", "logistic")
+
+    def columns_used(*weighted):
+        model = fit_policies(problem, list(weighted), InProcess(1)).models["winner"]
+        return sum(c["importance"] > 0 for c in model.predictor.state["profile"]["columns"])
+
+    assert columns_used((stump, 1.0)) < 4 == columns_used((stump, 0.6), (linear, 0.4))

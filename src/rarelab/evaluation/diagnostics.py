@@ -32,10 +32,13 @@ class Portrait:
 
 @dataclass(frozen=True)
 class Diagnostics:
-    """`candidates` holds, by trial number and fold, those that its own classifier scored."""
+    """`importance` is by the model's role, and then by column.
+
+    `candidates` holds, by trial number and fold, those that its own classifier scored.
+    """
 
     portrait: Portrait | None
-    importance: dict[str, float]
+    importance: dict[str, dict[str, float]]
     candidates: dict[tuple[int, int], list[Candidate]]
 
 

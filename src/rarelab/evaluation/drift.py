@@ -16,7 +16,7 @@ _TYPICAL = np.array([0.125, 0.375, 0.625, 0.875])
 _COMMON_WORDS = 30
 
 
-def summarise(columns: list[State], rows: Rows, importance: dict[str, float]) -> State:
+def summarise(columns: list[State], rows: Rows) -> State:
     """For each column its bins and a few typical values; and hashes, to know the rows again."""
     sample = rows.take(evenly_spaced(np.arange(len(rows)), _SAMPLE_ROWS))
     described = []
@@ -33,7 +33,6 @@ def summarise(columns: list[State], rows: Rows, importance: dict[str, float]) ->
                 "typical": typical[:1].tolist()
                 if np.ptp(typical, axis=0).max() == 0
                 else typical.tolist(),
-                "importance": importance.get(column["name"], 0.0),
             }
         )
     hashes, counts = np.unique(
@@ -41,6 +40,7 @@ def summarise(columns: list[State], rows: Rows, importance: dict[str, float]) ->
     )
     return {
         "columns": described,
+        "rows": len(rows),
         # The least hashes are a random sample of the rows, and a new row knows if it belongs.
         "hashes": hashes[:_SAMPLE_ROWS],
         "hashed_share": float(counts.sum() / len(rows)),

@@ -109,7 +109,7 @@ def threshold_from_test(data: Dataset, settings: SearchSettings) -> bool:
 
 
 class ModelBuilder:
-    """Calibrates members, sets their threshold and tests them. `profile` summarises the rows."""
+    """Calibrates members, sets their threshold and tests them. `importance` is by role."""
 
     def __init__(
         self,
@@ -117,18 +117,21 @@ class ModelBuilder:
         settings: SearchSettings,
         folds: FoldSet,
         threshold_rows: ThresholdRows | None,
-        profile: State | None,
+        importance: dict[str, dict[str, float]],
     ) -> None:
         self._data, self._settings, self._folds = data, settings, folds
-        self._threshold_rows, self._profile = threshold_rows, profile
+        self._threshold_rows, self._importance = threshold_rows, importance
+        learnt = data.rows if is_refitted(data, settings) else data.train
+        self._profile = drift.summarise(data.schema.columns, learnt) if data.test else None
         self._bootstrap = Bootstrap(data.test, data.test_units) if data.test else None
 
-    def build(self, members: list[Member]) -> FinalModel:
+    def build(self, members: list[Member], role: str) -> FinalModel:
         data, settings = self._data, self._settings
         for_test, final = self._calibrations(members)
         tested = self._test(members, for_test)
         rows = min(member.fit.table_rows for member in members)
         state = self._state(members, final, tested, rows)
+        state["profile"] = self._profile_of(role, final)
         scoring = sum(member.tested.scoring_seconds for member in members if member.tested)
         refitted, cut_short = is_refitted(data, settings), any(m.cut_short for m in members)
         notices = promises.notices_of_test(data.test, tested, settings, refitted)
@@ -196,7 +199,6 @@ class ModelBuilder:
     ) -> State:
         data, settings = self._data, self._settings
         marks = [settings.decimal, settings.thousands]
-        scores = drift.summarise_scores(found.probability, found.rows.weights)
         own = {"target": data.target, "positive": str(data.labels.positive)}
         return base_state(data, members, found.calibrations) | {
             "threshold": found.point.threshold,
@@ -211,7 +213,20 @@ class ModelBuilder:
                 "test": tested and tested.scores,
                 "test_intervals": tested and tested.intervals,
             },
-            "profile": self._profile and self._profile | {"scores": scores},
+        }
+
+    def _profile_of(self, role: str, found: _Calibrated) -> State | None:
+        """Add one model's own scores and importances to the summary of the training rows."""
+        if not self._profile:
+            return None
+        importance = self._importance.get(role, {})
+        pairs = zip(self._data.schema.columns, self._profile["columns"], strict=True)
+        return self._profile | {
+            "columns": [
+                about | {"importance": importance.get(column["name"], 0.0)}
+                for column, about in pairs
+            ],
+            "scores": drift.summarise_scores(found.probability, found.rows.weights),
         }
 
 

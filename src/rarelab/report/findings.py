@@ -139,7 +139,7 @@ class Findings:
             notices=[*result.notices, *data.notices, *idle_settings(space)],
             models=result.models,
             portrait=result.diagnostics.portrait,
-            importance=result.diagnostics.importance,
+            importance=result.diagnostics.importance.get("winner", {}),
         )
 
     @property

@@ -15,7 +15,7 @@ from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job
 from rarelab.scheduling.tasks import Failure
 from rarelab.search.problem import Problem
-from rarelab.search.trial import Trial, ranked
+from rarelab.search.trial import Members, Trial, ranked
 from rarelab.training.fit import FoldFit
 
 _IMPORTANCE_ROWS = {0: 400, 1: 150}
@@ -25,7 +25,9 @@ def diagnostics_of(results: dict[Any, Any]) -> Diagnostics:
     """Pick the results of this module's jobs out of a stage's."""
     found = {label: each for label, each in results.items() if not isinstance(each, Failure)}
     candidates = {label[1:]: each for label, each in found.items() if label[0] == "candidates"}
-    return Diagnostics(found.get("portrait"), found.get("importance", {}), candidates)
+    shares = {k[1:]: each for k, each in found.items() if k[0] == "importance"}
+    importance = {role: each for roles, each in shares.items() for role in roles}
+    return Diagnostics(found.get("portrait"), importance, candidates)
 
 
 def best_with_candidates(trials: list[Trial], metric: str) -> list[Trial]:
@@ -37,14 +39,20 @@ def best_with_candidates(trials: list[Trial], metric: str) -> list[Trial]:
     return list(best.values())
 
 
-def importance_job(problem: Problem, winner: Trial, fit: FoldFit) -> Job:
-    train = problem.data.train
+def importance_jobs(
+    problem: Problem, chosen: dict[str, Members], fits: dict[int, FoldFit]
+) -> list[Job]:
+    """List a job for each model to be registered. Roles with the same members share one."""
+    train, jobs = problem.data.train, []
     rows = [evenly_spaced(np.flatnonzero(train.y == c), n) for c, n in _IMPORTANCE_ROWS.items()]
-    model = Predictor(
-        base_state(problem.data, [Member(winner.policy, 1, fit)], [[1, 0]]), threads=1
-    )
-    args = (model, train.values[np.hstack(rows)])
-    return Job("importance", tasks.importance, winner.policy, args, True, share="explanation")
+    chosen = {role: own for role, own in chosen.items() if role != "baseline"}
+    for own in dict.fromkeys(map(tuple, chosen.values())):
+        members = [Member(t.policy, w, fits[t.number]) for t, w in own if t.number in fits]
+        model = Predictor(base_state(problem.data, members, [[1, 0]] * len(members)), threads=1)
+        label = ("importance", *(role for role in chosen if tuple(chosen[role]) == own))
+        args = (model, train.values[np.hstack(rows)])
+        jobs.append(Job(label, tasks.importance, own[0][0].policy, args, True, share="explanation"))
+    return jobs
 
 
 def portrait_job(trial: Trial) -> Job:

@@ -56,7 +56,7 @@ class Refits:
             if kept and kept not in built:
                 total = sum(weight for _, weight in kept)
                 own = [self._member(t, weight / total, history, rescored) for t, weight in kept]
-                built[kept] = builder.build(own)
+                built[kept] = builder.build(own, role)
             if kept:
                 models[role] = built[kept]
         for role in models.keys() & {"winner", "blend"}:

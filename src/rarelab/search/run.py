@@ -6,7 +6,6 @@ from functools import partial
 
 from rarelab.data.limits import workers_that_fit
 from rarelab.errors import InputError, Notice
-from rarelab.evaluation import drift
 from rarelab.evaluation.candidates import OWN_CLASSIFIER
 from rarelab.evaluation.diagnostics import Diagnostics
 from rarelab.evaluation.final_model import FinalModel, ModelBuilder
@@ -107,9 +106,8 @@ def fit_policies(
         result = finish(problem, runner, FinalFit(problem, runner.scheduler), selection, [])
     model = result.models["blend"]
     is_resampled = len(blend) == 1 and heaviest.policy.resamples
-    return replace(
-        result, models={"winner": model} | ({"resampled": model} if is_resampled else {})
-    )
+    models = {"winner": model} | ({"resampled": model} if is_resampled else {})
+    return replace(result, models=models)
 
 
 def start_runner(
@@ -136,19 +134,17 @@ def finish(
     refits = final_fit.run(members)
 
     scheduler.begin("threshold")
-    winner, explaining = selection.winner, list[Job]()
+    explaining: list[Job] = []
     if data.test is not None:  # an estimator has no report to fill
-        explaining = [explanation.importance_job(problem, winner, refits.registered[winner.number])]
+        explaining = explanation.importance_jobs(problem, members, refits.registered)
         resampled = selection.pair or [trial for trial, _ in members.get("resampled", [])]
         explaining += [explanation.portrait_job(trial) for trial in resampled[:1]]
     results = scheduler.run([explaining, *final_fit.threshold_folds.jobs(members), candidate_jobs])
-    diagnostics, profile = explanation.diagnostics_of(results), None
-    if explaining:
-        learnt = data.rows if problem.refits else data.train
-        profile = drift.summarise(data.schema.columns, learnt, diagnostics.importance)
-        profile["rows"] = len(learnt)
+    diagnostics = explanation.diagnostics_of(results)
 
     threshold_rows, rescored = final_fit.threshold_folds.scores(results)
-    builder = ModelBuilder(data, problem.settings, problem.folds, threshold_rows, profile)
+    builder = ModelBuilder(
+        data, problem.settings, problem.folds, threshold_rows, diagnostics.importance
+    )
     models = refits.models(members, runner.history, rescored, builder)
     return Result(runner.history, selection, models, diagnostics, scheduler.timings())

@@ -1,5 +1,7 @@
 """Checking, before any work, that a command's outputs replace none of its inputs or stores."""
 
+from typing import Any
+
 from rarelab.errors import InputError
 from rarelab.files import check_writable, overlaps
 from rarelab.settings import Settings, flag, input_paths
@@ -8,7 +10,7 @@ from rarelab.tracking.store import database_file, tracking_uri
 
 def check_outputs(settings: Settings) -> None:
     """No output may replace an input, a store or another output, by whatever path or link."""
-    values = settings.model_dump() | {"config": settings.config_file}
+    values: dict[str, Any] = settings.model_dump() | {"config": settings.config_file}
     taken = [(f"the input file ({name})", path) for path, name in input_paths(values).items()]
     stores = [database_file(uri) for uri in (tracking_uri(), values.get("storage") or "")]
     taken += [("a store's database", path) for path in stores if path]
