@@ -307,7 +307,9 @@ class RetrainSettings(ModelSettings, NewRowsSettings):
 
 class EvaluateSettings(NewRowsSettings):
     model: Names = _about("One or more model URIs, with commas between.", ...)
-    by: Text | None = _about("Also score each value of this column, or each month of a date.")
+    by: Text | None = _about(
+        "Also score each value of this column, or each day, week or month of a date."
+    )
     promote: bool = _about("Move champion to a model that is detectably better.", False)
     metric: MetricName | None = _about("The score that decides. Default: that of the first model.")
 

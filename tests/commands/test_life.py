@@ -45,7 +45,7 @@ def test_retrain_keeps_the_policy_the_roles_the_reading_and_the_rule(retrained):
     assert again["test"] == second["test"]
 
 
-def test_evaluate_scores_beside_the_card_by_month_and_finds_the_shift(retrained, module_store):
+def test_evaluate_scores_beside_the_card_by_week_and_finds_the_shift(retrained, module_store):
     found = summary_of(
         "evaluate", "--model", f"{CHAMPION},{CHALLENGER}", "--data", "newer.csv", "--by", "day"
     )
@@ -60,11 +60,8 @@ def test_evaluate_scores_beside_the_card_by_month_and_finds_the_shift(retrained,
     )
     assert [each["column"] for each in old["shifts"] if each["shifted"]] == ["a", "count"]
     assert not any(each["shifted"] for each in new["shifts"])
-    assert [(s["segment"], s["rows"]) for s in found["segments"][::2]] == [
-        ("2024-01", 372),
-        ("2024-02", 348),
-        ("2024-03", 180),
-    ]
+    weeks = [(segment["segment"], segment["rows"]) for segment in found["segments"][::2]]
+    assert (weeks[0], weeks[-1]) == (("week of 2024-01-01", 84), ("week of 2024-03-11", 60))
     assert codes(found) == {"threshold_contradicted"} and not found["promoted"]
     assert (
         module_store.get_run(found["run_id"]).data.metrics["model2_pr_auc"]

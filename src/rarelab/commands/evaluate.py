@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from rarelab.commands.predict import explained_refusals, for_file
-from rarelab.data.new_rows import NewRows, read_new_rows, segment_names
+from rarelab.data.new_rows import NewRows, read_new_rows
+from rarelab.data.segments import segment_names
 from rarelab.errors import InputError
 from rarelab.evaluation import monitoring
 from rarelab.evaluation.intervals import Bootstrap

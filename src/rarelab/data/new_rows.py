@@ -7,19 +7,14 @@ import numpy as np
 import pandas as pd
 
 from rarelab.data import special
-from rarelab.data.dates import describe_dates, with_date_format
 from rarelab.data.labels import Labels
 from rarelab.data.names import find_column, has_column
 from rarelab.data.read import read_table
 from rarelab.data.rows import Rows
 from rarelab.errors import InputError, Notice
-from rarelab.runtime.cells import as_text, canonical, loose_key, parse_numbers
+from rarelab.runtime.cells import loose_key
 from rarelab.runtime.columns import State
-from rarelab.runtime.dates import parse_dates
 from rarelab.settings import EvaluateSettings, SplitSettings
-
-_MOST_SEGMENTS = 40
-_QUANTILES = 5
 
 
 @dataclass(frozen=True)
@@ -83,32 +78,3 @@ def _labels(column: pd.Series, state: State) -> np.ndarray:
     if column.isna().all():
         return np.zeros(len(column), dtype=np.int8)
     return Labels(negative, positive, frozenset(known)).encode(column)
-
-
-def segment_names(
-    frame: pd.DataFrame, by: str, columns: list[State], date_format: str | None
-) -> pd.Series:
-    """A date's month, a fifth of a number's many values, or the cell itself."""
-    cells = frame[find_column(by, list(frame.columns), "--by")].reset_index(drop=True)
-    known = [
-        c
-        for c in with_date_format(columns, date_format)
-        if c["name"] == cells.name and "format" in c
-    ]
-    numbers, odd = parse_numbers(cells)
-    reading = known[0] if known else describe_dates(cells, date_format) if odd.any() else None
-    if reading:
-        dates = parse_dates(cells, reading["format"], reading.get("first_year"))[0]
-        names = dates.dt.tz_localize(None).dt.to_period("M").astype("str").mask(dates.isna())
-    elif odd.any():
-        names = as_text(cells).map(canonical, na_action="ignore")
-        common = names.value_counts().index[:_MOST_SEGMENTS]
-        names = names.where(names.isin(common) | names.isna(), "(all others)")
-    else:
-        values = pd.Series(numbers)
-        is_few = values.nunique() <= _MOST_SEGMENTS
-        names = (
-            values.astype("category") if is_few else pd.qcut(values, _QUANTILES, duplicates="drop")
-        )
-        names = names.cat.rename_categories(lambda name: str(name).removesuffix(".0"))
-    return names.astype("category").cat.add_categories("(missing)").fillna("(missing)")

@@ -1,0 +1,19 @@
+import pandas as pd
+import pytest
+
+from rarelab.data.segments import segment_names
+
+
+@pytest.mark.parametrize(
+    ("days", "count", "first"),
+    [
+        (1, 1, "2024-01-03"),
+        (31, 31, "2024-01-03"),
+        (90, 14, "week of 2024-01-01"),
+        (400, 14, "2024-01"),
+    ],
+)
+def test_the_span_of_a_date_chooses_days_weeks_or_months(days, count, first):
+    written = pd.date_range("2024-01-03", periods=4 * days, freq="6h").astype("str")
+    names = segment_names(pd.DataFrame({"when": [*written, None]}), "when", [], None)
+    assert (names[:-1].nunique(), names.iloc[0], names.iloc[-1]) == (count, first, "(missing)")
