@@ -10,7 +10,7 @@ from typing import Any, NoReturn, get_origin
 import click
 
 from rarelab import __version__, settings
-from rarelab.errors import RareLabError, is_out_of_memory
+from rarelab.errors import AlarmError, RareLabError, is_out_of_memory
 from rarelab.process import STOP_SIGNALS, Start, collect_garbage_less_often, creating_store
 from rarelab.report.screen import Screen
 from rarelab.summaries import remove_earlier_summary
@@ -96,6 +96,8 @@ def _command(name: str) -> click.Command:
                 _stop("Stopped.", 128 + stopping.number)
             if is_out_of_memory(error):
                 _stop("Error: Out of memory. Use fewer rows, columns or --n-jobs.", 2)
+            if isinstance(error, AlarmError):
+                _stop(str(error), 3)
             if isinstance(error, RareLabError):
                 _stop(f"Error: {error}", 2)
             raise

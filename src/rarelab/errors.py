@@ -28,6 +28,10 @@ class StoreError(RareLabError):
     """MLflow, the study's storage or the disk refused a read or a write."""
 
 
+class AlarmError(RareLabError):
+    """A warning that `--fail-on` names was raised. The command has done its work, and exits 3."""
+
+
 @dataclass(frozen=True)
 class Notice:
     """A warning for the screen, the report, the card and the summary. Programs go by `code`."""

@@ -20,6 +20,8 @@ from pydantic import (
 from rarelab.errors import InputError, redact, suggestion
 
 FORMAT_VERSION = 3
+# The warnings of `evaluate` that say that a model is no longer sound.
+ALARMS = ("worse", "shift", "alert_rate")
 
 
 def _text(value: Any) -> str:
@@ -64,6 +66,12 @@ def _number_or_column(value: Any) -> float | str:
     if not 0 < number < math.inf:
         raise ValueError("give a number above 0, or a column's name")
     return number
+
+
+def _alarms(names: list[str]) -> list[str]:
+    if not set(names) <= {*ALARMS, "any"}:
+        raise ValueError(f"give any, or some of {','.join(ALARMS)}")
+    return list(ALARMS) if "any" in names else names
 
 
 def _usable_model_name(name: str) -> str:
@@ -309,6 +317,9 @@ class EvaluateSettings(NewRowsSettings):
     model: Names = _about("One or more model URIs, with commas between.", ...)
     by: Text | None = _about(
         "Also score each value of this column, or each day, week or month of a date."
+    )
+    fail_on: Annotated[Names, AfterValidator(_alarms)] = _about(
+        f"Exit with status 3 on these warnings: some of {','.join(ALARMS)}, or any.", []
     )
     promote: bool = _about("Move champion to a model that is detectably better.", False)
     metric: MetricName | None = _about("The score that decides. Default: that of the first model.")

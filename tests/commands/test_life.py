@@ -62,15 +62,14 @@ def test_evaluate_scores_beside_the_card_by_week_and_finds_the_shift(retrained, 
     assert not any(each["shifted"] for each in new["shifts"])
     weeks = [(segment["segment"], segment["rows"]) for segment in found["segments"][::2]]
     assert (weeks[0], weeks[-1]) == (("week of 2024-01-01", 84), ("week of 2024-03-11", 60))
-    assert codes(found) == {"threshold_contradicted"} and not found["promoted"]
+    assert codes(found) == {"threshold_contradicted", "worse", "shift", "alert_rate"}
     assert (
         module_store.get_run(found["run_id"]).data.metrics["model2_pr_auc"]
         == new["scores"]["pr_auc"]
     )
     page = Path(module_store.download_artifacts(found["run_id"], "report.html")).read_text()
     assert all(
-        part in page
-        for part in ("when registered", "By day", "Shift since training", 'id="curves"')
+        part in page for part in ("when tested", "By day", "Shift since training", 'id="curves"')
     )
 
 

@@ -4,29 +4,26 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from rarelab.commands.predict import explained_refusals, for_file
 from rarelab.data.new_rows import NewRows, read_new_rows
 from rarelab.data.segments import segment_names
-from rarelab.errors import InputError
-from rarelab.evaluation import monitoring
-from rarelab.evaluation.intervals import Bootstrap
-from rarelab.evaluation.monitoring import Evaluation
+from rarelab.errors import AlarmError, InputError
+from rarelab.evaluation.alarms import Card
+from rarelab.evaluation.monitoring import Evaluation, Monitor
+from rarelab.evaluation.segments import by_segment
 from rarelab.measures.curve import TITLES
 from rarelab.process import Start, uninterrupted
-from rarelab.report import evaluation as shown
-from rarelab.report import markdown, page, tables
+from rarelab.report import evaluation_answer, markdown, page, tables
+from rarelab.report.evaluation import sections
 from rarelab.report.screen import Screen
 from rarelab.settings import EvaluateSettings
 from rarelab.tracking import aliases, links, outputs, results, store
 from rarelab.tracking.aliases import Placement
 from rarelab.tracking.loading import StoredModel, load_model
 from rarelab.tracking.run import Run, closing
-
-# Below this share of known rows, a lead does not come from them.
-_HARMLESS_SEEN_SHARE = 0.005
+from rarelab.wording import joined
 
 
 @store.session()
@@ -34,30 +31,31 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
     outputs.check_outputs(settings)
     models = _models(settings)
     new = read_new_rows(settings, models[0].settings, models[0].predictor.state)
-    if settings.promote and not new.is_labelled:
-        raise InputError("--promote needs labels of both classes. Name their column with --target.")
+    if settings.promote and not new.has_both_classes:
+        raise InputError(
+            "--promote needs labels of both classes. Give rows that have both, and if the "
+            "label's column has another name than in training, name it with --target."
+        )
     found = _evaluate(models, new, settings)
+    details, decision, placement = evaluation_answer.details(found), None, None
     with closing(Run.start("evaluate", f"evaluate {found.table}", settings.experiment)) as run:
         run.log_settings(settings)
         with uninterrupted():
-            decision, placement = _promote(run, models, found) if settings.promote else ("", None)
-            found = replace(found, notices=(placement.notices if placement else []) + found.notices)
-            headline, lines = _headline(found), [decision] * bool(decision)
-            report = _log(run, models, found, headline, lines)
-            summary = _summary(models, found) | {
-                "promoted": placement is not None,
-                "decision": decision or None,
-            }
+            if settings.promote:
+                decision, placement = _promote(run, models, found, settings.fail_on)
+                details.append(decision)
+            if placement:
+                found = replace(found, notices=placement.notices + found.notices)
+            _log(run, models, found, details)
+            promotion = {"promoted": placement is not None, "decision": decision}
+            summary = _summary(models, found) | promotion
             results.publish(run, summary, settings.summary, found.notices)
-    screen.fact("Table", shown.about(found))
-    for heading, grid, note in shown.sections(found):
-        screen.grid(heading, grid)
-        screen.say(note)
-    screen.alarm(found.notices)
-    screen.say(" ".join([f"\n{headline}.", *lines]), "bold")
+    _show(found, details, screen)
     if placement:
         results.show_placement(replace(placement, notices=[]), screen)
-    results.show_run(run, screen, {"Report": report})
+    results.show_run(run, screen, {"Report": _report_page(run)})
+    if raised := [code for code in settings.fail_on if any(m.raised(code) for m in found.models)]:
+        raise AlarmError(f"The exit status is 3, because --fail-on includes {joined(raised)}.")
 
 
 def _models(settings: EvaluateSettings) -> list[StoredModel]:
@@ -85,41 +83,48 @@ def _models(settings: EvaluateSettings) -> list[StoredModel]:
 def _label(model: StoredModel) -> str:
     if not model.name:
         return model.uri
-    alias = model.uri.partition("@")[2]
-    return f"{model.name} v{model.version}" + f" ({alias})" * bool(alias)
+    label, alias = f"{model.name} v{model.version}", model.uri.partition("@")[2]
+    return f"{label} ({alias})" if alias else label
 
 
 def _evaluate(models: list[StoredModel], new: NewRows, settings: EvaluateSettings) -> Evaluation:
-    bootstrap = Bootstrap(new.rows, new.units) if new.is_labelled else None
     metric, scored = settings.metric or models[0].settings.get("metric", "pr_auc"), []
+    monitor = Monitor(new, metric, len(models))
     for model in models:
         predictor = for_file(model.predictor, settings.date_format, new.reader_has_marks)
+        card = Card.of(model.card, model.settings)
         with explained_refusals(settings.data, new.frame):
-            own = _label(model), predictor, model.card, model.rule
-            scored.append(monitoring.score_model(*own, new.frame, new.rows, bootstrap))
+            scored.append(monitor.score(_label(model), predictor, card, model.rule))
     # The best of several rivals has had several chances, so a promotion takes wider intervals.
     level = 1 - 0.05 / (len(models) - 1 if settings.promote else 1)
     differences = {
-        each.label: each.tested.minus(scored[0].tested, bootstrap, metric, level)
+        each.label: each.tested.minus(scored[0].tested, monitor.bootstrap, metric, level)
         for each in scored[1:]
-        if bootstrap and each.tested and scored[0].tested
+        if monitor.bootstrap and each.tested and scored[0].tested
     }
     segments = None
     if settings.by:
-        names = segment_names(
-            new.frame, settings.by, models[0].predictor.state["columns"], settings.date_format
-        )
-        segments = monitoring.by_segment(names, new.rows, scored, metric)
-    notices = new.notices + [notice for each in scored for notice in each.notices]
-    table = Path(settings.data).name
+        columns = models[0].predictor.state["columns"]
+        names = segment_names(new.frame, settings.by, columns, settings.date_format)
+        segments = by_segment(names, new.rows, new.is_labelled, scored, metric)
     return Evaluation(
-        table, new.rows, metric, scored, differences, level, settings.by, segments, notices
+        table=Path(settings.data).name,
+        rows=new.rows,
+        is_labelled=new.is_labelled,
+        metric=metric,
+        models=scored,
+        differences=differences,
+        level=level,
+        by=settings.by,
+        segments=segments,
+        notices=[notice for each in scored for notice in each.notices] + new.notices,
     )
 
 
 def _promote(
-    run: Run, models: list[StoredModel], found: Evaluation
+    run: Run, models: list[StoredModel], found: Evaluation, fail_on: list[str]
 ) -> tuple[str, Placement | None]:
+    """Promote the best rival that has earned it. Returns the decision, and what was moved."""
     champion, title = found.models[0], TITLES[found.metric]
     rivals = sorted(
         zip(models[1:], found.models[1:], strict=True),
@@ -128,62 +133,32 @@ def _promote(
     reasons = []
     for model, rival in rivals:
         gap = found.differences[rival.label]
-        evidence = f"{rival.label} differs from {champion.label} by {gap} in {title}"
         if gap.verdict != "helps":
-            reasons.append(f"{evidence}, which does not show it to be better")
-        elif (rival.seen_share or 0) > _HARMLESS_SEEN_SHARE:
-            reasons.append(f"{evidence}, but it learnt from these rows")
+            reasons.append(f"{rival.label} is not detectably better")
+        elif rival.has_seen_the_rows:
+            reasons.append(f"{rival.label} learnt from these rows")
+        elif rival.raised(*fail_on):
+            reasons.append(f"{rival.label} raised a warning that --fail-on includes")
         else:
             assert model.name and model.version
-            why = f"{evidence} on {len(found.rows):,} rows of {found.table} (run {run.id})."
-            return f"Promoted: {why}", aliases.promote(run.client, model.name, model.version, why)
-    return f"The champion stays: {'; '.join(reasons)}.", None
+            why = (
+                f"{rival.label} was ahead of {champion.label} by {gap} in {title}, on "
+                f"{len(found.rows):,} rows of {found.table} (run {run.id})."
+            )
+            placement = aliases.promote(run.client, model.name, model.version, why)
+            return f"{rival.label} is promoted to champion.", placement
+    return f"The champion stays, because {joined(reasons)}.", None
 
 
-def _headline(found: Evaluation) -> str:
-    first = found.models[0]
-    if not first.tested:
-        return (
-            f"{first.label} flags {np.average(first.flagged, weights=found.rows.weights):.2%} "
-            "of these rows"
-        )
-    if not found.differences:
-        return (
-            f"{first.label} has a {TITLES[found.metric]} of "
-            f"{tables.with_interval(first.tested, found.metric)}"
-        )
-    label, gap = max(found.differences.items(), key=lambda item: item[1].mean)
-    if gap.verdict == "no detectable difference":
-        return f"No detectable difference between {label} and {first.label}"
-    ahead = next(each for each in found.models if each.label == label) if gap.mean > 0 else first
-    unfair = f", but {ahead.label} learnt from them" * (
-        (ahead.seen_share or 0) > _HARMLESS_SEEN_SHARE
-    )
-    return (
-        f"{label} scores {'better' if gap.mean > 0 else 'worse'} than {first.label} on these "
-        f"rows{unfair}"
-    )
+def _report_page(run: Run) -> str:
+    return links.run_page(run.experiment_id, run.id, "/artifacts/report.html")
 
 
-def _scores(model: monitoring.Scored, found: Evaluation) -> dict[str, float]:
-    own = monitoring.unlabelled_scores(model.probability, model.flagged, found.rows.weights)
-    own |= model.tested.scores if model.tested else {}
-    own |= {} if model.score_shift is None else {"score_shift": model.score_shift}
-    return {name: value for name, value in own.items() if np.isfinite(value)}
-
-
-def _log(
-    run: Run, models: list[StoredModel], found: Evaluation, headline: str, lines: list[str]
-) -> str:
-    """The first model's scores have plain names, and the others' a prefix such as model2_."""
+def _log(run: Run, models: list[StoredModel], found: Evaluation, details: list[str]) -> None:
+    """Log the scores, tables and report. Later models' scores have a prefix, such as model2_."""
     for place, (model, scored) in enumerate(zip(models, found.models, strict=True), 1):
-        scores, prefix = _scores(scored, found), f"model{place}_" * (place > 1)
-        if gap := found.differences.get(scored.label):
-            scores |= {
-                "difference": gap.mean,
-                "difference_low": gap.low,
-                "difference_high": gap.high,
-            }
+        gap, prefix = found.differences.get(scored.label), f"model{place}_" if place > 1 else ""
+        scores = scored.scores | (gap.as_metrics() if gap else {})
         uri = f"models:/{model.name}/{model.version}" if model.name else model.uri
         run.log({f"model{place}": uri}, {prefix + name: value for name, value in scores.items()})
     shifts = {each.label: each.shifts for each in found.models if each.shifts is not None}
@@ -191,12 +166,18 @@ def _log(
         run.log_text("shifts.csv", pd.concat(shifts, names=["model", None]).droplevel(1).to_csv())
     if found.segments is not None:
         run.log_text("segments.csv", found.segments.to_csv(index=False))
-    run.log_text("report.html", page.render_evaluation(found, headline, lines))
-    report = links.run_page(run.experiment_id, run.id, "/artifacts/report.html")
-    rest = [*lines, shown.about(found), *(notice.message for notice in found.notices)]
-    lead = f"**{markdown.text(headline)}.** {markdown.links({'Report': report})}"
-    run.describe("\n\n".join([lead, *map(markdown.text, rest)]))
-    return report
+    run.log_text("report.html", page.render_evaluation(found, details))
+    run.describe(markdown.evaluation_description(found, details, _report_page(run)))
+
+
+def _show(found: Evaluation, details: list[str], screen: Screen) -> None:
+    screen.fact("Table", evaluation_answer.about(found))
+    for section in sections(found):
+        screen.grid(section.heading, section.grid, section.note)
+    screen.say("\n" + " ".join(evaluation_answer.headline(found)), "bold")
+    for sentence in details:
+        screen.say(sentence)
+    screen.alarm(found.notices)
 
 
 def _summary(models: list[StoredModel], found: Evaluation) -> dict[str, Any]:
@@ -204,7 +185,7 @@ def _summary(models: list[StoredModel], found: Evaluation) -> dict[str, Any]:
         {
             "uri": model.uri,
             "version": model.version,
-            "scores": _scores(scored, found),
+            "scores": scored.scores,
             "intervals": scored.tested and scored.tested.intervals,
             "card": model.card,
             "difference": (gap := found.differences.get(scored.label)) and vars(gap),

@@ -19,18 +19,29 @@ from rarelab.settings import EvaluateSettings, SplitSettings
 
 @dataclass(frozen=True)
 class NewRows:
-    """`rows` holds no values, as each model encodes `frame` in its own way."""
+    """`rows` holds no values, as each model encodes `frame` in its own way.
+
+    `units` are what intervals resample, and `groups` has a code for each row's group, if any.
+    """
 
     frame: pd.DataFrame
     rows: Rows
     is_labelled: bool
     units: list[np.ndarray]
+    groups: np.ndarray | None
     reader_has_marks: bool
     notices: list[Notice]
 
+    @property
+    def has_both_classes(self) -> bool:
+        return bool(0 < self.rows.y.sum() < len(self.rows))
+
 
 def read_new_rows(given: EvaluateSettings, stored: dict[str, Any], state: State) -> NewRows:
-    """A negative rate is not taken over: new rows are more often whole than sampled alike."""
+    """Read a table with a model's stored settings, and with those given.
+
+    A negative rate is not taken over: new rows are more often whole than sampled alike.
+    """
     values = stored | {"negative_rate": None, "time_gap": None} | given.given()
     settings = SplitSettings.resolve(
         **{k: v for k, v in values.items() if k in SplitSettings.model_fields}
@@ -44,7 +55,10 @@ def read_new_rows(given: EvaluateSettings, stored: dict[str, Any], state: State)
     ]
     settings = settings.model_copy(update=dict.fromkeys(absent))
     if stored.get("negative_rate") and not given.negative_rate:
-        message = "The model's own table was sampled. If this one is too, give its --negative-rate."
+        message = (
+            "The model's training table held only a sample of the negatives. If this table is a "
+            "sample too, give its --negative-rate."
+        )
         notices.append(Notice("population", message))
     if stored.get("sample_weight") and "sample_weight" in absent:
         message = (
@@ -52,22 +66,23 @@ def read_new_rows(given: EvaluateSettings, stored: dict[str, Any], state: State)
             "as one."
         )
         notices.append(Notice("population", message))
-    y = np.zeros(len(frame), dtype=np.int8)
+    y, is_labelled = np.zeros(len(frame), dtype=np.int8), False
     if settings.target:
-        y = _labels(frame[find_column(settings.target, list(frame.columns), "--target")], state)
-    if not (is_labelled := bool(0 < y.sum() < len(y))):
-        cause = (
-            "holds one class only"
-            if settings.target
-            else "was not found: if there is one, give --target"
+        labels = frame[find_column(settings.target, list(frame.columns), "--target")]
+        if is_labelled := bool(labels.notna().any()):
+            y = _labels(labels, state)
+    if not is_labelled:
+        cause = "is empty" if settings.target else "was not found (name it with --target)"
+        message = (
+            f"The label's column {cause}, so the precision is only an estimate, and the warning "
+            "`worse` cannot be raised."
         )
-        notices.append(
-            Notice("no_labels", f"Precision is only estimated, as the label's column {cause}.")
-        )
+        notices.append(Notice("no_labels", message))
     rows = special.read_rows(frame, np.empty((len(y), 0), np.float32), y, settings)
     has_marks = (settings.decimal, settings.thousands) != (".", None) or "decimal" in given.given()
-    units = special.read_splitter(frame, y, settings).units() if is_labelled else []
-    return NewRows(frame, rows, is_labelled, units, has_marks, notices)
+    units = special.read_splitter(frame, y, settings).units() if 0 < y.sum() < len(y) else []
+    groups = special.read_groups(frame, settings) if settings.group_column else None
+    return NewRows(frame, rows, is_labelled, units, groups, has_marks, notices)
 
 
 def _labels(column: pd.Series, state: State) -> np.ndarray:
@@ -75,6 +90,4 @@ def _labels(column: pd.Series, state: State) -> np.ndarray:
     known = state.get("classes") or [loose_key(negative), loose_key(positive)]
     if negative == f"not {positive}" and "classes" not in state:  # format 1 did not list them
         known = [loose_key(label) for label in column.dropna().unique()]
-    if column.isna().all():
-        return np.zeros(len(column), dtype=np.int8)
     return Labels(negative, positive, frozenset(known)).encode(column)

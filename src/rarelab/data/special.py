@@ -37,14 +37,19 @@ def reserved_roles(frame: pd.DataFrame, settings: SplitSettings) -> dict[str, st
 def read_splitter(frame: pd.DataFrame, y: np.ndarray, settings: SplitSettings) -> Splitter:
     splitter = Splitter(y)
     if settings.group_column:
-        cells = _column(frame, settings, "group_column")
-        groups = pd.factorize(as_text(cells).map(canonical, na_action="ignore"))[0]
+        cells, groups = _column(frame, settings, "group_column"), read_groups(frame, settings)
         _require(cells, groups < 0, "governs the split, but has no group")
         splitter = replace(splitter, groups=groups)
     if settings.time_column:
         times, are_dates = read_times(_column(frame, settings, "time_column"), settings)
         splitter = replace(splitter, times=times, time_gap=_time_gap(settings.time_gap, are_dates))
     return splitter
+
+
+def read_groups(frame: pd.DataFrame, settings: SplitSettings) -> np.ndarray:
+    """Return a code for each row's group, and -1 where the cell is empty."""
+    cells = _column(frame, settings, "group_column")
+    return pd.factorize(as_text(cells).map(canonical, na_action="ignore"))[0]
 
 
 def read_times(cells: pd.Series, settings: SplitSettings) -> tuple[np.ndarray, bool]:

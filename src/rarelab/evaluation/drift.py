@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from rarelab.data.checks import row_hashes
 from rarelab.data.rows import Rows
@@ -14,10 +15,12 @@ _DECILES = np.linspace(0.1, 0.9, 9)
 _SCORE_QUANTILES = [0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.99]
 _TYPICAL = np.array([0.125, 0.375, 0.625, 0.875])
 _COMMON_WORDS = 30
+# With enough rows any shift is detectable, but a smaller one than this seldom matters.
+_LEAST_SHIFT = 0.1
 
 
 def summarise(columns: list[State], rows: Rows) -> State:
-    """For each column its bins and a few typical values; and hashes, to know the rows again."""
+    """Summarise the training rows: each column's bins and typical values, and the rows' hashes."""
     sample = rows.take(evenly_spaced(np.arange(len(rows)), _SAMPLE_ROWS))
     described = []
     for column, place in zip(columns, places(columns), strict=True):
@@ -29,7 +32,7 @@ def summarise(columns: list[State], rows: Rows) -> State:
         described.append(
             {
                 "edges": edges.tolist(),
-                "shares": _shares(block, column, edges, sample.weights).tolist(),
+                "shares": _shares(*_bins(block, column, edges), sample.weights).tolist(),
                 "typical": typical[:1].tolist()
                 if np.ptp(typical, axis=0).max() == 0
                 else typical.tolist(),
@@ -50,70 +53,118 @@ def summarise(columns: list[State], rows: Rows) -> State:
 
 def summarise_scores(probability: np.ndarray, weights: np.ndarray | None) -> State:
     edges = np.unique(np.quantile(probability, _SCORE_QUANTILES))
-    return {"edges": edges.tolist(), "shares": _binned(probability, edges, weights).tolist()}
+    shares = _shares(*_binned(probability, edges), weights)
+    return {"edges": edges.tolist(), "shares": shares.tolist()}
 
 
-def _binned(numbers: np.ndarray, edges: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
-    """The last bin is for missing."""
+def _binned(numbers: np.ndarray, edges: np.ndarray) -> tuple[np.ndarray, int]:
+    """Return each number's bin, and the count of bins. The last bin is for missing numbers."""
     bins = np.where(np.isnan(numbers), len(edges) + 1, np.searchsorted(edges, numbers))
-    counts = np.bincount(bins, weights, len(edges) + 2)
-    return counts / counts.sum()
+    return bins, len(edges) + 2
 
 
-def _shares(
-    block: np.ndarray, column: State, edges: np.ndarray, weights: np.ndarray | None
-) -> np.ndarray:
+def _bins(block: np.ndarray, column: State, edges: np.ndarray) -> tuple[np.ndarray, int]:
+    """Bin a number by its decile, a category by its level, and a text by its commonest word."""
     if column["kind"] == "category":
-        return _binned(
-            np.where(missing_cells(block, column), np.nan, block[:, 0]),
-            np.arange(len(column["levels"])),
-            weights,
-        )
-    if column["kind"] == "text":  # by its commonest known word
+        codes = np.where(missing_cells(block, column), np.nan, block[:, 0])
+        return _binned(codes, np.arange(len(column["levels"])))
+    if column["kind"] == "text":
         commonest = np.where(block > 0, block, np.inf).min(axis=1)
         cells = np.where(np.isinf(commonest), np.nan, commonest)
-        return _binned(cells, np.arange(1, _COMMON_WORDS), weights)
-    return _binned(block[:, 0], edges, weights)
+        return _binned(cells, np.arange(1, _COMMON_WORDS))
+    return _binned(block[:, 0], edges)
 
 
-def _distance(before: list[float], after: np.ndarray) -> float:
-    """The share of rows that would have to change their bin."""
-    return float(np.abs(before - after).sum() / 2)
+def _shares(bins: np.ndarray, count: int, weights: np.ndarray | None) -> np.ndarray:
+    totals = np.bincount(bins, weights, count)
+    return totals / totals.sum()
 
 
-def column_shifts(state: State, rows: Rows) -> pd.DataFrame:
-    """Ranked by shift times importance. `by_chance` is the shift that so few rows show anyway."""
-    found, columns = [], state["columns"]
-    for column, place, about in zip(
-        columns, places(columns), state["profile"]["columns"], strict=True
-    ):
-        now = _shares(rows.values[:, place], column, np.array(about["edges"]), rows.weights)
-        before = np.array(about["shares"])
-        noise = np.sqrt(before * (1 - before) * (1 / len(rows) + 1 / state["profile"]["rows"]))
+def _distance(before: np.ndarray, now: np.ndarray) -> float:
+    """Return the total variation distance: the share of rows that would have to change bin."""
+    return float(np.abs(before - now).sum() / 2)
+
+
+def _distance_of_dates(before: np.ndarray, now: np.ndarray) -> float:
+    """Count only earlier dates and missing ones, because new rows are expected to be later."""
+    return float(max(np.cumsum(now - before)[:-1].max(), abs(now[-1] - before[-1])))
+
+
+def effective_rows(
+    bins: np.ndarray, weights: np.ndarray | None, groups: np.ndarray | None
+) -> float:
+    """Return how many independent rows would tell the bins' shares as precisely as these do.
+
+    Unequal weights lower that number, and so do groups whose rows fall into the same bins.
+    """
+    weights = np.ones(len(bins)) if weights is None else weights
+    weights = weights / weights.sum()
+    count = 1 / (weights @ weights)
+    if groups is None:
+        return float(count)
+    table = sparse.csr_array((weights, (groups - groups.min(), bins)))
+    sizes, shares = table.sum(axis=1), table.sum(axis=0)
+    # The sum of squares of each group's shares less the whole's, without making a dense table.
+    variance = (table**2).sum() - 2 * sizes @ (table @ shares) + (sizes @ sizes) * (shares @ shares)
+    return float(min(count, (1 - shares @ shares) / variance) if variance > 1e-12 else count)
+
+
+def column_shifts(state: State, rows: Rows, groups: np.ndarray | None, risk: float) -> pd.DataFrame:
+    """Measure each column's shift since training, and list those that matter most first.
+
+    Rows like the training rows exceed `by_chance` in any column with a chance of `risk` at most.
+    """
+    found, columns, profile = [], state["columns"], state["profile"]
+    for column, place, about in zip(columns, places(columns), profile["columns"], strict=True):
+        bins, count = _bins(rows.values[:, place], column, np.array(about["edges"]))
+        before, now = np.array(about["shares"]), _shares(bins, count, rows.weights)
+        rows_now = effective_rows(bins, rows.weights, groups)
+        rows_before = min(profile["rows"] * rows_now / len(rows), _SAMPLE_ROWS)
+        distance = _distance_of_dates if column["kind"] == "date" else _distance
+        by_chance = _by_chance(before, now, rows_before, rows_now, risk / len(columns))
+        if column["kind"] == "category":
+            by_chance += _share_of_new_levels(before, rows_before)
         found.append(
             {
                 "column": column["name"],
                 "kind": column["kind"],
-                "shift": _distance(about["shares"], now),
-                "by_chance": float(0.4 * noise.sum()),
+                "shift": distance(before, now),
+                "by_chance": min(by_chance, 1),
                 "importance": about["importance"],
                 "missing_then": before[-1],
                 "missing_now": now[-1],
             }
         )
     table = pd.DataFrame(found)
-    table["shifted"] = table["shift"] > 0.05 + 2 * table["by_chance"]
+    table["shifted"] = table["shift"] > table["by_chance"].clip(lower=_LEAST_SHIFT)
     weight = table["shift"] * table["importance"] + table["shifted"]
     return table.loc[weight.sort_values(ascending=False, kind="stable").index]
 
 
+def _by_chance(
+    before: np.ndarray, now: np.ndarray, rows_before: float, rows_now: float, risk: float
+) -> float:
+    """Bound the distance between two samples of one population, by McDiarmid's inequality."""
+    pooled = np.average([before, now], axis=0, weights=[rows_before, rows_now])
+    scale = 1 / rows_before + 1 / rows_now
+    mean = np.sqrt(scale * pooled * (1 - pooled).clip(0)).sum() / np.sqrt(2 * np.pi)
+    return float(mean + np.sqrt(scale * np.log(1 / risk) / 2))
+
+
+def _share_of_new_levels(before: np.ndarray, rows_before: float) -> float:
+    """Estimate the share of new rows with an unseen level: that of the levels seen once."""
+    levels = before[:-2]  # the last two bins are for other levels and for missing cells
+    return float(levels[levels < 1.5 / rows_before].sum())
+
+
 def score_shift(state: State, probability: np.ndarray, weights: np.ndarray | None) -> float:
     before = state["profile"]["scores"]
-    return _distance(before["shares"], _binned(probability, np.array(before["edges"]), weights))
+    now = _shares(*_binned(probability, np.array(before["edges"])), weights)
+    return _distance(np.array(before["shares"]), now)
 
 
 def seen_share(state: State, values: np.ndarray) -> float:
-    """The share of these rows that the model learnt from, beyond what duplicates explain."""
+    """Estimate the share of these rows that are training rows, beyond what duplicates explain."""
     profile, hashes = state["profile"], row_hashes(values)
     is_whole = len(profile["hashes"]) < _SAMPLE_ROWS
     asked = hashes if is_whole else hashes[hashes <= profile["hashes"][-1]]

@@ -1,4 +1,4 @@
-"""Scores on rows that chose nothing, with bootstrap intervals."""
+"""Scores on test rows or new rows, with bootstrap intervals."""
 
 from dataclasses import dataclass, replace
 
@@ -8,6 +8,7 @@ from scipy import sparse, stats
 from rarelab.data.rows import Rows
 from rarelab.evaluation.verdict import Difference
 from rarelab.measures.curve import Curve, f1_of_flags, measure
+from rarelab.wording import with_interval
 
 _SAMPLES = 600
 # Rows are resampled in this many random pools at most, which keeps their variance.
@@ -89,6 +90,10 @@ class Tested:
         samples = bootstrap.samples(probability, flagged)
         intervals = {name: bootstrap.interval([s[name] for s in samples]) for name in samples[0]}
         return cls(probability, flagged, scores, intervals, samples)
+
+    def describe(self, name: str) -> str:
+        """Write one score with its interval."""
+        return with_interval(self.scores[name], self.intervals[name])
 
     def minus(
         self, other: "Tested", bootstrap: Bootstrap, metric: str, level: float = 0.95

@@ -1,42 +1,54 @@
 """Registered models on new rows: their scores, their differences, and what has shifted."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
+from rarelab.data.new_rows import NewRows
 from rarelab.data.rows import Rows
 from rarelab.errors import Notice
-from rarelab.evaluation import drift, promises
+from rarelab.evaluation import alarms, drift, promises
+from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.intervals import Bootstrap, Tested
 from rarelab.evaluation.verdict import Difference
 from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor, decision_scores
 from rarelab.settings import ThresholdSettings
 
+# Below this share of known rows, a lead does not come from them.
+_HARMLESS_SEEN_SHARE = 0.005
+
 
 @dataclass(frozen=True)
 class Scored:
-    """One model on the new rows. `tested` needs labels, and `shifts` a model with summaries."""
+    """One model on the new rows. `tested` needs both classes, and `shifts` stored summaries."""
 
     label: str
-    card: dict[str, Any]
+    card: Card
     probability: np.ndarray
     flagged: np.ndarray
+    scores: dict[str, float]
     tested: Tested | None
-    shifts: pd.DataFrame | None
-    score_shift: float | None
-    seen_share: float | None
     notices: list[Notice]
+    shifts: pd.DataFrame | None = None
+    seen_share: float = 0.0
+
+    @property
+    def has_seen_the_rows(self) -> bool:
+        return self.seen_share > _HARMLESS_SEEN_SHARE
+
+    def raised(self, *codes: str) -> bool:
+        return any(notice.code in codes for notice in self.notices)
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`differences` is each later model minus the first. `segments` is by `by`."""
+    """`differences` is each later model minus the first. `segments` is by the column `by`."""
 
     table: str
     rows: Rows
+    is_labelled: bool
     metric: str
     models: list[Scored]
     differences: dict[str, Difference] = field(default_factory=dict)
@@ -46,88 +58,85 @@ class Evaluation:
     notices: list[Notice] = field(default_factory=list)
 
     @property
-    def is_labelled(self) -> bool:
+    def has_both_classes(self) -> bool:
         return self.models[0].tested is not None
 
 
-def score_model(
-    label: str,
-    predictor: Predictor,
-    card: dict[str, Any],
-    rule: ThresholdSettings,
-    frame: pd.DataFrame,
-    rows: Rows,
-    bootstrap: Bootstrap | None,
-) -> Scored:
-    state, values = predictor.state, predictor.encode(frame)
-    probability = predictor.probability(values)
-    flagged = decision_scores(probability, predictor.costs(frame)) >= predictor.threshold
-    (check := InputCheck(state)).add(values, frame)
-    notices = [Notice("suspect_input", f"{label}: {fault}") for fault in check.faults()]
-    tested = Tested.of(bootstrap, probability, flagged) if bootstrap else None
-    if tested:
-        notices += promises.rule_notices(rows, tested, rule, f"For {label}, these rows")
-    if not state.get("profile"):
-        message = (
-            f"{label} was stored without summaries of its training rows, so its shift cannot be "
-            "measured, nor whether it learnt from these rows. `rarelab retrain` stores them."
+class Monitor:
+    """Scores models on the same new rows, and raises their warnings.
+
+    Every model is another chance of a false alarm, so the `model_count` models share the risk.
+    """
+
+    def __init__(self, new: NewRows, metric: str, model_count: int = 1) -> None:
+        self._new, self._metric, self._risk = new, metric, alarms.RISK / model_count
+        self.bootstrap = Bootstrap(new.rows, new.units) if new.has_both_classes else None
+
+    def score(
+        self, label: str, predictor: Predictor, card: Card, rule: ThresholdSettings
+    ) -> Scored:
+        new, rows, values = self._new, self._new.rows, predictor.encode(self._new.frame)
+        probability = predictor.probability(values)
+        flagged = decision_scores(probability, predictor.costs(new.frame)) >= predictor.threshold
+        scores = alert_scores(rows, new.is_labelled, probability, flagged)
+        tested, notices = None, []
+        if self.bootstrap:
+            tested = Tested.of(self.bootstrap, probability, flagged)
+            scores |= tested.scores
+            notices += alarms.worse_score(label, card, rows, tested, self._metric, self._risk)
+            notices += promises.rule_notices(rows, tested, rule, f"For {label}, these rows")
+        elif new.is_labelled:
+            notices += alarms.more_errors(label, card, rows, flagged, new.groups, self._risk)
+        notices += alarms.unexpected_alert_rate(label, card, rows, flagged, new.groups, self._risk)
+        (check := InputCheck(predictor.state)).add(values, new.frame)
+        notices += [Notice("suspect_input", f"{label}: {fault}") for fault in check.faults()]
+        scored = Scored(label, card, probability, flagged, scores, tested, notices)
+        return self._with_shifts(scored, predictor, values)
+
+    def _with_shifts(self, scored: Scored, predictor: Predictor, values: np.ndarray) -> Scored:
+        """Add how the rows differ from the training rows, and whether they are among those."""
+        state, label, rows = predictor.state, scored.label, replace(self._new.rows, values=values)
+        if not state.get("profile"):
+            message = (
+                f"{label} was stored without summaries of its training rows, so the warnings "
+                "`shift` and `alert_rate` cannot be raised, and it is not known whether it learnt "
+                "from these rows. A model from `rarelab retrain` has the summaries."
+            )
+            return replace(scored, notices=[*scored.notices, Notice("no_summaries", message)])
+        shifts = drift.column_shifts(state, rows, self._new.groups, self._risk)
+        notices = scored.notices + alarms.shifted_columns(label, shifts)
+        if seen := drift.seen_share(state, values):
+            message = (
+                f"{label} was trained on about {seen:.1%} of these rows, so its scores are too "
+                "high. Evaluate it on rows that came after its training."
+            )
+            notices.append(Notice("rows_seen_in_training", message))
+        moved = {"score_shift": drift.score_shift(state, scored.probability, rows.weights)}
+        return replace(
+            scored, scores=scored.scores | moved, notices=notices, shifts=shifts, seen_share=seen
         )
-        notices.append(Notice("no_summaries", message))
-        return Scored(label, card, probability, flagged, tested, None, None, None, notices)
-    if seen := drift.seen_share(state, values):
-        message = (
-            f"{label} learnt from about {seen:.1%} of these rows, which flatters its scores. "
-            "Evaluate on rows that came after its training."
-        )
-        notices.append(Notice("rows_seen_in_training", message))
-    shifts = drift.column_shifts(state, Rows(values, rows.y, rows.weights))
-    moved = drift.score_shift(state, probability, rows.weights)
-    return Scored(label, card, probability, flagged, tested, shifts, moved, seen, notices)
 
 
-def unlabelled_scores(
-    probability: np.ndarray, flagged: np.ndarray, weights: np.ndarray | None
+def alert_scores(
+    rows: Rows, is_labelled: bool, probability: np.ndarray, flagged: np.ndarray
 ) -> dict[str, float]:
-    """Calibrated probabilities say what precision to expect, as long as they still hold."""
-    weights = np.ones(len(flagged)) if weights is None else weights
-    alerts = weights[flagged].sum()
-    return {
-        "alert_rate": float(alerts / weights.sum()),
-        "mean_probability": float(np.average(probability, weights=weights)),
-        "estimated_precision": float(weights[flagged] @ probability[flagged] / alerts)
-        if alerts
-        else np.nan,
+    """Return the scores that need no ranking of two classes, as far as the rows define them.
+
+    Calibrated probabilities say what precision to expect, even without labels.
+    """
+    weights = np.ones(len(rows)) if rows.weights is None else rows.weights
+    _, false_alarms, missed, caught = np.bincount(2 * rows.y + flagged, weights, 4)
+    alerts = caught + false_alarms
+    scores = {
+        "alert_rate": alerts / weights.sum(),
+        "mean_probability": weights @ probability / weights.sum(),
     }
-
-
-def by_segment(names: pd.Series, rows: Rows, models: list[Scored], metric: str) -> pd.DataFrame:
-    """A segment with only one class has no ranking scores."""
-    found = []
-    for name, places in names.groupby(names, observed=True).indices.items():
-        part, first = rows.take(places), None
-        is_scored = models[0].tested is not None and 0 < part.y.sum() < len(part)
-        bootstrap = Bootstrap(part, []) if is_scored else None
-        for model in models:
-            probability, flagged = model.probability[places], model.flagged[places]
-            row: dict[str, Any] = {"segment": str(name), "model": model.label, "rows": len(part)}
-            row |= unlabelled_scores(probability, flagged, part.weights)
-            if model.tested:
-                row |= {
-                    "positives": int(part.y.sum()),
-                    "rate": np.average(part.y, weights=part.weights),
-                }
-            if bootstrap:
-                tested = Tested.of(bootstrap, probability, flagged)
-                row |= tested.scores | dict(
-                    zip(("low", "high"), tested.intervals[metric], strict=True)
-                )
-                if first:
-                    gap = tested.minus(first, bootstrap, metric)
-                    row |= {
-                        "difference": gap.mean,
-                        "difference_low": gap.low,
-                        "difference_high": gap.high,
-                    }
-                first = first or tested
-            found.append(row)
-    return pd.DataFrame(found)
+    if alerts:
+        scores["estimated_precision"] = weights[flagged] @ probability[flagged] / alerts
+    if is_labelled:
+        scores["false_alarms"] = false_alarms
+        if alerts:
+            scores["precision"] = caught / alerts
+        if caught + missed:
+            scores["recall"] = caught / (caught + missed)
+    return {name: float(value) for name, value in scores.items()}

@@ -1,7 +1,8 @@
 """Whether one policy is better than another, and how sure that is."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from scipy import stats
@@ -32,9 +33,18 @@ class Difference:
         mean = float(gaps.mean())
         return cls(mean, mean - margin, mean + margin, len(gaps))
 
+    @classmethod
+    def from_metrics(cls, row: Mapping[Any, Any]) -> "Difference":
+        """Read a difference back from a row of a table that holds its `as_metrics`."""
+        return cls(row["difference"], row["difference_low"], row["difference_high"], 0)
+
     @property
     def verdict(self) -> Verdict:
         return "helps" if self.low > 0 else "hurts" if self.high < 0 else "no detectable difference"
+
+    def as_metrics(self) -> dict[str, float]:
+        """Return the difference and its interval under the names that are logged."""
+        return {"difference": self.mean, "difference_low": self.low, "difference_high": self.high}
 
     def __str__(self) -> str:
         return f"{self.mean:+z.3f} ({self.low:+.3f} to {self.high:+.3f})"

@@ -1,139 +1,145 @@
-"""What `evaluate` found, as grids of text for the screen and the page alike."""
+"""The tables of `evaluate`, as text for the screen and the page alike."""
 
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
-from rarelab.evaluation.monitoring import Evaluation, Scored, unlabelled_scores
+from rarelab.evaluation.monitoring import Evaluation, Scored
 from rarelab.evaluation.verdict import Difference
 from rarelab.measures.curve import TITLES
-from rarelab.report.tables import Grid, cell, with_interval
+from rarelab.report.tables import Grid, cell, grid_of
+from rarelab.wording import percent, with_interval
 
-Section = tuple[str, Grid, str]  # a heading, a grid and a note
 _SHOWN_SHIFTS = 10
-_NAMES = TITLES | {"precision": "precision", "recall": "recall"}
+_SCORES = TITLES | {"precision": "precision", "recall": "recall"}
+_OUTCOMES = {"helps": "better", "hurts": "worse"}
 
 
-def about(found: Evaluation) -> str:
-    labels = (
-        f"{found.rows.y.sum():,} are positive"
-        if found.is_labelled
-        else "it has no labels to score by"
-    )
-    return f"{found.table} has {len(found.rows):,} rows; {labels}."
+@dataclass(frozen=True)
+class Section:
+    """A table with its heading, and a note that explains it. `figure` names a plot to go below."""
+
+    heading: str
+    grid: Grid
+    note: str
+    figure: str = ""
 
 
 def sections(found: Evaluation) -> list[Section]:
-    shown = [_scores(found)]
+    shown = [_scores(found, model) for model in found.models]
     if found.differences:
-        rows = [[label, str(gap), _outcome(gap)] for label, gap in found.differences.items()]
-        heading = f"{TITLES[found.metric]} minus that of {found.models[0].label}"
-        note = f"Paired {100 * found.level:.3g}% intervals, on the same rows."
-        shown.append(("Differences", [["model", heading, "so it is"], *rows], note))
+        shown.append(_differences(found))
     if found.segments is not None:
         shown.append(_segments(found, found.segments))
-    return shown + [
-        _shifts(model, model.shifts) for model in found.models if model.shifts is not None
-    ]
+    shifts = [_shifts(each, each.shifts) for each in found.models if each.shifts is not None]
+    return shown + [replace(each, note="") for each in shifts[:-1]] + shifts[-1:]
 
 
-def _outcome(gap: Difference) -> str:
-    return {"helps": "better", "hurts": "worse"}.get(gap.verdict, "not detectably different")
+def _scores(found: Evaluation, model: Scored) -> Section:
+    """The card's test scores and its expected figures are of different rows, and so stand apart."""
+    card, scores, rows = model.card, model.scores, []
 
-
-def _percent(share: Any) -> str:
-    return "" if share is None or pd.isna(share) else f"{share:.2%}"
-
-
-def _scores(found: Evaluation) -> Section:
-    grid = [["model", "score", "on these rows", "when registered"]]
-    for model in found.models:
-        own = unlabelled_scores(model.probability, model.flagged, found.rows.weights)
-        promised = (model.card.get("test") or {}) | model.card
-        intervals = model.card.get("test_intervals") or {}
-        for name, title in _NAMES.items() if model.tested else []:
-            assert model.tested
-            card = cell(name, promised.get(name))
-            card += (
-                " ({:.2f} to {:.2f})".format(*intervals[name])
-                if name in TITLES and intervals
-                else ""
-            )
-            grid.append([model.label, title, with_interval(model.tested, name), card])
-        if not model.tested:
-            estimate, card = (
-                cell("", own["estimated_precision"]),
-                cell("", promised.get("precision")),
-            )
-            grid.append([model.label, "precision (an estimate)", estimate, card])
-        grid.append(
-            [
-                model.label,
-                "alert rate",
-                _percent(own["alert_rate"]),
-                _percent(promised.get("alert_rate")),
-            ]
+    def add(title: str, now: str, tested: str = "", expected: str = "") -> None:
+        rows.append(
+            {"score": title, "on these rows": now, "when tested": tested, "expected": expected}
         )
-        grid.append([model.label, "mean probability", _percent(own["mean_probability"]), ""])
-    if not found.is_labelled:
-        note = (
-            "The estimate is the mean probability of the flagged rows. It holds only while the "
-            "model stays calibrated."
+
+    for name in [name for name in dict.fromkeys([found.metric, *_SCORES]) if name in scores]:
+        now = model.tested.describe(name) if model.tested else cell(name, scores[name])
+        then = with_interval(card.test[name], card.intervals.get(name)) if name in card.test else ""
+        add(_SCORES[name], now, then, cell(name, card.expected.get(name)))
+    if found.is_labelled:
+        add("false alarms", f"{scores['false_alarms']:,.0f}")
+    elif "estimated_precision" in scores:
+        estimate = cell("precision", scores["estimated_precision"])
+        add(
+            "precision (an estimate)",
+            estimate,
+            "",
+            cell("precision", card.expected.get("precision")),
         )
-        return "Without labels", grid, note
-    totals = found.rows.class_totals()
-    return (
-        "Scores",
-        grid,
-        f"With 95% intervals. The true rate of positives is {totals[1] / totals.sum():.2%}.",
+    add(
+        "rows flagged", percent(scores["alert_rate"]), "", _percent(card.expected.get("alert_rate"))
     )
+    add("mean probability", percent(scores["mean_probability"]))
+    if found.is_labelled:
+        totals = found.rows.class_totals()
+        add("rate of positives", percent(totals[1] / totals.sum()))
+    if "score_shift" in scores:
+        add("shift of the probabilities", f"{scores['score_shift']:.0%}")
+    section = Section(f"Scores of {model.label}", grid_of(rows), _scores_note(found), "curves")
+    return section if model is found.models[-1] else replace(section, note="", figure="")
+
+
+def _scores_note(found: Evaluation) -> str:
+    expected = '"Expected" comes from the held-out rows that set the threshold.'
+    if not found.is_labelled:
+        return (
+            f"{expected} The precision is estimated as the mean probability of the flagged rows, "
+            "so it cannot be trusted once the columns or the alert rate have shifted."
+        )
+    if not found.has_both_classes:
+        return f"These rows have one class, so PR-AUC and ROC AUC are not defined. {expected}"
+    return f'Brackets hold 95% intervals. "When tested" is on the model\'s test rows. {expected}'
+
+
+def _differences(found: Evaluation) -> Section:
+    rows = [
+        {
+            "model": label,
+            f"difference in {TITLES[found.metric]}": str(gap),
+            "result": _OUTCOMES.get(gap.verdict, gap.verdict),
+        }
+        for label, gap in found.differences.items()
+    ]
+    note = f"Brackets hold {percent(found.level)} intervals, paired on the same rows."
+    return Section(f"Each model against {found.models[0].label}", grid_of(rows), note)
 
 
 def _segments(found: Evaluation, table: pd.DataFrame) -> Section:
-    metric, grid = found.metric, list[dict[str, str]]()
+    metric, rows = found.metric, []
     for row in table.to_dict("records"):
-        line = {str(found.by): row["segment"], "model ": row["model"], "rows ": f"{row['rows']:,}"}
-        line["alert rate"] = _percent(row["alert_rate"])
-        if not found.is_labelled:
-            grid.append(line | {"precision (an estimate)": cell("", row["estimated_precision"])})
-            continue
-        line |= {
-            "true rate": _percent(row["rate"]),
-            "mean probability": _percent(row["mean_probability"]),
-        }
-        has_score, has_gap = (pd.notna(row.get(name)) for name in (metric, "difference"))
-        line[TITLES[metric]] = (
-            "{:.3f} ({:.2f} to {:.2f})".format(row[metric], row["low"], row["high"])
-            if has_score
-            else ""
-        )
-        line |= {name: cell(name, row.get(name)) for name in ("precision", "recall")}
-        if found.differences:
-            ends = (row.get(f"difference{end}", 0) for end in ("", "_low", "_high"))
-            line["minus the first"] = str(Difference(*ends, folds=0)) if has_gap else ""  # type: ignore[call-arg,misc]
-        grid.append(line)
-    note = (
-        "With 95% intervals. A segment with only one class has no scores."
-        if found.is_labelled
-        else ""
-    )
-    return (
-        f"By {found.by}",
-        [[name.strip() for name in grid[0]], *([*line.values()] for line in grid)],
-        note,
-    )
+        line = {"segment": row["segment"], "model": row["model"] if len(found.models) > 1 else ""}
+        line |= dict.fromkeys([TITLES[metric], "against the first model"], "")
+        if pd.notna(row.get(metric)):
+            line[TITLES[metric]] = with_interval(row[metric], (row["low"], row["high"]))
+        if pd.notna(row.get("difference")):
+            line["against the first model"] = str(Difference.from_metrics(row))
+        line |= {"rows flagged": percent(row["alert_rate"]), "rows": f"{row['rows']:,}"}
+        if found.is_labelled:
+            line |= {name: cell(name, row.get(name)) for name in ("precision", "recall")}
+            line["positives"] = f"{row['positives']:,}"
+            line["rate of positives"] = percent(row["rate"])
+        else:
+            line["precision (an estimate)"] = cell("precision", row["estimated_precision"])
+        rows.append(line | {"mean probability": percent(row["mean_probability"])})
+    note = ""
+    if found.has_both_classes:
+        note = f"Brackets hold 95% intervals. A segment of one class has no {TITLES[metric]}."
+    return Section(f"By {found.by}", grid_of(rows), note, "segments")
 
 
 def _shifts(model: Scored, shifts: pd.DataFrame) -> Section:
-    grid = [["column", "shift", "importance", "missing then", "missing now", ""]]
-    for row in shifts.head(_SHOWN_SHIFTS).to_dict("records"):
-        shares = [
-            f"{row[name]:.0%}" for name in ("shift", "importance", "missing_then", "missing_now")
-        ]
-        grid.append([row["column"], *shares, "shifted" if row["shifted"] else ""])
+    rows = [
+        {
+            "column": row["column"],
+            "shifted": "yes" if row["shifted"] else "no",
+            "shift": f"{row['shift']:.0%}",
+            "importance": f"{row['importance']:.0%}",
+            "missing in training": f"{row['missing_then']:.0%}",
+            "missing now": f"{row['missing_now']:.0%}",
+        }
+        for row in shifts.head(_SHOWN_SHIFTS).to_dict("records")
+    ]
     note = (
-        f"The scores have shifted by {model.score_shift:.0%}. A shift is the share of rows that "
-        "would have to change their decile or level to match training. Columns are ranked by "
-        "shift times their importance to the model."
+        "A column's shift is the share of rows that would have to move to another decile or level "
+        "to match the training rows. It counts from 10%, if it is more than chance would give."
     )
-    return f"Shift since training: {model.label}", grid, note
+    if len(shifts) > len(rows):
+        note += f" The run's shifts.csv has all {len(shifts):,} columns."
+    return Section(f"Shift since training: {model.label}", grid_of(rows), note)
+
+
+def _percent(share: Any) -> str:
+    return "" if share is None else percent(share)

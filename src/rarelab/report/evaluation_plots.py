@@ -32,7 +32,7 @@ def curves(found: Evaluation) -> list[str]:
         axes.axline((0, 0), slope=1, color=GREY, linewidth=0.7)
         axes.set(xlabel="mean probability", ylabel="share positive")
 
-    return picture([precision_recall, calibration] if found.is_labelled else [], wide=True)
+    return picture([precision_recall, calibration] if found.has_both_classes else [], wide=True)
 
 
 def segments(found: Evaluation) -> list[str]:

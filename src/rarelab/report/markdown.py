@@ -5,8 +5,9 @@ from typing import Any
 
 from rarelab.errors import Notice
 from rarelab.evaluation.final_model import FinalModel
+from rarelab.evaluation.monitoring import Evaluation
 from rarelab.measures.curve import TITLES
-from rarelab.report import sentences, tables
+from rarelab.report import evaluation_answer, sentences
 from rarelab.report.findings import Findings
 from rarelab.report.screen import about_table
 
@@ -24,6 +25,17 @@ def description(findings: Findings, pages: dict[str, str]) -> str:
             "\n".join(f"- {text(answer)}" for answer in findings.answers),
             text(about_table(findings.profile)),
             *_cautions(findings.notices, findings.skipped),
+        ]
+    )
+
+
+def evaluation_description(found: Evaluation, details: list[str], report: str) -> str:
+    headline = text(" ".join(evaluation_answer.headline(found)))
+    return "\n\n".join(
+        [
+            f"**{headline}** {links({'Report': report})}",
+            *map(text, [*details, evaluation_answer.about(found)]),
+            *_cautions(found.notices, {}),
         ]
     )
 
@@ -64,7 +76,7 @@ def _cautions(notices: list[Notice], skipped: dict[str, str]) -> list[str]:
 
 
 def _test_scores(model: FinalModel) -> str:
-    scores = (f"{title} {tables.with_interval(model.test, name)}" for name, title in TITLES.items())
+    scores = (f"{title} {model.test.describe(name)}" for name, title in TITLES.items())
     return f"Test scores: {', '.join(scores)}."
 
 

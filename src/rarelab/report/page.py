@@ -6,9 +6,11 @@ from typing import Any
 import jinja2
 import numpy as np
 
+from rarelab.evaluation.monitoring import Evaluation
 from rarelab.report import (
     drawing,
     evaluation,
+    evaluation_answer,
     evaluation_plots,
     model_plots,
     sentences,
@@ -17,6 +19,7 @@ from rarelab.report import (
 )
 from rarelab.report.findings import Findings
 from rarelab.report.screen import about_table, columns_by_role
+from rarelab.settings import ALARMS
 
 Plots = dict[str, list[str]]
 
@@ -72,13 +75,14 @@ def render(findings: Findings, plots: Plots, pages: dict[str, str]) -> str:
     )
 
 
-def render_evaluation(found: evaluation.Evaluation, headline: str, lines: list[str]) -> str:
+def render_evaluation(found: Evaluation, details: list[str]) -> str:
     return _render(
         "evaluation.html",
         title=found.table,
-        about=evaluation.about(found),
-        headline=headline,
-        lines=lines,
+        about=evaluation_answer.about(found),
+        headline=evaluation_answer.headline(found),
+        details=details,
+        is_alarming=any(model.raised(*ALARMS) for model in found.models),
         notices=found.notices,
         sections=evaluation.sections(found),
         plots={

@@ -40,7 +40,7 @@ class Screen:
 
     def alarm(self, notices: list[Notice]) -> None:
         for notice in notices:
-            self.say(f"Warning: {notice.message}", "bold red")
+            self.say(f"Warning ({notice.code}): {notice.message}", "bold red")
 
     def table_read(self, profile: dict[str, Any]) -> None:
         self.fact("Table", about_table(profile))
@@ -63,7 +63,7 @@ class Screen:
             yield lambda share, text: bar.update(task, completed=min(share, 0.999), note=text)
             bar.update(task, completed=1)
 
-    def grid(self, title: str, rows: list[list[str]]) -> None:
+    def grid(self, title: str, rows: list[list[str]], note: str = "") -> None:
         table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
         for place, heading in enumerate(rows[0]):
             is_text = any(row[place][:1].isalpha() for row in rows[1:])
@@ -72,6 +72,8 @@ class Screen:
             table.add_row(*row)
         self.say(f"\n{title}", "bold")
         self._console.print(table)
+        if note:
+            self.say(note)
 
     def test_scores(self, models: dict[str, FinalModel]) -> None:
         from rarelab.report import sentences, tables

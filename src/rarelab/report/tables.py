@@ -8,7 +8,6 @@ import pandas as pd
 from rarelab.dimensions import MAIN_SETTINGS
 from rarelab.evaluation.candidates import SCORE_NAMES
 from rarelab.evaluation.final_model import FinalModel
-from rarelab.evaluation.intervals import Tested
 from rarelab.evaluation.verdict import Difference
 from rarelab.measures.curve import TITLES
 from rarelab.report.sentences import sampler_labels
@@ -101,6 +100,12 @@ def cell(name: str, value: Any) -> str:
     return str(value)
 
 
+def grid_of(rows: list[dict[str, str]]) -> Grid:
+    """Make a grid of rows that are keyed by heading, and leave out the empty columns."""
+    headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+    return [headings, *([row[heading] for heading in headings] for row in rows)]
+
+
 def _grid(table: pd.DataFrame, names: list[str]) -> Grid:
     rows = [[cell(name, row[name]) for name in names] for row in table.to_dict("records")]
     return [[_HEADINGS.get(name, name) for name in names], *rows]
@@ -145,14 +150,10 @@ def shown_test_scores(models: dict[str, FinalModel]) -> Grid:
     grid = [["model", *(_HEADINGS.get(name, name) for name in names)]]
     for role, model in distinct(models).items():
         about = model.name if len(model.policies) == 1 else f"{len(model.policies)} policies"
-        scores = [with_interval(model.test, name) for name in TITLES]
+        scores = [model.test.describe(name) for name in TITLES]
         scores += [f"{model.test.scores[name]:.3f}" for name in names[len(TITLES) :]]
         grid.append([f"{role}: {about}", *scores])
     return grid
-
-
-def with_interval(tested: Tested, name: str) -> str:
-    return "{:.3f} ({:.2f} to {:.2f})".format(tested.scores[name], *tested.intervals[name])
 
 
 def distinct(models: dict[str, FinalModel]) -> dict[str, FinalModel]:

@@ -1,0 +1,69 @@
+"""Each model's scores within each segment of the new rows."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from rarelab.data.rows import Rows
+from rarelab.evaluation.drift import effective_rows
+from rarelab.evaluation.intervals import Bootstrap, Tested
+from rarelab.evaluation.monitoring import Scored, alert_scores
+
+# With fewer positives, the lowest score is mostly that of the unluckiest segment.
+_TELLING_POSITIVES = 5
+
+
+def by_segment(
+    names: pd.Series, rows: Rows, is_labelled: bool, models: list[Scored], metric: str
+) -> pd.DataFrame:
+    """Make a row of each segment and model. A segment of one class has no ranking scores."""
+    found = []
+    for name, places in names.groupby(names, observed=True).indices.items():
+        part, first = rows.take(places), None
+        bootstrap = Bootstrap(part, []) if 0 < part.y.sum() < len(part) else None
+        for model in models:
+            probability, flagged = model.probability[places], model.flagged[places]
+            row: dict[str, Any] = {"segment": str(name), "model": model.label, "rows": len(part)}
+            row |= {"estimated_precision": np.nan}  # so that it is a column even with no alerts
+            row |= alert_scores(part, is_labelled, probability, flagged)
+            row["alert_rate_low"], row["alert_rate_high"] = _share_interval(part, flagged)
+            if is_labelled:
+                row["positives"] = int(part.y.sum())
+                row["rate"] = np.average(part.y, weights=part.weights)
+            if bootstrap:
+                tested = Tested.of(bootstrap, probability, flagged)
+                row |= tested.scores
+                row["low"], row["high"] = tested.intervals[metric]
+                if first:
+                    row |= tested.minus(first, bootstrap, metric).as_metrics()
+                first = first or tested
+            found.append(row)
+    return pd.DataFrame(found)
+
+
+def weakest(segments: pd.DataFrame, label: str, metric: str) -> pd.Series | None:
+    """Find a model's segment with the lowest score, if at least two segments have a score."""
+    if metric not in segments:
+        return None
+    own = segments[segments["model"] == label].dropna(subset=metric)
+    telling = own[own["positives"] >= _TELLING_POSITIVES]
+    own = telling if len(telling) > 1 else own
+    return own.sort_values(metric).iloc[0] if len(own) > 1 else None
+
+
+def most_flagged(segments: pd.DataFrame, label: str) -> pd.Series | None:
+    """Find a model's segment whose alert rate is most surely high, if there are several."""
+    own = segments[segments["model"] == label]
+    if len(own) < 2 or not own["alert_rate"].any():
+        return None
+    return own.sort_values("alert_rate_low").iloc[-1]
+
+
+def _share_interval(rows: Rows, flagged: np.ndarray) -> tuple[float, float]:
+    """Return Wilson's 95% interval for the share of rows that are flagged."""
+    count = round(effective_rows(flagged, rows.weights, None))
+    hits = round(count * np.average(flagged, weights=rows.weights))
+    low, high = stats.binomtest(hits, count).proportion_ci(method="wilson")
+    return float(low), float(high)

@@ -1,0 +1,97 @@
+"""What `evaluate` says of a sound model and of a collapsed one, and its exit status."""
+
+import json
+from pathlib import Path
+
+import mlflow
+import numpy as np
+import pytest
+from support import QUICK, command, mixed_table, refusal, save_table, summary_of
+
+MODEL = ["--model", "models:/m/1"]
+SOUND = mixed_table(1_500, seed=1)
+BROKEN = SOUND.assign(a=SOUND["a"].abs() * 100)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def searched(module_store):
+    save_table(mixed_table(1_500))
+    given = [*QUICK, "--samplers", "none", "--n-trials", 1, "--model-name", "m"]
+    summary_of("search", *given, "--seed", 0)
+    summary_of("search", *given, "--seed", 1)
+
+
+def evaluated(frame, *more, status=0):
+    """Return the summary, with what the screen, the description and the report say."""
+    save_table(frame, "new.csv")
+    given = ["--data", "new.csv", "--summary", "new.json", *more]
+    output = command("evaluate", *MODEL, *given, status=status)
+    found = json.loads(Path("new.json").read_text())
+    run = mlflow.MlflowClient().get_run(found["run_id"])
+    report = mlflow.artifacts.load_text(f"runs:/{found['run_id']}/report.html")
+    assert run.info.status == "FINISHED"
+    return found | {
+        "texts": [output, run.data.tags["mlflow.note.content"], report.replace("&#39;", "'")],
+        "codes": {warning["code"] for warning in found["warnings"]},
+    }
+
+
+def says(found, sentence):
+    return all(sentence in text for text in found["texts"])
+
+
+def test_a_sound_model_passes():
+    found = evaluated(SOUND, "--fail-on", "any")
+    assert found["codes"] == set() and says(found, "m v1 is not detectably worse than when it was")
+    assert says(found, "No column has detectably shifted")
+
+
+def test_a_collapsed_model_raises_every_alarm_and_exits_3_only_if_asked():
+    found = evaluated(BROKEN)
+    assert found["codes"] == {"worse", "shift", "alert_rate"}
+    assert says(found, "m v1 is worse than when it was tested.")
+    assert says(found, "1 of 4 columns has shifted since training: 'a'.")
+    assert evaluated(BROKEN, "--fail-on", "any", status=3)["codes"] == found["codes"]
+
+
+def test_two_collapsed_models_are_called_worse_before_they_are_compared():
+    found = evaluated(BROKEN, "--model", "models:/m/2")
+    assert found["texts"][1].startswith("**m v1 and m v2 are worse than when they were tested.")
+
+
+def test_shift_and_alert_rate_need_no_labels():
+    unlabelled = BROKEN.drop(columns="label")
+    found = evaluated(unlabelled, "--fail-on", "worse")
+    assert found["codes"] == {"shift", "alert_rate", "no_labels"}
+    assert found["texts"][1].startswith("**m v1 flags far more rows than expected.")
+    evaluated(unlabelled, "--fail-on", "worse,alert_rate", status=3)
+    assert evaluated(SOUND.assign(label=None), "--fail-on", "any")["codes"] == {"no_labels"}
+
+
+def test_rows_that_are_all_negative_have_their_false_alarms_counted():
+    flagged = (mlflow.pyfunc.load_model(MODEL[1]).predict(SOUND)["prediction"] == "fraud").sum()
+    found = evaluated(SOUND.assign(label="fine"), "--by", "colour")
+    scores = found["models"][0]["scores"]
+    assert (scores["false_alarms"], scores["precision"]) == (flagged, 0)
+    assert found["codes"] == {"worse"} and says(found, f"raises {flagged} false alarms")
+    assert sum(segment["false_alarms"] for segment in found["segments"]) == flagged
+    assert not {"worse", "no_labels"} & evaluated(SOUND[SOUND["label"] == "fine"])["codes"]
+    assert says(evaluated(SOUND[SOUND["label"] == "fraud"]), "of these positives")
+
+
+def test_the_headline_names_the_weakest_segment():
+    noise = np.random.default_rng(0).permutation(SOUND["a"])
+    found = evaluated(SOUND.assign(a=SOUND["a"].mask(SOUND["count"] == 4, noise)), "--by", "count")
+    assert says(found, "The weakest segment is count = 4, with PR-AUC")
+
+
+def test_the_test_scores_and_the_expected_figures_have_a_column_each():
+    found = evaluated(SOUND)
+    card = found["models"][0]["card"]
+    row = next(line for line in found["texts"][0].splitlines() if line.startswith("recall")).split()
+    assert (row[5], row[-1]) == (f"{card['test']['recall']:.3f}", f"{card['recall']:.3f}")
+
+
+def test_fail_on_refuses_a_code_that_it_does_not_know():
+    said = refusal("evaluate", *MODEL, "--data", "table.csv", "--fail-on", "drift")
+    assert "worse,shift,alert_rate" in said
