@@ -1,4 +1,4 @@
-"""Warnings where labelled rows, or the way that it was fitted, speak against a model."""
+"""Warnings that a model may not do what was asked of it."""
 
 import numpy as np
 from scipy import stats
@@ -9,9 +9,12 @@ from rarelab.evaluation.intervals import Tested
 from rarelab.settings import ThresholdSettings
 from rarelab.training.threshold import OperatingPoint
 
+# An expected score of this share of its minimum is explained beside the threshold, with no warning.
+_NEARLY = 0.9
+
 
 def signal_notices(rows: Rows, tested: Tested) -> list[Notice]:
-    """A model may rank all rows better than chance, or find a small pocket of the positives."""
+    """Warn unless the model ranks all rows better than chance, or finds a pocket of positives."""
     negatives, positives = np.bincount(rows.y)
     rate = rows.class_totals()[1] / rows.class_totals().sum()
     # A bootstrap of a few positives can be narrower than chance itself.
@@ -21,8 +24,8 @@ def signal_notices(rows: Rows, tested: Tested) -> list[Notice]:
         return []
     message = (
         "The model is not detectably better than chance: its test ROC AUC is {:.2f} ({:.2f} to "
-        "{:.2f}), and its PR-AUC {:.3f} where guessing gives {:.3f}. Add columns that tell more, "
-        "or more positives."
+        "{:.2f}), and its PR-AUC {:.3f} where guessing gives {:.3f}. Add more informative columns, "
+        "or more positive rows."
     ).format(tested.scores["roc_auc"], *tested.intervals["roc_auc"], tested.scores["pr_auc"], rate)
     return [Notice("no_signal", message)]
 
@@ -33,14 +36,14 @@ def rule_notices(rows: Rows, tested: Tested, rule: ThresholdSettings, whose: str
         low, high = tested.intervals[name]
         if least is not None and high < least and (name == "recall" or tested.flagged.any()):
             found = f"{tested.scores[name]:.3f} ({low:.2f} to {high:.2f})"
-            faults.append(f"its {name} there is {found}, where the rule asks for {least:g}")
+            faults.append(f"the {name} is {found}, where the rule asks for {least:g}")
     if rule.alert_rate is not None:
         share = float(np.average(tested.flagged, weights=rows.weights))
         is_sure = (
             stats.binomtest(round(share * len(rows)), len(rows), rule.alert_rate).pvalue < 0.01
         )
         if is_sure and not 2 / 3 < share / rule.alert_rate < 3 / 2:
-            faults.append(f"it flags {share:.2%}, where the rule asks for {rule.alert_rate:.2%}")
+            faults.append(f"{share:.2%} are flagged, where the rule asks for {rule.alert_rate:.2%}")
     return [
         Notice("threshold_contradicted", f"{whose} contradict the threshold rule: {fault}.")
         for fault in faults
@@ -56,14 +59,32 @@ def notices_of_test(
     return signal_notices(rows, tested) + rule_notices(rows, tested, rule, whose)
 
 
+def unmet_minimum(point: OperatingPoint, rule: ThresholdSettings) -> tuple[str, float] | None:
+    """Return the score and its minimum, if less than that minimum is to be expected."""
+    for name, least in (("recall", rule.min_recall), ("precision", rule.min_precision)):
+        if least is not None and round(getattr(point, name), 3) < least:
+            return name, least
+    return None
+
+
 def threshold_notices(
     point: OperatingPoint, rule: ThresholdSettings, is_flattered: bool
 ) -> list[Notice]:
-    notices = [Notice("threshold_shortfall", point.shortfall)] if point.shortfall else []
+    notices = []
+    if point.shortfall:
+        notices.append(Notice("threshold_shortfall", point.shortfall))
+    elif (unmet := unmet_minimum(point, rule)) and getattr(point, unmet[0]) < _NEARLY * unmet[1]:
+        name, least = unmet
+        message = (
+            f"Expect a {name} of only {getattr(point, name):.3f}, where the rule asks for "
+            f"{least:g}. The threshold meets the rule on the held-out rows, but it was picked "
+            "where a few of them were lucky. Add --confidence 0.9 for a safety margin."
+        )
+        notices.append(Notice("threshold_optimistic", message))
     if rule.confidence and is_flattered:
         message = (
-            "The threshold rests on scores that early stopping has flattered, as there was no "
-            "time to score the folds again. The promise may hold less often than --confidence "
+            "There was no time to score the folds again, so the threshold rests on scores that "
+            "early stopping has made too high. The rule may hold less often than --confidence "
             "says. Raise --time-budget."
         )
         notices.append(Notice("threshold_optimistic", message))
@@ -74,12 +95,12 @@ def fit_notices(cut_short: bool, rows_used: int, rows_wanted: int) -> list[Notic
     notices = []
     if rows_used < rows_wanted:
         message = (
-            f"The model learnt from {rows_used:,} of {rows_wanted:,} rows, as there was no time "
-            "for all. Raise --time-budget."
+            f"The model was trained on {rows_used:,} of {rows_wanted:,} rows, because there was "
+            "no time for all. Raise --time-budget."
         )
         notices.append(Notice("refit_sample", message))
     if cut_short:
-        message = "The model had no time to train to its end. Raise --time-budget."
+        message = "The time ran out before the model had finished training. Raise --time-budget."
         notices.append(Notice("cut_short", message))
     return notices
 
@@ -88,6 +109,6 @@ def fit_failed(role: str, title: str, reason: str) -> Notice:
     consequences = {
         "blend": "The blend goes without it",
         "resampled": "No model is registered as `resampled`",
-        "baseline": "There is no baseline to set beside the test scores",
+        "baseline": "The test scores have no baseline to be compared with",
     }
     return Notice("fit_failed", f"The final fit of {title} failed: {reason}. {consequences[role]}.")

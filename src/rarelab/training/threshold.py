@@ -113,8 +113,8 @@ def _merit(
         return merit, ""
     if not rule.confidence:
         return merit, (
-            f"A precision of {wanted:g} cannot be met: the most that any threshold reaches out of "
-            f"fold is {most:.3f}, and that threshold is used."
+            f"A precision of {wanted:g} cannot be met: the most that any threshold reaches on "
+            f"the held-out rows is {most:.3f}, and that threshold is used."
         )
     needed = ""
     if wanted < 1:
@@ -158,7 +158,7 @@ def _recall_to_ask(
         return float(curve.recall[(assured >= wanted).argmax()]), ""
     if wanted < 1 and positives >= _positives_needed(wanted, confidence):
         return 1.0, ""
-    needed = f"{_positives_needed(wanted, confidence)}" if wanted < 1 else "endlessly many"
+    needed = f"{_positives_needed(wanted, confidence)}" if wanted < 1 else "infinitely many"
     return 1.0, (
         f"A recall of {wanted:g} cannot be promised with {confidence:g} confidence: that takes "
         f"{needed} held-out positives, and there are {positives:.0f}. The threshold catches "
