@@ -31,11 +31,11 @@ def diagnostics_of(results: dict[Any, Any]) -> Diagnostics:
 
 
 def best_with_candidates(trials: list[Trial], metric: str) -> list[Trial]:
-    """Return the best CSSMC and entropy trials, preferring those with several candidates."""
-    best: dict[bool, Trial] = {}
+    """Return the best trial of each sampler that has candidates, preferring one with several."""
+    best: dict[str, Trial] = {}
     for trial in sorted(ranked(trials, metric), key=lambda t: len(t.outcome.candidates) < 2):
         if trial.outcome.candidates:
-            best.setdefault(trial.policy.sampler == "cssmc", trial)
+            best.setdefault(trial.policy.sampler, trial)
     return list(best.values())
 
 
