@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 from scipy.stats import rankdata
 
+from rarelab.dimensions import Params
 from rarelab.evaluation.verdict import Association
 from rarelab.measures.curve import Curve
 from rarelab.samplers.kind import Resample
@@ -22,6 +23,7 @@ from rarelab.training.policy import Policy
 MOST_CANDIDATES = 10
 SCORE_NAMES = ("f1", "roc_auc", "pr_auc")
 MEASURES = {"kl": "KL", "entropy_gap": "entropy gap"}
+_ENTROPIES = ("entropy", "entropy_gap")
 _QUICK_ROUNDS = 25
 _QUICK_CELLS = 150_000
 _QUICK_VALID_ROWS = 5_000
@@ -38,8 +40,19 @@ class Candidate:
     chosen: bool
 
 
+def with_bins_named(values: dict[str, float], sampler_params: Params) -> dict[str, float]:
+    """Repeat a subset's entropy and entropy gap under names that say how they were binned.
+
+    An entropy sampler measures its candidates with its own `bins`. All else uses the same ten, so
+    that samplers can be compared. One subset's two gaps can differ a thousandfold.
+    """
+    bins = "own" if "bins" in sampler_params else COMMON_BINS
+    named = {f"{name}_{bins}_bins": values[name] for name in _ENTROPIES if name in values}
+    return values | named
+
+
 def _subsets(resample: Resample, most: int | None) -> dict[int, Resample]:
-    """The chosen one and the first others, in the order drawn."""
+    """Return the chosen subset and the first others, in the order drawn."""
     if not (drawn := resample.candidates):
         return {}
     places = sorted(range(len(drawn.values)), key=lambda n: n != drawn.chosen)[:most]
@@ -49,7 +62,7 @@ def _subsets(resample: Resample, most: int | None) -> dict[int, Resample]:
 def measure_candidates(
     population: Population, policy: Policy, resample: Resample, most: int | None
 ) -> list[Candidate]:
-    """The measure that the sampler went by is its own figure, whichever estimator gave it."""
+    """Measure each subset. The measure that the sampler went by keeps the sampler's figure."""
     bins, drawn, found = policy.sampler_params.get("bins", COMMON_BINS), resample.candidates, []
     for place, subset in _subsets(resample, most).items():
         assert drawn

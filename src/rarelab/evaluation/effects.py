@@ -54,7 +54,7 @@ class SmallestSubset:
 
 
 def smallest_subset(
-    subsets: list[SubsetScores], all_rows: SubsetScores, held_out_ratio: float
+    subsets: list[SubsetScores], all_rows: SubsetScores, held_out_ratio: float, level: float = 0.95
 ) -> SmallestSubset:
     """Find the fewest rows that score as well as all rows, which may be all of them.
 
@@ -63,7 +63,7 @@ def smallest_subset(
     """
     least = all_rows.mean - stats.sem(all_rows.scores)
     for subset in sorted([all_rows, *subsets], key=lambda each: each.rows):
-        difference = Difference.paired(subset.scores, all_rows.scores, held_out_ratio)
+        difference = Difference.paired(subset.scores, all_rows.scores, held_out_ratio, level)
         if subset.mean >= least and difference.verdict != "hurts":
             break
     share = subset.rows / all_rows.rows
