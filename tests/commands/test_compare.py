@@ -1,6 +1,5 @@
 import re
 
-import numpy as np
 import pytest
 from sklearn.datasets import make_classification
 from support import (
@@ -15,11 +14,7 @@ from support import (
 
 from rarelab.evaluation.candidates import Candidate, association
 from rarelab.evaluation.reproduction import Protocol, card_samples, run_arms
-from rarelab.evaluation.verdict import overall_verdict
-from rarelab.report.sentences import comparison_reasons
 from rarelab.samplers.table import SAMPLERS
-from rarelab.search.trial import Outcome, Trial
-from rarelab.training.policy import Policy
 
 
 def test_compare_scores_every_sampler_against_none(store):
@@ -33,7 +28,16 @@ def test_compare_scores_every_sampler_against_none(store):
         assert row["difference_low"] <= row["difference"] <= row["difference_high"]
     assert found["verdict"] == "no detectable difference"
     assert found["associations"]["kl"]["count"] == 30
-    assert "F1 at 0.5" in found["output"] and "a lower KL" in found["output"]
+    description = store.get_run(found["run_id"]).data.tags["mlflow.note.content"]
+    assert "a lower KL" in description and "| smote | no detectable difference |" in description
+    assert "Of 17 samplers tried" in description and "Of 17 samplers tried" in found["output"]
+    links = dict(re.findall(r"\[(All \w+)\]\((\S+)\)", description))
+    for title, own, other in (
+        ("undersamplers", "tomek", "smote"),
+        ("oversamplers", "smote", "cssmc"),
+    ):
+        assert rows[own]["run_id"] in links[f"All {title}"]
+        assert rows[other]["run_id"] not in links[f"All {title}"]
     runs = children(store, found["run_id"])
     assert len(runs) == len(SAMPLERS) and {run.data.metrics["folds"] for run in runs} == {6}
     assert "report.html" in {each.path for each in store.list_artifacts(found["run_id"])}
@@ -48,39 +52,6 @@ def test_compare_runs_every_combination_and_spreads_a_range(store):
     tried = [(int(run.pop("clusters")), int(run.pop("sample_size"))) for run in runs]
     assert sorted(tried) == [(k, size) for k in (2, 4, 8, 16) for size in (60, 120)]
     assert all(run == runs[0] for run in runs) and "clusters=16" in found["output"]
-
-
-def trial(number, sampler, gain, noise=0.01):
-    scores = 0.5 + gain + noise * np.array([1, -1] * 5)
-    return Trial(
-        number,
-        Policy(sampler, "logistic"),
-        Outcome("complete", folds=[{"f1": s} for s in scores]),
-        0,
-    )
-
-
-@pytest.mark.parametrize(
-    ("gains", "verdict"),
-    [
-        ([0.1, -0.1], "helps"),
-        ([-0.1, -0.2], "hurts"),
-        ([0.0, -0.2], "no detectable difference"),
-        ([0.016], "helps"),
-        ([0.016] + [0.0] * 14, "no detectable difference"),
-    ],
-)
-def test_the_verdict_allows_for_the_number_of_samplers(gains, verdict):
-    trials = [trial(n + 1, f"sampler {n}", gain) for n, gain in enumerate(gains)]
-    scores = {each.number: each.outcome.per_fold("f1") for each in trials}
-    found, deciding, level = overall_verdict(scores, [0.5] * 10, 0.25)
-    quoted = re.search(r"\((\S+) to (\S+)\)", comparison_reasons(trials, deciding, level, "f1")[0])
-    low, high = map(float, quoted.groups())
-    assert (
-        found
-        == verdict
-        == ("helps" if low > 0 else "hurts" if high < 0 else "no detectable difference")
-    )
 
 
 def test_a_difference_between_folds_is_not_taken_for_an_association():

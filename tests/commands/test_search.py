@@ -1,5 +1,6 @@
 import json
 import os
+import re
 from pathlib import Path
 
 import mlflow
@@ -64,11 +65,10 @@ def test_each_trial_is_a_child_run_with_the_shared_names(found, module_store):
     assert {run.data.params["sampler"] for run in runs[:8]} == DEFAULT_SAMPLERS
     for run in runs:
         assert set(run.data.metrics) >= SHARED | {"precision", "recall", "mcc", "g_mean", "brier"}
-        pruned = " (pruned)" * (run.data.tags["state"] == "pruned")
-        assert (
-            run.info.run_name[4:] == "{sampler} + {classifier}".format(**run.data.params) + pruned
-        )
-        assert (run.data.metrics["folds"] < 3) == bool(pruned)
+        name, _, mark = run.info.run_name[4:].partition(" (")
+        assert name == "{sampler} + {classifier}".format(**run.data.params)
+        is_pruned = run.data.tags["state"] == "pruned"
+        assert (run.data.metrics["folds"] < 3) == (mark == "pruned)") == is_pruned
         assert 0 < run.data.metrics["first_fold_pr_auc"] <= 1
     assert runs[0].data.params["sampler"] == "none" and runs[0].data.metrics["kl"] == 0
 
@@ -172,8 +172,6 @@ def test_the_screen_says_what_was_read_and_found(found):
     for part in (
         "900 rows",
         "id-like: 'id'",
-        "Leaderboard",
-        "entropy gap",
         "Test scores",
         "models:/m/1",
         f"http://127.0.0.1:5000/#/experiments/1/runs/{found['run_id']}",
@@ -255,7 +253,7 @@ def test_warnings_reach_the_screen_the_report_the_card_the_run_and_the_summary(f
     report = Path(module_store.download_artifacts(result["run_id"], "report.html")).read_text()
     for text in (result["output"], card, description, report):
         assert "not detectably better than chance" in text
-    assert all("smote, as --n-trials left no turn" in text for text in (card, description))
+    assert all(re.search("smote.*because --n-trials ran out", text) for text in (card, description))
 
 
 def test_search_takes_arrays_and_polars_and_leaves_the_process_as_it_was(found, module_store):

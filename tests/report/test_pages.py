@@ -40,8 +40,8 @@ def test_the_report_is_whole_small_offline_and_escaped(found, server):
     assert "&lt;b&gt;x&lt;/b&gt;" in page and NASTY in found["output"]
     pictures = dict(re.findall(r'<figure id="(\w+)">.*?base64,([^"]+)"', page))
     assert set(pictures) == {
-        *("rows", "cost", "measures", "candidates", "kept", "shift"),
-        *("curves", "importance", "history", "settings", "threshold"),
+        *("rows", "course", "measures", "candidates", "kept", "quotas", "shift"),
+        *("curves", "importance", "settings", "threshold"),
     }
     texts = {
         name: "".join(ElementTree.fromstring(base64.b64decode(svg)).itertext())
@@ -59,10 +59,7 @@ def test_the_ui_leads_from_the_parent_run_to_everything(found):
         assert not os.environ.get("RARELAB_REQUIRE_BROWSER"), "chromium is not on PATH"
         pytest.skip("needs chromium on PATH")
 
-    def printed(title):
-        return re.search(rf"{title}: (\S+)", found["output"])[1]
-
-    address = printed("Run")
+    address = re.search(r"Run: (\S+)", found["output"])[1]
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=browser_path, args=QUIET)
@@ -79,44 +76,52 @@ def test_the_ui_leads_from_the_parent_run_to_everything(found):
 
         page.goto(address)
         expect(
-            page.get_by_text(f"Ship logistic regression, {found['best']['sampler']}").first
+            page.get_by_text(f"Ship logistic regression with {found['best']['sampler']}").first
         ).to_be_visible()
         expect(page.get_by_text(TARGET).first).to_be_attached()
         assert page.get_by_role("link", name="click").count() == 0
         links = dict(page.get_by_role("link").evaluate_all("a => a.map(l => [l.text, l.href])"))
-        follow("Compare the top trials")
+        follow("Top trials")
         expect(page.get_by_text("Comparing 10 Runs").first).to_be_visible()
         for title, settings in (
             ("CSSMC", ["clusters", "sample_size"]),
-            ("Entropy", ["bins", "epsilon"]),
+            ("Entropy undersampling", ["bins", "log10_epsilon"]),
         ):
-            visit(printed(f"{title} trials"))
+            follow(f"{title} trials")
             expect(page.locator(".axis-title").first).to_be_visible()
             for name in settings:  # the UI opens on the first three that differ
-                if not page.locator(".axis-title", has_text=name).count():
+                axis = page.locator(f'.axis-title[data-unformatted="{name}"]')
+                if not axis.count():
                     page.get_by_role("tabpanel").get_by_role("combobox").first.focus()
                     page.keyboard.type(name)
                     page.keyboard.press("Enter")
                     page.keyboard.press("Escape")
-                expect(page.locator(".axis-title", has_text=name)).to_be_visible()
-        visit(printed("Candidates"))
+                expect(axis).to_be_visible()
+        candidates = next(link for title, link in links.items() if title.endswith("(cssmc)"))
+        visit(candidates)
         page.get_by_role("tab", name="Scatter Plot").click()
         for axis, name in (("X-axis:", "kl"), ("Y-axis:", "f1")):
             page.get_by_role("combobox", name=axis).click()
             page.get_by_role("option", name=name, exact=True).click()
         expect(page.locator(".xtitle")).to_have_text("kl")
-        count = printed("Candidates").partition("&")[0].count("%2C") + 1
+        count = candidates.partition("&")[0].count("%2C") + 1
         expect(page.locator(".ytitle")).to_have_text("f1")
         plot = page.locator(".js-plotly-plot", has=page.locator(".xtitle"))
-        assert plot.evaluate("plot => plot.data[0].x.length") == count > 10  # drawn on a canvas
-        follow("Best of each sampler")
+        assert plot.evaluate("plot => plot.data[0].x.length") == count == 10  # drawn on a canvas
+        follow("The best of the undersamplers")
         expect(page.get_by_text("Comparing 3 Runs").first).to_be_visible()
         follow("Model version 1")
         expect(page.get_by_text("Test scores: PR-AUC").first).to_be_visible()
         follow("Report")
-        expect(page.frame_locator("iframe").get_by_text("On the test rows")).to_be_visible()
+        expect(page.frame_locator("iframe").get_by_text("How good is the model?")).to_be_visible()
         page.set_viewport_size({"width": 390, "height": 800})
         page.set_content(report_of(found))
         widths = page.locator("img").evaluate_all("all => all.map(i => i.width / i.naturalWidth)")
         assert min(widths) > 0.85 and page.evaluate("document.body.scrollWidth") <= 390
+        for table in page.locator(".scroll").all():  # the deciding figure is in the second column
+            name, figure = (table.locator("td").nth(place) for place in (0, 1))
+            assert (box := figure.bounding_box())["x"] + box["width"] <= 390
+            before = name.bounding_box()["x"]
+            table.evaluate("table => table.scrollLeft = 1000")
+            assert name.bounding_box()["x"] == pytest.approx(before, abs=1)
         browser.close()

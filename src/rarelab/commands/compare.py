@@ -6,7 +6,8 @@ from typing import Any
 from rarelab.data.dataset import load_dataset, settled
 from rarelab.errors import InputError
 from rarelab.process import Start
-from rarelab.report import tables
+from rarelab.report import answer, tables
+from rarelab.report.comparison import shown
 from rarelab.report.findings import Findings
 from rarelab.report.screen import Screen
 from rarelab.report.settings_notices import idle_settings, unsearched_notices
@@ -24,6 +25,7 @@ from rarelab.tracking.run import Run
 from rarelab.tracking.trials import TrialLog
 
 _LARGE_CELLS = 2_000_000
+_SHOWN_COLUMNS = ["f1", "roc_auc", "kl", "entropy_gap", "train_rows"]
 
 
 def run(settings: CompareSettings, screen: Screen, start: Start) -> None:
@@ -82,16 +84,24 @@ def _publish(
     log: TrialLog, result: Result, findings: Findings, executor: Executor, screen: Screen
 ) -> None:
     drawing = reporting.start_drawing(executor, findings)
-    run, pages = log.run, reporting.comparison_pages(log, findings)
+    run = log.run
     summary = results.log_winner(run, result)
     run.log(metrics={f"test_{name}": value for name, value in summary["test"].items()})
     for row in findings.table.to_dict("records"):
         gaps = {name: row[name] for name in ("difference", "difference_low", "difference_high")}
         run.related(row["run_id"]).log(metrics=gaps, tags={"verdict": row["verdict"]})
-    reporting.log_findings(log, findings, pages, drawing)
+    reporting.log_findings(log, findings, {}, drawing)
     summary |= findings.summary()
     summary |= {"samplers": tables.records(findings.table), "n_trials": len(findings.trials)}
     results.publish(run, summary, findings.settings.summary, findings.notices)
-    screen.findings(findings)
-    screen.alarm(result.notices)
-    results.show_run(run, screen, pages)
+    _show(findings, screen)
+    results.show_run(run, screen, has_report=True)
+
+
+def _show(findings: Findings, screen: Screen) -> None:
+    grid = shown(findings.table, findings.metric, _SHOWN_COLUMNS)
+    screen.grid("Each sampler against no resampling", grid, " ".join(findings.reasons[2:]))
+    screen.answer(answer.headline(findings), answer.lead(findings), answer.facts(findings))
+    screen.alarm(answer.last_warnings(findings))
+    for problem in answer.problems(findings):
+        screen.warn(problem)

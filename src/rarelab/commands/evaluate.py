@@ -19,7 +19,7 @@ from rarelab.report import evaluation_answer, markdown, page, tables
 from rarelab.report.evaluation import sections
 from rarelab.report.screen import Screen
 from rarelab.settings import EvaluateSettings
-from rarelab.tracking import aliases, links, outputs, results, store
+from rarelab.tracking import aliases, outputs, results, store
 from rarelab.tracking.aliases import Placement
 from rarelab.tracking.loading import StoredModel, load_model
 from rarelab.tracking.run import Run, closing
@@ -52,8 +52,8 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
             results.publish(run, summary, settings.summary, found.notices)
     _show(found, details, screen)
     if placement:
-        results.show_placement(replace(placement, notices=[]), screen)
-    results.show_run(run, screen, {"Report": _report_page(run)})
+        results.show_placement(placement, screen)
+    results.show_run(run, screen, has_report=True)
     if raised := [code for code in settings.fail_on if any(m.raised(code) for m in found.models)]:
         raise AlarmError(f"The exit status is 3, because --fail-on includes {joined(raised)}.")
 
@@ -150,10 +150,6 @@ def _promote(
     return f"The champion stays, because {joined(reasons)}.", None
 
 
-def _report_page(run: Run) -> str:
-    return links.run_page(run.experiment_id, run.id, "/artifacts/report.html")
-
-
 def _log(run: Run, models: list[StoredModel], found: Evaluation, details: list[str]) -> None:
     """Log the scores, tables and report. Later models' scores have a prefix, such as model2_."""
     for place, (model, scored) in enumerate(zip(models, found.models, strict=True), 1):
@@ -167,7 +163,7 @@ def _log(run: Run, models: list[StoredModel], found: Evaluation, details: list[s
     if found.segments is not None:
         run.log_text("segments.csv", found.segments.to_csv(index=False))
     run.log_text("report.html", page.render_evaluation(found, details))
-    run.describe(markdown.evaluation_description(found, details, _report_page(run)))
+    run.describe(markdown.evaluation_description(found, details, run.report_page))
 
 
 def _show(found: Evaluation, details: list[str], screen: Screen) -> None:

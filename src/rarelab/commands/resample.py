@@ -26,7 +26,7 @@ from rarelab.settings import ResampleSettings
 from rarelab.threads import thread_limit
 from rarelab.tracking import outputs, results, store
 from rarelab.tracking.run import Run, closing
-from rarelab.tracking.trials import candidate_steps
+from rarelab.tracking.trials import candidate_steps, subset_metrics
 from rarelab.training.encoding import learn_encodings
 from rarelab.training.folds import VIEW_WIDTH, Kinds
 from rarelab.training.policy import Policy
@@ -58,24 +58,31 @@ def run(settings: ResampleSettings, screen: Screen, start: Start) -> None:
             settings.output, [_resampled_table(table, schema, population, resample, settings)]
         )
         counts = np.bincount(resample.training_set(population)[1], minlength=2).tolist()
+        candidates = measure_candidates(population, policy, resample, None)
         measures = subset_measures(population, resample)
+        measures = subset_metrics(measures, candidates, policy.sampler_params)
         measures |= {"rows": sum(counts), "negatives": counts[0], "positives": counts[1]}
         run.log_settings(settings)
         own = {name: v for name, v in policy.sampler_params.items() if name != "draws"}
         # Under a prefix, as for the settings: `mlflow run` has logged the bare names.
         used = {f"used.{name}": v for name, v in {"sampler": policy.sampler, **own}.items()}
-        run.log(
-            used, measures, candidate_steps(measure_candidates(population, policy, resample, None))
-        )
+        run.log(used, measures, candidate_steps(candidates, policy.sampler_params))
         summary = {"output": str(settings.output), "sampler": policy.sampler, "params": own}
         results.publish(run, summary | measures, settings.summary, schema.notices + notices)
     screen.say(
-        "Wrote {rows:,} rows ({positives:,} positive) to {output}: KL {kl:.4g}, entropy "
-        "{entropy:.4g}, entropy gap {entropy_gap:.4g}.".format(output=settings.output, **measures)
+        "Wrote {rows:,} rows, {positives:,} of them positive, to {output}. The resampled class has "
+        "a KL of {kl:.4g} from its former self. With 10 bins, its entropy is {entropy:.4g} and the "
+        "entropy gap {entropy_gap:.4g}.".format(output=settings.output, **measures)
     )
+    if (own_gap := measures.get("entropy_gap_own_bins")) is not None:
+        screen.say(
+            f"With the sampler's own bins, to which --epsilon applies, the gap is {own_gap:.4g}."
+        )
     if not resample.facts.get("converged", True):
-        hope = "Try --params refine=true, or" if resample.facts["reachable"] else "None can:"
-        screen.warn(f"The closest draw does not meet --epsilon. {hope} raise --epsilon.")
+        fix = "No draw can, so raise --epsilon."
+        if resample.facts["reachable"]:
+            fix = "Try --params refine=true, or raise --epsilon."
+        screen.warn(f"The closest draw does not meet --epsilon. {fix}")
     if policy.sampler == "hard_negative" and not settings.weight_column:
         screen.warn("Hard negatives are a biased sample. Add --weight-column, and train with it.")
     results.show_run(run, screen)

@@ -17,7 +17,7 @@ import pandas as pd
 from rarelab.data.dataset import Dataset, load_as_stored, settled
 from rarelab.errors import StoreError
 from rarelab.process import Start, uninterrupted
-from rarelab.report import sentences
+from rarelab.report import answer, sentences
 from rarelab.report.findings import Findings
 from rarelab.report.screen import Screen
 from rarelab.report.settings_notices import idle_settings
@@ -31,8 +31,11 @@ from rarelab.search.trial import History, Trial
 from rarelab.settings import SearchSettings
 from rarelab.threads import thread_limit
 from rarelab.tracking import links, outputs, registry, reporting, results, store
+from rarelab.tracking.aliases import Placement
+from rarelab.tracking.choices import mark_choices
 from rarelab.tracking.run import Run
 from rarelab.tracking.trials import STUDY_TAG, TrialLog
+from rarelab.wording import counted
 
 
 def run(
@@ -74,7 +77,7 @@ def _prepare(
     screen: Screen,
     stack: ExitStack,
 ) -> tuple[Problem, StoredStudy]:
-    """Whatever can be refused is refused here, before the first trial."""
+    """Read the table and open the study. Whatever can be refused is refused here."""
     storage = settings.storage or os.environ.get("RARELAB_STORAGE") or "sqlite:///optuna.db"
     settings = settings.model_copy(update={"storage": storage})
     outputs.check_outputs(settings)
@@ -183,10 +186,12 @@ def _publish(
     except StoreError:
         screen.warn(_how_to_resume(result.history.size, settings.study_name))
         raise
-    findings = replace(findings, notices=registered.placement.notices + findings.notices)
-    version, pages = registered.version, reporting.comparison_pages(log, findings)
+    version, placement = registered.version, registered.placement
+    notices = placement.notices + findings.notices
+    findings = replace(findings, notices=notices, uris=registered.uris, alias=placement.alias)
     own_page = {f"Model version {version.number}": links.version_page(version.name, version.number)}
-    reporting.log_findings(log, findings, pages | own_page, drawing)
+    reporting.log_findings(log, findings, own_page, drawing)
+    mark_choices(log, result.selection, registered.versions)
     seconds = result.timings | {
         "trials": sum(trial.outcome.seconds for trial in findings.trials),
         "tracking": log.seconds,
@@ -204,8 +209,14 @@ def _publish(
         "seconds": seconds,
     }
     results.publish(run, summary, settings.summary, findings.notices)
-    screen.findings(findings)
-    screen.alarm([n for n in findings.notices if n in result.notices or n.code == "baseline_ahead"])
-    registered.show(screen, result.models)
-    results.show_run(run, screen, pages)
+    _show(findings, placement, screen)
+    results.show_run(run, screen, has_report=True)
     return findings.table, version.loaded, run.id
+
+
+def _show(findings: Findings, placement: Placement, screen: Screen) -> None:
+    screen.answer(answer.headline(findings), answer.lead(findings), answer.facts(findings))
+    results.show_placement(placement, screen)
+    screen.alarm(answer.last_warnings(findings))
+    if failed := sum(trial.outcome.state == "failed" for trial in findings.trials):
+        screen.warn(f"{counted(failed, 'trial')} failed. The report has the reasons.")

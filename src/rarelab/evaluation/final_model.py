@@ -1,4 +1,4 @@
-"""A finished model: fits, calibration and threshold put together, and tested."""
+"""A finished model: its fits, calibration and threshold, and its scores on the test rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +10,7 @@ from rarelab.data.rows import Rows
 from rarelab.errors import Notice
 from rarelab.evaluation import drift, promises
 from rarelab.evaluation.intervals import Bootstrap, Tested
+from rarelab.evaluation.operating_points import Savings
 from rarelab.runtime.columns import State
 from rarelab.runtime.predictor import FORMAT_VERSION, Predictor, calibrate, decision_scores
 from rarelab.settings import STORED_SETTINGS, SearchSettings
@@ -18,6 +19,7 @@ from rarelab.training.fit import FoldFit, stored_bytes
 from rarelab.training.folds import FoldSet
 from rarelab.training.policy import Policy
 from rarelab.training.threshold import OperatingPoint, choose_threshold
+from rarelab.wording import joined
 
 _ENOUGH_TO_CALIBRATE = 60
 
@@ -50,9 +52,9 @@ class ThresholdRows:
 
 @dataclass(frozen=True)
 class FinalModel:
-    """`point` was chosen on the rows `held_out`, with the probabilities `held_out_scores`.
+    """`point` was chosen on the rows `held_out`, which have `held_out_probability`.
 
-    `tested` is of the same policies on the training rows alone, before any refit.
+    `tested` and `savings` are of the same policies on the training rows alone, before any refit.
     `scoring_ms` is for a thousand rows on one core.
     """
 
@@ -60,8 +62,9 @@ class FinalModel:
     predictor: Predictor
     point: OperatingPoint
     held_out: Rows
-    held_out_scores: np.ndarray
+    held_out_probability: np.ndarray
     tested: Tested | None
+    savings: Savings | None
     rows: int
     refitted: bool
     scoring_ms: float
@@ -74,10 +77,23 @@ class FinalModel:
         return self.tested
 
     @property
+    def threshold(self) -> float | None:
+        """The cut on the probability. There is none where each row's own costs decide."""
+        return None if self.predictor.state["costs"] else self.point.threshold
+
+    @property
     def name(self) -> str:
+        """The policy, or a blend's members. Those that differ only in settings are added up."""
+        first = self.policies[0][0]
         if len(self.policies) == 1:
-            return self.policies[0][0].title
-        return "; ".join(f"{weight:.0%} {policy.title}" for policy, weight in self.policies)
+            return first.title
+        has_one_sampler = all(policy.sampler == first.sampler for policy, _ in self.policies)
+        weights: dict[str, float] = {}
+        for policy, weight in self.policies:
+            title = policy.classifier_title if has_one_sampler else policy.title
+            weights[title] = weights.get(title, 0) + weight
+        members = joined([f"{weight:.0%} {title}" for title, weight in weights.items()])
+        return f"{members}, all {first.sampler_phrase}" if has_one_sampler else members
 
 
 @dataclass(frozen=True)
@@ -142,8 +158,9 @@ class ModelBuilder:
             Predictor(state),
             final.point,
             final.rows,
-            decision_scores(final.probability, final.rows.costs),
+            final.probability,
             tested,
+            Savings.of(data.test, tested.flagged, settings) if data.test and tested else None,
             rows,
             refitted,
             1e6 * scoring / len(tested.probability) if tested else 0.0,

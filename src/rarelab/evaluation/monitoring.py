@@ -11,6 +11,7 @@ from rarelab.errors import Notice
 from rarelab.evaluation import alarms, drift, promises
 from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.intervals import Bootstrap, Tested
+from rarelab.evaluation.operating_points import Savings
 from rarelab.evaluation.verdict import Difference
 from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor, decision_scores
@@ -77,8 +78,11 @@ class Monitor:
     ) -> Scored:
         new, rows, values = self._new, self._new.rows, predictor.encode(self._new.frame)
         probability = predictor.probability(values)
-        flagged = decision_scores(probability, predictor.costs(new.frame)) >= predictor.threshold
+        rows = replace(rows, costs=predictor.costs(new.frame))
+        flagged = decision_scores(probability, rows.costs) >= predictor.threshold
         scores = alert_scores(rows, new.is_labelled, probability, flagged)
+        if new.is_labelled and (savings := Savings.of(rows, flagged, rule)):
+            scores["saved"] = savings.saved
         tested, notices = None, []
         if self.bootstrap:
             tested = Tested.of(self.bootstrap, probability, flagged)

@@ -22,7 +22,7 @@ class Difference:
     def paired(
         cls, scores: list[float], reference: list[float], held_out_ratio: float, level: float = 0.95
     ) -> "Difference":
-        """Nadeau and Bengio's corrected t interval.
+        """Compare two policies fold by fold, with Nadeau and Bengio's corrected t interval.
 
         Folds share training rows, so their scores are not independent: `held_out_ratio`,
         validation rows over training rows, widens the interval to allow for that.
@@ -47,44 +47,46 @@ class Difference:
         return {"difference": self.mean, "difference_low": self.low, "difference_high": self.high}
 
     def __str__(self) -> str:
-        return f"{self.mean:+z.3f} ({self.low:+.3f} to {self.high:+.3f})"
+        """Write the difference, with a fourth digit where an end would round to zero."""
+        is_near_zero = any(0 < abs(end) < 0.0005 for end in (self.low, self.high))
+        digits = 4 if is_near_zero else 3
+        return f"{self.mean:+z.{digits}f} ({self.low:+.{digits}f} to {self.high:+.{digits}f})"
 
 
-def differences(
-    scores: dict[int, list[float]], baseline: list[float], ratio: float, level: float = 0.95
-) -> dict[int, Difference]:
-    """Set each trial's fold scores against the baseline's, where it has two folds or more."""
-    return {
-        number: Difference.paired(own, baseline, ratio, level)
-        for number, own in scores.items()
-        if len(own) > 1
-    }
+@dataclass(frozen=True)
+class Comparison:
+    """Many samplers against no resampling. `differences` is by trial number, at one `level`."""
 
+    verdict: str
+    differences: dict[int, Difference]
+    level: float
 
-def overall_verdict(
-    resampled: dict[int, list[float]], baseline: list[float], held_out_ratio: float
-) -> tuple[str, dict[int, Difference], float]:
-    """Return the verdict on many samplers, and the intervals that decided it, with their level.
+    @classmethod
+    def of(
+        cls,
+        scores: dict[int, list[float]],
+        resampling: set[int],
+        baseline: list[float],
+        held_out_ratio: float,
+    ) -> "Comparison":
+        """Set each finished trial's fold scores against the baseline's.
 
-    One of many may look good by luck, so the intervals are Bonferroni's wider ones. "Hurts" is
-    said of all samplers at once, which needs no such correction.
-    """
-    if not (each := differences(resampled, baseline, held_out_ratio)):
-        return "not measured", {}, 0.95
-    if all(difference.verdict == "hurts" for difference in each.values()):
-        return "hurts", each, 0.95
-    level = 1 - 0.05 / len(each)
-    strict = differences(resampled, baseline, held_out_ratio, level)
-    helps = any(difference.verdict == "helps" for difference in strict.values())
-    return "helps" if helps else "no detectable difference", strict, level
-
-
-HEADLINES: dict[str, str] = {
-    "helps": "Resampling helps",
-    "hurts": "Resampling hurts",
-    "no detectable difference": "No detectable difference from resampling",
-    "not measured": "Whether resampling helps was not measured",
-}
+        One of many may look good by luck, so all intervals have Bonferroni's correction. The
+        verdict is read off those same intervals, for the trials in `resampling`.
+        """
+        level = 1 - 0.05 / max(len(scores), 1)
+        differences = {
+            number: Difference.paired(own, baseline, held_out_ratio, level)
+            for number, own in scores.items()
+        }
+        verdicts = {each.verdict for number, each in differences.items() if number in resampling}
+        if not verdicts:
+            return cls("not measured", differences, level)
+        if "helps" in verdicts:
+            return cls("helps", differences, level)
+        return cls(
+            "hurts" if verdicts == {"hurts"} else "no detectable difference", differences, level
+        )
 
 
 @dataclass(frozen=True)

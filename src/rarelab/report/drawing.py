@@ -3,17 +3,21 @@
 import base64
 import io
 import math
+import textwrap
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 import matplotlib
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
 from rarelab.samplers.table import SAMPLERS
+from rarelab.wording import percent
 
 Panel = Callable[[Axes], None]
 
@@ -22,6 +26,9 @@ BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 SKY, PINK, GREY, BLACK = "#56B4E9", "#CC79A7", "#999999", "#000000"
 _COLOURS = [BLACK, BLUE, RED, GREEN, SKY, GREY, ORANGE, PINK]
 _MARKERS = dict(zip("osD^vPX*<>p", "●■◆▲▼✚✖★◀▶⬟", strict=True))
+# How the key writes each of Matplotlib's markers and line styles.
+_GLYPHS = _MARKERS | {".": "•", "x": "✕", "+": "+", "ring": "◯", "|": "┃"}
+_GLYPHS |= {"-": "━━", "--": "╍╍", "-.": "━•", ":": "•••"}
 _STYLE: Any = {
     "svg.fonttype": "none",  # the browser's fonts then draw any script
     "text.parse_math": False,
@@ -32,11 +39,32 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
-    "legend.frameon": False,
-    "legend.fontsize": 9,
 }
 # In inches. Even a wide panel can be read on a phone, where the page puts one below the other.
 _NARROW, _WIDE, _HEIGHT = 2.8, 4.2, 2.7
+_LABEL_WIDTH = 22
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Panels as SVG data URIs, and their key, of labels with a colour and a glyph.
+
+    The page sets the key as text above the panels, where it cannot be taken for data.
+    """
+
+    panels: list[str] = field(default_factory=list)
+    key: list[tuple[str, str, str]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Interval:
+    """One estimate of a plot of intervals."""
+
+    label: str
+    value: float
+    low: float
+    high: float
+    colour: str
 
 
 def picture(
@@ -63,9 +91,14 @@ def picture(
     return pictures
 
 
-def legend(samplers: list[str]) -> list[tuple[str, str, str]]:
-    """Each sampler's name, colour and glyph, for the page to set as text."""
-    return [(name, look(name)["color"], _MARKERS[look(name)["marker"]]) for name in samplers]
+def key_entry(label: str, colour: str, style: str) -> tuple[str, str, str]:
+    """Make an entry of a key. `style` is a marker or a line style of Matplotlib's, or "ring"."""
+    return label, colour, _GLYPHS[style]
+
+
+def sampler_key(samplers: Iterable[str]) -> list[tuple[str, str, str]]:
+    shown = set(samplers)
+    return [key_entry(name, *look(name).values()) for name in SAMPLERS if name in shown]
 
 
 def look(sampler: str) -> dict[str, Any]:
@@ -73,13 +106,14 @@ def look(sampler: str) -> dict[str, Any]:
     return {"color": _COLOURS[place % len(_COLOURS)], "marker": [*_MARKERS][place % len(_MARKERS)]}
 
 
-def spread_out(axes: Axes, values: list[float], log_from: float = 30) -> None:
-    """Make the x axis logarithmic if the values span that factor. Zero keeps a place on it."""
+def spread_out(axes: Axes, values: list[float]) -> None:
+    """Make the x axis logarithmic if that spreads the points better. Zero keeps a place on it."""
     positive = [value for value in values if value > 0]
-    if positive and max(positive) > log_from * min(positive):
+    is_wide = positive and max(positive) > 4 * min(positive)
+    if is_wide and _spread(np.log(positive)) >= _spread(np.array(positive)):
         high = math.floor(math.log10(max(positive)))
         low = max(math.floor(math.log10(min(positive))), high - 9, min(high - 1, -6))
-        step = math.ceil((high - low + 1) / 4)
+        step = math.ceil((high - low + 1) / 3)
         ticks = [10.0**power for power in range(high, low - 1, -step)]
         if max(positive) < 100 * min(positive):  # powers of ten alone would be too few
             ticks = [m * 10.0**power for power in range(high - 2, high + 1) for m in (1, 3)]
@@ -95,13 +129,83 @@ def spread_out(axes: Axes, values: list[float], log_from: float = 30) -> None:
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value)))
 
 
-def score_axis(axes: Axes) -> None:
-    """A y axis with ticks from 0 to 1 only, which does not magnify the fourth digit."""
-    low, high = axes.dataLim.intervaly
-    margin = max((high - low) / 10, 0.003)
-    axes.set_ylim(low - margin, high + margin)
-    ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(*axes.get_ylim())
-    axes.yaxis.set_major_locator(FixedLocator([tick for tick in ticks if 0 <= round(tick, 6) <= 1]))
+def _spread(places: np.ndarray) -> float:
+    """Return the share of an axis that the middle half of the points takes up."""
+    return float(np.ptp(np.quantile(places, [0.25, 0.75])) / np.ptp(places))
+
+
+def percent_axis(axes: Axes) -> None:
+    """Write the shares on the x axis as percentages."""
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda share, _: percent(share)))
+    axes.xaxis.set_minor_locator(NullLocator())
+
+
+def usual_range(values: Iterable[float]) -> tuple[float, float]:
+    """Return the range of the values, without any low ones that would squeeze the rest."""
+    ordered = np.sort(list(values))
+    first, third = np.quantile(ordered, [0.25, 0.75], method="nearest")
+    low, high = ordered[ordered >= first - 3 * (third - first)][0], ordered[-1]
+    if len(ordered) < 5 or high - ordered[0] < max(2 * (high - low), 0.02):
+        return ordered[0], high
+    return low, high
+
+
+def score_axis(axes: Axes, scores: pd.Series) -> pd.Series:
+    """Scale the y axis to the scores, and return the heights at which to draw them.
+
+    Scores far below the rest go into a grey strip at the bottom, whose tick says so.
+    """
+    low, high = usual_range(scores)
+    margin = max((high - low) / 10, 0.003)  # the fourth digit is not worth magnifying
+    floor = low - margin
+    ticks = np.round(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(floor, high + margin), 6)
+    digits = math.ceil(-math.log10(ticks[1] - ticks[0]) - 1e-6)
+    labels = {
+        tick: f"{tick:z.{digits}f}"
+        for tick in ticks
+        if max(floor, 0) <= tick <= min(high + margin, 1)
+    }
+    strip = (high + margin - floor) / 7 if scores.min() < floor else 0
+    if strip:
+        axes.axhspan(floor - strip, floor, color=GREY, alpha=0.25, linewidth=0)
+        labels[floor - strip / 2] = "lower"
+    axes.set_yticks(list(labels), list(labels.values()))
+    axes.set_ylim(floor - strip, high + margin)
+    return scores.mask(scores < floor, floor - strip / 2)
+
+
+def interval_plot(
+    rows: list[Interval], title: str, reference: float | None = None, as_percent: bool = False
+) -> list[str]:
+    """Draw each estimate with its interval on a line of its own, so that no labels overprint.
+
+    With a `reference`, an estimate far below the rest is written out at the edge instead.
+    """
+    labels = [textwrap.fill(_printable(row.label), _LABEL_WIDTH, max_lines=3) for row in rows]
+    heights = np.array([label.count("\n") * 0.75 + 1 for label in labels])
+    places = heights / 2 - np.cumsum(heights)
+    least = usual_range([row.value for row in rows])[0] if reference is not None else -np.inf
+
+    def panel(axes: Axes) -> None:
+        for place, row in zip(places, rows, strict=True):
+            if row.value >= least:
+                axes.hlines(place, row.low, row.high, color=row.colour)
+                axes.plot(row.value, place, "o", color=row.colour, ms=5)
+            else:
+                edge, text = axes.get_yaxis_transform(), f"← {row.value:+.3f}"
+                axes.text(0.01, place, text, color=row.colour, va="center", transform=edge)
+        if reference is not None:
+            axes.axvline(reference, color=BLACK, linewidth=0.8)
+        axes.set_yticks(places, labels)
+        axes.set(xlabel=title, ylim=(-heights.sum() - 0.2, 0.2))
+        axes.grid(axis="y", color="#EEEEEE")
+        axes.set_axisbelow(True)
+        axes.locator_params("x", nbins=4)
+        if as_percent:
+            percent_axis(axes)
+
+    indent = 0.3 + 0.074 * max(len(line) for label in labels for line in label.splitlines() or [""])
+    return picture([panel], indent, size=(_WIDE, 0.95 + 0.21 * heights.sum()))
 
 
 def _tick(value: float) -> str:
@@ -118,6 +222,10 @@ def bars(axes: Axes, values: dict[str, float], most: int, colour: str) -> None:
     axes.locator_params("x", nbins=4)
 
 
-def _label(name: str, most: int = 22) -> str:
-    text = "".join(letter if letter.isprintable() else " " for letter in name)
-    return text if len(text) <= most else f"{text[: most - 8]}…{text[-7:]}"
+def _label(name: str) -> str:
+    text = _printable(name)
+    return text if len(text) <= _LABEL_WIDTH else f"{text[: _LABEL_WIDTH - 8]}…{text[-7:]}"
+
+
+def _printable(name: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in name)

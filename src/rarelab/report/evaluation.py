@@ -9,7 +9,7 @@ from rarelab.evaluation.monitoring import Evaluation, Scored
 from rarelab.evaluation.verdict import Difference
 from rarelab.measures.curve import TITLES
 from rarelab.report.tables import Grid, cell, grid_of
-from rarelab.wording import percent, with_interval
+from rarelab.wording import amount, percent, with_interval
 
 _SHOWN_SHIFTS = 10
 _SCORES = TITLES | {"precision": "precision", "recall": "recall"}
@@ -51,6 +51,8 @@ def _scores(found: Evaluation, model: Scored) -> Section:
         add(_SCORES[name], now, then, cell(name, card.expected.get(name)))
     if found.is_labelled:
         add("false alarms", f"{scores['false_alarms']:,.0f}")
+        if "saved" in scores:
+            add("money saved against flagging nothing", amount(scores["saved"]))
     elif "estimated_precision" in scores:
         estimate = cell("precision", scores["estimated_precision"])
         add(

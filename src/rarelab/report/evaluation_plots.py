@@ -1,6 +1,5 @@
 """Plots of registered models on new rows."""
 
-from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -8,46 +7,65 @@ from matplotlib.axes import Axes
 
 from rarelab.evaluation.monitoring import Evaluation
 from rarelab.measures.curve import TITLES, Curve
-from rarelab.report.drawing import BLUE, GREEN, GREY, ORANGE, PINK, picture
+from rarelab.report.drawing import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    PINK,
+    Interval,
+    Plot,
+    interval_plot,
+    key_entry,
+    picture,
+)
 from rarelab.report.model_plots import reliability
 from rarelab.samplers.view import evenly_spaced
 
-_COLOURS = (BLUE, ORANGE, GREEN, PINK)
+_CURVE_POINTS = 600
 
 
-def curves(found: Evaluation) -> list[str]:
-    models = list(zip(found.models, cycle(_COLOURS)))
+def curves(found: Evaluation) -> Plot:
+    if not found.has_both_classes:
+        return Plot()
+    colours = _colours(found)
 
     def precision_recall(axes: Axes) -> None:
-        for model, colour in models:
+        for model in found.models:
             curve = Curve.of(found.rows.y, model.probability, found.rows.weights)
-            points = evenly_spaced(np.column_stack([curve.recall, curve.precision]), 600)
-            axes.plot(*points.T, color=colour, label=model.label)
-        axes.legend()
-        axes.set(xlabel="recall", ylabel="precision", ylim=(0, 1.03))
+            points = evenly_spaced(np.column_stack([curve.recall, curve.precision]), _CURVE_POINTS)
+            axes.plot(*points.T, color=colours[model.label])
+        axes.set(title="Precision and recall", xlabel="recall", ylabel="precision", ylim=(0, 1.03))
 
     def calibration(axes: Axes) -> None:
-        for model, colour in models:
-            axes.plot(*reliability(found.rows, model.probability), ".-", color=colour)
+        for model in found.models:
+            axes.plot(*reliability(found.rows, model.probability), ".-", color=colours[model.label])
         axes.axline((0, 0), slope=1, color=GREY, linewidth=0.7)
-        axes.set(xlabel="mean probability", ylabel="share positive")
+        axes.set(title="Calibration", xlabel="mean probability", ylabel="rate of positives")
 
-    return picture([precision_recall, calibration] if found.has_both_classes else [], wide=True)
+    key = [key_entry(label, colour, "-") for label, colour in colours.items()]
+    return Plot(picture([precision_recall, calibration], wide=True), key)
 
 
-def segments(found: Evaluation) -> list[str]:
+def segments(found: Evaluation) -> Plot:
+    """Draw each segment's score and alert rate with their intervals, a line for each model."""
     if (table := found.segments) is None:
-        return []
+        return Plot()
+    colours = _colours(found)
 
-    def panel(axes: Axes, name: str) -> None:
-        names = list(table["segment"].unique())
-        for (label, own), colour in zip(table.groupby("model", sort=False), cycle(_COLOURS)):
-            axes.plot(own[name].to_numpy(), "o", color=colour, label=label)
-        ticks = evenly_spaced(np.arange(len(names)), 5 if max(map(len, names)) < 8 else 3)
-        axes.set_xticks(ticks, [names[tick][:12] for tick in ticks])
-        axes.set(title=TITLES.get(name, "alert rate"), xlim=(-0.5, len(names) - 0.5))
-        axes.legend()
+    def intervals(value: str, low: str, high: str) -> list[Interval]:
+        rows = table.dropna(subset=value)
+        names = rows["segment"].mask(rows["segment"].duplicated(), "")
+        own = names, rows[value], rows[low], rows[high], rows["model"].map(colours)
+        return [Interval(*row) for row in zip(*own, strict=True)]
 
-    return picture(
-        [partial(panel, name=n) for n in (found.metric, "alert_rate") if n in table], wide=True
-    )
+    panels = []
+    if found.metric in table:
+        panels += interval_plot(intervals(found.metric, "low", "high"), TITLES[found.metric])
+    flagged = intervals("alert_rate", "alert_rate_low", "alert_rate_high")
+    panels += interval_plot(flagged, "rows flagged", as_percent=True)
+    return Plot(panels, [key_entry(label, colour, "o") for label, colour in colours.items()])
+
+
+def _colours(found: Evaluation) -> dict[str, str]:
+    return dict(zip((model.label for model in found.models), cycle((BLUE, ORANGE, GREEN, PINK))))

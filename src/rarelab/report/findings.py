@@ -1,6 +1,6 @@
-"""All that a search or a comparison has found, for whatever tells it."""
+"""All that a search or a comparison has found, for the screen, the description and the report."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -13,8 +13,8 @@ from rarelab.evaluation.candidates import Candidate, associations
 from rarelab.evaluation.diagnostics import Portrait
 from rarelab.evaluation.effects import SettingEffect, SmallestSubset, SubsetScores
 from rarelab.evaluation.final_model import FinalModel
-from rarelab.evaluation.verdict import HEADLINES, Association, differences, overall_verdict
-from rarelab.report import sentences, tables
+from rarelab.evaluation.verdict import Association
+from rarelab.report import comparison, sentences, tables
 from rarelab.report.settings_notices import idle_settings, unsearched_notices
 from rarelab.runtime.columns import sources
 from rarelab.search.explanation import best_with_candidates
@@ -27,9 +27,11 @@ from rarelab.settings import SearchSettings
 
 @dataclass(frozen=True)
 class Findings:
-    """`models` is by role. `groups` holds each set of candidates of one fold, with its sampler.
+    """`models` is by role, and so is `uris` once they have been registered under `alias`.
 
-    `test` has the test rows' labels and weights, and `sources` names each encoded column.
+    `reasons` are the sentences behind the verdict. `groups` holds each set of candidates of one
+    fold, with its sampler. `test` has the test rows' labels and weights, and `sources` names
+    each encoded column.
     """
 
     job: Literal["search", "compare"]
@@ -52,6 +54,8 @@ class Findings:
     models: dict[str, FinalModel]
     portrait: Portrait | None
     importance: dict[str, float]
+    uris: dict[str, str] = field(default_factory=dict)
+    alias: str = ""
 
     @classmethod
     def of_search(cls, problem: Problem, result: Result, run_ids: dict[int, str]) -> "Findings":
@@ -60,7 +64,7 @@ class Findings:
         found = cls._of("search", problem, result, table, run_ids)
         ran = {trial.policy.sampler for trial in trials if trial.outcome.state != "stopped"}
         limit = "--n-trials" if problem.repeatable else "the time budget"
-        unreached = {n: f"{limit} left no turn for it" for n in space.samplers if n not in ran}
+        unreached = {n: f"{limit} ran out first" for n in space.samplers if n not in ran}
         notices, lead = found.notices, selection.baseline_lead
         if "none" not in space.samplers and lead and lead.mean > 0:
             baseline = selection.members["baseline"][0][0].policy
@@ -69,26 +73,23 @@ class Findings:
         return replace(
             found,
             verdict=selection.difference.verdict if selection.difference else "not measured",
-            reasons=sentences.search_reasons(selection, result.history),
+            reasons=sentences.search_verdict(selection, result.history),
             skipped=space.skipped | unreached,
             notices=notices,
         )
 
     @classmethod
     def of_comparison(cls, problem: Problem, result: Result, run_ids: dict[int, str]) -> "Findings":
-        trials, baseline = result.history.trials, result.selection.members["baseline"][0][0]
-        metric, ratio = problem.metric.name, problem.folds.held_out_ratio
-        scores = {trial.number: trial.outcome.per_fold(metric) for trial in trials}
-        reference = scores.pop(baseline.number)
-        resampled = {t.number: scores[t.number] for t in trials if t.policy.resamples}
-        verdict, deciding, level = overall_verdict(resampled, reference, ratio)
-        table = tables.comparison(trials, metric, differences(scores, reference, ratio))
-        found = cls._of("compare", problem, result, table, run_ids)
+        trials, metric = result.history.trials, problem.metric.name
+        policy = result.selection.winner.policy
+        compared = comparison.compared(trials, metric, problem.folds.held_out_ratio)
+        table = comparison.table_of(trials, metric, compared)
+        found = cls._of("compare", problem, result, table, run_ids, compared.level)
         return replace(
             found,
-            verdict=verdict,
-            reasons=sentences.comparison_reasons(trials, deciding, level, metric),
-            notices=found.notices + unsearched_notices(problem.space, baseline.policy.classifier),
+            verdict=compared.verdict,
+            reasons=comparison.reasons(table, compared, metric, policy.classifier_title),
+            notices=found.notices + unsearched_notices(problem.space, policy.classifier),
         )
 
     @classmethod
@@ -99,6 +100,7 @@ class Findings:
         result: Result,
         table: pd.DataFrame,
         run_ids: dict[int, str],
+        level: float = 0.95,
     ) -> "Findings":
         data, space, trials = problem.data, problem.space, result.trials_with_candidate_scores
         assert data.test
@@ -113,6 +115,7 @@ class Findings:
         ]
         all_rows = next((subset for subset in subsets if subset.sampler == "none"), None)
         ratio = problem.folds.held_out_ratio
+        smallest = effects.smallest_subset(subsets, all_rows, ratio, level) if all_rows else None
         fixed = {(owner, name) for owner, name in space.given if space.spaces[owner][name].is_fixed}
         groups = [(trial.policy.sampler, trial.outcome.candidates) for trial in trials]
         sampler_of = {trial.number: trial.policy.sampler for trial in trials}
@@ -129,7 +132,7 @@ class Findings:
             verdict="not measured",
             reasons=[],
             effects=effects.setting_effects(subsets, fixed),
-            smallest_subset=effects.smallest_subset(subsets, all_rows, ratio) if all_rows else None,
+            smallest_subset=smallest,
             winner=result.selection.winner,
             trials=trials,
             table=table.assign(run_id=table["trial"].map(run_ids)),
@@ -151,15 +154,14 @@ class Findings:
         return all(notice.code != "no_signal" for notice in self.notices)
 
     @property
-    def headline(self) -> str:
-        if not self.has_signal:
-            return "No model is detectably better than chance"
-        return HEADLINES[self.verdict]
+    def sampler_trials(self) -> list[Trial]:
+        """The complete trials that have the same classifier, and differ only in their sampler."""
+        return [t for t in self.trials if (t.stage, t.outcome.state) == ("samplers", "complete")]
 
     @property
-    def choice(self) -> str:
-        verb = "Ship" if self.job == "search" and self.has_signal else "Highest score:"
-        return f"{verb} {self.winner.policy.title} (trial {self.winner.number})"
+    def varied_effects(self) -> list[SettingEffect]:
+        """A comparison speaks only of the settings of which it was given several values."""
+        return [each for each in self.effects if self.job == "search" or each.trials > 1]
 
     @property
     def best_with_candidates(self) -> list[Trial]:
@@ -170,54 +172,6 @@ class Findings:
     def associations(self) -> dict[str, dict[str, Association]]:
         """By measure and then by score, among the candidates of the samplers that go by it."""
         return associations(self.groups)
-
-    @property
-    def subset_sentence(self) -> str:
-        classifier = next((t.policy for t in self.trials if t.stage == "samplers"), None)
-        was_tried = any(
-            trial.stage == "samplers" and "sample_size" in trial.policy.sampler_params
-            for trial in self.trials
-            if trial.outcome.state == "complete"
-        )
-        return sentences.smallest_subset(self.smallest_subset, was_tried, classifier, self.metric)
-
-    @property
-    def effect_sentences(self) -> list[str]:
-        """A comparison speaks only of the settings of which it was given several values."""
-        shown = [e for e in self.effects if self.job == "search" or e.trials > 1]
-        return [sentences.setting_effect(effect) for effect in shown]
-
-    @property
-    def association_sentences(self) -> list[str]:
-        found = self.associations.items()
-        return [
-            sentences.association(measure, each, self.metric) for measure, each in found if each
-        ]
-
-    @property
-    def association_key(self) -> str:
-        scorers = " and ".join(sorted(set(self.candidates["scored_by"]) - {""}))
-        return sentences.association_key(scorers)
-
-    @property
-    def answers(self) -> list[str]:
-        """What the sampler search found, beside the verdict."""
-        return [self.subset_sentence, *self.effect_sentences, *self.association_sentences]
-
-    @property
-    def problems(self) -> list[str]:
-        """Why samplers or trials gave no full result."""
-        return sentences.problems(self.trials, self.job == "compare")
-
-    @property
-    def table_key(self) -> str:
-        return sentences.table_key(self.metric, self.job == "search")
-
-    def shown_table(self, most: int | None = None) -> tables.Grid:
-        if self.job == "compare":
-            return tables.shown_comparison(self.table, self.metric)
-        rows = self.table.head(most) if most else self.table.drop_duplicates("sampler")
-        return tables.shown_leaderboard(rows, self.metric)
 
     def summary(self) -> dict[str, Any]:
         """Return the part of `summary.json` that a search and a comparison share."""

@@ -7,80 +7,126 @@ from rarelab.errors import Notice
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.monitoring import Evaluation
 from rarelab.measures.curve import TITLES
-from rarelab.report import evaluation_answer, sentences
+from rarelab.report import answer, comparison, evaluation_answer, model_sentences, sentences
 from rarelab.report.findings import Findings
 from rarelab.report.screen import about_table
+from rarelab.report.tables import ROLES, Grid
+from rarelab.settings import SearchSettings
+from rarelab.wording import joined
 
-# The registry holds 5,000 characters of a description.
-_CARD_LENGTH = 4_900
+# MLflow holds 8,000 characters of a run's description, and 5,000 of a model version's.
+_RUN_LENGTH, _CARD_LENGTH = 7_900, 4_900
+_TABLE_ROWS, _MOST_WARNINGS = 20, 5
 
 
-def description(findings: Findings, pages: dict[str, str]) -> str:
-    """Links first: the UI folds away all but the first lines."""
-    model = findings.models["winner"]
-    return "\n\n".join(
-        [
-            f"**{findings.headline}. {text(findings.choice)}.** {links(pages)}",
-            text(f"{findings.reasons[0]} {_test_scores(model)}"),
-            "\n".join(f"- {text(answer)}" for answer in findings.answers),
-            text(about_table(findings.profile)),
-            *_cautions(findings.notices, findings.skipped),
-        ]
-    )
+def description(findings: Findings, main_pages: dict[str, str], pages: dict[str, str]) -> str:
+    """Describe a search or a comparison. The UI folds away all but the first lines."""
+    blocks = [
+        f"**{text(answer.headline(findings))}** {links(main_pages)}",
+        text(" ".join(answer.lead(findings))),
+        _bullets(answer.facts(findings)),
+        *_warnings(findings.notices),
+    ]
+    if findings.job == "compare":
+        grid = comparison.shown(findings.table, findings.metric, [])
+        blocks += [_table(grid), *map(text, findings.reasons[2:] + answer.problems(findings))]
+    blocks += [
+        f"Compare runs: {links(pages)}",
+        *map(text, [*answer.associations(findings), about_table(findings.profile)]),
+        *_not_tried(findings.skipped),
+    ]
+    return _fitted(blocks, _RUN_LENGTH, "The report has the rest.")
 
 
 def evaluation_description(found: Evaluation, details: list[str], report: str) -> str:
     headline = text(" ".join(evaluation_answer.headline(found)))
-    return "\n\n".join(
-        [
-            f"**{headline}** {links({'Report': report})}",
-            *map(text, [*details, evaluation_answer.about(found)]),
-            *_cautions(found.notices, {}),
-        ]
-    )
+    blocks = [f"**{headline}** {links({'Report': report})}", *map(text, details)]
+    blocks += [*_warnings(found.notices), text(evaluation_answer.about(found))]
+    return _fitted(blocks, _RUN_LENGTH, "The report has the rest.")
+
+
+def chosen_trial(role: str, uri: str, pages: dict[str, str]) -> str:
+    """Describe the run of a trial that was registered."""
+    said = f"This is the search's best trial with resampling, and is registered as {uri}."
+    if role == "winner":
+        said = (
+            f"This trial won the search, and is registered as {uri}. The finalists were compared "
+            "by the metric final_score, which includes any fresh folds. Among PR-AUCs that are too "
+            "close to tell apart, the lowest log_loss wins."
+        )
+    return f"{links(pages)}\n\n{text(said)}"
+
+
+def model_card(
+    role: str,
+    model: FinalModel,
+    settings: SearchSettings,
+    profile: dict[str, Any],
+    notices: list[Notice],
+    skipped: dict[str, str],
+) -> str:
+    """Describe a model version. The registry's list shows the first few words, as plain text."""
+    metric, policy = settings.metric, model.name
+    about = model.name
+    if len(model.policies) == 1:
+        policy += f" ({sentences.settings(model.policies[0][0])})"
+    else:
+        about = f"{len(model.policies)} models"
+    facts = {
+        "Policy": f"{policy}.",
+        **model_sentences.facts(model, metric, settings),
+        "Training": model_sentences.final_fit(model),
+        "Data": f"{about_table(profile)} Its digest is {profile['digest']}.",
+        "Scoring cost": model_sentences.scoring_cost(model),
+    }
+    title = f"{TITLES[metric]} {model.test.scores[metric]:.3f}, {ROLES[role].lower()}: {about}."
+    blocks = [title, _bullets(facts), *map(_warning, notices), *_not_tried(skipped)]
+    return _fitted(blocks, _CARD_LENGTH, "The run's summary.json has the other warnings.")
 
 
 def links(pages: dict[str, str]) -> str:
     return " · ".join(f"[{title}]({page})" for title, page in pages.items())
 
 
-def model_card(
-    profile: dict[str, Any], model: FinalModel, notices: list[Notice], skipped: dict[str, str]
-) -> str:
-    policy = model.name
-    if len(model.policies) == 1:
-        policy += f" ({sentences.settings(model.policies[0][0])})"
-    parts = {
-        "Data": f"{about_table(profile)} Digest {profile['digest']}.",
-        "Policy": policy,
-        "Threshold": sentences.operating_point(model),
-        "Scores": f"{_test_scores(model)} {sentences.final_fit(model)}",
-        "Scoring cost": sentences.scoring_cost(model),
-    }
-    lines = [f"- **{title}:** {text(part)}" for title, part in parts.items()]
-    for line in (cautions := _cautions(notices, skipped)):
-        if sum(map(len, lines)) + len(line) + 100 > _CARD_LENGTH:
-            lines.append(
-                f"- {len(parts) + len(cautions) - len(lines)} more are in the run's summary."
-            )
-            break
-        lines.append(line)
+def text(plain: str) -> str:
+    """Escape text with character references, which no Markdown dialect reads as markup."""
+    marks = r"[\\`*\[\]<>&|~!#$@]|(?<!\w)_|_(?!\w)|__|:(?=//)|(?<=www)\."
+    return re.sub(marks, lambda m: "".join(f"&#{ord(c)};" for c in m[0]), " ".join(plain.split()))
+
+
+def _fitted(blocks: list[str], most: int, where_the_rest_is: str) -> str:
+    """Join as many of the paragraphs as MLflow has room for, and say so if any is left out."""
+    kept: list[str] = []
+    blocks = [block for block in blocks if block]
+    for block in blocks:
+        if len("\n\n".join([*kept, block])) <= most:
+            kept.append(block)
+    return "\n\n".join(kept if len(kept) == len(blocks) else [*kept, where_the_rest_is])
+
+
+def _bullets(facts: dict[str, str]) -> str:
+    return "\n".join(f"- **{title}:** {text(fact)}" for title, fact in facts.items())
+
+
+def _table(grid: Grid) -> str:
+    lines = [f"| {' | '.join(map(text, row))} |" for row in grid[: _TABLE_ROWS + 1]]
+    lines.insert(1, "|" + "---|" * len(grid[0]))
+    if (more := len(grid) - 1 - _TABLE_ROWS) > 0:
+        lines.append(f"\nThe report has {more} more.")
     return "\n".join(lines)
 
 
-def _cautions(notices: list[Notice], skipped: dict[str, str]) -> list[str]:
-    lines = [f"- **Warning ({text(notice.code)}):** {text(notice.message)}" for notice in notices]
-    return lines + [
-        f"- **Never ran:** {text(f'{name}, as {why}.')}" for name, why in skipped.items()
-    ]
+def _warning(notice: Notice) -> str:
+    return f"**Warning ({text(notice.code)}):** {text(notice.message)}"
 
 
-def _test_scores(model: FinalModel) -> str:
-    scores = (f"{title} {model.test.describe(name)}" for name, title in TITLES.items())
-    return f"Test scores: {', '.join(scores)}."
+def _warnings(notices: list[Notice]) -> list[str]:
+    """Give the first warnings, so that many of them leave room for the links."""
+    shown = [_warning(notice) for notice in notices[:_MOST_WARNINGS]]
+    if codes := [notice.code for notice in notices[_MOST_WARNINGS:]]:
+        shown.append(text(f"The report has more warnings: {joined([*dict.fromkeys(codes)])}."))
+    return shown
 
 
-def text(plain: str) -> str:
-    """As character references, which no Markdown dialect reads as markup."""
-    marks = r"[\\`*\[\]<>&|~!#$@]|(?<!\w)_|_(?!\w)|__|:(?=//)|(?<=www)\."
-    return re.sub(marks, lambda m: "".join(f"&#{ord(c)};" for c in m[0]), " ".join(plain.split()))
+def _not_tried(skipped: dict[str, str]) -> list[str]:
+    return [text(sentence) for sentence in sentences.not_tried(skipped)]

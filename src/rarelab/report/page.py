@@ -7,21 +7,28 @@ import jinja2
 import numpy as np
 
 from rarelab.evaluation.monitoring import Evaluation
+from rarelab.evaluation.operating_points import operating_points
+from rarelab.measures.curve import TITLES
 from rarelab.report import (
-    drawing,
+    answer,
+    comparison,
     evaluation,
     evaluation_answer,
     evaluation_plots,
     model_plots,
+    model_sentences,
     sentences,
     tables,
     trial_plots,
 )
+from rarelab.report.drawing import Plot
 from rarelab.report.findings import Findings
+from rarelab.report.glossary import Glossary
 from rarelab.report.screen import about_table, columns_by_role
 from rarelab.settings import ALARMS
 
-Plots = dict[str, list[str]]
+_LEADERBOARD_ROWS = 10
+_COMPARED_COLUMNS = [*TITLES, "f1_at_half", "kl", "entropy_gap", "train_rows", "fit_seconds"]
 
 
 def _render(name: str, **values: Any) -> str:
@@ -32,47 +39,67 @@ def _render(name: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template(name).render(**values)
+    return environment.get_template(name).render(glossary=Glossary(), **values)
 
 
-def draw_plots(folds: object, findings: Findings) -> Plots:
-    """Draw the panels of each figure of the page. A worker passes its `folds` to any task."""
+def draw_plots(folds: object, findings: Findings) -> dict[str, Plot]:
+    """Draw each figure of the page. A worker passes its `folds` to any task."""
     return {
         "differences": trial_plots.differences(findings),
         "rows": trial_plots.rows_kept(findings),
-        "cost": trial_plots.cost(findings),
         "measures": trial_plots.measures(findings),
         "candidates": trial_plots.candidates(findings),
-        "history": trial_plots.history(findings),
+        "course": trial_plots.course(findings),
         "settings": trial_plots.settings(findings),
         "kept": model_plots.kept_rows(findings),
-        "shift": model_plots.columns(findings, "shift"),
+        "quotas": model_plots.quotas(findings),
+        "shift": model_plots.shifts(findings),
         "curves": model_plots.curves(findings),
-        "threshold": model_plots.along_threshold(findings),
-        "importance": model_plots.columns(findings, "importance"),
+        "threshold": model_plots.along_alert_rate(findings),
+        "importance": model_plots.importances(findings),
     }
 
 
-def render(findings: Findings, plots: Plots, pages: dict[str, str]) -> str:
-    """`pages` are whole addresses in the MLflow UI, by title."""
+def render(findings: Findings, plots: dict[str, Plot], pages: dict[str, str], run_id: str) -> str:
+    """Write the report of a search or a comparison. `pages` are addresses in the UI, by title."""
     profile, model, test = findings.profile, findings.models["winner"], findings.test
     counts = np.bincount(2 * model.test.flagged + test.y, test.weights, 4)[::-1]
+    points = operating_points(model.held_out, model.held_out_probability, findings.settings)
     return _render(
-        "page.html",
+        f"{findings.job}.html",
         title=profile["name"],
         findings=findings,
+        metric=TITLES[findings.metric],
+        model=model,
+        run_id=run_id,
         pages=pages,
+        plots=plots,
+        answer=answer,
+        sentences=sentences,
+        model_sentences=model_sentences,
         about=about_table(profile),
         roles=columns_by_role(profile),
-        winner_settings=sentences.settings(findings.winner.policy),
-        operating_point=sentences.operating_point(model),
-        final_fit=sentences.final_fit(model) if findings.job == "search" else "",
-        test_scores=tables.shown_test_scores(findings.models),
         blend=tables.distinct(findings.models).get("blend"),
+        test_scores=tables.shown_test_scores(findings.models, findings.metric, findings.uris),
+        operating_points=tables.shown_operating_points(points),
         confusion=[f"{count:,.0f}" for count in counts],
-        legend=drawing.legend(trial_plots.samplers(findings)),
-        plots=plots,
+        scorers=" and ".join(sorted(set(findings.candidates["scored_by"]) - {""})),
+        **_tables_of_trials(findings),
     )
+
+
+def _tables_of_trials(findings: Findings) -> dict[str, tables.Grid]:
+    table, metric = findings.table, findings.metric
+    if findings.job == "compare":
+        return {"samplers": comparison.shown(table, metric, _COMPARED_COLUMNS)}
+    scored = table[table["folds"] > 0]
+    of_samplers = scored[scored["stage"] == "samplers"]
+    return {
+        "samplers": tables.shown_samplers(of_samplers, metric) if len(of_samplers) else [],
+        "leaderboard": tables.shown_leaderboard(
+            scored[:_LEADERBOARD_ROWS], findings.trials, metric
+        ),
+    }
 
 
 def render_evaluation(found: Evaluation, details: list[str]) -> str:

@@ -1,10 +1,8 @@
 """What the commands print. Users' text is never read as Rich markup."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -14,12 +12,7 @@ from rich.text import Text
 
 from rarelab.errors import Notice, listing
 
-if TYPE_CHECKING:  # the screen is in use before the heavy libraries have loaded
-    from rarelab.evaluation.final_model import FinalModel
-    from rarelab.report.findings import Findings
-
-_LEADERBOARD_ROWS = 10
-_LISTED_COLUMNS = 40
+_LISTED_NUMBERS, _LISTED_COLUMNS, _LISTED_LEFT_OUT = 5, 10, 40
 _UNWRAPPED_WIDTH = 160
 
 
@@ -45,17 +38,21 @@ class Screen:
     def table_read(self, profile: dict[str, Any]) -> None:
         self.fact("Table", about_table(profile))
         for role, names in columns_by_role(profile).items():
-            self.say(f"  {role}: {listing(names, _LISTED_COLUMNS)}")
+            if role == "number" and len(names) > _LISTED_NUMBERS:
+                self.say(f"  number: {len(names):,} columns")
+            elif role != "target":
+                most = _LISTED_LEFT_OUT if role.startswith("left out") else _LISTED_COLUMNS
+                self.say(f"  {role}: {listing(names, most)}")
         for warning in profile["warnings"]:
             self.warn(warning)
 
     def skipped(self, reasons: dict[str, str]) -> None:
         for name, reason in reasons.items():
-            self.warn(f"{name} is skipped: {reason}.")
+            self.warn(f"{name} is skipped, because {reason}.")
 
     @contextmanager
     def progress(self, title: str) -> Iterator[Callable[[float, str], None]]:
-        """Yields a function that takes the share done, and a note."""
+        """Show a progress bar. Yields a function that takes the share done, and a note."""
         note = TextColumn("{task.fields[note]}", markup=False)
         columns = TextColumn(title), BarColumn(20), TimeElapsedColumn(), note
         with Progress(*columns, console=self._console, refresh_per_second=4) as bar:
@@ -75,35 +72,25 @@ class Screen:
         if note:
             self.say(note)
 
-    def test_scores(self, models: dict[str, FinalModel]) -> None:
-        from rarelab.report import sentences, tables
-
-        self.grid("Test scores, with 95% intervals", tables.shown_test_scores(models))
-        self.say(sentences.operating_point(models["winner"]))
-
-    def findings(self, findings: Findings) -> None:
-        title = "Leaderboard" if findings.job == "search" else "Samplers"
-        self.grid(f"{title}, cross-validated", findings.shown_table(_LEADERBOARD_ROWS))
-        self.say(findings.table_key)
-        for problem in findings.problems:
-            self.warn(problem)
-        self.test_scores(findings.models)
-        self.say(f"\n{findings.headline}. {findings.choice}.", "bold")
-        self.say(" ".join(findings.reasons))
-        for answer in findings.answers:
-            self.say(f"- {answer}")
-        self.say("")
+    def answer(self, headline: str, lead: list[str], facts: dict[str, str]) -> None:
+        text = Text.assemble("\n", (headline, "bold"), " ", "\n".join(lead))
+        self._console.print(text, soft_wrap=True)
+        for title, fact in facts.items():
+            self.fact(title, fact)
 
 
 def about_table(profile: dict[str, Any]) -> str:
     origin = " (generated, not real data)" if profile["generated"] else ""
     text = (
-        f"{profile['name']}{origin} has {profile['rows']:,} rows; {profile['positives']:,} "
-        f"({profile['positives'] / profile['rows']:.2%}) have {profile['target']} = "
-        f"{profile['positive']}."
+        f"{profile['name']}{origin} has {profile['rows']:,} rows, of which "
+        f"{profile['positives']:,} ({profile['positives'] / profile['rows']:.2%}) have "
+        f"{profile['target']} = {profile['positive']}."
     )
     if "test_rows" in profile:
-        text += " {test_rows:,} rows, {test_positives:,} positive, are the test.".format(**profile)
+        text += (
+            f" The test uses {profile['test_rows']:,} rows, {profile['test_positives']:,} of them "
+            "positive."
+        )
     return text
 
 

@@ -1,75 +1,74 @@
-"""The result in plain words, said the same way everywhere."""
+"""What the trials of a search or a comparison show, in sentences."""
 
 from collections import Counter
 
 from rarelab.dimensions import Params
 from rarelab.evaluation.candidates import MEASURES
 from rarelab.evaluation.effects import SettingEffect, SmallestSubset
-from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.verdict import Association, Difference
 from rarelab.measures.curve import TITLES
 from rarelab.search.selection import Selection
-from rarelab.search.trial import History, Trial
+from rarelab.search.trial import CUT_SHORT, History, Trial
 from rarelab.training.policy import Policy
+from rarelab.wording import counted, joined, percent
 
-_EFFECTS = {
-    "higher is better": "higher values score detectably better",
-    "lower is better": "lower values score detectably better",
-    "no detectable effect": "it has no detectable effect",
-    "too few trials": "that is too few trials to tell whether it matters",
+_VERDICTS = {
+    "helps": "resampling helps",
+    "hurts": "resampling hurts",
+    "no detectable difference": "resampling makes no detectable difference",
 }
+# Each effect in full, and in brief with {} for the settings that have it.
+_EFFECTS = {
+    "higher is better": ("Higher values score better.", "Higher is better for {}."),
+    "lower is better": ("Lower values score better.", "Lower is better for {}."),
+    "no detectable effect": (
+        "It has no detectable effect, so that value may be the best by luck.",
+        "No effect is detectable for {}.",
+    ),
+    "too few trials": (
+        "That is too few trials to tell whether it matters.",
+        "There were too few trials to judge {}.",
+    ),
+}
+_MOST_PROBLEMS = 20
 
 
 def progress(count: int, leader: Trial | None, metric: str, store_is_gone: bool) -> str:
-    text = f"{count} trials"
+    text = counted(count, "trial")
     if leader:
         text += f", best {TITLES[metric]} {leader.outcome.metrics[metric]:.3f}"
     return text + (" (MLflow is not answering)" if store_is_gone else "")
 
 
-def search_reasons(selection: Selection, history: History) -> list[str]:
-    if not (selection.pair and selection.difference):
-        return ["No classifier was scored on every fold both with resampling and without."]
+def search_verdict(selection: Selection, history: History) -> list[str]:
+    """Say what resampling did, and in the later sentences how that was measured."""
+    if not (selection.pair and (difference := selection.difference)):
+        return [
+            "Its effect was not measured, because no classifier was scored on every fold both "
+            "with resampling and without."
+        ]
     resampled = selection.pair[0].policy
-    reasons = [
-        f"With the same {resampled.classifier_title} on both sides, {resampled.sampler} differs "
-        f"from no resampling by {selection.difference} in {TITLES[history.metric]}: a 95% "
-        f"interval, paired over {selection.difference.folds} folds."
+    said = [
+        f"With {resampled.classifier_title}, {_VERDICTS[difference.verdict]}: {resampled.sampler} "
+        f"changes {TITLES[history.metric]} by {difference}.",
+        "Both sides had the same classifier and settings. The brackets hold a 95% interval, "
+        f"paired over {difference.folds} folds.",
     ]
     rivals = [t for t in history.complete if t.policy.has_classifier_of(resampled)]
     if (count := sum(trial.policy.resamples for trial in rivals)) > 1:
-        reasons.append(
-            f"It is the best of {count} trials with resampling, so that side had more chances of "
-            "a lucky score."
-        )
-    return reasons
+        luck = f"That is the best of {count} trials with resampling, so it may be partly luck."
+        if difference.verdict == "helps":  # then it is needed wherever the verdict is quoted
+            said[0] += f" {luck}"
+        else:
+            said.append(luck)
+    return said
 
 
 def baseline_ahead(baseline: Policy, lead: Difference, metric: str) -> str:
     return (
-        f"The baseline ({baseline.title}) is ahead of the winner by {lead} in {TITLES[metric]}, "
-        "but it could not win, because --samplers leaves out none. Add none to let it."
+        f"The baseline, {baseline.title}, is ahead of the winner by {lead} in {TITLES[metric]}. "
+        "It could not win, because --samplers leaves out `none`. Add `none` to let it compete."
     )
-
-
-def comparison_reasons(
-    trials: list[Trial], deciding: dict[int, Difference], level: float, metric: str
-) -> list[str]:
-    """`deciding` holds, by trial number, the intervals that gave the verdict, at their `level`."""
-    if not deciding:
-        return ["No sampler that resamples was scored on two folds or more."]
-    helping = [number for number, each in deciding.items() if each.verdict == "helps"]
-    best = max(helping or deciding, key=lambda number: deciding[number].mean)
-    counts = Counter(each.verdict for each in deciding.values())
-    interval = f"a {100 * level:.3g}% interval"
-    if level > 0.95:
-        interval += f", widened from 95% because {len(deciding)} were tried"
-    return [
-        f"With {trials[0].policy.classifier}, the best sampler ({sampler_labels(trials)[best]}) "
-        f"differs from none by {deciding[best]} in {TITLES[metric]}: {interval}, paired over "
-        f"{deciding[best].folds} folds.",
-        f"By such intervals, {counts['helps']} of {len(deciding)} help and {counts['hurts']} hurt.",
-    ]
 
 
 def sampler_labels(trials: list[Trial]) -> dict[int, str]:
@@ -83,41 +82,48 @@ def sampler_labels(trials: list[Trial]) -> dict[int, str]:
     return labels
 
 
-def smallest_subset(
-    found: SmallestSubset | None, was_tried: bool, policy: Policy | None, metric: str
-) -> str:
-    """`policy` has the classifier under which the samplers were scored."""
-    if not (found and policy and (was_tried or found.share < 1)):
-        return "The fewest rows that score as well as all rows were not measured."
+def smallest_subset(found: SmallestSubset | None, sampler_trials: list[Trial], metric: str) -> str:
+    """Say how few rows score as well as all, by the complete trials of the sampler search."""
+    was_tried = any("sample_size" in trial.policy.sampler_params for trial in sampler_trials)
+    if not (found and (was_tried or found.share < 1)):
+        return "How few rows are enough was not measured, because no undersampler was scored."
+    classifier = sampler_trials[0].policy.classifier_title
     if found.share == 1:
-        return f"Under {policy.classifier_title}, no smaller subset scored as well as all rows."
+        return f"With {classifier}, no subset scored as well as all rows."
     return (
-        f"The fewest rows that score as well as all rows are {found.rows:,} ({found.share:.1%}), "
-        f"chosen by {found.sampler}. Under {policy.classifier_title}, their {TITLES[metric]} "
-        f"differs by {found.difference}."
+        f"With {classifier}, {percent(found.share)} of the training rows ({found.rows:,}, chosen "
+        f"by {found.sampler}) score about as well as all: {TITLES[metric]} changes by "
+        f"{found.difference}."
     )
 
 
 def setting_effect(found: SettingEffect) -> str:
     if found.sampler is None:
-        return f"{found.setting}: no trial used it, so its effect is unknown."
-    best = f"{found.best:,}" if isinstance(found.best, int) else f"{found.best:.3g}"
+        return "No trial used it, so its effect is unknown."
     if found.effect == "not varied":
-        return f"{found.setting}: it was fixed at {best}, so its effect is unknown."
-    trials = f"{found.trials} trials" if found.trials > 1 else "1 trial"
+        return f"It was fixed at {_best(found)}, so its effect is unknown."
     return (
-        f"{found.setting}: the best value is {best}, in {trials} of {found.sampler}; "
-        f"{_EFFECTS[found.effect]}."
+        f"The best value was {_best(found)}, in {counted(found.trials, 'trial')} of "
+        f"{found.sampler}. {_EFFECTS[found.effect][0]}"
     )
 
 
-def table_key(metric: str, is_search: bool) -> str:
-    if not is_search:
-        return "Each row's interval is at 95%, as if that sampler were the only one tried."
-    key = f"Final is a finalist's {TITLES[metric]} with its fresh folds included."
-    if metric == "pr_auc":
-        key += " Where those are too close to tell apart, the lowest log loss wins."
-    return f"{key} ms/1k is the time to score 1,000 rows."
+def settings_in_brief(effects: list[SettingEffect]) -> str:
+    """Say in one sentence for each kind of effect which settings have it."""
+    by_sentence: dict[str, list[str]] = {brief: [] for _, brief in _EFFECTS.values()}
+    for each in effects:
+        if each.sampler is None:
+            sentence, name = "No trial used {}.", each.setting
+        elif each.effect == "not varied":
+            sentence, name = "You fixed {}.", f"{each.setting} at {_best(each)}"
+        else:
+            sentence, name = _EFFECTS[each.effect][1], f"{each.setting} (best {_best(each)})"
+        by_sentence.setdefault(sentence, []).append(name)
+    return " ".join(text.format(joined(names)) for text, names in by_sentence.items() if names)
+
+
+def _best(found: SettingEffect) -> str:
+    return f"{found.best:,}" if isinstance(found.best, int) else f"{found.best:.3g}"
 
 
 def association(measure: str, found: dict[str, Association], metric: str) -> str:
@@ -131,42 +137,13 @@ def association(measure: str, found: dict[str, Association], metric: str) -> str
             f"correlation with {TITLES[name]} is {found[name]}."
         )
     parts = [
-        f"a {'better' if each.rho < 0 else 'worse'} {TITLES[name]}, at a correlation of {each}"
+        f"a {'better' if each.rho < 0 else 'worse'} {TITLES[name]}"
         for name, each in detected.items()
     ]
-    return f"{among}, a lower {MEASURES[measure]} went with {', and '.join(parts)}."
-
-
-def association_key(scorers: str) -> str:
+    figures = [f"{each} with {TITLES[name]}" for name, each in detected.items()]
     return (
-        "These are rank correlations within each trial. Their 95% intervals are widened for "
-        f"testing two measures against three scores. Candidates were scored by {scorers}."
-    )
-
-
-def operating_point(model: FinalModel) -> str:
-    point = model.point
-    cut = f"The threshold is {point.threshold:.3g}"
-    if model.predictor.state["costs"]:
-        cut = "A row is flagged where a miss would cost more, in expectation, than a false alarm"
-    return (
-        f"{cut}, for the {point.rule}: out of fold, precision {point.precision:.3f} and recall "
-        f"{point.recall:.3f}, with {point.alert_rate:.2%} of rows flagged."
-    )
-
-
-def final_fit(model: FinalModel) -> str:
-    if model.refitted:
-        return (
-            "The test scores were measured first; the model was then fitted again, on "
-            f"{model.rows:,} rows."
-        )
-    return f"It is the tested model itself, and learnt from {model.rows:,} rows."
-
-
-def scoring_cost(model: FinalModel) -> str:
-    return (
-        f"About {model.scoring_ms:,.1f} ms for 1,000 rows on one core, and {model.size_kb:,.0f} kB."
+        f"{among}, a lower {MEASURES[measure]} went with {joined(parts)}. Its correlation is "
+        f"{joined(figures)}."
     )
 
 
@@ -181,12 +158,41 @@ def _assignments(params: Params) -> str:
     )
 
 
-def problems(trials: list[Trial], all_must_finish: bool) -> list[str]:
-    unfinished = ("failed", "pruned", "stopped") if all_must_finish else ("failed",)
+def failures(trials: list[Trial]) -> list[str]:
+    """Say why trials failed. The same cause is told once."""
     causes = Counter(
-        f"{trial.policy.name} {'failed' if trial.outcome.state == 'failed' else 'is unfinished'}: "
-        f"{trial.outcome.reason}"
+        f"{trial.policy.title} failed: {trial.outcome.reason.rstrip('.')}"
         for trial in trials
-        if trial.outcome.state in unfinished
+        if trial.outcome.state == "failed"
     )
-    return [cause + (f" ({n} times)" if n > 1 else "") for cause, n in causes.most_common(20)]
+    return [
+        f"{cause} ({count} times)." if count > 1 else f"{cause}."
+        for cause, count in causes.most_common(_MOST_PROBLEMS)
+    ]
+
+
+def unfinished(trials: list[Trial]) -> list[str]:
+    """Name the samplers of a comparison for which the time ran out."""
+    labels, said = sampler_labels(trials), []
+    if late := [labels[t.number] for t in trials if t.outcome.state in ("pruned", "stopped")]:
+        said.append(
+            f"The time ran out before {joined(late)} had finished, so the verdict leaves "
+            f"{'them' if len(late) > 1 else 'it'} out. Raise --time-budget."
+        )
+    if cut := [labels[trial.number] for trial in trials if trial.outcome.reason == CUT_SHORT]:
+        said.append(
+            f"The time ran out while {joined(cut)} trained, which may have lowered the scores. "
+            "Raise --time-budget."
+        )
+    return said
+
+
+def not_tried(skipped: dict[str, str]) -> list[str]:
+    """Say why samplers were not tried. `skipped` has the reason for each."""
+    by_reason: dict[str, list[str]] = {}
+    for sampler, reason in skipped.items():
+        by_reason.setdefault(reason, []).append(sampler)
+    return [
+        f"RareLab did not try {joined(names, len(names))}, because {reason}."
+        for reason, names in by_reason.items()
+    ]

@@ -3,35 +3,42 @@
 import json
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from rarelab.dimensions import MAIN_SETTINGS
-from rarelab.evaluation.candidates import SCORE_NAMES
+from rarelab.evaluation.candidates import SCORE_NAMES, with_bins_named
 from rarelab.evaluation.final_model import FinalModel
-from rarelab.evaluation.verdict import Difference
 from rarelab.measures.curve import TITLES
-from rarelab.report.sentences import sampler_labels
-from rarelab.search.leaderboard import trial_table
 from rarelab.search.trial import Trial
+from rarelab.wording import amount, percent
 
 Grid = list[list[str]]  # the first row is the header
+ROLES = {
+    "winner": "Winner",
+    "blend": "Blend",
+    "resampled": "Best with resampling",
+    "baseline": "Baseline",
+}
 _HEADINGS = {
     **TITLES,
     "f1_at_half": "F1 at 0.5",
     "kl": "KL",
-    "entropy_gap": "entropy gap",
-    "train_rows": "rows",
+    "entropy_gap": "entropy gap (10 bins)",
+    "train_rows": "training rows",
     "fit_seconds": "seconds per fold",
-    "final_score": "final",
+    "final_score": "final score",
     "log_loss": "log loss",
-    "label": "sampler",
-    "scoring_ms": "ms/1k",
-    "model_kb": "kB",
+    "scoring_ms": "ms to score 1,000 rows",
+    "model_kb": "size in kB",
 }
+_UNFINISHED = {"pruned": "pruned", "stopped": "out of time", "failed": "failed"}
+# Tied scores can put an alert rate out of reach. One that is missed by more than this is told.
+_ALERT_RATE_TOLERANCE = 0.1
 
 
 def candidates(trials: list[Trial], run_ids: dict[int, str]) -> pd.DataFrame:
-    """One row a candidate subset."""
+    """Make a row of each candidate subset."""
     rows = [
         {
             "trial": trial.number,
@@ -39,7 +46,7 @@ def candidates(trials: list[Trial], run_ids: dict[int, str]) -> pd.DataFrame:
             "state": trial.outcome.state,
             "candidate": place,
             "chosen": candidate.chosen,
-            **candidate.values,
+            **with_bins_named(candidate.values, trial.policy.sampler_params),
             "scored_by": trial.outcome.candidates_by if "f1" in candidate.values else "",
             **trial.policy.sampler_params,
             "run_id": run_ids.get(trial.number),
@@ -54,26 +61,10 @@ def candidates(trials: list[Trial], run_ids: dict[int, str]) -> pd.DataFrame:
     return table.astype(dict.fromkeys(MAIN_SETTINGS[:3], "Int64"))
 
 
-def comparison(
-    trials: list[Trial], metric: str, differences: dict[int, Difference]
-) -> pd.DataFrame:
-    """Make a row of each trial, with its difference from no resampling. Those are by number."""
-    table = trial_table(trials, metric)
-    table.insert(2, "label", table["trial"].map(sampler_labels(trials)))
-    parts = {"difference": "mean", "difference_low": "low", "difference_high": "high"}
-    for name, part in parts.items():
-        values = {number: getattr(each, part) for number, each in differences.items()}
-        table[name] = table["trial"].map(values).astype(float)
-    verdicts = {t.number: "baseline" for t in trials if t.policy.sampler == "none"}
-    verdicts |= {number: each.verdict for number, each in differences.items()}
-    table["verdict"] = table["trial"].map(verdicts).fillna("not measured")
-    return table
-
-
 def reproduction(
     results: pd.DataFrame, published: dict[tuple[str, str], dict[str, float]]
 ) -> pd.DataFrame:
-    """Each arm's mean and standard deviation over its repeats, beside what was published."""
+    """Set each arm's mean and standard deviation over its repeats beside what was published."""
     arms = results.groupby(["arm", "classifier"], sort=False)
     table = arms.mean().join(arms.std().add_suffix("_sd")).assign(repeats=arms.size())
     figures = pd.DataFrame([published.get(arm, {}) for arm in table.index], table.index)
@@ -100,67 +91,82 @@ def cell(name: str, value: Any) -> str:
     return str(value)
 
 
+def cells(row: dict[Any, Any], names: list[str]) -> dict[str, str]:
+    """Write these columns of a row, keyed by their headings."""
+    if "train_rows" in names:  # the logged figure is of one draw
+        row = row | {"train_rows": row["train_rows"] * row["params"].get("draws", 1)}
+    return {_HEADINGS.get(name, name): cell(name, row[name]) for name in names}
+
+
 def grid_of(rows: list[dict[str, str]]) -> Grid:
     """Make a grid of rows that are keyed by heading, and leave out the empty columns."""
     headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
     return [headings, *([row[heading] for heading in headings] for row in rows)]
 
 
-def _grid(table: pd.DataFrame, names: list[str]) -> Grid:
-    rows = [[cell(name, row[name]) for name in names] for row in table.to_dict("records")]
-    return [[_HEADINGS.get(name, name) for name in names], *rows]
+def shown_leaderboard(table: pd.DataFrame, trials: list[Trial], metric: str) -> Grid:
+    """Show the figures that chose the winner first. The winner is the table's first row."""
+    titles, rows = {trial.number: trial.policy.title for trial in trials}, list[dict[str, str]]()
+    names = ["final_score", "log_loss", *dict.fromkeys([metric, *TITLES])]
+    names += ["fit_seconds", "scoring_ms", "model_kb"]
+    for row in table.to_dict("records"):
+        mark = _UNFINISHED.get(row["state"]) if rows else "winner"
+        rows.append(
+            {"trial": _marked(f"{row['trial']}: {titles[row['trial']]}", mark)} | cells(row, names)
+        )
+    return grid_of(rows)
 
 
-def shown_leaderboard(table: pd.DataFrame, metric: str) -> Grid:
-    pruned = table["state"].map({"pruned": " (pruned)", "complete": ""}).fillna(" (no score)")
-    table = table.assign(sampler=table["sampler"] + pruned)
-    scores = [*dict.fromkeys([metric, *TITLES])]
-    costs = ["train_rows", "fit_seconds", "scoring_ms", "model_kb"]
-    return _grid(
-        table,
+def shown_samplers(table: pd.DataFrame, metric: str) -> Grid:
+    """Show the best of these trials for each sampler, with the measures of its subset."""
+    names = [metric, "train_rows", "kl", "entropy_gap", *TITLES, "fit_seconds", "trial"]
+    best = table.sort_values(metric, ascending=False).sort_values(
+        "state", key=lambda states: states != "complete", kind="stable"
+    )
+    return grid_of(
         [
-            "trial",
-            "classifier",
-            "sampler",
-            "final_score",
-            "log_loss",
-            *scores,
-            "kl",
-            "entropy_gap",
-            *costs,
-        ],
+            {"sampler": _marked(row["sampler"], _UNFINISHED.get(row["state"]))} | cells(row, names)
+            for row in best.drop_duplicates("sampler").to_dict("records")
+        ]
     )
 
 
-def shown_comparison(table: pd.DataFrame, metric: str) -> Grid:
-    gaps = table[["difference", "difference_low", "difference_high"]].dropna()
-    texts = {row: str(Difference(mean, low, high, 0)) for row, mean, low, high in gaps.itertuples()}
-    heading = f"{TITLES[metric]} against none"
-    table = table.assign(**{heading: pd.Series(texts, dtype="str")})
-    scores = ["f1_at_half", "f1", "roc_auc", "pr_auc"]
-    return _grid(
-        table,
-        ["label", "kl", "entropy_gap", *scores, "train_rows", "fit_seconds", heading, "verdict"],
-    )
+def _marked(name: str, mark: str | None) -> str:
+    return f"{name} ({mark})" if mark else name
 
 
-def shown_test_scores(models: dict[str, FinalModel]) -> Grid:
-    """A model that is the winner again is not shown twice."""
-    names = [*TITLES, "precision", "recall"]
-    grid = [["model", *(_HEADINGS.get(name, name) for name in names)]]
+def shown_test_scores(models: dict[str, FinalModel], metric: str, uris: dict[str, str]) -> Grid:
+    """Show each model's test scores. `uris` has those that were registered, by role."""
+    rows = []
     for role, model in distinct(models).items():
-        about = model.name if len(model.policies) == 1 else f"{len(model.policies)} policies"
-        scores = [model.test.describe(name) for name in TITLES]
-        scores += [f"{model.test.scores[name]:.3f}" for name in names[len(TITLES) :]]
-        grid.append([f"{role}: {about}", *scores])
-    return grid
+        about = model.name if len(model.policies) == 1 else f"{len(model.policies)} models"
+        row = {"model": f"{ROLES[role]}: {about}"}
+        row |= {TITLES[name]: model.test.describe(name) for name in [metric, *TITLES]}
+        row |= cells(model.test.scores, ["precision", "recall"])
+        row["money saved"] = amount(model.savings.saved) if model.savings else ""
+        rows.append(row | {"registered as": uris.get(role, "")})
+    return grid_of(rows)
 
 
 def distinct(models: dict[str, FinalModel]) -> dict[str, FinalModel]:
+    """Leave out the roles whose model is the winner again."""
     winner = models["winner"]
     return {
         role: m for role, m in models.items() if role == "winner" or m.policies != winner.policies
     }
+
+
+def shown_operating_points(points: pd.DataFrame) -> Grid:
+    rows = []
+    for point in points.to_dict("records"):
+        share = percent(point["wanted"])
+        if abs(point["alert_rate"] / point["wanted"] - 1) > _ALERT_RATE_TOLERANCE:
+            share += f" (nearest: {percent(point['alert_rate'])})"
+        row = {"rows flagged": share, "threshold": np.format_float_positional(point["threshold"])}
+        row |= cells(point, ["precision", "recall"])
+        row["saved per 1,000 rows"] = amount(point["saved"]) if "saved" in point else ""
+        rows.append(row)
+    return grid_of(rows)
 
 
 def with_spread(table: pd.DataFrame, names: list[str]) -> Grid:

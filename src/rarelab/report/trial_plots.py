@@ -1,6 +1,7 @@
 """Plots of the trials and of their candidate subsets."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,143 +11,134 @@ from scipy.stats import sem
 from rarelab.dimensions import MAIN_SETTINGS
 from rarelab.evaluation.candidates import MEASURES
 from rarelab.measures.curve import TITLES
-from rarelab.report.drawing import BLACK, BLUE, GREY, Panel, look, picture, score_axis, spread_out
+from rarelab.report.drawing import (
+    BLACK,
+    BLUE,
+    GREEN,
+    GREY,
+    RED,
+    Interval,
+    Panel,
+    Plot,
+    interval_plot,
+    key_entry,
+    look,
+    picture,
+    sampler_key,
+    score_axis,
+    spread_out,
+)
 from rarelab.report.findings import Findings
 from rarelab.samplers.table import SAMPLERS
 
 _AXES = {
-    **MEASURES,
     **TITLES,
-    "rows_kept": "rows kept",
+    "kl": "KL",
+    "entropy_gap": "entropy gap (10 bins)",
+    "rows_kept": "training rows",
     "fit_seconds": "seconds per fold",
-    "sample_size": "sample size",
 }
+_VERDICT_COLOURS = {"helps": GREEN, "no detectable difference": BLUE, "hurts": RED}
+_RING: dict[str, Any] = {"marker": "o", "linestyle": "", "ms": 13, "mfc": "none", "color": BLACK}
 
 
-def differences(findings: Findings) -> list[str]:
-    """For `compare`: each sampler's interval against no resampling."""
-    if "difference" not in findings.table:
-        return []
-    rows = findings.table.dropna(subset="difference")[::-1]
-
-    def panel(axes: Axes, part: pd.DataFrame) -> None:
-        places = np.arange(len(part))
-        axes.axvline(0, color=GREY)
-        axes.hlines(places, part["difference_low"], part["difference_high"], color=BLUE)
-        axes.plot(part["difference"], places, "o", color=BLUE)
-        axes.set_yticks(places, part["label"])
-        axes.set(
-            xlabel=f"{TITLES[findings.metric]} against none",
-            ylim=(-1, len(part)),
-        )
-
-    if rows.empty:
-        return []
-    indent = 0.25 + 0.072 * rows["label"].str.len().max()
-    size = (indent + 2.9, 0.9 + 0.2 * max(len(rows), 6))
-    return picture([partial(panel, part=rows)], indent, size=size)
+def differences(findings: Findings) -> Plot:
+    """Draw each sampler's interval against no resampling, for `compare`."""
+    if findings.job != "compare" or (rows := findings.table.dropna(subset="difference")).empty:
+        return Plot()
+    columns = rows[["label", "difference", "difference_low", "difference_high"]]
+    columns = columns.assign(colour=rows["verdict"].map(_VERDICT_COLOURS))
+    intervals = [Interval(*row) for row in columns.itertuples(index=False)]
+    key = [key_entry(v, c, "o") for v, c in _VERDICT_COLOURS.items() if v in set(rows["verdict"])]
+    return Plot(interval_plot(intervals, f"change in {TITLES[findings.metric]}", 0), key)
 
 
-def rows_kept(findings: Findings) -> list[str]:
+def rows_kept(findings: Findings) -> Plot:
     """Draw the score against the rows kept, with a line along each sampler's best trials."""
-    kept = {trial.number: trial.rows_kept for trial in findings.trials if trial.outcome.folds}
-    rows, metric = _sampler_trials(findings), findings.metric
+    trials, metric, smallest = findings.sampler_trials, findings.metric, findings.smallest_subset
+    baseline = next((trial for trial in trials if trial.policy.sampler == "none"), None)
+    if not baseline or len(trials) < 2:
+        return Plot()
+    kept, rows = {trial.number: trial.rows_kept for trial in trials}, _sampler_trials(findings)
     rows = rows.assign(rows_kept=rows["trial"].map(kept)).sort_values("rows_kept")
-    baselines = [
-        t for t in findings.trials if t.number in set(rows["trial"][rows["sampler"] == "none"])
-    ]
-    smallest = findings.smallest_subset
+    scores = baseline.outcome.per_fold(metric)
+    mean = float(np.mean(scores))
 
     def panel(axes: Axes) -> None:
-        scores = baselines[0].outcome.per_fold(metric)
-        axes.axhline(mean := float(np.mean(scores)), color=BLACK, linewidth=0.8, linestyle=":")
-        axes.axhspan(mean - sem(scores), mean, color=GREY, alpha=0.2, linewidth=0)
-        for sampler, own in rows.groupby("sampler"):
-            best = own[own[metric] == own[metric].cummax()]
-            marks = look(str(sampler))
-            axes.plot(own["rows_kept"], own[metric], linestyle="", ms=4, alpha=0.35, **marks)
-            axes.plot(best["rows_kept"], best[metric], ms=5, linewidth=1.3, **marks)
+        drawn = rows.assign(height=score_axis(axes, rows[metric]))
+        axes.axhline(mean, color=BLACK, linewidth=0.8, linestyle=":")
+        axes.axhspan(mean - sem(scores), mean, color=BLUE, alpha=0.1, linewidth=0)
+        for sampler, own in drawn.groupby("sampler"):
+            best, marks = own[own[metric] == own[metric].cummax()], look(str(sampler))
+            axes.plot(own["rows_kept"], own["height"], linestyle="", ms=4, alpha=0.35, **marks)
+            axes.plot(best["rows_kept"], best["height"], ms=5, linewidth=1.3, **marks)
         if smallest:
-            place = smallest.rows, mean + smallest.difference.mean
-            axes.plot(*place, "o", ms=14, mfc="none", color=BLACK)
-        spread_out(axes, list(rows["rows_kept"]), log_from=4)
-        score_axis(axes)
-        # A few failed settings must not squeeze the lines, which are what is to be read.
-        axes.set_ylim(
-            bottom=max(
-                axes.get_ylim()[0],
-                mean - 2.5 * (mean - rows[metric].quantile(0.25)) - 3 * sem(scores),
-            )
-        )
+            axes.plot(smallest.rows, mean + smallest.difference.mean, **_RING)
+        spread_out(axes, list(rows["rows_kept"]))
         axes.set(xlabel=_AXES["rows_kept"], ylabel=_AXES[metric])
 
-    return picture([panel] if baselines and len(rows) > 1 else [], size=(4.2, 3.4))
+    key = [*sampler_key(rows["sampler"]), key_entry("the fewest rows that suffice", BLACK, "ring")]
+    return Plot(picture([panel], size=(4.2, 3.4)), key)
 
 
-def cost(findings: Findings) -> list[str]:
-    panel = partial(_scatter, rows=_scored(findings), x="fit_seconds", y=findings.metric)
-    return picture([panel], wide=True)
-
-
-def measures(findings: Findings) -> list[str]:
+def measures(findings: Findings) -> Plot:
     rows = _sampler_trials(findings)
-    pairs = [(x, y) for x in MEASURES for y in ("f1", "roc_auc") if len(rows)]
-    return picture([partial(_scatter, rows=rows, x=x, y=y) for x, y in pairs])
+    pairs = [(x, y) for x in MEASURES for y in ("f1", "roc_auc") if len(rows) > 1]
+    panels: list[Panel] = [partial(_scatter, rows=rows, x=x, y=y) for x, y in pairs]
+    return Plot(picture(panels), sampler_key(rows["sampler"]))
 
 
-def candidates(findings: Findings) -> list[str]:
-    """Each measure, for the best trial of the method that goes by it."""
+def candidates(findings: Findings) -> Plot:
+    """Draw the candidates of each sampler's best trial, by the measure that it goes by."""
     table = findings.candidates.dropna(subset="f1")
 
-    def panel(axes: Axes, rows: pd.DataFrame, x: str, y: str) -> None:
-        sampler = rows["sampler"].iloc[0]
-        axes.plot(rows[x], rows[y], linestyle="", **look(sampler))
-        axes.plot(
-            *rows.loc[rows["chosen"], [x, y]].to_numpy().T, "o", ms=13, mfc="none", color=BLACK
-        )
+    def panel(axes: Axes, rows: pd.DataFrame, y: str) -> None:
+        sampler, heights = rows["sampler"].iloc[0], score_axis(axes, rows[y])
+        x, chosen = str(SAMPLERS[sampler].candidates), rows["chosen"].astype(bool)
+        axes.plot(rows[x], heights, linestyle="", **look(sampler))
+        axes.plot(rows[x][chosen], heights[chosen], **_RING)
         spread_out(axes, list(rows[x]))
         axes.margins(x=0.1)
-        score_axis(axes)
-        axes.set(
-            xlabel=_AXES[x], ylabel=_AXES[y], title=f"{sampler}, trial {rows['trial'].iloc[0]}"
-        )
+        axes.set_title(f"{sampler}, trial {rows['trial'].iloc[0]}")
+        axes.set(xlabel="KL" if x == "kl" else "entropy gap (own bins)", ylabel=_AXES[y])
 
     panels: list[Panel] = [
-        partial(panel, rows=rows, x=str(SAMPLERS[trial.policy.sampler].candidates), y=y)
+        partial(panel, rows=rows, y=y)
         for trial in findings.best_with_candidates
-        if len(rows := table[table["trial"] == trial.number])
+        if len(rows := table[table["trial"] == trial.number]) > 1
         for y in ("f1", "roc_auc")
     ]
-    return picture(panels)
+    return Plot(picture(panels), [key_entry("the chosen candidate", BLACK, "ring")])
 
 
-def history(findings: Findings) -> list[str]:
+def course(findings: Findings) -> Plot:
+    """Draw each trial's score against its seconds, and for a search also against its number."""
     rows, metric = _scored(findings).sort_values("trial"), findings.metric
+    if findings.job == "compare":
+        rows = rows[rows["state"] == "complete"]
     complete, models = rows[rows["state"] == "complete"], rows["trial"][rows["stage"] == "models"]
 
-    def panel(axes: Axes) -> None:
+    def in_order(axes: Axes) -> None:
         best = complete[metric].cummax()
         axes.step(complete["trial"], best, where="post", color=GREY, linewidth=1)
         if len(models):
             axes.axvline(models.min() - 0.5, color=GREY, linestyle=":")
         _scatter(axes, rows, "trial", metric)
 
-    return picture([panel] if findings.job == "search" else [], wide=True)
+    panels: list[Panel] = [in_order] if findings.job == "search" else []
+    panels.append(partial(_scatter, rows=rows, x="fit_seconds", y=metric))
+    return Plot(picture(panels, wide=True), sampler_key(rows["sampler"]))
 
 
-def settings(findings: Findings) -> list[str]:
+def settings(findings: Findings) -> Plot:
     """Draw each of the four settings that varied against the score."""
     rows = _sampler_trials(findings)
+    varied = [name for name in MAIN_SETTINGS if rows.groupby("sampler")[name].nunique().max() > 1]
     panels: list[Panel] = [
         partial(_scatter, rows=rows.dropna(subset=name), x=name, y=findings.metric)
-        for name in MAIN_SETTINGS
-        if rows.groupby("sampler")[name].nunique().max() > 1
+        for name in varied
     ]
-    return picture(panels)
-
-
-def samplers(findings: Findings) -> list[str]:
-    return [name for name in SAMPLERS if name in set(_scored(findings)["sampler"])]
+    return Plot(picture(panels), sampler_key(rows.dropna(subset=varied, how="all")["sampler"]))
 
 
 def _scored(findings: Findings) -> pd.DataFrame:
@@ -154,19 +146,18 @@ def _scored(findings: Findings) -> pd.DataFrame:
 
 
 def _sampler_trials(findings: Findings) -> pd.DataFrame:
-    """Keep the trials that differ only in their sampler, and have all folds."""
     rows = _scored(findings)
-    return rows[(rows["stage"] == "samplers") & (rows["state"] == "complete")]
+    return rows[rows["trial"].isin([trial.number for trial in findings.sampler_trials])]
 
 
 def _scatter(axes: Axes, rows: pd.DataFrame, x: str, y: str) -> None:
-    for (sampler, state), own in rows.groupby(["sampler", "state"]):
+    drawn = rows.assign(height=score_axis(axes, rows[y]))
+    for (sampler, state), own in drawn.groupby(["sampler", "state"]):
         fill = "full" if state == "complete" else "none"
         marks = look(str(sampler))
-        axes.plot(own[x], own[y], linestyle="", ms=5, alpha=0.85, fillstyle=fill, **marks)
+        axes.plot(own[x], own["height"], linestyle="", ms=5, alpha=0.85, fillstyle=fill, **marks)
     if x == "trial":
         axes.locator_params("x", integer=True)
     else:
         spread_out(axes, list(rows[x]))
-    score_axis(axes)
     axes.set(xlabel=_AXES.get(x, x), ylabel=_AXES[y])

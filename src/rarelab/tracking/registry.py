@@ -64,7 +64,8 @@ def register(
     if form == "auto":
         form = "named" if _is_unity_catalog() else "open"
     with guarded():
-        params = {"policy": model.name, "threshold": f"{model.point.threshold:.6g}"}
+        cut = "by each row's costs" if model.threshold is None else f"{model.threshold:.6g}"
+        params = {"policy": model.name, "threshold": cut}
         logged = client.create_logged_model(run.experiment_id, title, run.id, params=params)
         try:
             with tempfile.TemporaryDirectory() as scratch:

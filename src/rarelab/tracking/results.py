@@ -1,12 +1,12 @@
 """The last steps of a command: models into the registry, and the result into its run and file."""
 
+import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from rarelab.errors import Notice
-from rarelab.evaluation.final_model import FinalModel
-from rarelab.report import markdown, sentences
+from rarelab.report import markdown, model_sentences
 from rarelab.report.screen import Screen
 from rarelab.search.problem import Problem
 from rarelab.search.run import Result
@@ -31,20 +31,22 @@ class Registration:
         own = {"model_uri": self.version.uri, "alias": self.placement.alias}
         return own | {"blend_uri": None, "resampled_uri": None} | uris
 
-    def show(self, screen: Screen, models: dict[str, FinalModel]) -> None:
-        screen.fact("Model", f"{self.version.uri}. {sentences.final_fit(models['winner'])}")
-        if blend := self.followers.get("blend"):
-            screen.fact("Blend", blend.uri)
-        if resampled := self.followers.get("resampled"):
-            screen.fact("Resampled", f"{resampled.uri}, {models['resampled'].name}.")
-        show_placement(self.placement, screen)
+    @property
+    def uris(self) -> dict[str, str]:
+        """Each version's URI, by its role."""
+        return {role: version.uri for role, version in self.versions.items()}
+
+    @property
+    def versions(self) -> dict[str, Version]:
+        return {"winner": self.version} | self.followers
 
 
 def show_placement(placement: Placement, screen: Screen) -> None:
-    screen.fact("Aliases", "; ".join(placement.moves) + ".")
+    # The model's name is long, and once is enough.
+    moves = [re.sub(r"^models:/.*(?=@)", "", move) for move in placement.moves[1:]]
+    screen.fact("Aliases", "; ".join(placement.moves[:1] + moves) + ".")
     if placement.advice:
         screen.say(placement.advice)
-    screen.alarm(placement.notices)
 
 
 def register(
@@ -76,7 +78,7 @@ def register(
         if role == "winner":
             tags |= score.tags()
         own = model.notices + [notice for notice in notices if notice not in result.notices]
-        card = markdown.model_card(data.profile(), model, own, skipped)
+        card = markdown.model_card(role, model, problem.settings, data.profile(), own, skipped)
         versions[role] = registry.register(
             run, name, role, data, model, problem.settings.signature, card, tags
         )
@@ -97,16 +99,19 @@ def register_alone(
     path: Path | None,
     held_back: str,
 ) -> None:
-    """For `register` and `retrain`, which have one model and no report."""
+    """Register and show the one model of `register` or `retrain`, which have no report."""
     notices, model = [*result.notices, *problem.data.notices], result.models["winner"]
     registered = register(run, name, problem, result, notices, {}, held_back)
     notices = registered.placement.notices + notices
-    run.describe(markdown.model_card(problem.data.profile(), model, notices, {}))
-    summary = log_winner(run, result) | registered.summary() | {"data": problem.data.profile()}
+    settings, profile = problem.settings, problem.data.profile()
+    run.describe(markdown.model_card("winner", model, settings, profile, notices, {}))
+    summary = log_winner(run, result) | registered.summary() | {"data": profile}
     publish(run, summary | {"n_trials": len(result.history.trials)}, path, notices)
-    screen.test_scores(result.models)
-    screen.alarm(result.notices)
-    registered.show(screen, result.models)
+    headline = f"Registered {registered.version.uri}, the {registered.placement.alias}."
+    facts = {"Policy": f"{model.name}."} | model_sentences.facts(model, settings.metric, settings)
+    screen.answer(headline, [model_sentences.final_fit(model)], facts)
+    show_placement(registered.placement, screen)
+    screen.alarm(registered.placement.notices + result.notices)
     show_run(run, screen)
 
 
@@ -120,16 +125,19 @@ def log_winner(run: Run, result: Result) -> dict[str, Any]:
         {f"cv_{name}": value for name, value in winner.outcome.metrics.items()}
         | {f"baseline_test_{k}": v for k, v in (baseline.test.scores if baseline else {}).items()}
         | {f"expected_{name}": value for name, value in expected.items()}
-        | {"threshold": model.point.threshold, "final_rows": model.rows},
+        | ({} if model.threshold is None else {"threshold": model.threshold})
+        | ({"test_saved": model.savings.saved} if model.savings else {})
+        | {"final_rows": model.rows},
         tags=policy_tag(winner.policy),
     )
     return {
         "best": winner.policy.describe(),
         "cv": winner.outcome.metrics,
-        "threshold": model.point.threshold,
+        "threshold": model.threshold,
         "threshold_rule": model.point.rule,
         "threshold_shortfall": model.point.shortfall or None,
         "expected": expected,
+        "savings": model.savings and asdict(model.savings),
         "final_rows": model.rows,
         "test": model.test.scores,
         "test_intervals": model.test.intervals,
@@ -151,9 +159,9 @@ def publish(
         write_summary(path, summary)
 
 
-def show_run(run: Run, screen: Screen, pages: dict[str, str] | None = None) -> None:
-    for title, page in (pages or {}).items():
-        screen.fact(title, links.ui_address(page))
+def show_run(run: Run, screen: Screen, has_report: bool = False) -> None:
+    if has_report:
+        screen.fact("Report", links.ui_address(run.report_page))
     screen.fact("Run", run.address)
     if command := links.ui_command():
-        screen.fact("UI", command)
+        screen.fact("Start the UI with", command)

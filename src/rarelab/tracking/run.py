@@ -130,9 +130,17 @@ class Run:
     def describe(self, markdown: str) -> None:
         self.log(tags={"mlflow.note.content": markdown})
 
+    def rename(self, name: str) -> None:
+        with guarded():
+            self.client.update_run(self.id, name=name)
+
     def close(self, status: str = "FINISHED", at: float | None = None) -> None:
         with guarded():
             self.client.set_terminated(self.id, status, _ms(at))
+
+    @property
+    def report_page(self) -> str:
+        return links.run_page(self.experiment_id, self.id, "/artifacts/report.html")
 
     @property
     def address(self) -> str:
@@ -141,7 +149,7 @@ class Run:
 
 @contextmanager
 def closing(run: Run) -> Iterator[Run]:
-    """However the block ends, the run does not stay RUNNING."""
+    """End the run when the block ends, however that happens."""
     try:
         yield run
     except BaseException as error:

@@ -1,6 +1,7 @@
 """Trials as child runs, logged on a thread of their own so that no worker waits for the store."""
 
 import json
+import math
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -9,8 +10,9 @@ from dataclasses import asdict
 
 from mlflow.entities import Run as StoredRun
 
+from rarelab.dimensions import Params
 from rarelab.errors import StoreError
-from rarelab.evaluation.candidates import MOST_CANDIDATES, Candidate
+from rarelab.evaluation.candidates import MOST_CANDIDATES, Candidate, with_bins_named
 from rarelab.search.trial import Trial
 from rarelab.tracking.run import PARENT_TAG, Run, closing
 from rarelab.tracking.store import all_pages, guarded
@@ -18,6 +20,7 @@ from rarelab.training.policy import Policy
 
 STUDY_TAG = "rarelab.study_id"
 POLICY_TAG = "rarelab.policy"
+CHOSEN_TAG, MODEL_TAG = "chosen_as", "model_uri"
 _NUMBER_TAG = "rarelab.trial"
 _CANDIDATE_TAG = "rarelab.candidate"
 _STATUS = {"complete": "FINISHED", "pruned": "FINISHED", "failed": "FAILED", "stopped": "KILLED"}
@@ -29,7 +32,8 @@ class TrialLog:
     def __init__(self, run: Run, study_id: str, earlier: list[Trial]) -> None:
         self.run, self.seconds = run, 0.0
         self.run_ids: dict[int, str] = {}
-        self.candidate_run_ids: dict[str, str] = {}
+        self._candidate_run_ids: dict[str, str] = {}
+        self._marked: set[int] = set()
         self.outage: StoreError | None = None
         self._study_id, self._trials = study_id, list(earlier)
         self._nested: list[Trial] = []
@@ -51,21 +55,38 @@ class TrialLog:
             self.outage = None
 
     def add_scores(self, trial: Trial, scored: Trial) -> None:
-        """The scores of candidates whose measures were logged with the trial."""
-        known, steps = (candidate_steps(each.outcome.candidates) for each in (trial, scored))
+        """Log the scores of candidates whose measures were logged with the trial."""
+        params = trial.policy.sampler_params
+        known, steps = (
+            candidate_steps(each.outcome.candidates, params) for each in (trial, scored)
+        )
         new = {name: values for name, values in steps.items() if name not in known}
         tags = {"candidates_scored_by": scored.outcome.candidates_by}
         self.run.related(self.run_ids[trial.number]).log(steps=new, tags=tags)
 
     def nest_candidates(self, trial: Trial) -> None:
-        """As runs of their own, which the UI's scatter plot can set against each other."""
+        """Log a trial's candidates as runs of their own, for the UI's scatter plot."""
         self._nested.append(trial)
         self.later(lambda: self._log_candidates(trial))
+
+    def candidate_runs(self, trial: Trial) -> list[str]:
+        own = f"{trial.number}/"
+        return [run for key, run in self._candidate_run_ids.items() if key.startswith(own)]
+
+    def clear_marks(self) -> None:
+        """Take the marks off the trials that an earlier search of this study chose."""
+        for trial in [trial for trial in self._trials if trial.number in self._marked]:
+            run = self.run.related(self.run_ids[trial.number])
+            run.rename(trial.name)
+            with guarded():
+                for tag in (CHOSEN_TAG, MODEL_TAG):
+                    run.client.delete_tag(run.id, tag)
+            run.describe("An earlier search of this study chose this trial.")
 
     def _log_candidates(self, trial: Trial) -> None:
         parent, policy = self.run.related(self.run_ids[trial.number]), trial.policy
         for place, candidate in enumerate(trial.outcome.candidates[:MOST_CANDIDATES]):
-            if (key := f"{trial.number}/{place}") in self.candidate_run_ids:
+            if (key := f"{trial.number}/{place}") in self._candidate_run_ids:
                 continue
             name = f"{trial.number:03d} {policy.sampler} candidate {place}"
             if candidate.chosen:
@@ -73,9 +94,10 @@ class TrialLog:
             tags = {STUDY_TAG: self._study_id, _CANDIDATE_TAG: key}
             run = parent.child(name, tags | {"candidates_scored_by": trial.outcome.candidates_by})
             own = {"sampler": policy.sampler, "candidate": place, "chosen": candidate.chosen}
-            run.log(own | policy.sampler_params, candidate.values)
+            values = with_bins_named(candidate.values, policy.sampler_params)
+            run.log(_with_log_scales(own | policy.sampler_params), values)
             run.close()
-            self.candidate_run_ids[key] = run.id
+            self._candidate_run_ids[key] = run.id
 
     def _write(self, write: Callable[[], object]) -> None:
         if self.outage:
@@ -98,10 +120,12 @@ class TrialLog:
                 if is_open and run.id != self.run.id:
                     run.close("KILLED")
                 elif stored.info.status == "FINISHED" and _CANDIDATE_TAG in stored.data.tags:
-                    self.candidate_run_ids[stored.data.tags[_CANDIDATE_TAG]] = run.id
+                    self._candidate_run_ids[stored.data.tags[_CANDIDATE_TAG]] = run.id
                 continue
             if stored.data.tags[PARENT_TAG] != self.run.id:
                 run.log(tags={PARENT_TAG: self.run.id})
+            if CHOSEN_TAG in stored.data.tags:
+                self._marked.add(int(number))
             (half_logged if is_open else self.run_ids)[int(number)] = run.id
         for trial in trials:
             self._log(trial, half_logged.get(trial.number))
@@ -125,9 +149,12 @@ class TrialLog:
         started = ended - outcome.seconds
         run = self.run.related(run_id) if run_id else self.run.child(trial.name, tags, started)
         run.log(
-            {"sampler": policy.sampler, "classifier": policy.classifier, **policy.params},
-            outcome.metrics | ({"folds": len(outcome.folds)} if outcome.folds else {}),
-            candidate_steps(outcome.candidates),
+            _with_log_scales(
+                {"sampler": policy.sampler, "classifier": policy.classifier, **policy.params}
+            ),
+            subset_metrics(outcome.metrics, outcome.candidates, policy.sampler_params)
+            | ({"folds": len(outcome.folds)} if outcome.folds else {}),
+            candidate_steps(outcome.candidates, policy.sampler_params),
             at=ended,
         )
         run.close(_STATUS[outcome.state], ended)
@@ -149,13 +176,32 @@ class TrialLog:
 
 
 def policy_tag(policy: Policy) -> dict[str, str]:
-    """The exact settings, for `register`. The params that the UI shows are rounded."""
+    """Return the tag with a policy's exact settings, for `register`. Its params are rounded."""
     return {POLICY_TAG: json.dumps(asdict(policy))}
 
 
-def candidate_steps(candidates: list[Candidate]) -> dict[str, dict[int, float]]:
+def subset_metrics(
+    metrics: dict[str, float], candidates: list[Candidate], params: Params
+) -> dict[str, float]:
+    """Add a subset's entropies with the common bins and with its own, under names that say so."""
+    chosen = next((candidate.values for candidate in candidates if candidate.chosen), {})
+    named = with_bins_named(chosen, params)
+    return {name: named[name] for name in named.keys() - chosen.keys()} | with_bins_named(
+        metrics, {}
+    )
+
+
+def candidate_steps(candidates: list[Candidate], params: Params) -> dict[str, dict[int, float]]:
     steps: dict[str, dict[int, float]] = {}
     for step, candidate in enumerate(candidates):
-        for name, value in {**candidate.values, "chosen": candidate.chosen}.items():
+        values = with_bins_named(candidate.values, params) | {"chosen": candidate.chosen}
+        for name, value in values.items():
             steps.setdefault(f"candidate/{name}", {})[step] = value
     return steps
+
+
+def _with_log_scales(params: Params) -> Params:
+    """Add epsilon's logarithm: it spans several powers of ten, and the UI's axes are linear."""
+    if params.get("epsilon", 0) <= 0:
+        return params
+    return params | {"log10_epsilon": math.log10(params["epsilon"])}

@@ -19,8 +19,6 @@ _TITLES = {
     "mlp": "MLP",
     "decision_tree": "decision tree",
     "knn": "nearest neighbours",
-    "none": "no resampling",
-    "class_weight": "class weights",
 }
 
 KEEP_ALL_ROWS = ("none", "class_weight")  # the samplers that do not resample
@@ -41,7 +39,13 @@ class Policy:
     @property
     def title(self) -> str:
         """As a sentence has it."""
-        return f"{self.classifier_title}, {_TITLES.get(self.sampler, self.sampler)}"
+        return f"{self.classifier_title} {self.sampler_phrase}"
+
+    @property
+    def sampler_phrase(self) -> str:
+        if self.sampler == "none":
+            return "without resampling"
+        return "with class weights" if self.sampler == "class_weight" else f"with {self.sampler}"
 
     @property
     def classifier_title(self) -> str:
@@ -67,6 +71,10 @@ class Policy:
     @property
     def resamples(self) -> bool:
         return self.sampler not in KEEP_ALL_ROWS
+
+    @property
+    def oversamples(self) -> bool:
+        return "ratio" in self.sampler_params
 
     def has_sampler_of(self, other: "Policy") -> bool:
         return (self.sampler, self.sampler_params) == (other.sampler, other.sampler_params)

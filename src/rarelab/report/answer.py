@@ -1,0 +1,84 @@
+"""The short answer of a search or a comparison, with which the screen ends and the pages begin."""
+
+from rarelab.errors import Notice
+from rarelab.measures.curve import TITLES
+from rarelab.report import comparison, model_sentences, sentences
+from rarelab.report.findings import Findings
+
+
+def headline(findings: Findings) -> str:
+    if not findings.has_signal:
+        verdict = "No model is detectably better than chance"
+        return f"{verdict}, so do not ship one." if findings.job == "search" else f"{verdict}."
+    if findings.job == "compare":
+        return comparison.headline(findings.table, findings.verdict)
+    if findings.alias == "challenger":
+        return f"The best model of this search is {findings.winner.policy.title}."
+    return f"Ship {findings.winner.policy.title}."
+
+
+def lead(findings: Findings) -> list[str]:
+    """Return the sentences that follow the headline."""
+    if findings.job == "compare":
+        return findings.reasons[:2]
+    subject = "It"
+    if not findings.has_signal:
+        subject = f"The highest-scoring one, {findings.winner.policy.title},"
+    return [f"{subject} is registered as {findings.uris['winner']}, the {findings.alias}."]
+
+
+def facts(findings: Findings) -> dict[str, str]:
+    """Return the rest of the answer, by title. Without signal, it leaves the samplers out."""
+    found = {}
+    if findings.job == "search":
+        found = model_sentences.facts(findings.models["winner"], findings.metric, findings.settings)
+        found["Test scores"] += _blend_score(findings)
+    if not findings.has_signal:
+        return found
+    if findings.job == "search":
+        found["Resampling"] = findings.reasons[0]
+    found["Fewest rows"] = fewest_rows(findings)
+    if effects := findings.varied_effects:
+        found["Settings"] = sentences.settings_in_brief(effects)
+    return found
+
+
+def fewest_rows(findings: Findings) -> str:
+    found, metric = findings.smallest_subset, findings.metric
+    return sentences.smallest_subset(found, findings.sampler_trials, metric)
+
+
+def associations(findings: Findings) -> list[str]:
+    found = findings.associations.items()
+    return [sentences.association(name, each, findings.metric) for name, each in found if each]
+
+
+def problems(findings: Findings) -> list[str]:
+    """Say why trials gave no full result. A search is expected to leave some unfinished."""
+    unfinished = sentences.unfinished(findings.trials) if findings.job == "compare" else []
+    return unfinished + sentences.failures(findings.trials)
+
+
+def last_warnings(findings: Findings) -> list[Notice]:
+    """Pick the warnings with which the screen ends.
+
+    Those about the table and the settings were printed before the first trial. Only a leak is
+    repeated, because it makes every score meaningless.
+    """
+    printed = findings.profile["warnings"]
+    leaks = [notice for notice in findings.notices if notice.code == "leak"]
+    return leaks[:1] + [
+        notice
+        for notice in findings.notices
+        if notice.message not in printed and notice.code != "setting_without_effect"
+    ]
+
+
+def _blend_score(findings: Findings) -> str:
+    blend, metric = findings.models.get("blend"), findings.metric
+    if not blend or len(blend.policies) < 2:
+        return ""
+    return (
+        f" A blend of {len(blend.policies)} models has {TITLES[metric]} "
+        f"{blend.test.scores[metric]:.3f}."
+    )

@@ -1,0 +1,109 @@
+"""The table and the verdict of `compare`. The sentences count the table's own rows."""
+
+import pandas as pd
+
+from rarelab.evaluation.verdict import Comparison, Difference
+from rarelab.measures.curve import TITLES
+from rarelab.report.sentences import sampler_labels
+from rarelab.report.tables import Grid, cells, grid_of
+from rarelab.search.leaderboard import trial_table
+from rarelab.search.trial import Trial
+from rarelab.wording import counted, joined, percent
+
+_DIFFERENCE = ["difference", "difference_low", "difference_high"]
+# How the tally words each verdict, for one sampler and for several.
+_TALLY = {
+    "helps": ("helps", "help"),
+    "hurts": ("hurts", "hurt"),
+    "no detectable difference": ("makes no detectable difference", "make no detectable difference"),
+    "not measured": ("did not finish", "did not finish"),
+}
+
+
+def compared(trials: list[Trial], metric: str, held_out_ratio: float) -> Comparison:
+    """Set the trials that finished against the baseline. The others ran on fewer folds."""
+    finished = [trial for trial in trials if trial.outcome.state == "complete"]
+    scores = {trial.number: trial.outcome.per_fold(metric) for trial in finished}
+    baseline = scores.pop(next(t.number for t in finished if t.policy.sampler == "none"))
+    resampling = {trial.number for trial in finished if trial.policy.resamples}
+    return Comparison.of(scores, resampling, baseline, held_out_ratio)
+
+
+def table_of(trials: list[Trial], metric: str, found: Comparison) -> pd.DataFrame:
+    """Make a row of each trial, with its difference from no resampling. The best comes first."""
+    table = trial_table(trials, metric)
+    table.insert(2, "label", table["trial"].map(sampler_labels(trials)))
+    gaps = {number: each.as_metrics() for number, each in found.differences.items()}
+    for name in _DIFFERENCE:
+        table[name] = table["trial"].map({n: gap[name] for n, gap in gaps.items()}).astype(float)
+    verdicts = {t.number: "baseline" for t in trials if t.policy.sampler == "none"}
+    verdicts |= {number: each.verdict for number, each in found.differences.items()}
+    table["verdict"] = table["trial"].map(verdicts).fillna("not measured")
+    return table
+
+
+def headline(table: pd.DataFrame, verdict: str) -> str:
+    counts = table["verdict"].value_counts()
+    if verdict == "helps":
+        return "Resampling helps."
+    if verdict == "not measured":
+        return "Whether resampling helps was not measured."
+    if counts.get("helps"):  # of those that keep every row, and so have no say in the verdict
+        return "Class weights help, but resampling does not detectably help."
+    if verdict == "hurts":
+        return "Resampling hurts."
+    if hurting := counts.get("hurts"):
+        return f"No sampler detectably helps, and {hurting} {_TALLY['hurts'][int(hurting > 1)]}."
+    return "Resampling makes no detectable difference."
+
+
+def reasons(table: pd.DataFrame, found: Comparison, metric: str, classifier: str) -> list[str]:
+    """Count each verdict, name the best sampler, and say how the intervals were made."""
+    others = table[table["verdict"] != "baseline"]
+    if others.empty:
+        return ["No sampler was scored beside the baseline."]
+    counts = others["verdict"].value_counts()
+    tally = [
+        f"{counts[verdict]} {words[int(counts[verdict] > 1)]}"
+        for verdict, words in _TALLY.items()
+        if verdict in counts
+    ]
+    said = [f"Of {counted(len(others), 'sampler')} tried with {classifier}, {joined(tally)}."]
+    if not found.differences:
+        return said
+    best = others.iloc[0]
+    gap = found.differences[best["trial"]]
+    said.append(
+        f"The best sampler is {best['label']}, which changes {TITLES[metric]} by {gap} against "
+        "training on all rows."
+    )
+    helping = list(others["label"][others["verdict"] == "helps"])
+    if helping and gap.verdict != "helps":
+        said[-1] += f" Its gain is uncertain, unlike the smaller one of {joined(helping, 3)}."
+    level = "95% intervals"
+    if len(found.differences) > 1:
+        level = (
+            f"{percent(found.level)} intervals, widened from 95% to allow for "
+            f"{len(found.differences)} comparisons"
+        )
+    return [*said, f"Brackets hold {level}, and are paired over {gap.folds} folds."]
+
+
+def shown(table: pd.DataFrame, metric: str, others: list[str]) -> Grid:
+    """Show each sampler's result first, and then the metric and the columns `others`.
+
+    An unfinished row has no scores here, because its folds are not those of the others.
+    """
+    rows, names, all_folds = [], list(dict.fromkeys([metric, *others])), table["folds"].max()
+    for row in table.to_dict("records"):
+        result, change, own = row["verdict"], "", cells(row, names)
+        if row["state"] == "failed":
+            result = "failed"
+        elif row["state"] != "complete":
+            result = f"unfinished ({row['folds']} of {all_folds} folds)"
+            own = dict.fromkeys(own, "")
+        elif result != "baseline":
+            change = str(Difference.from_metrics(row))
+        leading = {"sampler": row["label"], "result": result}
+        rows.append(leading | {f"change in {TITLES[metric]}": change} | own)
+    return grid_of(rows)

@@ -1,0 +1,74 @@
+"""What is said of one finished model, in the same words on the screen, the card and the page."""
+
+from rarelab.evaluation.final_model import FinalModel
+from rarelab.evaluation.promises import unmet_minimum
+from rarelab.measures.curve import TITLES
+from rarelab.settings import ThresholdSettings
+from rarelab.wording import amount, joined, percent, probability
+
+
+def test_scores(model: FinalModel, metric: str) -> str:
+    """Give the metric with its interval, and then the other scores."""
+    own = model.test.describe(metric).replace("(", "(95% interval ")
+    others = [
+        f"{title} {model.test.scores[name]:.3f}" for name, title in TITLES.items() if name != metric
+    ]
+    return f"{joined([f'{TITLES[metric]} {own}', *others])}."
+
+
+def threshold(model: FinalModel, rule: ThresholdSettings) -> str:
+    """Say how rows are flagged, and what to expect of that on new rows."""
+    point = model.point
+    how = f"Rows are flagged from a probability of {probability(point.threshold)}"
+    if model.threshold is None:
+        how = "Each row is flagged or not by its own costs, with no single threshold"
+    expected = (
+        f"Expect {percent(point.alert_rate)} to be flagged, with precision {point.precision:.3f} "
+        f"and recall {point.recall:.3f}."
+    )
+    return " ".join([f"{how}, for the {point.rule}.", expected, *_below_minimum(model, rule)])
+
+
+def _below_minimum(model: FinalModel, rule: ThresholdSettings) -> list[str]:
+    if not (unmet := unmet_minimum(model.point, rule)):
+        return []
+    below = "That {} is below the {:g} that was asked for".format(*unmet)
+    if {"threshold_shortfall", "threshold_optimistic"} & {each.code for each in model.notices}:
+        return [f"{below}, and the warning says why."]
+    return [
+        f"{below}, because new rows do a little worse than those that chose the threshold. "
+        "Add --confidence 0.9 for a safety margin."
+    ]
+
+
+def savings(model: FinalModel) -> str:
+    """Say what the model saves under a cost rule. Under any other rule this is empty."""
+    if not (found := model.savings):
+        return ""
+    verb, more = ("saves", "against") if found.saved >= 0 else ("costs", "more than")
+    return (
+        f"On the test rows the model {verb} {amount(abs(found.saved))} {more} flagging nothing, "
+        f"which would cost {amount(found.cost_without_alerts)}."
+    )
+
+
+def final_fit(model: FinalModel) -> str:
+    if model.refitted:
+        return (
+            "The test scores were measured first, and the model was then trained again on "
+            f"{model.rows:,} rows."
+        )
+    return f"This is the tested model itself, which was trained on {model.rows:,} rows."
+
+
+def scoring_cost(model: FinalModel) -> str:
+    return (
+        f"It scores 1,000 rows in about {model.scoring_ms:,.1f} ms on one core, and takes up "
+        f"{model.size_kb:,.0f} kB."
+    )
+
+
+def facts(model: FinalModel, metric: str, rule: ThresholdSettings) -> dict[str, str]:
+    """Return what matters most about a model, by title."""
+    found = {"Test scores": test_scores(model, metric), "Threshold": threshold(model, rule)}
+    return found | ({"Savings": savings(model)} if model.savings else {})
