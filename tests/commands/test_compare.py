@@ -29,7 +29,7 @@ def test_compare_scores_every_sampler_against_none(store):
     assert found["verdict"] == "no detectable difference"
     assert found["associations"]["kl"]["count"] == 30
     description = store.get_run(found["run_id"]).data.tags["mlflow.note.content"]
-    assert "a lower KL" in description and "| smote | no detectable difference |" in description
+    assert "a lower KL" in description and re.search(r"\| smote .*\| no detectable", description)
     assert "Of 17 samplers tried" in description and "Of 17 samplers tried" in found["output"]
     links = dict(re.findall(r"\[(All \w+)\]\((\S+)\)", description))
     for title, own, other in (

@@ -186,7 +186,7 @@ def test_register_refits_any_trial_and_a_worse_one_is_the_challenger(found, modu
     again = summary_of("register", "--run-id", worst.info.run_id, "--beta", 2)
     assert again["cv"]["pr_auc"] == pytest.approx(worst.data.metrics["pr_auc"])
     assert (again["alias"], again["threshold_rule"]) == ("challenger", "best F2")
-    assert "To promote it" in again["output"]
+    assert "To promote it by hand" in again["output"]
     assert again["warnings"][0]["code"] == "threshold_rule_changed" and "CHANGED" in again["output"]
     assert module_store.get_model_version_by_alias("m", "champion").run_id == found["run_id"]
 

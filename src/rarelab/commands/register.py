@@ -16,6 +16,8 @@ from rarelab.tracking.origin import read_origin
 from rarelab.tracking.run import Run, closing
 from rarelab.training.policy import Policy
 
+_CARD_TITLES = {"register": "From a trial", "retrain": "Retrained"}
+
 
 @store.session()
 def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
@@ -38,7 +40,7 @@ def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
         )
     tags, held_back = {"trial_run_id": given.run_id}, ""
     if origin.was_overruled:
-        held_back = "this trial's search chose another, after a closer look at its finalists"
+        held_back = "this trial's search chose another trial, after scoring its finalists again"
     fit_and_register("register", [(origin.policy, 1.0)], data, settings, screen, tags, held_back)
 
 
@@ -63,4 +65,4 @@ def fit_and_register(
         with thread_limit(1), open_executor(jobs, None, timed=False) as executor:
             result = fit_policies(problem, policies, executor)
         stack.enter_context(uninterrupted())  # until the run has been closed
-        results.register_alone(run, name, problem, result, screen, settings.summary, held_back)
+        results.register_alone(run, name, problem, result, screen, held_back, _CARD_TITLES[job])

@@ -30,9 +30,8 @@ def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
     screen.table_read(data.profile())
     if settings.negative_rate and not given.negative_rate:
         screen.warn(
-            "As for the model's own table, this one is taken to hold "
-            f"{settings.negative_rate:g} of "
-            "the real negatives. If it holds all, pass --negative-rate 1."
+            f"This table is taken to hold {settings.negative_rate:g} of the real negatives, as the "
+            "model's training table did. If it holds all of them, pass --negative-rate 1."
         )
     # So that the run's own config gives these columns again.
     roles = data.schema.roles.items()
@@ -40,5 +39,5 @@ def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
     categorical = [name for name, role in roles if role == "category"]
     settings = settings.model_copy(update={"drop": dropped, "categorical": categorical})
     tags = {"retrained_from": given.model}
-    held_back = "only a comparison on new rows can speak against it"
+    held_back = "a retrained model must first beat it on new rows"
     fit_and_register("retrain", model.policies, data, settings, screen, tags, held_back)

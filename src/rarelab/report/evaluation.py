@@ -37,7 +37,7 @@ def sections(found: Evaluation) -> list[Section]:
 
 
 def _scores(found: Evaluation, model: Scored) -> Section:
-    """The card's test scores and its expected figures are of different rows, and so stand apart."""
+    """Set a model's scores beside its card's test scores, and beside its expected figures."""
     card, scores, rows = model.card, model.scores, []
 
     def add(title: str, now: str, tested: str = "", expected: str = "") -> None:

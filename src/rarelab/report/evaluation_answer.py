@@ -61,21 +61,25 @@ def _whether_worse(found: Evaluation) -> list[str]:
 
 
 def _alert_rates(found: Evaluation) -> list[str]:
-    """With labels, the alert rate is only mentioned if it raised an alarm."""
-    sentences = []
+    """Say which models flag far more or fewer rows. Without labels, give the others' rates too."""
+    by_side: dict[str, list[str]] = {}
+    as_expected = []
     for model in found.models:
         rate, expected = model.scores["alert_rate"], model.card.expected.get("alert_rate")
         if model.raised("alert_rate"):
             side = "more" if rate > model.card.expected["alert_rate"] else "fewer"
-            sentences.append(f"{model.label} flags far {side} rows than expected.")
+            by_side.setdefault(side, []).append(model.label)
         elif not found.is_labelled:
             beside = "" if expected is None else f", where {percent(expected)} were expected"
-            sentences.append(f"{model.label} flags {percent(rate)} of these rows{beside}.")
-    return sentences
+            as_expected.append(f"{model.label} flags {percent(rate)} of these rows{beside}.")
+    return [
+        f"{joined(labels)} {'flag' if len(labels) > 1 else 'flags'} far {side} rows than expected."
+        for side, labels in by_side.items()
+    ] + as_expected
 
 
 def _shifts(models: list[Scored]) -> list[str]:
-    """Models that give the same sentence share it."""
+    """Say which columns have shifted. Models that would get the same sentence share it."""
     labels: dict[str, list[str]] = {}
     for model in sorted(models, key=lambda model: not model.raised("shift")):
         if model.shifts is None:

@@ -10,7 +10,7 @@ from rarelab.measures.curve import TITLES
 from rarelab.report import answer, comparison, evaluation_answer, model_sentences, sentences
 from rarelab.report.findings import Findings
 from rarelab.report.screen import about_table
-from rarelab.report.tables import ROLES, Grid
+from rarelab.report.tables import Grid
 from rarelab.settings import SearchSettings
 from rarelab.wording import joined
 
@@ -58,7 +58,7 @@ def chosen_trial(role: str, uri: str, pages: dict[str, str]) -> str:
 
 
 def model_card(
-    role: str,
+    title: str,
     model: FinalModel,
     settings: SearchSettings,
     profile: dict[str, Any],
@@ -79,8 +79,8 @@ def model_card(
         "Data": f"{about_table(profile)} Its digest is {profile['digest']}.",
         "Scoring cost": model_sentences.scoring_cost(model),
     }
-    title = f"{TITLES[metric]} {model.test.scores[metric]:.3f}, {ROLES[role].lower()}: {about}."
-    blocks = [title, _bullets(facts), *map(_warning, notices), *_not_tried(skipped)]
+    start = f"{title}, {TITLES[metric]} {model.test.scores[metric]:.3f}: {about}."
+    blocks = [start, _bullets(facts), *map(_warning, notices), *_not_tried(skipped)]
     return _fitted(blocks, _CARD_LENGTH, "The run's summary.json has the other warnings.")
 
 
@@ -109,8 +109,9 @@ def _bullets(facts: dict[str, str]) -> str:
 
 
 def _table(grid: Grid) -> str:
-    lines = [f"| {' | '.join(map(text, row))} |" for row in grid[: _TABLE_ROWS + 1]]
-    lines.insert(1, "|" + "---|" * len(grid[0]))
+    # The UI sets a table's cells with no space between them.
+    lines = [f"| {' &emsp;| '.join(map(text, row))} |" for row in grid[: _TABLE_ROWS + 1]]
+    lines.insert(1, "|" + ":--|" * len(grid[0]))
     if (more := len(grid) - 1 - _TABLE_ROWS) > 0:
         lines.append(f"\nThe report has {more} more.")
     return "\n".join(lines)

@@ -21,7 +21,7 @@ def threshold(model: FinalModel, rule: ThresholdSettings) -> str:
     point = model.point
     how = f"Rows are flagged from a probability of {probability(point.threshold)}"
     if model.threshold is None:
-        how = "Each row is flagged or not by its own costs, with no single threshold"
+        how = "There is no single threshold: each row's own costs decide"
     expected = (
         f"Expect {percent(point.alert_rate)} to be flagged, with precision {point.precision:.3f} "
         f"and recall {point.recall:.3f}."

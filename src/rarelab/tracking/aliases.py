@@ -8,6 +8,7 @@ from mlflow import MlflowClient
 from mlflow.entities.model_registry import ModelVersion
 
 from rarelab.errors import Notice
+from rarelab.measures.curve import TITLES
 from rarelab.tracking.registry import registry_lock
 from rarelab.tracking.store import guarded
 from rarelab.training.policy import KEEP_ALL_ROWS
@@ -65,8 +66,8 @@ def place(
         placement = _move(client, name, before, after, "challenger")
     uri, by_hand = f"models:/{name}/{number}", _command(name, _as_champion(new, after), after)
     placement.advice = (
-        f"{reason} To promote it on evidence, run: rarelab evaluate --model {shlex.quote(uri)} "
-        f"--data NEW_ROWS --promote true\nTo promote it by hand, run: {by_hand}"
+        f"{reason}\nTo promote version {number} if it is better on new rows, run: rarelab evaluate --model "
+        f"{shlex.quote(uri)} --data NEW_ROWS --promote true\nTo promote it by hand, run: {by_hand}"
     )
     placement.notices = _rule_notices(champion, new)
     return placement
@@ -91,15 +92,15 @@ def aliases_of(client: MlflowClient, name: str) -> dict[str, str]:
 
 
 def _why_it_stays(champion: ModelVersion, new: CrossValidatedScore, held_back: str) -> str:
-    holder = f"The champion, version {champion.version},"
+    stays = f"Version {champion.version} stays the champion, because"
     if held_back:
-        return f"{holder} stays: {held_back}."
+        return f"{stays} {held_back}."
     if champion.tags.get("cv_basis") != new.basis:
-        return f"{holder} was scored on other data, folds or metric."
+        return f"{stays} it was scored on other data or folds, or by another metric."
     if (score := float(champion.tags["cv_score"])) >= new.score:
         return (
-            f"{holder} has a cross-validated {new.metric} of {score:.4f}, and this one "
-            f"{new.score:.4f}."
+            f"{stays} its cross-validated {TITLES[new.metric]} is {score:.4f}, against "
+            f"{new.score:.4f} for this one."
         )
     return ""
 
@@ -155,7 +156,7 @@ def _move(
 
 
 def _command(name: str, wanted: dict[str, str], now: dict[str, str]) -> str:
-    """A shell command that takes the aliases from `now` to `wanted`."""
+    """Write a shell command that takes the aliases from `now` to `wanted`."""
     calls = [
         f"c.set_registered_model_alias({name!a}, {alias!a}, {number})"
         for alias, number in wanted.items()
@@ -167,7 +168,7 @@ def _command(name: str, wanted: dict[str, str], now: dict[str, str]) -> str:
 
 
 def _rule(version: ModelVersion) -> str | None:
-    """Format 1 has it only on the card."""
+    """Return a version's threshold rule. Format 1 has it only on the card."""
     on_card = re.search(r"for the (.+?): out of fold", version.description or "")
     return version.tags.get(RULE_TAG) or (on_card and on_card[1])
 
@@ -177,7 +178,7 @@ def _rule_notices(champion: ModelVersion, new: ModelVersion) -> list[Notice]:
         return []
     message = (
         f"The threshold rule has CHANGED. Version {new.version} is set for the {_rule(new)}, but "
-        f"the champion before it, version {champion.version}, for the {_rule(champion)}. If that "
-        "was not meant, run `rarelab register` with the champion's rule."
+        f"version {champion.version}, the champion until now, for the {_rule(champion)}. If you "
+        "did not mean that, run `rarelab register` with the champion's rule."
     )
     return [Notice("threshold_rule_changed", message)]

@@ -8,6 +8,7 @@ from typing import Any
 from rarelab.errors import Notice
 from rarelab.report import markdown, model_sentences
 from rarelab.report.screen import Screen
+from rarelab.report.tables import ROLES
 from rarelab.search.problem import Problem
 from rarelab.search.run import Result
 from rarelab.summaries import write_summary
@@ -57,15 +58,17 @@ def register(
     notices: list[Notice],
     skipped: dict[str, str],
     held_back: str = "",
+    title: str = ROLES["winner"],
 ) -> Registration:
     """Register the winner, the blend and the best resampling policy, and move the aliases.
 
-    `held_back` is a reason why the winner may not unseat a champion.
+    `held_back` is a reason why the winner may not unseat a champion. Its card begins with `title`.
     """
     data, models, metric = problem.data, result.models, problem.metric.name
     mean = result.selection.winner.outcome.metrics[metric]
     score = CrossValidatedScore(metric, mean, data.digest, problem.folds.digest())
     versions: dict[str, Version] = {}
+    titles = ROLES | {"winner": title}
     for role in [role for role in ("winner", *aliases.FOLLOWER_TAGS) if role in models]:
         model = models[role]
         if same := next((other for other in versions if models[other] is model), None):
@@ -78,7 +81,9 @@ def register(
         if role == "winner":
             tags |= score.tags()
         own = model.notices + [notice for notice in notices if notice not in result.notices]
-        card = markdown.model_card(role, model, problem.settings, data.profile(), own, skipped)
+        card = markdown.model_card(
+            titles[role], model, problem.settings, data.profile(), own, skipped
+        )
         versions[role] = registry.register(
             run, name, role, data, model, problem.settings.signature, card, tags
         )
@@ -96,17 +101,17 @@ def register_alone(
     problem: Problem,
     result: Result,
     screen: Screen,
-    path: Path | None,
     held_back: str,
+    title: str,
 ) -> None:
     """Register and show the one model of `register` or `retrain`, which have no report."""
     notices, model = [*result.notices, *problem.data.notices], result.models["winner"]
-    registered = register(run, name, problem, result, notices, {}, held_back)
+    registered = register(run, name, problem, result, notices, {}, held_back, title)
     notices = registered.placement.notices + notices
     settings, profile = problem.settings, problem.data.profile()
-    run.describe(markdown.model_card("winner", model, settings, profile, notices, {}))
+    run.describe(markdown.model_card(title, model, settings, profile, notices, {}))
     summary = log_winner(run, result) | registered.summary() | {"data": profile}
-    publish(run, summary | {"n_trials": len(result.history.trials)}, path, notices)
+    publish(run, summary | {"n_trials": len(result.history.trials)}, settings.summary, notices)
     headline = f"Registered {registered.version.uri}, the {registered.placement.alias}."
     facts = {"Policy": f"{model.name}."} | model_sentences.facts(model, settings.metric, settings)
     screen.answer(headline, [model_sentences.final_fit(model)], facts)
