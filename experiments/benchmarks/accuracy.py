@@ -3,8 +3,7 @@
     python experiments/benchmarks/accuracy.py --data FOLDER... --autogluon PYTHON
 
 Everyone gets the training rows alone. Each finished cell is appended to --results, so the same
-command resumes where it stopped. The method `earlier` is the RareLab of another checkout, given
-to --earlier.
+command resumes where it stopped. RareLab's champion is also held to its card, by `evaluate`.
 """
 
 import argparse
@@ -22,9 +21,11 @@ import tables
 from peers import CORES, PEERS
 from sklearn.metrics import average_precision_score
 
+from rarelab.settings import ALARMS
+
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
 OURS = ["blend", "champion"]
-LAST_CELL = {"rarelab": "champion", "earlier": "earlier champion"}
+LAST_CELL = {"rarelab": "champion"}
 
 
 def run_peer(name, train, test, target, split, budget) -> list[dict]:
@@ -43,35 +44,45 @@ def run_autogluon(python, folder, test, target, budget) -> list[dict]:
     return [{"method": "autogluon", **json.loads((folder / "result.json").read_text())}]
 
 
-def run_rarelab(folder, test, target, budget, checkout=None) -> list[dict]:
+def run_rarelab(folder, test, target, budget) -> list[dict]:
     """Run the command with its defaults on a new store, then score its models from outside."""
     import mlflow
 
     store = f"sqlite:///{folder}/mlflow.db"
-    command = [sys.executable, "-m", "rarelab", "search", "--model-name", "benchmark"]
-    command += ["--data", "train.parquet", "--target", target]
-    command += ["--time-budget", str(budget), "--summary", "summary.json"]
-    started = time.monotonic()
-    environment = {**os.environ, "MLFLOW_TRACKING_URI": store}
-    if checkout:
-        environment["PYTHONPATH"] = str(checkout.resolve() / "src")
-    subprocess.run(command, cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL)
-    seconds = time.monotonic() - started
-    summary = json.loads((folder / "summary.json").read_text())
-    mlflow.set_tracking_uri(store)
+
+    def rarelab(*arguments) -> dict:
+        command = [sys.executable, "-m", "rarelab", *map(str, arguments), "--summary", "out.json"]
+        environment = {**os.environ, "MLFLOW_TRACKING_URI": store}
+        subprocess.run(command, cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL)
+        return json.loads((folder / "out.json").read_text())
+
+    started, table = time.monotonic(), ["--data", "train.parquet", "--target", target]
+    summary = rarelab("search", *table, "--model-name", "benchmark", "--time-budget", budget)
     facts = {
-        "seconds": seconds,
+        "seconds": time.monotonic() - started,
         "trials": summary["n_trials"],
         "policy": "{sampler} + {classifier}".format(**summary["best"]),
-        "warnings": [warning["code"] for warning in summary.get("warnings", [])],
+        "warnings": [warning["code"] for warning in summary["warnings"]],
     }
-    prefix = "earlier " if checkout else ""
+    test.to_parquet(folder / "test.parquet", index=False)
+    judged = rarelab("evaluate", "--model", summary["model_uri"], "--data", "test.parquet")
+    facts["card"] = against_card(judged)
+    mlflow.set_tracking_uri(store)
     rows = test.drop(columns=target)
     models = {alias: mlflow.pyfunc.load_model(f"models:/benchmark@{alias}") for alias in OURS}
     return [
-        {"method": prefix + alias, "scores": model.predict(rows)["probability"], **facts}
+        {"method": alias, "scores": model.predict(rows)["probability"], **facts}
         for alias, model in models.items()
     ]
+
+
+def against_card(judged: dict) -> dict:
+    """Set what a card expected against what `evaluate` found, and note any alarm."""
+    card, scores = (judged["models"][0][name] for name in ("card", "scores"))
+    codes = {warning["code"] for warning in judged["warnings"]}
+    errors = {f"{name} error": card[name] - scores[name] for name in ("precision", "recall")}
+    ratio = {"alert rate ratio": scores["alert_rate"] / card["alert_rate"]}
+    return errors | ratio | {code: code in codes for code in ALARMS}
 
 
 def run(method, table, target, split, args) -> list[dict]:
@@ -81,8 +92,6 @@ def run(method, table, target, split, args) -> list[dict]:
         train.to_parquet(folder / "train.parquet", index=False)
         if method == "rarelab":
             cells = run_rarelab(folder, test, target, args.budget)
-        elif method == "earlier":
-            cells = run_rarelab(folder, test, target, args.budget, args.earlier)
         elif method == "autogluon":
             cells = run_autogluon(args.autogluon, folder, test, target, args.budget)
         else:
@@ -116,11 +125,15 @@ def print_summary(cells: pd.DataFrame) -> None:
     pairs = {
         (ours, peer): differences(sound[ours], sound[peer])
         for ours in sound.filter(regex=f"^({'|'.join(OURS)})")
-        for peer in ["earlier blend", "earlier champion", "autogluon", *PEERS]
+        for peer in ["autogluon", *PEERS]
         if peer in sound
     }
     print(pd.DataFrame.from_dict(pairs, orient="index").round(4).to_string(), "\n")
     print(cells.groupby("label")["seconds"].agg(["median", "max"]).round(1).to_string())
+    if "card" in cells:
+        cards = pd.DataFrame(list(cells["card"][cells["method"] == "champion"]))
+        print("\nThe champion's card, against the test rows:")
+        print(cards.astype(float).describe().round(3).to_string())
     if "trained" in cells:
         print("\nAutoGluon's models, and the runs in which each trained:")
         print(cells["trained"].explode().value_counts().to_string())
@@ -130,16 +143,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, nargs="+", required=True, help="holds an index.json")
     parser.add_argument("--autogluon", help="the Python of an environment that has AutoGluon")
-    parser.add_argument("--earlier", type=Path, help="a checkout of an earlier RareLab")
     parser.add_argument("--results", type=Path, default=Path("accuracy.jsonl"))
     parser.add_argument("--splits", type=int, nargs="+", default=[0, 1])
     parser.add_argument("--tables", nargs="+")
     parser.add_argument("--methods", nargs="*", default=["autogluon", *PEERS, "rarelab"])
     parser.add_argument("--budget", type=float, default=60)
     args = parser.parse_args()
-    for method in ("autogluon", "earlier"):
-        if method in args.methods and not getattr(args, method):
-            parser.error(f"give --{method}, or leave it out of --methods")
+    if "autogluon" in args.methods and not args.autogluon:
+        parser.error("give --autogluon, or leave it out of --methods")
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
 
