@@ -16,13 +16,13 @@ from rarelab.report.screen import Screen
 from rarelab.summaries import remove_earlier_summary
 
 COMMANDS: dict[str, tuple[type[settings.Settings], str]] = {
-    "search": (settings.SearchSettings, "Search samplers and classifiers; register the best."),
-    "compare": (settings.CompareSettings, "Score every sampler under one classifier."),
-    "resample": (settings.ResampleSettings, "Write a resampled table, with its measures."),
-    "register": (settings.RegisterSettings, "Fit a trial's policy again, and register it."),
+    "search": (settings.SearchSettings, "Search samplers and classifiers, and register the best."),
+    "compare": (settings.CompareSettings, "Compare every sampler with no resampling."),
+    "resample": (settings.ResampleSettings, "Write a resampled table, and log its KL and entropy."),
+    "register": (settings.RegisterSettings, "Train any trial's model again, and register it."),
     "predict": (settings.PredictSettings, "Score a file with a registered model."),
-    "evaluate": (settings.EvaluateSettings, "Score registered models on new rows; promote one."),
-    "retrain": (settings.RetrainSettings, "Fit a registered model's policy on new rows."),
+    "evaluate": (settings.EvaluateSettings, "Check that registered models are sound on new rows."),
+    "retrain": (settings.RetrainSettings, "Train a registered model again on new rows."),
     "reproduce": (settings.ReproduceSettings, "Rerun the two published studies."),
 }
 _LEADING = (

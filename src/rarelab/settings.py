@@ -139,15 +139,17 @@ class Settings(BaseModel):
 
 
 class FileSettings(Settings):
-    separator: str | None = _about("The field separator, if it is not found unaided.")
+    separator: str | None = _about("The field separator. Default: it is detected.")
     encoding: Annotated[str, AfterValidator(_known_encoding)] = _about(
         "The encoding of a text file.", "utf-8"
     )
     decimal: Literal[".", ","] = _about("The decimal mark.", ".")
     thousands: Literal[",", ".", "'", "space"] | None = _about("The thousands separator.")
-    skip_rows: int | None = _about("Lines above the header.", ge=0)
+    skip_rows: int | None = _about(
+        "The number of lines above the header. Default: it is detected.", ge=0
+    )
     header: bool = _about("If false, the columns are named column1, column2 and so on.", True)
-    sheet: Text | None = _about("The sheet of a workbook that has several.")
+    sheet: Text | None = _about("The sheet to read, if the workbook has several.")
 
 
 class TableSettings(FileSettings):
@@ -159,7 +161,7 @@ class TableSettings(FileSettings):
     positive: Text | None = _about("The positive label. Default: the rarer one.")
     drop: ColumnNames = _about("Columns to leave out, with commas between.", [])
     categorical: ColumnNames = _about("Columns to read as categories, whatever they hold.", [])
-    na_values: Names = _about("More spellings of missing, such as -999.", [])
+    na_values: Names = _about("Further values that mean missing, such as -999.", [])
     date_format: str | None = _about("How dates are written, such as %d/%m/%Y.")
     seed: int = _about("Seeds the split, the folds, the search and the models.", 0, ge=0, lt=2**31)
 
@@ -167,10 +169,18 @@ class TableSettings(FileSettings):
 class SplitSettings(TableSettings):
     test_data: Text | None = _about("A file of test rows. Default: a share of the data.")
     test_size: float = _about("The share of rows held out for the test.", 0.25, gt=0, lt=1)
-    group_column: Text | None = _about("Rows of one group stay on one side of every split.")
-    time_column: Text | None = _about("Every split trains on the past and scores the future.")
-    folds: int | None = _about("Folds. Default: by the number of positives.", ge=2, le=20)
-    repeats: int | None = _about("Repeats of the folds. Default: by size.", ge=1, le=100)
+    group_column: Text | None = _about(
+        "A column, such as a customer id, whose rows must stay on one side of every split."
+    )
+    time_column: Text | None = _about(
+        "A date or time column. Every split then trains on earlier rows and scores later ones."
+    )
+    folds: int | None = _about(
+        "The number of cross-validation folds. Default: usually 5.", ge=2, le=20
+    )
+    repeats: int | None = _about(
+        "How often to repeat the cross-validation. Default: by the table's size.", ge=1, le=100
+    )
     time_gap: Text | None = _about("The delay before a label is known, such as 30d.")
     sample_weight: Text | None = _about("The column that holds each row's weight.")
     negative_rate: float | None = _about(
@@ -186,13 +196,17 @@ class SplitSettings(TableSettings):
 
 class SpaceSettings(Settings):
     clusters: Text | None = _about(
-        "CSSMC's clusters: a value (15), range (5:40) or list (5,10,20)."
+        "The number of clusters in CSSMC: a value (15), range (5:40) or list (5,10,20)."
     )
     sample_size: Text | None = _about(
-        "Majority rows that undersamplers keep: value, range or list."
+        "The majority rows that an undersampler keeps: a value, range or list."
     )
-    bins: Text | None = _about("The entropy samplers' bins: value, range or list.")
-    epsilon: Text | None = _about("The entropy samplers' tolerance: value, range or list.")
+    bins: Text | None = _about(
+        "The bins for each column in the entropy samplers: a value, range or list."
+    )
+    epsilon: Text | None = _about(
+        "The entropy gap that the entropy samplers accept: a value, range or list."
+    )
     params: Annotated[dict[str, str], BeforeValidator(_assignments)] = _about(
         "Any other setting, such as 'lightgbm.num_leaves=8:64 cssmc.allocation=equal'.", {}
     )
@@ -205,13 +219,21 @@ class RunSettings(Settings):
 
 class ThresholdSettings(Settings):
     beta: float | None = _about("Choose the threshold by F-beta. Default: F1.", gt=0)
-    min_precision: float | None = _about("The most recall at this precision.", gt=0, le=1)
-    min_recall: float | None = _about("The most precision at this recall.", gt=0, le=1)
+    min_precision: float | None = _about(
+        "Choose the threshold with the best recall at this precision.", gt=0, le=1
+    )
+    min_recall: float | None = _about(
+        "Choose the threshold with the best precision at this recall.", gt=0, le=1
+    )
     confidence: float | None = _about(
         "The probability that min_recall or min_precision holds on new rows.", ge=0.5, lt=1
     )
-    alert_rate: float | None = _about("Flag this share of the rows.", gt=0, lt=1)
-    cost_false_alarm: Cost | None = _about("With cost_miss: the least total cost.")
+    alert_rate: float | None = _about(
+        "Choose the threshold that flags this share of the rows.", gt=0, lt=1
+    )
+    cost_false_alarm: Cost | None = _about(
+        "The cost of a false alarm: a number or a column. It needs cost_miss."
+    )
     cost_miss: Cost | None = _about("The cost of a missed positive: a number or a column.")
 
     @model_validator(mode="after")
@@ -235,7 +257,7 @@ class ModelSettings(ThresholdSettings):
 
 
 class ScoringSettings(RunSettings, SpaceSettings, SplitSettings):
-    metric: MetricName = _about("The score that decides.", "pr_auc")
+    metric: MetricName = _about("The score by which trials are ranked.", "pr_auc")
     samplers: Names = _about("Sampler names, with commas between, or all.", [])
     scheduler: str | None = _about("The address of a Dask scheduler, to score trials there.")
     n_jobs: int | None = _about("The cores to use. Default, or -1: all.", ge=-1)
@@ -288,9 +310,9 @@ class PredictSettings(FileSettings):
     model: str = _about("The model's URI, such as models:/NAME@champion.", ...)
     data: Text = _about("The table to score.", ...)
     output: Path = _about("The table to write: .csv, .tsv, .csv.gz, .parquet or .xlsx.", ...)
-    keep: ColumnNames = _about("Columns to carry through, such as ids, or all.", [])
+    keep: ColumnNames = _about("Columns to copy to the output, such as ids, or all.", [])
     threshold: float | None = _about("Overrides the model's threshold.", ge=0, le=1)
-    reasons: int = _about("Add each row's strongest reasons, this many.", 0, ge=0, le=50)
+    reasons: int = _about("How many reasons to give for each row's score.", 0, ge=0, le=50)
     date_format: str | None = _about("How this file's dates are written, if not as in training.")
 
 
@@ -314,15 +336,17 @@ class RetrainSettings(ModelSettings, NewRowsSettings):
 
 
 class EvaluateSettings(NewRowsSettings):
-    model: Names = _about("One or more model URIs, with commas between.", ...)
+    model: Names = _about("A model's URI. For several, repeat the flag or put commas between.", ...)
     by: Text | None = _about(
         "Also score each value of this column, or each day, week or month of a date."
     )
     fail_on: Annotated[Names, AfterValidator(_alarms)] = _about(
         f"Exit with status 3 on these warnings: some of {','.join(ALARMS)}, or any.", []
     )
-    promote: bool = _about("Move champion to a model that is detectably better.", False)
-    metric: MetricName | None = _about("The score that decides. Default: that of the first model.")
+    promote: bool = _about("Move the alias champion to a model that is detectably better.", False)
+    metric: MetricName | None = _about(
+        "The score by which models are judged. Default: that of the first model."
+    )
 
 
 class ReproduceSettings(RunSettings):
@@ -357,7 +381,7 @@ def input_paths(values: dict[str, Any]) -> dict[Path, str]:
 
 
 def with_new_rule(earlier: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
-    """`new` over `earlier`. A threshold rule is replaced whole."""
+    """Put the `new` settings over the `earlier` ones. A threshold rule is replaced whole."""
     if new.keys() & ThresholdSettings.model_fields:
         earlier = earlier | dict.fromkeys(ThresholdSettings.model_fields)
     return earlier | new

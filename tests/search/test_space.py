@@ -97,7 +97,7 @@ def test_neighbour_samplers_are_skipped_where_they_cannot_fit():
     space.skip(slow_samplers(space.samplers, Kinds(), CARDS, 5, 15))
     assert {"tomek", "enn", "one_sided", "ncr"} <= set(space.skipped)
     assert "160,275 rows" in space.skipped["enn"] and "smote" in space.samplers
-    with pytest.raises(InputError, match="No sampler fits"):
+    with pytest.raises(InputError, match="No sampler is fast enough"):
         space_of(samplers="enn").skip(space.skipped)
 
 

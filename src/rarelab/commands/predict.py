@@ -74,7 +74,7 @@ def explained_refusals(source: str, frame: pd.DataFrame) -> Iterator[None]:
             "numbers": " For other marks in numbers, pass --decimal or --thousands.",
             "dates": " For dates written in another way, pass --date-format.",
         }.get(error.expected.split()[0], "")
-        raise InputError(f"{error} Mend or empty those cells.{advice}") from None
+        raise InputError(f"{error} Fix those cells, or leave them empty.{advice}") from None
 
 
 def _kept(chunk: pd.DataFrame, scores: pd.DataFrame, keep: list[str]) -> list[str]:

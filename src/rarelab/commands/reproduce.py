@@ -66,7 +66,7 @@ def _rerun(
     run.log_text(f"{name}.csv", results.to_csv(index=False))
     screen.grid(protocol.title, tables.with_spread(table, protocol.shown))
     if slow := [arm.name for arm in protocol.arms if arm.slow and protocol.repeats > 1]:
-        screen.say(f"Too slow at this size to repeat, so run on one split: {', '.join(slow)}.")
+        screen.say(f"These are too slow to repeat, and ran on one split only: {', '.join(slow)}.")
     return table
 
 

@@ -71,7 +71,7 @@ def run(settings: ResampleSettings, screen: Screen, start: Start) -> None:
         results.publish(run, summary | measures, settings.summary, schema.notices + notices)
     screen.say(
         "Wrote {rows:,} rows, {positives:,} of them positive, to {output}. The resampled class has "
-        "a KL of {kl:.4g} from its former self. With 10 bins, its entropy is {entropy:.4g} and the "
+        "a KL of {kl:.4g} from the original. With 10 bins, its entropy is {entropy:.4g} and the "
         "entropy gap {entropy_gap:.4g}.".format(output=settings.output, **measures)
     )
     if (own_gap := measures.get("entropy_gap_own_bins")) is not None:

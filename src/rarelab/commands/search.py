@@ -161,7 +161,7 @@ def _search(
 
 def _how_to_resume(trials: int, study: str) -> str:
     return (
-        f"The {trials} finished trials are kept. To go on, run the same command with "
+        f"The {trials} finished trials are kept. To continue, run the same command with "
         f"--study-name {shlex.quote(study)}."
     )
 

@@ -33,11 +33,11 @@ def leak_notices(values: np.ndarray, y: np.ndarray, columns: list[State]) -> lis
                 cells = _rates_in_other_half(codes, positive)
             auc = _auc(cells, positive)
             if max(auc, 1 - auc) >= _GIVEAWAY_AUC and positive.sum() >= 10:
-                reason = reason or f"alone it has a ROC AUC of {max(auc, 1 - auc):.3f}"
+                reason = reason or f"on its own it has a ROC AUC of {max(auc, 1 - auc):.3f}"
         if reason:
             message = (
                 f"Column {column['name']!r} nearly gives the label away: {reason}. "
-                "If it is not known at prediction time, give it to --drop."
+                "If it is not known at prediction time, leave it out with --drop."
             )
             notices.append(Notice("leak", message))
     return notices
@@ -79,8 +79,8 @@ def repeating_id_notices(values: np.ndarray, y: np.ndarray, columns: list[State]
         if is_named or (y.sum() >= 30 and _auc(own, y == 1) > max(_auc(nearby, y == 1), 0.5) + 0.2):
             message = (
                 f"Column {name!r} looks like an id that repeats ({len(distinct):,} values in "
-                f"{len(cells):,} rows), and is used as a feature. If it names a customer or the "
-                f"like, pass --group-column {shlex.quote(name)}."
+                f"{len(cells):,} rows), and is used as a feature. If it identifies a customer or "
+                f"a machine, pass --group-column {shlex.quote(name)}."
             )
             notices.append(Notice("repeating_id", message))
     return notices
@@ -96,7 +96,7 @@ def duplicate_notices(train: np.ndarray, test: np.ndarray) -> list[Notice]:
         return []
     message = (
         f"{shared:,} of {len(test):,} test rows have a duplicate among the training rows, which "
-        "can flatter the scores. If they are the same cases, remove them from --test-data."
+        "can make the scores too high. If they are the same cases, remove them from --test-data."
     )
     return [Notice("test_overlap", message)]
 

@@ -209,14 +209,14 @@ def _unused_rows(rows: int, split: Split, sampled: int, settings: SplitSettings)
         causes += ["rows within --time-gap of the test rows"] if settings.time_gap else []
         message = (
             f"The test split leaves out {left_out:,} of {rows:,} rows: {', and '.join(causes)}. "
-            "A refit learns from them too."
+            "The model is still trained on them when it is refitted."
         )
         notices.append(Notice("rows_left_out", message))
     if sampled < len(split.train):
         message = (
-            f"Trials use {sampled:,} of the {len(split.train):,} training rows, and a long test "
-            "set "
-            "may be thinned too. Negatives go first; scores are weighted back to the whole table."
+            f"The trials use a sample of {sampled:,} of the {len(split.train):,} training rows, "
+            "and a long test set is sampled too. Negatives are left out before positives, and the "
+            "scores are weighted to stand for the whole table."
         )
         notices.append(Notice("search_sample", message))
     return notices
@@ -273,12 +273,11 @@ def _crossings(splitter: Splitter, known: int) -> list[Notice]:
         fault = "belong to a group that also has training rows"
         counts[fault] = np.isin(groups[known:], groups[:known]).sum()
     if (times := splitter.times) is not None:
-        fault = "are earlier than the last training row" + " plus --time-gap" * bool(
-            splitter.time_gap
-        )
+        gap = " plus --time-gap" if splitter.time_gap else ""
+        fault = f"are earlier than the last training row{gap}"
         counts[fault] = (times[known:] < times[:known].max() + splitter.time_gap).sum()
     return [
-        Notice("test_overlap", f"{count:,} test rows {fault}, which can flatter them.")
+        Notice("test_overlap", f"{count:,} test rows {fault}, which can make the scores too high.")
         for fault, count in counts.items()
         if count
     ]

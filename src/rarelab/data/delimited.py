@@ -139,6 +139,6 @@ def _check_lines(path: Path, options: FileSettings, separator: str, top: int, wi
             extra = f" (the first extra one is {cells[width]!r})" if len(cells) > width else ""
             raise InputError(
                 f"Cannot read {path}: line {line} has {len(cells)} cells{extra}, but line {top} "
-                f"has {width}. Mend that line. If the lines above it are not part of the table, "
+                f"has {width}. Fix that line. If the lines above it are not part of the table, "
                 "give their number to --skip-rows."
             )

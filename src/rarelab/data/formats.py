@@ -110,5 +110,5 @@ def arff_rows(path: Path, options: FileSettings) -> pd.DataFrame:
             f"Cannot read {path}: {error} Declare a date or relational attribute as STRING."
         ) from None
     except arff.ArffException as error:
-        raise InputError(f"Cannot read {path}: {first_line(error)} Mend that line.") from None
+        raise InputError(f"Cannot read {path}: {first_line(error)} Fix that line.") from None
     return pd.DataFrame(content["data"], columns=[name for name, _ in content["attributes"]])

@@ -36,7 +36,7 @@ Kind = State | str  # how to read a column, or the reason to leave it out
 
 def cell_error(error: CellError) -> InputError:
     return InputError(
-        f"{error} Mend those cells, name them as missing with --na-values, "
+        f"{error} Fix those cells, name them as missing with --na-values, "
         "or give the column to --categorical or --drop."
     )
 

@@ -38,7 +38,7 @@ def read_splitter(frame: pd.DataFrame, y: np.ndarray, settings: SplitSettings) -
     splitter = Splitter(y)
     if settings.group_column:
         cells, groups = _column(frame, settings, "group_column"), read_groups(frame, settings)
-        _require(cells, groups < 0, "governs the split, but has no group")
+        _require(cells, groups < 0, "is the --group-column, but has no value")
         splitter = replace(splitter, groups=groups)
     if settings.time_column:
         times, are_dates = read_times(_column(frame, settings, "time_column"), settings)
@@ -60,7 +60,7 @@ def read_times(cells: pd.Series, settings: SplitSettings) -> tuple[np.ndarray, b
     )
     if reading:
         times = days_since_1970(parse_dates(cells, reading["format"], reading.get("first_year"))[0])
-    _require(cells, ~np.isfinite(times), "governs the split, but has no date or number")
+    _require(cells, ~np.isfinite(times), "is the --time-column, but has no date or number")
     return times, bool(reading)
 
 
@@ -100,7 +100,9 @@ def read_rows(
         cells = _column(frame, settings, "sample_weight")
         weights = fit_weights = _amounts(cells, "weight")
         if (np.bincount(y, weights) == 0)[np.unique(y)].any():
-            raise InputError(f"Column {cells.name!r} gives one class no weight at all. Mend it.")
+            raise InputError(
+                f"Column {cells.name!r} gives one class a total weight of 0. Correct it."
+            )
     if settings.negative_rate:
         weights = np.where(y, 1, 1 / settings.negative_rate) * (1 if weights is None else weights)
     if described := describe_costs(frame, settings):
@@ -128,5 +130,5 @@ def _require(cells: pd.Series, unusable: np.ndarray, fault: str) -> None:
         row = cells.index[unusable.argmax()]
         raise InputError(
             f"Column {cells.name!r} {fault} in {unusable.sum():,} rows, first in row {row} "
-            f"({str(cells[row])!r}). Mend those cells, or remove the rows."
+            f"({str(cells[row])!r}). Fix those cells, or remove the rows."
         )

@@ -168,7 +168,7 @@ class _EntropySampler(RowSampler):
         if selection.facts["converged"]:
             return
         if not selection.facts["reachable"]:
-            advice = "No draw of this size can get there: raise epsilon."
+            advice = "No draw of this size can reach that, so raise epsilon."
         else:
             advice = "Raise epsilon." if self.refine else "Try refine=True, or raise epsilon."
         warnings.warn(

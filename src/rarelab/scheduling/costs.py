@@ -58,7 +58,7 @@ def slow_samplers(
     """Name the samplers whose neighbour search would take over `limit`, each with the reason."""
     return {
         name: f"its neighbour search over {shape.rows:,} rows needs about {needed:,.0f} s, "
-        f"and one trial has {limit:,.0f} s"
+        f"but a trial may take {limit:,.0f} s"
         for name in samplers
         if (needed := folds * kinds.samplers[name].seconds(shape)) > max(limit, 2)
     }

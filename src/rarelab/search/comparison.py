@@ -38,8 +38,8 @@ def compare(problem: Problem, executor: Executor, budget: TimeBudget, listener: 
         baseline = next(trial for trial in history.trials if trial.policy.sampler == "none")
         if baseline.outcome.state != "complete":
             raise InputError(
-                f"There is nothing to compare with: without resampling, {baseline.outcome.reason}. "
-                "Raise --time-budget, or choose another --classifier."
+                f"The baseline did not finish ({baseline.outcome.reason}), so nothing can be "
+                "compared. Raise --time-budget, or choose another --classifier."
             )
         members = {"winner": [(history.complete[0], 1.0)], "baseline": [(baseline, 1.0)]}
         selection = Selection(members, choices.verdict_pair(history.complete))

@@ -93,7 +93,7 @@ class SearchSpace:
         self.samplers = [name for name in self.samplers if name not in reasons]
         if not self.samplers:
             listed = "; ".join(f"{name}: {reason}" for name, reason in self.skipped.items())
-            raise InputError(f"No sampler fits ({listed}). {advice}")
+            raise InputError(f"No sampler is fast enough ({listed}). {advice}")
 
     def policy(
         self,

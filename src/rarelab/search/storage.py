@@ -99,7 +99,9 @@ class StoredStudy:
         )
         stored = study.get_trials(deepcopy=False)
         if (stored or study.user_attrs) and study.user_attrs.get("rarelab_study_id") != self.id:
-            raise InputError(f"The study {name!r} is not this search's: delete it, or {_ADVICE}.")
+            raise InputError(
+                f"The study {name!r} belongs to another search: delete it, or {_ADVICE}."
+            )
         study.set_user_attr("rarelab_study_id", self.id)
         with warnings.catch_warnings(action="ignore"):  # Optuna calls this experimental
             study.set_metric_names([self._problem.metric.name, "rows"])

@@ -66,8 +66,9 @@ def place(
         placement = _move(client, name, before, after, "challenger")
     uri, by_hand = f"models:/{name}/{number}", _command(name, _as_champion(new, after), after)
     placement.advice = (
-        f"{reason}\nTo promote version {number} if it is better on new rows, run: rarelab evaluate --model "
-        f"{shlex.quote(uri)} --data NEW_ROWS --promote true\nTo promote it by hand, run: {by_hand}"
+        f"{reason}\nTo promote version {number} if it is better on new rows, run: rarelab evaluate "
+        f"--model {shlex.quote(uri)} --data NEW_ROWS --promote true\n"
+        f"To promote it by hand, run: {by_hand}"
     )
     placement.notices = _rule_notices(champion, new)
     return placement
