@@ -2,8 +2,9 @@
 
     python experiments/benchmarks/promises.py [--data FOLDER...] [--seeds 20]
 
-Each run fits as `rarelab search` does, without MLflow, and is judged on rows that it never saw:
-50,000 generated ones, or half of a real table. All rules share one fit.
+This is not the default search. Each run fits fixed policies, calibrates them and sets their
+thresholds as `rarelab search` does, and is judged on rows that it never saw: 50,000 generated
+ones, or half of a real table. All rules share one fit.
 """
 
 import argparse

@@ -2,8 +2,7 @@
 
     python experiments/benchmarks/sampler_search.py --data FOLDER... --tables NAME... --budgets 110
 
-Each run is the command with its defaults, on the whole table and a new store. With --earlier,
-the RareLab of another checkout runs instead.
+Each run is the command with its defaults, on the whole table and a new store.
 """
 
 import argparse
@@ -22,7 +21,7 @@ import tables
 from rarelab.dimensions import MAIN_SETTINGS
 
 
-def measure(entry: dict, budget: float, checkout: Path | None) -> dict:
+def measure(entry: dict, budget: float) -> dict:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         tables.load(entry).to_parquet(folder / "table.parquet", index=False)
@@ -31,8 +30,6 @@ def measure(entry: dict, budget: float, checkout: Path | None) -> dict:
         command += ["--summary", "summary.json"]
         environment = os.environ | {"MLFLOW_TRACKING_URI": f"sqlite:///{folder}/mlflow.db"}
         environment["MLFLOW_DISABLE_TELEMETRY"] = "true"
-        if checkout:
-            environment["PYTHONPATH"] = str(checkout.resolve() / "src")
         started = time.monotonic()
         subprocess.run(command, cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL)
         seconds = time.monotonic() - started
@@ -41,8 +38,7 @@ def measure(entry: dict, budget: float, checkout: Path | None) -> dict:
 
     is_complete, fitting = board["state"] == "complete", board["fit_seconds"] * board["folds"]
     own = board[is_complete & board["sampler"].str.match("cssmc|entropy")]
-    if "stage" in own:  # the model search repeats settings, which are not to count twice
-        own = own[own["stage"] == "samplers"]
+    own = own[own["stage"] == "samplers"]  # the model search repeats their settings
     settings = pd.DataFrame(map(ast.literal_eval, own["params"])).reindex(columns=MAIN_SETTINGS)
     smallest = summary.get("smallest_subset") or {}
     return {
@@ -50,7 +46,7 @@ def measure(entry: dict, budget: float, checkout: Path | None) -> dict:
         "trials": len(board),
         "unfinished share": fitting[~is_complete].sum() / fitting.sum(),
         "cssmc and entropy": len(own),
-        "by Optuna": (own["proposed_by"] == "optuna").sum() if "proposed_by" in own else None,
+        "by Optuna": (own["proposed_by"] == "optuna").sum(),
         **settings.nunique(),
         "smallest share": smallest.get("share"),
         "its difference": smallest.get("difference", {}).get("mean"),
@@ -62,11 +58,10 @@ def main() -> None:
     parser.add_argument("--data", type=Path, nargs="+", required=True, help="holds an index.json")
     parser.add_argument("--tables", nargs="+", default=["mlc_churn", "creditcard"])
     parser.add_argument("--budgets", type=float, nargs="+", default=[110])
-    parser.add_argument("--earlier", type=Path, help="a checkout of an earlier RareLab")
     args = parser.parse_args()
     index = tables.read_index(args.data)
     results = {
-        (name, budget): measure(index[name], budget, args.earlier)
+        (name, budget): measure(index[name], budget)
         for name in args.tables
         for budget in args.budgets
     }
