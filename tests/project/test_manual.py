@@ -96,7 +96,10 @@ def test_the_tutorial(store):
 def test_the_readmes_commands(checkout):
     """As written, but for one trial, and without `make test`, which is running."""
     lines = [
-        line.split(" #")[0].strip() for _, text in blocks("README.md") for line in text.splitlines()
+        line.split(" #")[0].strip()
+        for kind, text in blocks("README.md")
+        for line in text.splitlines()
+        if kind == "sh"
     ]
     built_in, own = (line for line in lines if line.startswith("make run"))
     quick = "-P n_trials=1 -P classifiers=logistic -P samplers=none"
