@@ -145,7 +145,7 @@ def test_predict_takes_another_letter_case_and_date_format_and_reports_broken_in
     given = ["predict", "--model", URI, "--data", "rows.csv", "--output", "o.csv"]
     assert "--date-format" in refusal(*given)
     output = command(*given, "--date-format", "%m/%d/%Y")
-    assert "'a' is empty in all 40 rows" in output and "never saw, in 40 rows" in output
+    assert "'a' (40 of 40 rows)" in output and "never saw in the column 'colour' (40" in output
     expected = model.predict(ROWS.assign(colour="mauve", a=None))["probability"]
     np.testing.assert_allclose(pd.read_csv("o.csv")["probability"], expected)
 

@@ -132,11 +132,9 @@ def test_broken_input_is_logged_with_counts(caplog):
         assert caplog.messages == []
         model.predict(frame.assign(colour="mauve", a=None))
         model.predict(frame.reindex(range(603)))
-    assert caplog.messages == [
-        "Column 'a' is empty in all 600 rows.",
-        "Column 'colour' has only levels that training never saw, in 600 rows.",
-        "3 of 603 rows have every cell empty.",
-    ]
+    gaps, levels, empty = caplog.messages
+    assert "'a' (600 of 600 rows)" in gaps and "'colour' (600 of 600 rows)" in levels
+    assert empty == "3 of 603 rows have every cell empty."
 
 
 @pytest.mark.parametrize("classifier", CLASSIFIERS)

@@ -30,11 +30,23 @@ def text_features(ids: np.ndarray, encoding: State) -> np.ndarray:
 
 
 def classifier_input(values: np.ndarray, model: State) -> np.ndarray:
-    """`values` have their encodings already. Format 1 kept the pairs with the classifier."""
+    """Make a classifier's matrix of rows that have their encodings already."""
+    if "typical" in model:
+        values = with_gaps_filled(values, model["typical"], model["gap_codes"])
+    # Format 1 kept the pairs with the classifier.
     pairs = model.get("pairs", model.get("classifier", {}).get("pairs"))
     if pairs is not None:
         values = with_pairs(values, pairs)
     return values if model["scaling"] is None else dense(values, model["scaling"])
+
+
+def with_gaps_filled(values: np.ndarray, typical: np.ndarray, gap_codes: np.ndarray) -> np.ndarray:
+    """Put a column's `typical` value in its gaps. A column whose typical value is NaN keeps them.
+
+    A number's gap is NaN, and a category's is its column's entry in `gap_codes`.
+    """
+    gaps = (np.isnan(values) | (values == gap_codes)) & ~np.isnan(typical)
+    return np.where(gaps, typical, values) if gaps.any() else values
 
 
 def with_pairs(values: np.ndarray, pairs: np.ndarray) -> np.ndarray:

@@ -8,13 +8,20 @@ from .columns import State, find_columns, places
 _UNLIKELY = 0.01
 # Format 1 stored no shares. This one makes seven rows in a row unlikely.
 _ASSUMED_SHARE = 0.5
+# A column with fewer gaps than this share in training counts as having had next to none.
+_FEW_GAPS = 0.005
+_NOTABLE_SHARE = 0.01
+_LISTED_COLUMNS = 8
+# In the profile, a column's last bin is for missing cells, and the one before for other levels.
+_MISSING, _OTHER = -1, -2
 
 
 class InputCheck:
-    """Counts over any number of batches."""
+    """Counts suspect cells over any number of batches."""
 
     def __init__(self, state: State) -> None:
         self._columns, self._profile = state["columns"], state.get("profile")
+        self._models = [model for member in state["members"] for model in member["models"]]
         self._firsts = [place.start for place in places(self._columns)]
         self._other = np.array([len(c.get("levels", ())) or np.nan for c in self._columns])
         is_text = [column["kind"] == "text" for column in self._columns]
@@ -27,8 +34,7 @@ class InputCheck:
         missing = np.isnan(cells) | (cells == self._nothing)
         for place, column in enumerate(self._columns):
             if "missing_level" in column:  # its code no longer tells
-                (position,) = find_columns(frame.columns, [column["name"]])
-                missing[:, place] = frame.iloc[:, position].isna().to_numpy()
+                missing[:, place] = _cells(frame, column).isna().to_numpy()
         self._rows += len(cells)
         self._empty_rows += int(missing.all(axis=1).sum())
         self._missing += missing.sum(axis=0)
@@ -40,18 +46,70 @@ class InputCheck:
             faults.append(f"{self._empty_rows:,} of {rows:,} rows have every cell empty.")
         if self._empty_rows == rows:
             return faults
-        for place in np.flatnonzero(self._missing + self._unseen == rows).tolist():
-            name, unseen = self._columns[place]["name"], int(self._unseen[place])
-            if not unseen and self._usual_share(place, -1) ** rows < _UNLIKELY:
-                faults.append(f"Column {name!r} is empty in all {rows:,} rows.")
-            elif unseen and self._usual_share(place, -2) ** unseen < _UNLIKELY:
-                faults.append(
-                    f"Column {name!r} has only levels that training never saw, in {unseen:,} rows."
-                )
-        return faults
+        gaps = self._missing - self._empty_rows
+        by_fault: dict[str, dict[str, int]] = {}
+        for place in np.flatnonzero(gaps + self._unseen).tolist():
+            for fault, count in (
+                (self._gap_fault(place), gaps[place]),
+                (self._level_fault(place), self._unseen[place]),
+            ):
+                if fault and count:
+                    by_fault.setdefault(fault, {})[self._columns[place]["name"]] = int(count)
+        return faults + [fault.format(_listed(own, rows)) for fault, own in by_fault.items()]
+
+    def _gap_fault(self, place: int) -> str | None:
+        """Say what became of a column's gaps, if they are unusual. {} stands for the columns."""
+        column, usual = self._columns[place], self._usual_share(place, _MISSING)
+        index, is_plain = self._firsts[place], "missing_level" not in column
+        filled = [not np.isnan(m["typical"][index]) for m in self._models if "typical" in m]
+        if any(filled) and usual < _FEW_GAPS and is_plain and column["kind"] != "text":
+            return (
+                "Cells are empty in {}, where the training rows had next to no gaps. They are "
+                "scored as typical values."
+            )
+        if not filled and self._takes_gaps_for_extremes(place):
+            return (
+                "Cells are empty in {}. Where its training rows had no gaps, this model of an "
+                "earlier release may score them like extreme values. Fill them, or retrain the "
+                "model with `rarelab retrain`."
+            )
+        if self._missing[place] == self._rows and usual**self._rows < _UNLIKELY:
+            return "Every cell is empty in {}."
+        return None
+
+    def _takes_gaps_for_extremes(self, place: int) -> bool:
+        """Before format 4, LightGBM and XGBoost got every gap as it was."""
+        had_gaps = self._profile and self._usual_share(place, _MISSING) > 0
+        is_raw = any(model["scaling"] is None for model in self._models)
+        return is_raw and not had_gaps and self._columns[place]["kind"] not in ("category", "text")
+
+    def _level_fault(self, place: int) -> str | None:
+        """Tell of a column's unseen levels, if there are far more than new rows usually bring."""
+        unseen, usual = self._unseen[place], self._usual_share(place, _OTHER)
+        if self._profile:  # about as many rows bring a new level as had a level seen only once
+            levels = np.array(self._profile["columns"][place]["shares"][:_OTHER])
+            usual += levels[levels < 1.5 / self._profile["rows"]].sum()
+        elif unseen < self._rows:  # a few levels, unlike many, were most likely all seen
+            usual = len(self._columns[place].get("levels", ())) / 1_000
+        expected = usual * self._rows
+        is_many = unseen > expected + 4 * np.sqrt(expected * (1 - min(usual, 1)))
+        if is_many and unseen >= max(_NOTABLE_SHARE * self._rows, min(2 * expected, self._rows)):
+            return "There are levels that training never saw in {}. They are scored as rare ones."
+        return None
 
     def _usual_share(self, place: int, bin_number: int) -> float:
-        """In the profile a column's last bin is missing, and a category's last but one others."""
         if not self._profile:
             return _ASSUMED_SHARE
         return float(self._profile["columns"][place]["shares"][bin_number])
+
+
+def _cells(frame: pd.DataFrame, column: State) -> pd.Series:
+    return frame.iloc[:, find_columns(frame.columns, [column["name"]])[0]]
+
+
+def _listed(counts: dict[str, int], rows: int) -> str:
+    """Name the columns that have the most faulty cells, each with their number."""
+    names = sorted(counts, key=lambda name: -counts[name])
+    shown = [f"{name!r} ({counts[name]:,} of {rows:,} rows)" for name in names[:_LISTED_COLUMNS]]
+    more = f" and {len(names) - len(shown):,} more" if len(names) > len(shown) else ""
+    return f"the column{'s' if len(names) > 1 else ''} {', '.join(shown)}{more}"

@@ -19,6 +19,7 @@ from rarelab.threads import allowed_threads
 from rarelab.training.calibration import prior_correction
 from rarelab.training.encoding import fit_scaling
 from rarelab.training.folds import Fold
+from rarelab.training.gaps import gap_filling, typical_values
 from rarelab.training.pairs import related_pairs
 from rarelab.training.policy import Policy
 
@@ -141,6 +142,8 @@ def _fit_draw(
 ) -> tuple[State, Scorer, dict[str, Any]]:
     population = fold.population
     values, y, weights = resample.training_set(population, fold.fit_weights)
+    typical = population.shared("typical values", lambda: typical_values(population.columns))
+    inputs = inputs | gap_filling(values, typical, fold.gap_codes)
     negative, positive = prior_correction(fold.class_totals, np.bincount(y, weights))
     train, eval_set = Matrix(classifier_input(values, inputs), y, weights), None
     if len(fold.valid) and not rounds:

@@ -22,6 +22,7 @@ from rarelab.samplers.population import Population
 from rarelab.samplers.table import SAMPLERS
 from rarelab.training.encoding import learn_encodings
 from rarelab.training.ensemble import HeldOut
+from rarelab.training.gaps import gap_codes
 
 CACHE_BYTES = 768 * 2**20
 VIEW_WIDTH = 64
@@ -56,6 +57,7 @@ class Fold:
     fit_weights: np.ndarray | None
     class_totals: np.ndarray
     encodings: State
+    gap_codes: np.ndarray
     valid: Rows
     kinds: Kinds
 
@@ -137,6 +139,5 @@ class FoldSet:
         weights = (
             None if train.fit_weights is None else train.fit_weights / train.fit_weights.mean()
         )
-        return Fold(
-            index, population, weights, train.class_totals(), encodings, encoded, self.kinds
-        )
+        totals, codes = train.class_totals(), gap_codes(self.columns, columns)
+        return Fold(index, population, weights, totals, encodings, codes, encoded, self.kinds)
