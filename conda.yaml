@@ -25,6 +25,7 @@ dependencies:
       - pyarrow==26.0.1
       - pydantic==2.14.4
       - python-calamine==0.11.0
+      - python-dateutil==4.0.0
       - pyyaml==6.0.5
       - rich==15.0.0
       - scikit-learn==1.9.1

@@ -30,6 +30,8 @@ _ESTIMATOR_LEAST_ROWS = 2
 # The last stored format that changed how a table is prepared. Format 2 read more kinds of column,
 # and format 3 let the seed shuffle groups.
 TABLE_FORMAT = 3
+# What later formats added to a column. Without them, a table keeps its digest wherever it can.
+_NOT_IN_DIGEST = {"missing_level", "has_offsets"}
 S = TypeVar("S", bound=SplitSettings)
 
 
@@ -181,8 +183,7 @@ def load_as_stored(
 
 
 def digest(rows: Rows, schema: Schema, among: np.ndarray) -> str:
-    # Left out, so that a table keeps the digest that format 1 gave it wherever it can.
-    columns = [{k: v for k, v in c.items() if k != "missing_level"} for c in schema.columns]
+    columns = [{k: v for k, v in c.items() if k not in _NOT_IN_DIGEST} for c in schema.columns]
     found = hashlib.sha256(json.dumps(columns).encode())
     for chunk in np.array_split(among, len(among) // 50_000 + 1):
         found.update(rows.values[chunk].data)

@@ -1,91 +1,122 @@
 """Recognising a column of dates, and how they are written."""
 
 import re
-import warnings
 from datetime import date
 
 import numpy as np
 import pandas as pd
-from pandas.tseries.api import guess_datetime_format
 
-from rarelab.errors import InputError
+from rarelab.errors import InputError, Notice
 from rarelab.runtime.cells import as_text, is_missing
 from rarelab.runtime.columns import State
-from rarelab.runtime.dates import parse_dates
+from rarelab.runtime.dates import (
+    DAY_FIRST,
+    ISO,
+    MONTH_FIRST,
+    UNAMBIGUOUS,
+    day_comes_first,
+    parse_dates,
+)
+from rarelab.samplers.view import evenly_spaced
 
-_DATE_SHAPE = re.compile(
-    r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}"
-    r"|\d{1,2}[- ][A-Za-z]{3,9}[- ,]+\d{2,4}"
-    r"|[A-Za-z]{3,9} \d{1,2},? \d{4}"
+# dateutil makes a date of nearly anything, such as the version 1.2.10. A cell must at least have
+# a year beside letters, three numbers, or a year and a month.
+_MAY_BE_A_DATE = (
+    r"[A-Za-z].*\d{4}|\d.*[A-Za-z]{3}.*\d\d|[A-Za-z]{3}\D+\d+\D+\d\d"
+    r"|\d[-/]\d+[-/]\d|\d{4}\. ?\d+\. ?\d|\d\. ?\d+\. ?\d{4}|\d\d\.\d\d\.\d\d|^\d{4}[-/]\d\d$"
 )
-_SHORT_YEAR = re.compile(
-    r"(\d{1,2}([-/])\d{1,2}\2|\d\d\.\d\d\.|\d{1,2}([- ])[A-Za-z]{3,9}\3)\d\d(?= |$)"
+# What a person takes for a date, in any language.
+_LOOKS_LIKE_A_DATE = re.compile(
+    r"(19|20)\d\d\D ?\d\d?\D ?\d\d?(?!\d)|\d\d?\W{1,2}(\d\d?|[^\W\d]{3,9})\W{1,2}(19|20)\d\d(?!\d)"
 )
-_ISO = "ISO8601"
+_SERIAL = r"\d{5}(\.\d+)?"
+_SAMPLE_CELLS = 50
+_MOST_ODD = 0.2
+_USUAL_YEARS = (1850, 2200)
 _YEARS_AHEAD = 20
 
 
 def describe_dates(column: pd.Series, given: str | None) -> State | None:
-    """How to read the column, or None if it does not hold dates."""
-    if not (date_format := _find_format(column, given)):
-        return None
-    if "%y" not in date_format:
-        return {"format": date_format}
-    return {"format": date_format, "first_year": _first_year(column, date_format)}
+    """Say how to read a column, or return None if it does not hold dates.
 
-
-def _find_format(column: pd.Series, given: str | None) -> str | None:
+    `given` is the user's --date-format. A column that it does not fit takes only its order of day
+    and month, so that one format serves for a whole table.
+    """
     if column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype):
-        return _ISO
+        return {"format": ISO}
     text = as_text(column.drop_duplicates())
     text = text[~is_missing(text)]
-    serial = text.str.fullmatch(r"\d{5}(\.\d+)?")
-    formats = [given] if given else []
-    shaped = [cell for cell in text[~serial].head(20) if _DATE_SHAPE.match(cell)]
-    for cell in shaped[:5]:
-        formats += _guesses(cell)
-    readings = {}
-    for date_format in dict.fromkeys(formats):
-        try:
-            dates, odd = parse_dates(text, date_format)
-        except ValueError as error:
-            raise InputError(f"--date-format {date_format!r} cannot be used: {error}") from None
-        # Serial days are dates only among written ones: alone they could be anything.
-        if (~odd & ~serial).any() and odd.mean() <= 0.2:
-            readings[date_format] = (odd.sum(), dates)
-    if given in readings or not readings:
-        return given if readings else None
-    best, *others = sorted(readings, key=lambda name: readings[name][0])
-    for other in others:
-        if readings[other][0] == readings[best][0]:
-            differs = readings[other][1].ne(readings[best][1]) & readings[best][1].notna()
-            if differs.any():
-                row = differs.idxmax()
-                raise InputError(
-                    f"Column {column.name!r} has dates such as {text[row]!r} (row {row}), which "
-                    f"can be read two ways. Pass --date-format '{best}' or '{other}'."
-                )
-    return best
+    # Serial days are dates only among written ones: alone they could be anything.
+    written = text[~text.str.fullmatch(_SERIAL)]
+    if written.empty:
+        return None
+    sample = written.iloc[evenly_spaced(np.arange(len(written)), _SAMPLE_CELLS)]
+    if given:
+        check_date_format(given)
+    if given and parse_dates(sample, given, lenient=False)[1].mean() <= _MOST_ODD:
+        is_iso = sample.str.match(r"\d{4}-\d\d-\d\d").all()
+        date_format = ISO if is_iso and not given.startswith("%Y") else given
+    elif _holds_dates(sample):
+        date_format = _order(written, given)
+    else:
+        return None
+    dates, odd = parse_dates(sample, date_format)
+    if odd.mean() > _MOST_ODD:
+        return None
+    pairs = zip(sample[~odd], dates[~odd], strict=True)
+    if all(re.search(rf"{day.year - 1}|{day.year}|{day.year + 1}", cell) for cell, day in pairs):
+        return {"format": date_format}
+    return {"format": date_format, "first_year": first_year(text, date_format)}
 
 
-def _guesses(cell: str) -> list[str]:
-    if re.match(r"\d{4}-\d\d-\d\d", cell):
-        return [_ISO]
-    if short := _SHORT_YEAR.match(cell):  # pandas guesses no two-digit years, so lend it four
-        longer = f"{short[1]}1996{cell[short.end() :]}"
-        return [guess.replace("%Y", "%y") for guess in _guesses(longer)]
-    # Nor does it guess a clock of twelve hours every time.
-    if clock := re.search(r" \d{1,2}:\d\d(:\d\d)?( ?)[AaPp][Mm]$", cell):
-        time = f" %I:%M{':%S' if clock[1] else ''}{clock[2]}%p"
-        return [guess + time for guess in _guesses(cell[: clock.start()])]
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # that the day cannot come first
-        guesses = [guess_datetime_format(cell, dayfirst=first) for first in (False, True)]
-    found = [guess for guess in guesses if guess]
-    return found[:1] if re.match(r"\d{4}", cell) else found
+def _holds_dates(sample: pd.Series) -> bool:
+    if sample.str.contains(_MAY_BE_A_DATE).mean() < 1 - _MOST_ODD:
+        return False
+    readings = [parse_dates(sample, order)[0] for order in (DAY_FIRST, MONTH_FIRST)]
+    years = readings[0].fillna(readings[1]).dt.year.dropna()
+    if sample.str.contains("[A-Za-z]{3}").any() and years.between(*_USUAL_YEARS).mean() < 0.3:
+        return False  # codes such as SEP-0042
+    return len(years) >= (1 - _MOST_ODD) * len(sample)
 
 
-def _first_year(column: pd.Series, date_format: str) -> int:
+def _order(text: pd.Series, given: str | None) -> str:
+    """Decide whether the day comes first, by the column's own dates or else the given format."""
+    if not parse_dates(text, ISO, lenient=False)[1].any():
+        return ISO
+    odd = {order: parse_dates(text, order)[1] for order in (UNAMBIGUOUS, DAY_FIRST, MONTH_FIRST)}
+    best = min(odd, key=lambda order: odd[order].sum())
+    if best == UNAMBIGUOUS or odd[DAY_FIRST].sum() != odd[MONTH_FIRST].sum():
+        return best
+    if given and (day_first := day_comes_first(given)) is not None:
+        return DAY_FIRST if day_first else MONTH_FIRST
+    row = text.index[(odd[UNAMBIGUOUS] & ~odd[best]).argmax()]
+    raise InputError(
+        f"Column {text.name!r} has dates such as {text[row]!r} (row {row}), which can be read two "
+        "ways. Pass --date-format '%d/%m/%Y' if the day comes first, or else '%m/%d/%Y'."
+    )
+
+
+def unread_date_notices(column: pd.Series) -> list[Notice]:
+    """Warn of a column that is not read as dates, though a person would take it for them."""
+    cells = as_text(column.head(1_000)).dropna().head(_SAMPLE_CELLS).tolist()
+    if not cells or np.mean([bool(_LOOKS_LIKE_A_DATE.match(cell)) for cell in cells]) < 0.5:
+        return []
+    message = (
+        f"Column {column.name!r} has cells such as {cells[0]!r}, which could not all be read as "
+        "dates. If they are dates, write them like 2024-03-31. Or give their pattern to "
+        "--date-format."
+    )
+    return [Notice("unread_dates", message)]
+
+
+def check_date_format(date_format: str) -> None:
+    try:
+        pd.to_datetime(pd.Series(["x"]), format=date_format, errors="coerce")
+    except (ValueError, re.error) as error:
+        raise InputError(f"--date-format {date_format!r} cannot be used: {error}") from None
+
+
+def first_year(column: pd.Series, date_format: str) -> int:
     """Centre the century on the years in use, cut where the longest run of years is unused."""
     dates = parse_dates(column.drop_duplicates(), date_format)[0]
     years, now = np.unique(dates.dt.year.dropna().astype(int) % 100), date.today().year
@@ -97,12 +128,8 @@ def _first_year(column: pd.Series, date_format: str) -> int:
 
 
 def with_date_format(columns: list[State], date_format: str | None) -> list[State]:
-    """A model's columns, for a file whose dates are written in another way."""
+    """Return a model's columns for a file whose dates are written in another way."""
     if not date_format:
         return columns
-    try:
-        parse_dates(pd.Series(["x"]), date_format)
-    except ValueError as error:
-        raise InputError(f"--date-format {date_format!r} cannot be used: {error}") from None
-    changed = {"format": date_format} | ({} if "%y" in date_format else {"first_year": None})
-    return [column | changed if column["kind"] == "date" else column for column in columns]
+    check_date_format(date_format)
+    return [c | {"format": date_format} if c["kind"] == "date" else c for c in columns]

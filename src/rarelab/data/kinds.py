@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from rarelab.data.dates import describe_dates
+from rarelab.data.dates import describe_dates, unread_date_notices
 from rarelab.errors import InputError, Notice
 from rarelab.runtime.cells import (
     CURRENCIES,
@@ -68,7 +68,7 @@ def find_kind(cells: pd.Series, date_format: str | None, notices: list[Notice]) 
             return levels_or_text(cells)
         _check_one_currency(cells)
         return _number_or_serial_days(cells, numbers, notices)
-    if reading := describe_dates(cells, None):
+    if not may_be_date and (reading := describe_dates(cells, None)):
         return _varying(cells, {"kind": "date", **reading})
     others = as_text(cells[odd].drop_duplicates())
     if others.head(50).str.fullmatch(_CLOCK).all() and not parse_durations(cells)[1].any():
@@ -77,6 +77,7 @@ def find_kind(cells: pd.Series, date_format: str | None, notices: list[Notice]) 
         kind = _number(cells, parse_numbers(cells, marks)[0])
         return kind if isinstance(kind, str) else kind | {"marks": marks}
     _check_not_numbers(cells, numbers, odd, others, notices)
+    notices += unread_date_notices(cells)
     return levels_or_text(cells)
 
 

@@ -10,7 +10,7 @@ from rarelab.data.kinds import MAX_LEVELS, Kind, cell_error, find_kind
 from rarelab.errors import InputError, Notice, listing
 from rarelab.runtime.cells import CellError, as_text, canonical, without, words_of
 from rarelab.runtime.columns import Encoder, State, magnitudes
-from rarelab.runtime.dates import to_dates
+from rarelab.runtime.dates import count_zones, to_dates
 from rarelab.samplers.view import evenly_spaced
 from rarelab.settings import TableSettings
 
@@ -105,6 +105,12 @@ def _learn(whole: pd.Series, rows: np.ndarray, column: State, notices: list[Noti
     sample = whole.take(evenly_spaced(rows, _SAMPLE_ROWS))
     if column["kind"] == "text":
         return _vocabulary(without(sample, column["gap_values"]), column)
+    if column["kind"] == "date":
+        zones = count_zones(without(sample, column["gap_values"]))
+        if zones["offset"] and not zones["none"]:
+            column = column | {"has_offsets": True}
+        elif not zones["offset"] and not zones["utc"]:
+            column = column | {"has_offsets": False}
     if column.get("first_year"):
         cells = without(whole, column["gap_values"])
         years = to_dates(cells, column["format"], column["first_year"]).dt.year

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from .columns import State, find_columns, places
+from .dates import count_zones
 
 _UNLIKELY = 0.01
 # Format 1 stored no shares. This one makes seven rows in a row unlikely.
@@ -27,7 +28,7 @@ class InputCheck:
         is_text = [column["kind"] == "text" for column in self._columns]
         self._nothing = np.where(is_text, 0, self._other + 1)
         self._rows = self._empty_rows = 0
-        self._missing, self._unseen = np.zeros((2, len(self._columns)), dtype=int)
+        self._missing, self._unseen, self._other_zone = np.zeros((3, len(self._columns)), dtype=int)
 
     def add(self, values: np.ndarray, frame: pd.DataFrame) -> None:
         cells = values[:, self._firsts]
@@ -35,6 +36,9 @@ class InputCheck:
         for place, column in enumerate(self._columns):
             if "missing_level" in column:  # its code no longer tells
                 missing[:, place] = _cells(frame, column).isna().to_numpy()
+            if "has_offsets" in column:
+                zones = count_zones(_cells(frame, column)[~missing[:, place]])
+                self._other_zone[place] += zones["none" if column["has_offsets"] else "offset"]
         self._rows += len(cells)
         self._empty_rows += int(missing.all(axis=1).sum())
         self._missing += missing.sum(axis=0)
@@ -48,10 +52,11 @@ class InputCheck:
             return faults
         gaps = self._missing - self._empty_rows
         by_fault: dict[str, dict[str, int]] = {}
-        for place in np.flatnonzero(gaps + self._unseen).tolist():
+        for place in np.flatnonzero(gaps + self._unseen + self._other_zone).tolist():
             for fault, count in (
                 (self._gap_fault(place), gaps[place]),
                 (self._level_fault(place), self._unseen[place]),
+                (self._zone_fault(place), self._other_zone[place]),
             ):
                 if fault and count:
                     by_fault.setdefault(fault, {})[self._columns[place]["name"]] = int(count)
@@ -96,6 +101,17 @@ class InputCheck:
         if is_many and unseen >= max(_NOTABLE_SHARE * self._rows, min(2 * expected, self._rows)):
             return "There are levels that training never saw in {}. They are scored as rare ones."
         return None
+
+    def _zone_fault(self, place: int) -> str:
+        if self._columns[place].get("has_offsets"):
+            return (
+                "Times have no offset from UTC in {}, but had one in training. They are read as "
+                "UTC, which moves their hours. Add the offset."
+            )
+        return (
+            "Times have an offset from UTC in {}, but had none in training. They are converted to "
+            "UTC, which moves their hours unless the training times were in UTC too."
+        )
 
     def _usual_share(self, place: int, bin_number: int) -> float:
         if not self._profile:
