@@ -12,6 +12,9 @@ _NO_MEMORY = re.compile(
     r"|failed to map segment|Failed to launch worker thread"
 )
 
+ID_ROLE = "left out: id-like"
+KEEP_AN_ID = "To keep a column that looks like an id, name it in --categorical."
+
 
 class RareLabError(Exception):
     """The command prints the message without a traceback, and exits 2."""

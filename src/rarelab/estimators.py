@@ -21,7 +21,7 @@ from rarelab.data.labels import Labels
 from rarelab.data.names import has_column
 from rarelab.data.read import as_frame, read_table
 from rarelab.data.table import Source, Table
-from rarelab.errors import InputError
+from rarelab.errors import ID_ROLE, InputError, listing
 from rarelab.evaluation.metrics import Metric
 from rarelab.measures.curve import TITLES
 from rarelab.runtime.cells import loose_key
@@ -93,6 +93,9 @@ class _RareLabelClassifier(ClassifierMixin, BaseEstimator):
             closing(InProcess(cores)) as executor,
         ):
             result = self._fit(data, settings, executor, budget)
+        if ids := [name for name, role in data.schema.roles.items() if role == ID_ROLE]:
+            message = f"Left out as id-like: {listing(ids)}. To keep one, name it in `categorical`."
+            warnings.warn(message, stacklevel=2)
         model = result.models.get("blend", result.models["winner"])
         has_rule = any(getattr(settings, name) for name in ThresholdSettings.model_fields)
         # Where no label is rare, callers expect the likelier class, as of any classifier.

@@ -10,6 +10,7 @@ from support import model_of, one_signal
 
 from rarelab.data.dataset import load_dataset
 from rarelab.errors import InputError
+from rarelab.report.screen import Screen
 from rarelab.runtime.columns import Encoder
 from rarelab.settings import SplitSettings
 
@@ -177,3 +178,36 @@ def test_a_column_of_serial_days_alone_is_known_by_its_name(name, role):
     np.testing.assert_allclose(
         data.rows.values[:, 1], DAYS + 25_569 * (role == "number"), atol=0.004
     )
+
+
+@pytest.mark.parametrize(
+    ("words", "marker", "space"),
+    [
+        (["काम", "कम", "माल", "मिल", "रात", "दिन", "नाम", "लाल"], "कीमा", " "),
+        (["கடை", "பணம்", "நாள்", "இரவு", "வங்கி", "மாலை", "பால்", "கால்"], "கோடு", " "),
+        (["商品", "客户", "服务", "今天", "物流", "价格", "质量", "我们"], "退款", ""),
+        (
+            ["これは", "注文", "です", "商品", "ください", "カード", "今日", "届く"],
+            "キャンセル",
+            "",
+        ),
+        (["สินค้า", "วันนี้", "ราคา", "ลูกค้า", "บริการ", "ส่ง", "ดี", "มาก"], "คืนเงิน", ""),
+    ],
+    ids=["Hindi", "Tamil", "Chinese", "Japanese", "Thai"],
+)
+def test_the_word_that_marks_a_positive_is_learnt_in_any_script(words, marker, space):
+    rng = np.random.default_rng(0)
+    label = rng.random(600) < 0.1
+    rows = [[*rng.choice(words, 7), marker if hit else rng.choice(words)] for hit in label]
+    notes = [space.join(rng.permutation(row)) for row in rows]
+    model = model_of(pd.DataFrame({"x": notes, "label": label}))
+    (column,) = model.predictor.state["columns"]
+    assert column["kind"] == "text" and model.test.scores["pr_auc"] > 0.95
+    assert marker in column["words"] or not space
+
+
+def test_an_id_is_kept_in_the_way_that_the_screen_advises(capsys):
+    ids = [f"k{n}" for n in range(400)]
+    Screen().table_read(load(ids).profile())
+    assert "name it in --categorical" in capsys.readouterr().out
+    assert load(ids, categorical="x").schema.roles["x"] == "category"

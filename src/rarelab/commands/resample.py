@@ -8,7 +8,7 @@ from rarelab.data.schema import Schema
 from rarelab.data.table import Table
 from rarelab.data.write import check_format, is_text, write_table
 from rarelab.dimensions import Shape
-from rarelab.errors import InputError, first_line
+from rarelab.errors import ID_ROLE, InputError, first_line
 from rarelab.evaluation.candidates import measure_candidates
 from rarelab.process import Start
 from rarelab.report.screen import Screen
@@ -169,6 +169,6 @@ def _new_rows(
             is_textual = nearest[name].dtype.kind not in "iuf"
             rows[name] = numbers.astype("str") if is_textual else numbers
     for name, role in schema.roles.items():
-        if role == "left out: id-like":
+        if role == ID_ROLE:
             rows[name] = rows[name].convert_dtypes().mask(np.ones(len(rows), dtype=bool))
     return rows

@@ -31,7 +31,7 @@ _ESTIMATOR_LEAST_ROWS = 2
 # and format 3 let the seed shuffle groups.
 TABLE_FORMAT = 3
 # What later formats added to a column. Without them, a table keeps its digest wherever it can.
-_NOT_IN_DIGEST = {"missing_level", "has_offsets"}
+_NOT_IN_DIGEST = {"missing_level", "has_offsets", "any_script"}
 S = TypeVar("S", bound=SplitSettings)
 
 

@@ -18,6 +18,7 @@ from rarelab.runtime.cells import (
 )
 from rarelab.runtime.columns import State
 from rarelab.runtime.dates import parse_durations
+from rarelab.runtime.words import UNSPACED
 
 MAX_LEVELS = 1_000
 FEW_DISTINCT = 20
@@ -93,12 +94,18 @@ def _are_a_few_words(cells: pd.Series) -> bool:
 def levels_or_text(cells: pd.Series, text: bool = True) -> Kind:
     filled, distinct = cells.count(), cells.dropna().drop_duplicates()
     if text and len(distinct) > max(min(0.2 * filled, MAX_LEVELS), 2 * FEW_DISTINCT):
-        lengths = as_text(distinct.head(2_000)).str.split().str.len()
+        lengths = as_text(distinct.head(2_000)).dropna().map(_word_count)
         if lengths.mean() >= _LEAST_WORDS:
             return {"kind": "text"}
     if filled > FEW_DISTINCT and len(distinct) >= 0.9 * filled:
         return "id-like"
     return {"kind": "category"}
+
+
+def _word_count(text: str) -> float:
+    """Count a text's words. In a script without spaces, a word has about three characters."""
+    unspaced = 0 if text.isascii() else sum(map(len, UNSPACED.findall(text)))
+    return max(len(text.split()), unspaced / 3)
 
 
 def _varying(cells: pd.Series, kind: State) -> Kind:

@@ -7,17 +7,21 @@ import numpy as np
 import pandas as pd
 
 from rarelab.data.kinds import MAX_LEVELS, Kind, cell_error, find_kind
-from rarelab.errors import InputError, Notice, listing
-from rarelab.runtime.cells import CellError, as_text, canonical, without, words_of
+from rarelab.errors import ID_ROLE, KEEP_AN_ID, InputError, Notice, listing
+from rarelab.runtime.cells import CellError, as_text, canonical, without
 from rarelab.runtime.columns import Encoder, State, magnitudes
 from rarelab.runtime.dates import count_zones, to_dates
+from rarelab.runtime.words import UNSPACED, words_of
 from rarelab.samplers.view import evenly_spaced
 from rarelab.settings import TableSettings
 
 _SAMPLE_ROWS = 50_000
 _MOST_WORDS = 5_000
 _LEAST_WORD_ROWS = 4
-_SLOTS = (12, 48)
+# The words that count of a row. Pairs of characters, in a script without spaces, are many more.
+_LEAST_SLOTS, _MOST_SLOTS, _MOST_UNSPACED_SLOTS = 12, 48, 128
+# How a new column of each kind is read. Columns of earlier formats lack these, and read as then.
+_CURRENT_READING: dict[str, State] = {"text": {"any_script": True}}
 # What `pandas.read_csv`, and so MLflow's CSV route, turns into a missing cell.
 _PANDAS_MISSING = {"NA", "N/A", "n/a", "None", "NULL", "null", "NaN", "nan", "<NA>", "#N/A", "#NA"}
 
@@ -77,6 +81,7 @@ def learn_schema(
     for name, kind in kinds.items():
         if isinstance(kind, dict):
             column = {"name": name, "gap_values": na_values, **kind}
+            column |= _CURRENT_READING.get(kind["kind"], {})
             try:
                 kind = _learn(frame[name], rows, column, schema.notices)
             except CellError as error:
@@ -88,7 +93,10 @@ def learn_schema(
             schema.columns.append(kind)
     if not schema.columns:
         found = "; ".join(f"{name}: {role}" for name, role in list(schema.roles.items())[:12])
-        raise InputError(f"No column is left to learn from ({found}). Add a column that varies.")
+        keep = f" {KEEP_AN_ID}" if ID_ROLE in schema.roles.values() else ""
+        raise InputError(
+            f"No column is left to learn from ({found}). Add a column that varies.{keep}"
+        )
     return schema
 
 
@@ -170,10 +178,14 @@ def _levels(cells: pd.Series, column: State, notices: list[Notice]) -> Kind:
 
 
 def _vocabulary(cells: pd.Series, column: State) -> Kind:
-    texts = [words_of(text) for text in as_text(cells).dropna()]
+    any_script = column.get("any_script", False)
+    texts = [words_of(text, any_script) for text in as_text(cells).dropna()]
     counts = Counter(word for words in texts for word in words)
     common = [word for word, rows in counts.items() if rows >= _LEAST_WORD_ROWS]
     words = sorted(common, key=lambda word: (-counts[word], word))[:_MOST_WORDS]
     if not words:
         return "id-like"
-    return column | {"words": words, "slots": int(np.clip(max(map(len, texts)), *_SLOTS))}
+    is_unspaced = any_script and any(map(UNSPACED.match, words[:50]))
+    most = _MOST_UNSPACED_SLOTS if is_unspaced else _MOST_SLOTS
+    slots = int(np.clip(max(map(len, texts)), _LEAST_SLOTS, most))
+    return column | {"words": words, "slots": slots}

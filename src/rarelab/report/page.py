@@ -6,6 +6,7 @@ from typing import Any
 import jinja2
 import numpy as np
 
+from rarelab.errors import ID_ROLE, KEEP_AN_ID
 from rarelab.evaluation.monitoring import Evaluation
 from rarelab.evaluation.operating_points import operating_points
 from rarelab.measures.curve import TITLES
@@ -79,6 +80,8 @@ def render(findings: Findings, plots: dict[str, Plot], pages: dict[str, str], ru
         model_sentences=model_sentences,
         about=about_table(profile),
         roles=columns_by_role(profile),
+        id_role=ID_ROLE,
+        keep_an_id=KEEP_AN_ID,
         blend=tables.distinct(findings.models).get("blend"),
         test_scores=tables.shown_test_scores(findings.models, findings.metric, findings.uris),
         operating_points=tables.shown_operating_points(points),

@@ -10,7 +10,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
-from rarelab.errors import Notice, listing
+from rarelab.errors import ID_ROLE, KEEP_AN_ID, Notice, listing
 
 _LISTED_NUMBERS, _LISTED_COLUMNS, _LISTED_LEFT_OUT = 5, 10, 40
 _UNWRAPPED_WIDTH = 160
@@ -42,7 +42,8 @@ class Screen:
                 self.say(f"  number: {len(names):,} columns")
             elif role != "target":
                 most = _LISTED_LEFT_OUT if role.startswith("left out") else _LISTED_COLUMNS
-                self.say(f"  {role}: {listing(names, most)}")
+                advice = f". {KEEP_AN_ID}" if role == ID_ROLE else ""
+                self.say(f"  {role}: {listing(names, most)}{advice}")
         for warning in profile["warnings"]:
             self.warn(warning)
 

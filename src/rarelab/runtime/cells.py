@@ -1,4 +1,4 @@
-"""Reading a column of raw cells as numbers, categories or words, in training and in serving."""
+"""Reading a column of raw cells as numbers or categories, in training and in serving."""
 
 import re
 import unicodedata
@@ -16,7 +16,6 @@ CURRENCIES = "$€£¥₩₹"
 Marks = Sequence[str | None]  # the decimal mark, and the thousands separator if there is one
 PLAIN: Marks = (".", None)
 _TRUTH = {"true": "1", "false": "0"}
-_WORD = re.compile(r"\w+")
 
 
 class CellError(ValueError):
@@ -151,18 +150,3 @@ def loose_key(cell: Any) -> str | float:
     except ValueError:
         return text
     return number if abs(number) < 2**53 else text
-
-
-def words_of(text: str) -> set[str]:
-    return set(_WORD.findall(canonical(text).casefold()))
-
-
-def to_word_ids(column: pd.Series, vocabulary: dict[str, int], slots: int) -> np.ndarray:
-    """Each cell's known words, numbered from 1, the rarest first. Unused slots hold 0."""
-    codes, distinct = pd.factorize(column)
-    ids = np.zeros((len(distinct) + 1, slots), dtype=np.float32)
-    for row, text in enumerate(distinct.tolist()):
-        known = (vocabulary[word] for word in words_of(str(text)) if word in vocabulary)
-        found = sorted(known, reverse=True)[:slots]
-        ids[row, : len(found)] = found
-    return ids[codes]

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .cells import PLAIN, Levels, canonical, to_numbers, to_word_ids, without
+from .cells import PLAIN, Levels, canonical, to_numbers, without
 from .dates import days_since_1970, to_dates, to_seconds
+from .words import to_word_ids
 
 State = dict[str, Any]
 DATE_PARTS = ("days", "month", "day", "day_of_week", "hour")
@@ -113,7 +114,8 @@ class Encoder:
         if kind == "category":
             return self._levels[name].codes(cells)[:, None]
         if kind == "text":
-            return to_word_ids(cells, self._vocabularies[name], column["slots"])
+            any_script = column.get("any_script", False)
+            return to_word_ids(cells, self._vocabularies[name], column["slots"], any_script)
         dates = to_dates(cells, column["format"], column.get("first_year"))
         parts = [getattr(dates.dt, part) for part in DATE_PARTS[1:]]
         return np.column_stack([_for_float32(days_since_1970(dates), column), *parts])
