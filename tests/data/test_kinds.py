@@ -211,3 +211,26 @@ def test_an_id_is_kept_in_the_way_that_the_screen_advises(capsys):
     Screen().table_read(load(ids).profile())
     assert "name it in --categorical" in capsys.readouterr().out
     assert load(ids, categorical="x").schema.roles["x"] == "category"
+
+
+@pytest.mark.parametrize("classifier", ["logistic", "lightgbm"])
+@pytest.mark.parametrize("as_text", [False, True])
+def test_infinity_lies_beyond_every_number_and_apart_from_the_gaps(classifier, as_text):
+    kind = np.random.default_rng(0).choice(4, 400, p=[0.7, 0.1, 0.1, 0.1])
+    x = pd.Series(np.choose(kind, [AMOUNTS, np.inf, -np.inf, np.nan]))
+    frame = pd.DataFrame({"x": x.astype("str") if as_text else x, "label": kind == 1})
+    model = model_of(
+        frame.assign(other=AMOUNTS[::-1]), classifier=classifier, settings={"learning_rate": 0.2}
+    )
+    assert model.test.scores["pr_auc"] > 0.8  # merged with the gaps, it could reach 0.5
+    low, number, high, gap = model.predictor.encode(frame.assign(other=0))[
+        [list(kind).index(n) for n in (2, 0, 1, 3)], 0
+    ]
+    assert low < AMOUNTS.min() < number < AMOUNTS.max() < high < 1e4 and np.isnan(gap)
+
+
+def test_infinity_is_large_even_if_training_had_none():
+    encode = Encoder(load(AMOUNTS).schema.columns[1:])
+    assert encode(pd.DataFrame({"x": ["inf"]}))[0, 0] > 1e36
+    earlier = Encoder([{"name": "x", "kind": "number", "gap_values": []}])
+    assert np.isnan(earlier(pd.DataFrame({"x": ["inf"]}))[0, 0])

@@ -31,7 +31,7 @@ _ESTIMATOR_LEAST_ROWS = 2
 # and format 3 let the seed shuffle groups.
 TABLE_FORMAT = 3
 # What later formats added to a column. Without them, a table keeps its digest wherever it can.
-_NOT_IN_DIGEST = {"missing_level", "has_offsets", "any_script"}
+_NOT_IN_DIGEST = {"missing_level", "has_offsets", "any_script", "keeps_infinity"}
 S = TypeVar("S", bound=SplitSettings)
 
 
@@ -234,6 +234,8 @@ def _example(
             cells = cells.dt.to_timestamp()
         is_number = column["kind"] == "number"
         shown = magnitudes(cells, column) if is_number else as_text(cells).to_numpy()
+        if "bounds" in column:  # JSON has no infinity
+            shown = shown.clip(*column["bounds"])
         example.setdefault(column["name"], shown)
     return pd.DataFrame(example)
 

@@ -128,10 +128,12 @@ def _number_or_serial_days(cells: pd.Series, numbers: np.ndarray, notices: list[
 
 def _number(cells: pd.Series, numbers: np.ndarray) -> Kind:
     filled = numbers[np.isfinite(numbers)]
-    if len(filled) == 0:
+    if np.isnan(numbers).all():
         return "empty"
-    if len(filled) == len(numbers) and filled.min() == filled.max():
+    if numbers.min() == numbers.max():  # a gap makes both NaN
         return "constant"
+    if np.isinf(numbers).any():
+        return {"kind": "number"}
     # Whole and never repeated: a row counter if it is dense, or else an id by its name.
     span = float(filled.max()) - float(filled.min()) + 1
     is_id = (

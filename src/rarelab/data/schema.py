@@ -8,7 +8,8 @@ import pandas as pd
 
 from rarelab.data.kinds import MAX_LEVELS, Kind, cell_error, find_kind
 from rarelab.errors import ID_ROLE, KEEP_AN_ID, InputError, Notice, listing
-from rarelab.runtime.cells import CellError, as_text, canonical, without
+from rarelab.measures.columns import bounds_for_infinity
+from rarelab.runtime.cells import PLAIN, CellError, as_text, canonical, to_numbers, without
 from rarelab.runtime.columns import Encoder, State, magnitudes
 from rarelab.runtime.dates import count_zones, to_dates
 from rarelab.runtime.words import UNSPACED, words_of
@@ -21,7 +22,10 @@ _LEAST_WORD_ROWS = 4
 # The words that count of a row. Pairs of characters, in a script without spaces, are many more.
 _LEAST_SLOTS, _MOST_SLOTS, _MOST_UNSPACED_SLOTS = 12, 48, 128
 # How a new column of each kind is read. Columns of earlier formats lack these, and read as then.
-_CURRENT_READING: dict[str, State] = {"text": {"any_script": True}}
+_CURRENT_READING: dict[str, State] = {
+    "text": {"any_script": True},
+    "number": {"keeps_infinity": True},
+}
 # What `pandas.read_csv`, and so MLflow's CSV route, turns into a missing cell.
 _PANDAS_MISSING = {"NA", "N/A", "n/a", "None", "NULL", "null", "NaN", "nan", "<NA>", "#N/A", "#NA"}
 
@@ -63,7 +67,7 @@ def with_numbers(frame: pd.DataFrame, kinds: dict[str, Kind], na_values: list[st
         kind = kinds[name]
         if isinstance(kind, dict) and kind["kind"] == "number" and cells.dtype.kind not in "iufb":
             try:
-                columns[name] = magnitudes(cells, {"gap_values": na_values, **kind})
+                columns[name] = to_numbers(without(cells, na_values), kind.get("marks", PLAIN))
             except CellError as error:
                 raise cell_error(error) from None
     return pd.DataFrame(columns, frame.index, copy=False)
@@ -127,6 +131,8 @@ def _learn(whole: pd.Series, rows: np.ndarray, column: State, notices: list[Noti
             f"{years.max():.0f}. If that is wrong, write them with four."
         )
         notices.append(Notice("two_digit_years", message))
+    if column.get("keeps_infinity") and np.isinf(numbers := magnitudes(whole, column)[rows]).any():
+        column = column | {"bounds": list(bounds_for_infinity(numbers))}
     return column | _offset(magnitudes(sample, column))
 
 

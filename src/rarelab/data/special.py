@@ -121,7 +121,11 @@ def _amounts(cells: pd.Series, what: str) -> np.ndarray:
         amounts = to_numbers(cells, _marks(cells))
     except CellError as error:
         raise cell_error(error) from None
-    _require(cells, ~(amounts >= 0), f"gives each row's {what}, but has no number of 0 or more")
+    _require(
+        cells,
+        ~(amounts >= 0) | np.isinf(amounts),
+        f"gives each row's {what}, but has no finite number of 0 or more",
+    )
     return amounts
 
 

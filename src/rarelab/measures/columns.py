@@ -1,5 +1,6 @@
 """Any table as one numeric matrix."""
 
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,5 +33,14 @@ def as_columns(table: Any) -> Columns:
             values[:, index] = (column - column.min()).dt.total_seconds()
         else:
             values[:, index] = column.to_numpy(dtype=float, na_value=np.nan)
-    values[np.isinf(values)] = np.nan
+    for index in np.flatnonzero(np.isinf(values).any(axis=0)).tolist():
+        values[:, index] = values[:, index].clip(*bounds_for_infinity(values[:, index]))
     return Columns(values, categorical)
+
+
+def bounds_for_infinity(numbers: np.ndarray) -> tuple[float, float]:
+    """Give infinity a place beyond every number, but so near that it does not set the scale."""
+    finite = numbers[np.isfinite(numbers)]
+    low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
+    margin = high / 2 - low / 2 or abs(high) or 1.0
+    return max(low - margin, -sys.float_info.max), min(high + margin, sys.float_info.max)

@@ -113,7 +113,7 @@ def to_numbers(column: pd.Series, marks: Marks = PLAIN) -> np.ndarray:
     numbers, odd = parse_numbers(column, marks)
     if odd.any():
         raise CellError(column, odd, "numbers")
-    return np.where(np.isinf(numbers), np.nan, numbers)
+    return numbers
 
 
 class Levels:

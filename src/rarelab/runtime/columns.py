@@ -55,16 +55,20 @@ def find_columns(header: Iterable[Any], names: list[str]) -> list[int]:
 
 
 def magnitudes(cells: pd.Series, column: State) -> np.ndarray:
-    """A number, a duration's seconds or a date's days, in full precision."""
+    """Read numbers, a duration's seconds or a date's days, in full precision."""
     cells = without(cells, column["gap_values"])
     if column["kind"] == "date":
         return days_since_1970(to_dates(cells, column["format"], column.get("first_year")))
     if column["kind"] == "duration":
         return to_seconds(cells)
-    return to_numbers(cells, column.get("marks", PLAIN))
+    numbers = to_numbers(cells, column.get("marks", PLAIN))
+    # Before format 4, and in a column of costs, infinity counts as missing.
+    return numbers if column.get("keeps_infinity") else np.where(np.isinf(numbers), np.nan, numbers)
 
 
 def _for_float32(numbers: np.ndarray, column: State) -> np.ndarray:
+    if "bounds" in column:
+        numbers = numbers.clip(*column["bounds"])
     if "offset" in column:
         numbers = (numbers - column["offset"]) / column["scale"]
     return numbers.clip(-_LARGEST, _LARGEST)
@@ -96,7 +100,7 @@ class Encoder:
 
     def _plain(self, cells: list[Any], column: State) -> list[float] | None:
         """Cells that need no parsing skip pandas, which costs a request more than its trees do."""
-        if column["gap_values"] or "offset" in column:
+        if column["gap_values"] or "offset" in column or "bounds" in column:
             return None
         if column["kind"] == "number":
             ready = all(type(c) in (float, int) and not abs(c) > _LARGEST for c in cells)
