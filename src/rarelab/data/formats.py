@@ -1,4 +1,4 @@
-"""The formats whose cells have types: Parquet, spreadsheets and ARFF."""
+"""Spreadsheets and ARFF, whose cells have types."""
 
 import zipfile
 from collections.abc import Iterator
@@ -7,51 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.dataset
 
-from rarelab.data.limits import check_size
 from rarelab.errors import InputError, first_line, listing
 from rarelab.settings import FileSettings
-
-# In nanoseconds, the INT96 times that Spark writes wrap around after the year 2262.
-_PARQUET = pyarrow.dataset.ParquetFileFormat(coerce_int96_timestamp_unit="us")
-
-
-def parquet_chunks(path: Path, chunk_rows: int, whole: bool) -> Iterator[pd.DataFrame]:
-    """A file, or a folder of parts. `whole`: all rows will be held at once."""
-    layout = {"format": _PARQUET, "partitioning": "hive" if path.is_dir() else None}
-    parts = pyarrow.dataset.dataset(path, **layout)
-    if not parts.files:
-        raise InputError(f"The folder {path} holds no Parquet parts. Give a table's file.")
-    if path.is_dir():  # left alone, Arrow goes by the first part's columns
-        schemas = [parts.schema, *(part.physical_schema for part in parts.get_fragments())]
-        schema = pa.unify_schemas(schemas, promote_options="permissive")
-        parts = pyarrow.dataset.dataset(path, schema, **layout)
-    kept = [name for name in parts.schema.names if not name.startswith("__index_level_")]
-    if not (rows := parts.count_rows()):
-        yield _frame(parts.schema.empty_table().select(kept))
-    elif whole:
-        check_size(str(path), rows, len(kept))
-    for batch in parts.to_batches(kept, batch_size=chunk_rows, use_threads=False):
-        if len(batch):
-            yield _frame(batch)
-
-
-def _frame(batch: Any) -> pd.DataFrame:
-    return batch.to_pandas(ignore_metadata=True, types_mapper=_steady_dtype, use_threads=False)
-
-
-def _steady_dtype(kind: pa.DataType) -> Any:
-    """A dtype that does not hang on a chunk's cells: whole numbers with nulls stay whole."""
-    types = pa.types
-    if types.is_integer(kind):
-        return pd.api.types.pandas_dtype(str(kind).capitalize().replace("Uint", "UInt"))
-    if types.is_boolean(kind):
-        return pd.BooleanDtype()
-    as_objects = (types.is_decimal, types.is_date, types.is_time, types.is_nested, types.is_binary)
-    as_objects += (types.is_large_binary, types.is_fixed_size_binary)  # type: ignore[assignment]
-    return pd.ArrowDtype(kind) if any(test(kind) for test in as_objects) else None
 
 
 def sheet_cells(path: Path, options: FileSettings) -> Iterator[pd.DataFrame]:

@@ -14,8 +14,9 @@ import pandas as pd
 import pyarrow as pa
 
 from rarelab.data.delimited import delimited_cells
-from rarelab.data.formats import arff_rows, parquet_chunks, sheet_cells
+from rarelab.data.formats import arff_rows, sheet_cells
 from rarelab.data.limits import check_size
+from rarelab.data.parquet import parquet_chunks
 from rarelab.errors import InputError, first_line, listing
 from rarelab.runtime.cells import as_text, number_pattern, parse_numbers
 from rarelab.settings import FileSettings
