@@ -11,8 +11,9 @@ from support import REAL_DATA, mixed_table, needs_real_data
 
 from rarelab.data import limits
 from rarelab.data.dataset import load_dataset
+from rarelab.data.read import read_chunks
 from rarelab.errors import InputError
-from rarelab.settings import SplitSettings
+from rarelab.settings import FileSettings, SplitSettings
 
 FRAME = mixed_table(200).replace({"green": "grün"})
 CLEAN = FRAME.to_csv(index=False)
@@ -90,6 +91,7 @@ def test_every_format_reads_the_same():
         "t.arff",
         "parts",
         saved(gzip.compress(CLEAN.encode()), "t [1].csv.gz"),
+        saved(gzip.compress(CLEAN.encode()), "T.CSV.GZ"),
     ):
         assert_reads_as_clean(path)
 
@@ -234,3 +236,31 @@ def test_files_as_distributed(name, given, rows, positives, roles):
 def test_a_file_without_a_header_says_so():
     with pytest.raises(InputError, match="--header false"):
         load(REAL_DATA / "raw" / "eighthr.data")
+
+
+def cells_of(path, **given):
+    return pd.concat(read_chunks(path, FileSettings(**given))).fillna("").values.tolist()
+
+
+@pytest.mark.parametrize(
+    ("line", "cells"),
+    [
+        ("-1.5,0,0.6,web|card", ["-1.5", "0", "0.6", "web|card"]),
+        ("1,web;card", ["1", "web;card"]),
+        ("a,b,c|d", ["a", "b", "c|d"]),
+        ("1,5;2,25;0", ["1,5", "2,25", "0"]),
+        ("1,5;web", ["1,5", "web"]),
+        ("Lee, Ann, Dr|40", ["Lee, Ann, Dr", "40"]),
+        ("a,b,c\t1", ["a,b,c", "1"]),
+    ],
+)
+def test_without_a_header_the_separator_is_the_one_that_leaves_numbers_whole(line, cells):
+    assert cells_of(saved(f"{line}\n" * 5), header=False) == [cells] * 5
+
+
+def test_a_file_to_be_scored_keeps_its_empty_rows():
+    rows = [["1", "2"], ["", ""], ["3", "4"]]
+    assert cells_of(saved(",\nx,y\n1,2\n,\n\n3,4\n")) == rows
+    assert cells_of(saved('x\n1\n\n""\n3\n')) == [["1"], [""], [""], ["3"]]
+    pd.DataFrame(rows, columns=["x", "y"]).replace("", None).to_excel("t.xlsx", index=False)
+    assert cells_of("t.xlsx") == rows

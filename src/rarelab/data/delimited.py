@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -17,6 +18,7 @@ from rarelab.runtime.cells import parse_numbers
 from rarelab.settings import FileSettings
 
 _SEPARATORS = ",;\t|"
+_NUMBER = re.compile(r"\s*[-+]?\d+(\.\d+)*(,\d+)?\s*")  # with either decimal mark
 _HEAD_RECORDS = 200
 _BLOCK_BYTES = 2**23
 
@@ -24,7 +26,7 @@ Record = tuple[int, list[str]]  # the line on which it starts, and its cells
 
 
 def delimited_cells(path: Path, options: FileSettings, chunk_rows: int) -> Iterator[pd.DataFrame]:
-    """Every record from the header on. Lines of only spaces are passed over."""
+    """Read every record from the header on. Lines of only spaces are passed over."""
     separator, head = _separator_and_head(path, options)
     if not head:
         return
@@ -32,7 +34,7 @@ def delimited_cells(path: Path, options: FileSettings, chunk_rows: int) -> Itera
     names, checked = list(map(str, range(len(first_cells)))), False
     try:
         with arrow_csv.open_csv(
-            str(path),
+            pa.input_stream(path, "gzip" if _is_gzip(path) else None),
             arrow_csv.ReadOptions(
                 use_threads=False,
                 block_size=_BLOCK_BYTES,
@@ -43,6 +45,7 @@ def delimited_cells(path: Path, options: FileSettings, chunk_rows: int) -> Itera
             arrow_csv.ParseOptions(
                 delimiter=separator,
                 newlines_in_values=True,
+                ignore_empty_lines=len(names) > 1,  # with one column, such a line is a gap
                 invalid_row_handler=lambda row: "error" if row.text.strip() else "skip",
             ),
             arrow_csv.ConvertOptions(
@@ -63,8 +66,12 @@ def delimited_cells(path: Path, options: FileSettings, chunk_rows: int) -> Itera
         raise
 
 
+def _is_gzip(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
 def _records(path: Path, options: FileSettings, separator: str, strict: bool) -> Iterator[Record]:
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    opener = gzip.open if _is_gzip(path) else open
     encoding = "utf-8-sig" if options.encoding == "utf-8" else options.encoding
     csv.field_size_limit(max(csv.field_size_limit(), _BLOCK_BYTES))
     with opener(path, "rt", encoding=encoding, newline="") as file:
@@ -92,16 +99,16 @@ def _separator_and_head(path: Path, options: FileSettings) -> tuple[str, list[Re
         for separator in given or _SEPARATORS
     }
 
-    def evenness(separator: str) -> tuple[float, bool, int]:
-        """On a tie the commas are more likely to be decimal marks."""
-        width, count = _usual_width(heads[separator])
-        return (
-            (count / len(heads[separator]) if width > 1 else 0),
-            width > 1 and separator != ",",
-            width,
-        )
+    def fit(separator: str) -> tuple[float, float, int, bool]:
+        """Rank by how evenly it splits the lines, and then by the numbers that it leaves whole."""
+        head = heads[separator]
+        width, count = _usual_width(head)
+        if width < 2:
+            return 0, 0, 0, separator == ","
+        numbers = [bool(_NUMBER.fullmatch(cell)) for _, cells in head for cell in cells]
+        return count / len(head), float(np.mean(numbers)), width, separator != ","
 
-    best = max(heads, key=evenness)
+    best = max(heads, key=fit)
     if any("\0" in cell for _, cells in heads[best][:1] for cell in cells):
         raise UnicodeError
     return best, heads[best]

@@ -48,7 +48,11 @@ def read_table(source: str | pd.DataFrame, options: FileSettings) -> pd.DataFram
 
 
 def read_chunks(source: str, options: FileSettings, whole: bool = False) -> Iterator[pd.DataFrame]:
-    """At least one frame, even for a table without rows. `whole`: all will be held at once."""
+    """Yield at least one frame, even for a table without rows.
+
+    `whole` says that all will be held at once, to learn from. Rows without a filled cell are then
+    left out. Otherwise they are kept, so that scores stay in step with the file.
+    """
     path = Path(source).expanduser()
     if not path.exists():
         raise InputError(f"There is no file {path.resolve()}. Check the path.")
@@ -89,18 +93,22 @@ def _chunks(path: Path, options: FileSettings, whole: bool) -> Iterator[pd.DataF
     elif ending == ".arff":
         yield _named(rows := arff_rows(path, options), list(rows.columns), source)
     elif ending in (".xlsx", ".xlsm", ".xls"):
-        for chunk in _below_header(sheet_cells(path, options), source, options):
+        for chunk in _below_header(sheet_cells(path, options), source, options, whole):
             yield chunk.infer_objects()
     else:
-        yield from _below_header(delimited_cells(path, options, CHUNK_ROWS), source, options)
+        cells = delimited_cells(path, options, CHUNK_ROWS)
+        yield from _below_header(cells, source, options, whole)
 
 
 def _below_header(
-    chunks: Iterator[pd.DataFrame], source: str, options: FileSettings
+    chunks: Iterator[pd.DataFrame], source: str, options: FileSettings, drops_blank: bool
 ) -> Iterator[pd.DataFrame]:
     header: list[Any] | None = None
     for chunk in chunks:
-        chunk = chunk[~_blank_rows(chunk)]
+        if drops_blank:
+            chunk = chunk[~_blank_rows(chunk)]
+        elif header is None and options.header:
+            chunk = chunk[~_blank_rows(chunk).cummin()]
         if header is None and len(chunk):
             header = [None] * chunk.shape[1]
             if options.header:
