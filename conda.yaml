@@ -24,7 +24,6 @@ dependencies:
       - psutil==7.2.2
       - pyarrow==26.0.1
       - pydantic==2.14.4
-      - python-calamine==0.11.0
       - python-dateutil==4.0.0
       - pyyaml==6.0.5
       - rich==15.0.0
@@ -34,3 +33,4 @@ dependencies:
       - threadpoolctl==3.8.0
       - xgboost-cpu==3.2.0; sys_platform != 'darwin'
       - xgboost==3.2.0; sys_platform == 'darwin'
+      - xlrd==2.0.2

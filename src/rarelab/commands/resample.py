@@ -32,6 +32,8 @@ from rarelab.training.folds import VIEW_WIDTH, Kinds
 from rarelab.training.policy import Policy
 
 _LONGEST_SECONDS = 3_600
+# From here on a number may be a long id, whose last digits a float would change.
+_LONG_NUMBER = 1e15
 
 
 @store.session()
@@ -141,11 +143,13 @@ def _resampled_table(
 
 
 def _with_types(table: Table, schema: Schema) -> pd.DataFrame:
-    """A text file's numbers become numbers, for a format that can tell the two apart."""
+    """Turn a text file's numbers into numbers, for a format that can tell the two apart."""
     frame = table.frame.copy()
     for column in schema.columns:
         if column["kind"] == "number":
-            frame[column["name"]] = magnitudes(frame[column["name"]], column)
+            numbers = magnitudes(frame[column["name"]], column)
+            if not (np.isfinite(numbers) & (np.abs(numbers) >= _LONG_NUMBER)).any():
+                frame[column["name"]] = numbers
     if len(table.labels.classes) == 2:
         frame[table.target] = np.array([table.labels.negative, table.labels.positive])[table.y]
     return frame

@@ -13,10 +13,11 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from rarelab.data.arff import arff_rows
 from rarelab.data.delimited import delimited_cells
-from rarelab.data.formats import arff_rows, sheet_cells
 from rarelab.data.limits import check_size
 from rarelab.data.parquet import parquet_chunks
+from rarelab.data.sheets import sheet_cells
 from rarelab.errors import InputError, first_line, listing
 from rarelab.runtime.cells import as_text, number_pattern, parse_numbers
 from rarelab.settings import FileSettings

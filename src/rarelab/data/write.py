@@ -9,11 +9,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from rarelab.data.sheets import write_sheet
 from rarelab.errors import InputError
 from rarelab.files import written_whole
 
 Chunks = Iterable[pd.DataFrame]
-_SHEET_ROWS = 1_048_575
 
 
 def check_format(path: Path) -> None:
@@ -69,17 +69,4 @@ def _arrow_table(chunk: pd.DataFrame) -> pa.Table:
 
 
 def _write_sheet(path: Path, chunks: Chunks) -> None:
-    from openpyxl.utils.exceptions import IllegalCharacterError
-
-    table = pd.concat(chunks)
-    if len(table) > _SHEET_ROWS:
-        raise InputError(f"A sheet holds {_SHEET_ROWS:,} rows, not {len(table):,}. Write a .csv.")
-    try:
-        with pd.ExcelWriter(path, engine="openpyxl") as book:
-            table.to_excel(book, index=False, sheet_name="rarelab")
-            for row in book.sheets["rarelab"].iter_rows():
-                for cell in row:
-                    if isinstance(cell.value, str):
-                        cell.data_type = "s"  # text that starts with = is not a formula
-    except (IllegalCharacterError, ValueError) as error:
-        raise InputError(f"A sheet cannot hold this table ({error}). Write a .csv.") from None
+    write_sheet(path, pd.concat(chunks, ignore_index=True))
