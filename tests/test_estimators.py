@@ -9,7 +9,8 @@ from imblearn.combine import SMOTEENN
 from imblearn.over_sampling import SMOTE
 from imblearn.under_sampling import RandomUnderSampler
 from sklearn.base import clone
-from sklearn.metrics import average_precision_score, make_scorer, recall_score
+from sklearn.datasets import make_classification
+from sklearn.metrics import average_precision_score, get_scorer, make_scorer, recall_score
 from sklearn.model_selection import cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
@@ -129,3 +130,16 @@ def test_a_loaded_policy_is_an_unfitted_estimator_of_the_raw_frame(store):
     np.testing.assert_array_equal(model.predict_proba(X), model.predict_proba(X.assign(b=0.0)))
     assert (model.predict(X) == "fraud")[Y == "fraud"].mean() > 0.85
     assert cross_val_score(policy, X, Y, cv=2, scoring="roc_auc").min() > 0.8
+
+
+@pytest.mark.parametrize(
+    "metric", ["average_precision", "recall", get_scorer("f1"), make_scorer(recall_score)], ids=str
+)
+def test_a_scorer_measures_the_rare_label_however_that_is_written(metric):
+    X, y = make_classification(400, 6, weights=[0.9], class_sep=0.6, random_state=0)
+    given = {"n_trials": 1, "samplers": ["none"], "classifiers": ["logistic"], "n_jobs": 1}
+    scores = [
+        RareLabClassifier(metric=metric, **given).fit(X, np.array(labels)[y]).best_score_
+        for labels in ([0, 1], [1, 0], ["sound", "broken"])
+    ]
+    assert scores == pytest.approx([scores[0]] * 3) and scores[0] < 0.85

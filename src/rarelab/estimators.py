@@ -22,7 +22,7 @@ from rarelab.data.names import has_column
 from rarelab.data.read import as_frame, read_table
 from rarelab.data.table import Source, Table
 from rarelab.errors import ID_ROLE, InputError, listing
-from rarelab.evaluation.metrics import Metric
+from rarelab.evaluation.metrics import Metric, with_positive_label
 from rarelab.measures.curve import TITLES
 from rarelab.runtime.cells import loose_key
 from rarelab.runtime.columns import State
@@ -180,7 +180,8 @@ class RareLabClassifier(_RareLabelClassifier):
         Names, or your own imbalanced-learn samplers and classifiers with `predict_proba`. Those
         are used as they are set, on scaled numbers and one-hot categories with nothing missing.
     metric : str or scorer, default="pr_auc"
-        "pr_auc", "roc_auc", "f1", or a scikit-learn scorer or its name.
+        "pr_auc", "roc_auc", "f1", or a scikit-learn scorer or its name. A scorer measures the
+        rarer label, unless it has a `pos_label` of its own.
     random_state : int, RandomState or None, default=0
     n_jobs : int, optional
         The cores to use. By default, all.
@@ -303,8 +304,10 @@ class RareLabClassifier(_RareLabelClassifier):
                 f"metric cannot be {self.metric!r}: give {', '.join(TITLES)}, "
                 "or a scikit-learn scorer or its name."
             )
-        labels = self.classes_[[1 - self._positive, self._positive]]
-        return Metric("score", get_scorer(self.metric), tuple(labels.tolist()))
+        if isinstance(self.metric, str):  # a named scorer takes the label 1 for the positive one
+            return Metric("score", get_scorer(self.metric), (0, 1))
+        labels = tuple(self.classes_[[1 - self._positive, self._positive]].tolist())
+        return Metric("score", with_positive_label(self.metric, labels[1]), labels)
 
 
 class PolicyClassifier(_RareLabelClassifier):

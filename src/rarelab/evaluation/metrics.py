@@ -1,6 +1,8 @@
 """The score that decides, and all scores of a policy's folds."""
 
+from copy import copy
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -37,6 +39,21 @@ class Metric:
                 "and the scorer takes none. Give the scorer a parameter sample_weight."
             ) from None
         return float(score)
+
+
+def with_positive_label(scorer: Any, label: Any) -> Any:
+    """Give a scorer from `make_scorer` the rare label, if it takes a `pos_label` and has none."""
+    # scikit-learn has no public way to read a scorer's function or arguments.
+    function, arguments = getattr(scorer, "_score_func", None), getattr(scorer, "_kwargs", {})
+    if (
+        not function
+        or "pos_label" in arguments
+        or "pos_label" not in signature(function).parameters
+    ):
+        return scorer
+    scorer = copy(scorer)
+    scorer._kwargs = arguments | {"pos_label": label}
+    return scorer
 
 
 class _Scored(ClassifierMixin, BaseEstimator):
