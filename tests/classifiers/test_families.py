@@ -4,7 +4,13 @@ from scipy.special import expit
 from support import mixed_table, model_of, prepared
 
 from rarelab.classifiers import CLASSIFIERS
+from rarelab.data.rows import Rows
 from rarelab.runtime.predictor import Predictor
+from rarelab.samplers.view import evenly_spaced
+from rarelab.search.space import SearchSpace
+from rarelab.settings import SearchSettings
+from rarelab.training.fit import draw, fit_policy
+from rarelab.training.folds import FoldSet, Kinds
 
 QUICK = {"learning_rate": 0.2, "trees": 20}
 
@@ -43,3 +49,26 @@ def test_catboosts_trees_as_arrays_give_catboosts_own_scores():
     )
     found = expit(oblivious_log_odds(_stored(own, 8, 0.0), X))
     np.testing.assert_allclose(found, own.predict_proba(X)[:, 1], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("classifier", "kind"), [("lightgbm", "flag"), ("lightgbm", "level"), ("logistic", "level")]
+)
+def test_a_rare_value_that_marks_positives_survives_on_a_long_table(classifier, kind):
+    rng, rows = np.random.default_rng(0), 150_000
+    marked, y = np.zeros((2, rows), dtype=np.int8)
+    marked[
+        rng.choice(np.setdiff1d(np.arange(rows), evenly_spaced(np.arange(rows), 20_000)), 24)
+    ] = 1
+    y[rng.choice(rows, 24)] = 1
+    values = np.column_stack([marked, rng.normal(size=rows)]).astype(np.float32)
+    first = {"kind": "number"} if kind == "flag" else {"kind": "category", "levels": ["a", "b"]}
+    folds = FoldSet(Rows(values, y | marked), [first, {"kind": "number"}], [], 0, 0)
+    fold = folds.fold_of(folds.rows, folds.rows, 0, None)
+    settings = SearchSpace.of(folds.rows.shape(), ["none"], [classifier], SearchSettings(), Kinds())
+    policy = settings.policy(
+        "none", classifier, {}, {"learning_rate": 0.2, "reg_lambda": 1, "C": 10}
+    )
+    fit = fit_policy(fold, policy, draw(fold, policy), rounds=15)
+    assert fit.probability[marked == 1].min() > np.quantile(fit.probability, 0.999)
+    assert classifier == "lightgbm" or 1 in fit.models[0]["scaling"]["one_hot_levels"]

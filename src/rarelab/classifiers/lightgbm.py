@@ -9,9 +9,11 @@ from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel
 from rarelab.classifiers.boosting import boosting_seconds, common_space, prepare
 from rarelab.dimensions import Choice, Interval, Params, Shape, Space
 from rarelab.runtime.scorers import load_scorer
+from rarelab.samplers.view import evenly_spaced
 
 # From here on, drawing rows for each tree takes more time than it saves.
 _UNSAMPLED_ROWS = 100_000
+_BINNED_MINORITY, _BINNED_MAJORITY = 100_000, 20_000
 
 
 def _fit(given: FitInput, params: Params) -> FittedModel:
@@ -27,7 +29,8 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         "subsample": 0.8 if len(train.y) < _UNSAMPLED_ROWS else 1.0,
         "subsample_freq": 1,
         "max_bin": 127,
-        "bin_construct_sample_cnt": 20_000,
+        "bin_construct_sample_cnt": _BINNED_MINORITY + _BINNED_MAJORITY,
+        "feature_pre_filter": False,  # it would judge a flag's rarity by those rows alone
         "seed": given.seed,
         "num_threads": given.threads,
         "deterministic": True,
@@ -35,9 +38,10 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         "verbose": -1,
     }
     categorical = np.flatnonzero(given.categorical).tolist()
-    data = lightgbm.Dataset(
-        train.X, train.y, weight=train.weights, categorical_feature=categorical, params=settings
-    )
+    dataset = partial(lightgbm.Dataset, categorical_feature=categorical, params=settings)
+    sample = _rows_for_bins(train.y)
+    bins = dataset(train.X[sample], train.y[sample]) if len(sample) < len(train.y) else None
+    data = dataset(train.X, train.y, weight=train.weights, reference=bins)
     booster = lightgbm.Booster(settings, data)
     if rows := given.eval_set:
         booster.add_valid(data.create_valid(rows.X, rows.y, rows.weights, params=settings), "eval")
@@ -48,6 +52,17 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
     state = {"kind": "lightgbm", "text": booster.model_to_string(stopping.best_round)}
     return FittedModel(
         state, load_scorer(state, given.threads), stopping.best_round, cut_short=stopping.cut_short
+    )
+
+
+def _rows_for_bins(y: np.ndarray) -> np.ndarray:
+    """Pick the rows from which to build the bins: the rare class, and a sample of the other.
+
+    In a sample of all rows, a rare flag that marks positives could be missing, and so get no bin.
+    """
+    minority, majority = sorted((np.flatnonzero(y == label) for label in (0, 1)), key=len)
+    return np.append(
+        evenly_spaced(minority, _BINNED_MINORITY), evenly_spaced(majority, _BINNED_MAJORITY)
     )
 
 

@@ -80,8 +80,8 @@ def _word_weights(
 
 
 def fit_scaling(columns: Columns, splines: bool = False) -> State:
-    """Centre on the median, and scale by a spread that outliers do not inflate."""
-    sample = evenly_spaced(columns.values, _FIT_ROWS)
+    """Centre a sample of rows on its median, and scale by a spread that outliers do not inflate."""
+    sample = columns.values
     numbers = np.sort(sample[:, ~columns.categorical].astype(float), axis=0)
     filled = np.isfinite(numbers).sum(axis=0)
     places = (np.array([[0], [0.02], [0.5], [0.98], [1]]) * np.maximum(filled - 1, 0)).astype(int)

@@ -117,7 +117,7 @@ def _inputs(fold: Fold, policy: Policy, rows: int) -> State:
         inputs["pairs"] = pairs[: min(most, _MOST_DENSE_PAIRS) if is_dense else most]
 
     def scaling() -> State:
-        sample = evenly_spaced(columns.values, _SCALING_ROWS)
+        sample = _scaling_sample(columns, population.rows(population.labels_by_size()[0]))
         sample = with_pairs(sample, inputs["pairs"]) if "pairs" in inputs else sample
         return fit_scaling(Columns(sample, _padded(columns, sample)), bool(params.get("splines")))
 
@@ -125,6 +125,15 @@ def _inputs(fold: Fold, policy: Policy, rows: int) -> State:
         key = ("scaling", len(inputs.get("pairs", ())), params.get("splines", False))
         inputs["scaling"] = population.shared(key, scaling)
     return inputs
+
+
+def _scaling_sample(columns: Columns, rare_rows: np.ndarray) -> np.ndarray:
+    """Sample the rows, with one for each level of the rare class, so that none lacks its column."""
+    rows = evenly_spaced(np.arange(len(columns.values)), _SCALING_ROWS)
+    for index in np.flatnonzero(columns.categorical):
+        firsts = np.unique(columns.values[rare_rows, index], return_index=True)[1]
+        rows = np.union1d(rows, rare_rows[firsts])
+    return columns.values[rows]
 
 
 def _padded(columns: Columns, matrix: np.ndarray) -> np.ndarray:
