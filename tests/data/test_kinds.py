@@ -234,3 +234,12 @@ def test_infinity_is_large_even_if_training_had_none():
     assert encode(pd.DataFrame({"x": ["inf"]}))[0, 0] > 1e36
     earlier = Encoder([{"name": "x", "kind": "number", "gap_values": []}])
     assert np.isnan(earlier(pd.DataFrame({"x": ["inf"]}))[0, 0])
+
+
+@pytest.mark.parametrize(
+    ("levels", "is_told"),
+    [(["042", "0042", "007"], True), (["1.10", "1.1", "V4", "E5"], True), (["042", "043"], False)],
+)
+def test_levels_that_the_csv_route_would_merge_are_told(levels, is_told):
+    notices = load(np.resize(levels, 400), categorical="x").notices
+    assert [notice.code for notice in notices] == (["levels_read_alike"] if is_told else [])

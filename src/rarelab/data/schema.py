@@ -9,7 +9,15 @@ import pandas as pd
 from rarelab.data.kinds import MAX_LEVELS, Kind, cell_error, find_kind
 from rarelab.errors import ID_ROLE, KEEP_AN_ID, InputError, Notice, listing
 from rarelab.measures.columns import bounds_for_infinity
-from rarelab.runtime.cells import PLAIN, CellError, as_text, canonical, to_numbers, without
+from rarelab.runtime.cells import (
+    PLAIN,
+    CellError,
+    as_text,
+    canonical,
+    loose_key,
+    to_numbers,
+    without,
+)
 from rarelab.runtime.columns import Encoder, State, magnitudes
 from rarelab.runtime.dates import count_zones, to_dates
 from rarelab.runtime.words import UNSPACED, words_of
@@ -180,7 +188,23 @@ def _levels(cells: pd.Series, column: State, notices: list[Notice]) -> Kind:
             "those levels."
         )
         notices.append(Notice("levels_read_as_missing", message))
+    if alike := _read_alike(column["levels"]):
+        message = (
+            f"Column {cells.name!r} has levels such as {listing(alike, 4)}, which pandas.read_csv "
+            "and MLflow's CSV route read as the same number, and so score alike. Send JSON with "
+            "those cells as strings, read with dtype=str, or rename those levels."
+        )
+        notices.append(Notice("levels_read_alike", message))
     return column
+
+
+def _read_alike(levels: list[str]) -> list[str]:
+    """Return the first levels that spell one number or truth value, such as 042 and 42."""
+    spellings: dict[float, list[str]] = {}
+    for level in levels:
+        if isinstance(key := loose_key(level), float):
+            spellings.setdefault(key, []).append(level)
+    return next((own for own in spellings.values() if len(own) > 1), [])
 
 
 def _vocabulary(cells: pd.Series, column: State) -> Kind:
