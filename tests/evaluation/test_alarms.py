@@ -1,5 +1,7 @@
 """Sound rows seldom raise an alarm, whatever their number, groups and columns."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,13 +12,14 @@ from rarelab.data.rows import Rows
 from rarelab.evaluation.alarms import Card, Estimate
 from rarelab.evaluation.drift import effective_rows
 from rarelab.evaluation.monitoring import Monitor
+from rarelab.evaluation.segments import by_segment
 from rarelab.settings import ALARMS, ThresholdSettings
 
 
 def alarms_of(model, frame, groups=None):
     state, y = model.predictor.state, (frame["label"] == "fraud").to_numpy(np.int8)
     units = [] if groups is None else [groups]
-    new = NewRows(frame, Rows(np.empty((len(y), 0)), y), True, units, groups, False, [])
+    new = NewRows(frame, Rows(np.empty((len(y), 0)), y, groups=groups), True, units, False, [])
     card = Card.of(state["card"], state["settings"])
     scored = Monitor(new, "pr_auc").score("m", model.predictor, card, ThresholdSettings())
     return {code for code in ALARMS if scored.raised(code)}
@@ -77,10 +80,27 @@ def test_a_perfect_score_on_a_few_positives_is_no_bar_that_new_rows_must_meet():
 
 def test_groups_and_weights_lower_the_effective_number_of_rows():
     groups = np.arange(1_000) // 10
-    assert effective_rows(groups % 2, None, None) == pytest.approx(1_000)
-    assert effective_rows(groups % 2, None, groups) == pytest.approx(100)
-    assert effective_rows(np.arange(1_000) % 2, None, groups) == pytest.approx(1_000)
-    assert effective_rows(groups % 2, (groups < 50).astype(float), None) == pytest.approx(500)
+    rows = Rows(np.empty((1_000, 0)), groups)
+    grouped, halved = replace(rows, groups=groups), replace(rows, weights=1.0 * (groups < 50))
+    assert effective_rows(groups % 2, rows) == pytest.approx(1_000)
+    assert effective_rows(groups % 2, grouped) == pytest.approx(100)
+    assert effective_rows(np.arange(1_000) % 2, grouped) == pytest.approx(1_000)
+    assert effective_rows(groups % 2, halved) == pytest.approx(500)
+
+
+def test_a_segments_interval_is_as_wide_as_its_groups_make_it():
+    once = mixed_table(300, seed=1)
+    model, frame = model_of(), once.loc[once.index.repeat(20)].reset_index(drop=True)
+    y, state = (frame["label"] == "fraud").to_numpy(np.int8), model.predictor.state
+
+    def width(groups):
+        rows, card = Rows(np.empty((len(y), 0)), y, groups=groups), Card.of(state["card"], {})
+        monitor = Monitor(NewRows(frame, rows, True, [], False, []), "pr_auc")
+        scored = monitor.score("m", model.predictor, card, ThresholdSettings())
+        table = by_segment(frame["count"] % 2, rows, True, [scored], "pr_auc")
+        return (table["high"] - table["low"]).mean()
+
+    assert width(np.arange(len(y)) // 20) > 3 * width(None)
 
 
 def test_a_card_tells_how_many_positives_its_test_had():

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from rarelab.data.read import is_typed
+from rarelab.data.rows import Rows
 from rarelab.data.schema import Schema
 from rarelab.data.table import Table
 from rarelab.data.write import check_format, is_text, write_table
@@ -44,7 +45,7 @@ def run(settings: ResampleSettings, screen: Screen, start: Start) -> None:
     schema = table.whole_schema(settings)
     screen.table_read(table.profile(schema))
     values = schema.encode(table.frame)
-    columns, _ = learn_encodings(values, table.y, schema.columns, settings.seed)
+    columns, _ = learn_encodings(Rows(values, table.y), schema.columns, settings.seed)
     population = Population(columns, table.y, settings.seed, VIEW_WIDTH)
     space = _space(table, values.shape[1], settings)
     notices = idle_settings(space) + unsearched_notices(space, space.samplers[0])

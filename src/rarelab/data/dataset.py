@@ -123,6 +123,7 @@ def prepare(
     schema = learn_schema(frame, split.train, kinds, roles, settings.na_values)
     schema = legacy_schema(schema, frame, split.train) if legacy else schema
     rows = special.read_rows(table.frame, schema.encode(frame), table.y, settings)
+    rows = replace(rows, groups=splitter.copies if splitter.groups is None else splitter.groups)
     train, sampled = rows.thinned(split.train, len(rows) if legacy else SEARCH_ROWS, settings.seed)
     notices += schema.notices + _unused_rows(len(rows), split, len(train), settings)
     test, units = None, list[np.ndarray]()

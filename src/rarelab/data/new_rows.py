@@ -1,6 +1,6 @@
 """A table that a registered model is to be judged on, read as that model's own table was."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,14 +21,13 @@ from rarelab.settings import EvaluateSettings, SplitSettings
 class NewRows:
     """`rows` holds no values, as each model encodes `frame` in its own way.
 
-    `units` are what intervals resample, and `groups` has a code for each row's group, if any.
+    `units` are what intervals resample.
     """
 
     frame: pd.DataFrame
     rows: Rows
     is_labelled: bool
     units: list[np.ndarray]
-    groups: np.ndarray | None
     reader_has_marks: bool
     notices: list[Notice]
 
@@ -81,8 +80,9 @@ def read_new_rows(given: EvaluateSettings, stored: dict[str, Any], state: State)
     rows = special.read_rows(frame, np.empty((len(y), 0), np.float32), y, settings)
     has_marks = (settings.decimal, settings.thousands) != (".", None) or "decimal" in given.given()
     units = special.read_splitter(frame, y, settings).units() if 0 < y.sum() < len(y) else []
-    groups = special.read_groups(frame, settings) if settings.group_column else None
-    return NewRows(frame, rows, is_labelled, units, groups, has_marks, notices)
+    if settings.group_column:
+        rows = replace(rows, groups=special.read_groups(frame, settings))
+    return NewRows(frame, rows, is_labelled, units, has_marks, notices)
 
 
 def _labels(column: pd.Series, state: State) -> np.ndarray:

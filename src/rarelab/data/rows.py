@@ -13,6 +13,7 @@ class Rows:
 
     `fit_weights` is the part of that which training uses too. The rest is one factor a class,
     which the prior correction undoes. `costs` has a row's cost as a false alarm and as a miss.
+    Rows with the same code in `groups` are of one group, or copies of each other.
     """
 
     values: np.ndarray
@@ -20,6 +21,7 @@ class Rows:
     weights: np.ndarray | None = None
     fit_weights: np.ndarray | None = None
     costs: np.ndarray | None = None
+    groups: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.y)

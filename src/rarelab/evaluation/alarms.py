@@ -108,7 +108,7 @@ def worse_score(
 
 
 def more_errors(
-    label: str, card: Card, rows: Rows, flagged: np.ndarray, groups: np.ndarray | None, risk: float
+    label: str, card: Card, rows: Rows, flagged: np.ndarray, risk: float
 ) -> list[Notice]:
     """Raise `worse` for rows of one class, if detectably more are misjudged than expected."""
     if not card.error_rates:
@@ -116,7 +116,7 @@ def more_errors(
     is_positive = bool(rows.y[0])
     tested_rows = card.test_positives if is_positive else card.test_rows
     expected = card.error_rates[is_positive]
-    now, then = _shares(flagged != is_positive, rows, groups, expected, tested_rows)
+    now, then = _shares(flagged != is_positive, rows, expected, tested_rows)
     if not _is_far_below(then, now, risk):
         return []
     fault = "misses {} of these positives" if is_positive else "flags {} of these negatives"
@@ -128,12 +128,12 @@ def more_errors(
 
 
 def unexpected_alert_rate(
-    label: str, card: Card, rows: Rows, flagged: np.ndarray, groups: np.ndarray | None, risk: float
+    label: str, card: Card, rows: Rows, flagged: np.ndarray, risk: float
 ) -> list[Notice]:
     """Raise `alert_rate` if far more or far fewer rows are flagged than expected."""
     if "alert_rate" not in card.expected:
         return []
-    now, then = _shares(flagged, rows, groups, card.expected["alert_rate"], card.test_rows)
+    now, then = _shares(flagged, rows, card.expected["alert_rate"], card.test_rows)
     if not (_is_far_below(then, now, risk / 2) or _is_far_below(now, then, risk / 2)):
         return []
     message = (
@@ -159,10 +159,10 @@ def shifted_columns(label: str, shifts: pd.DataFrame) -> list[Notice]:
 
 
 def _shares(
-    marked: np.ndarray, rows: Rows, groups: np.ndarray | None, expected: float, test_rows: float
+    marked: np.ndarray, rows: Rows, expected: float, test_rows: float
 ) -> tuple[Estimate, Estimate]:
     """Return the share of rows that are `marked`, and the card's. Both are taken to be grouped."""
-    count = effective_rows(marked.astype(int), rows.weights, groups)
+    count = effective_rows(marked.astype(int), rows)
     now = Estimate(float(np.average(marked, weights=rows.weights)), count)
     return now, Estimate(expected, test_rows * count / len(rows))
 

@@ -90,14 +90,12 @@ def _distance_of_dates(before: np.ndarray, now: np.ndarray) -> float:
     return float(max(np.cumsum(now - before)[:-1].max(), abs(now[-1] - before[-1])))
 
 
-def effective_rows(
-    bins: np.ndarray, weights: np.ndarray | None, groups: np.ndarray | None
-) -> float:
+def effective_rows(bins: np.ndarray, rows: Rows) -> float:
     """Return how many independent rows would tell the bins' shares as precisely as these do.
 
     Unequal weights lower that number, and so do groups whose rows fall into the same bins.
     """
-    weights = np.ones(len(bins)) if weights is None else weights
+    weights, groups = np.ones(len(bins)) if rows.weights is None else rows.weights, rows.groups
     weights = weights / weights.sum()
     count = 1 / (weights @ weights)
     if groups is None:
@@ -109,7 +107,7 @@ def effective_rows(
     return float(min(count, (1 - shares @ shares) / variance) if variance > 1e-12 else count)
 
 
-def column_shifts(state: State, rows: Rows, groups: np.ndarray | None, risk: float) -> pd.DataFrame:
+def column_shifts(state: State, rows: Rows, risk: float) -> pd.DataFrame:
     """Measure each column's shift since training, and list those that matter most first.
 
     Rows like the training rows exceed `by_chance` in any column with a chance of `risk` at most.
@@ -118,7 +116,7 @@ def column_shifts(state: State, rows: Rows, groups: np.ndarray | None, risk: flo
     for column, place, about in zip(columns, places(columns), profile["columns"], strict=True):
         bins, count = _bins(rows.values[:, place], column, np.array(about["edges"]))
         before, now = np.array(about["shares"]), _shares(bins, count, rows.weights)
-        rows_now = effective_rows(bins, rows.weights, groups)
+        rows_now = effective_rows(bins, rows)
         rows_before = min(profile["rows"] * rows_now / len(rows), _SAMPLE_ROWS)
         distance = _distance_of_dates if column["kind"] == "date" else _distance
         by_chance = _by_chance(before, now, rows_before, rows_now, risk / len(columns))

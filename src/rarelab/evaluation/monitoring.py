@@ -90,8 +90,8 @@ class Monitor:
             notices += alarms.worse_score(label, card, rows, tested, self._metric, self._risk)
             notices += promises.rule_notices(rows, tested, rule, f"For {label}, these rows")
         elif new.is_labelled:
-            notices += alarms.more_errors(label, card, rows, flagged, new.groups, self._risk)
-        notices += alarms.unexpected_alert_rate(label, card, rows, flagged, new.groups, self._risk)
+            notices += alarms.more_errors(label, card, rows, flagged, self._risk)
+        notices += alarms.unexpected_alert_rate(label, card, rows, flagged, self._risk)
         (check := InputCheck(predictor.state)).add(values, new.frame)
         notices += [Notice("suspect_input", f"{label}: {fault}") for fault in check.faults()]
         scored = Scored(label, card, probability, flagged, scores, tested, notices)
@@ -107,7 +107,7 @@ class Monitor:
                 "from these rows. A model from `rarelab retrain` has the summaries."
             )
             return replace(scored, notices=[*scored.notices, Notice("no_summaries", message)])
-        shifts = drift.column_shifts(state, rows, self._new.groups, self._risk)
+        shifts = drift.column_shifts(state, rows, self._risk)
         notices = scored.notices + alarms.shifted_columns(label, shifts)
         if seen := drift.seen_share(state, values):
             message = (

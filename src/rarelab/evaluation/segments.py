@@ -22,7 +22,11 @@ def by_segment(
     found = []
     for name, places in names.groupby(names, observed=True).indices.items():
         part, first = rows.take(places), None
-        bootstrap = Bootstrap(part, []) if 0 < part.y.sum() < len(part) else None
+        if part.weights is not None and not part.weights.any():
+            continue  # its rows count for nothing
+        # One group, as with --by the group's own column, leaves only its rows to resample.
+        units = [part.groups] if part.groups is not None and np.ptp(part.groups) else []
+        bootstrap = Bootstrap(part, units) if part.class_totals().all() else None
         for model in models:
             probability, flagged = model.probability[places], model.flagged[places]
             row: dict[str, Any] = {"segment": str(name), "model": model.label, "rows": len(part)}
@@ -63,7 +67,7 @@ def most_flagged(segments: pd.DataFrame, label: str) -> pd.Series | None:
 
 def _share_interval(rows: Rows, flagged: np.ndarray) -> tuple[float, float]:
     """Return Wilson's 95% interval for the share of rows that are flagged."""
-    count = round(effective_rows(flagged, rows.weights, None))
+    count = round(effective_rows(flagged.astype(int), rows))
     hits = round(count * np.average(flagged, weights=rows.weights))
     low, high = stats.binomtest(hits, count).proportion_ci(method="wilson")
     return float(low), float(high)

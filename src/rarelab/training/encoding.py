@@ -1,9 +1,12 @@
 """Learning, from training rows, the encodings that `runtime.features` applies."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
+from rarelab.data.rows import Rows
 from rarelab.measures.columns import Columns
 from rarelab.runtime.columns import State, places, sources
 from rarelab.runtime.features import dense, text_features
@@ -17,46 +20,63 @@ _FIT_ROWS = 20_000
 _KNOTS = np.linspace(0.01, 0.99, 9)
 
 
-def learn_encodings(
-    values: np.ndarray, y: np.ndarray, columns: list[State], seed: int
-) -> tuple[Columns, State]:
-    """The encoded rows, and the encodings. A row's own is learnt without it, or it would leak."""
-    levels = np.array([len(column.get("levels", ())) for column in sources(columns)])
+class _Labels(NamedTuple):
+    """Each row's label, its weight, and its part in the cross-fitting."""
+
+    y: np.ndarray
+    weights: np.ndarray
+    parts: np.ndarray
+
+
+def learn_encodings(rows: Rows, columns: list[State], seed: int) -> tuple[Columns, State]:
+    """Return the encoded rows, and the encodings.
+
+    A row's own value is learnt without the row and its group, or it would give their labels away.
+    """
+    values, levels = rows.values, np.array([len(c.get("levels", ())) for c in sources(columns)])
     many = np.flatnonzero(levels > MAX_ONE_HOT_LEVELS)
     texts = [(c, place) for c, place in zip(columns, places(columns), strict=True) if "words" in c]
     encodings: State = {"level_rates": [], "word_weights": []}
     if len(many) or texts:
         values = values.copy()
-        parts = np.random.default_rng(seed).integers(_CROSS_FIT_PARTS, size=len(y))
+        groups = np.arange(len(rows)) if rows.groups is None else rows.groups
+        parts = np.random.default_rng(seed).integers(_CROSS_FIT_PARTS, size=groups.max() + 1)[
+            groups
+        ]
+        weights = np.ones(len(rows)) if rows.fit_weights is None else rows.fit_weights
+        labels = _Labels(rows.y, weights / weights.mean(), parts)
     for index in many:
-        values[:, index], rates = _level_rates(values[:, index], y, levels[index] + 2, parts)
+        values[:, index], rates = _level_rates(values[:, index], labels, levels[index] + 2)
         encodings["level_rates"].append({"column": int(index), "rates": rates})
     for column, place in texts:
-        values[:, place], found = _word_weights(values[:, place], y, len(column["words"]), parts)
+        values[:, place], found = _word_weights(values[:, place], labels, len(column["words"]))
         encodings["word_weights"].append({"columns": [place.start, place.stop], **found})
     return Columns(values, (levels > 0) & (levels <= MAX_ONE_HOT_LEVELS)), encodings
 
 
-def _level_rates(
-    codes: np.ndarray, y: np.ndarray, count: int, parts: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """scikit-learn's `TargetEncoder` does this too, but takes 18 times as long."""
-    levels, prior = codes.astype(int), y.mean()
+def _level_rates(codes: np.ndarray, labels: _Labels, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return each row's cross-fitted rate of positives, and each level's rate in all rows.
+
+    scikit-learn's `TargetEncoder` does this too, but takes 18 times as long.
+    """
+    y, weights, parts = labels
+    levels, prior = codes.astype(int), np.average(y, weights=weights)
     hits, rows = (
-        np.bincount(parts * count + levels, weights, _CROSS_FIT_PARTS * count).reshape(-1, count)
-        for weights in (y, None)
+        np.bincount(parts * count + levels, each, _CROSS_FIT_PARTS * count).reshape(-1, count)
+        for each in (y * weights, weights)
     )
+    # The prior weighs as much as a few positives do, however heavy those are.
+    strength = _PRIOR_POSITIVES * weights[y == 1].mean()
 
     def rates(hits: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        return ((hits + _PRIOR_POSITIVES) / (rows + _PRIOR_POSITIVES / prior)).astype(np.float32)
+        return ((hits + strength) / (rows + strength / prior)).astype(np.float32)
 
     crossed = rates(hits.sum(0) - hits, rows.sum(0) - rows)[parts, levels]
     return crossed, rates(hits.sum(0), rows.sum(0))
 
 
-def _word_weights(
-    block: np.ndarray, y: np.ndarray, words: int, parts: np.ndarray
-) -> tuple[np.ndarray, State]:
+def _word_weights(block: np.ndarray, labels: _Labels, words: int) -> tuple[np.ndarray, State]:
+    y, parts = labels.y, labels.parts
     ids = block.astype(np.int32)
     rows, slots = np.nonzero(ids)
     length = np.sqrt(np.bincount(rows, minlength=len(y)).clip(1))
@@ -66,7 +86,8 @@ def _word_weights(
         among = evenly_spaced(among, 2 * _FIT_ROWS)
         if len(np.unique(y[among])) < 2:
             return np.zeros(words + 1, dtype=np.float32)
-        model = LogisticRegression(C=3, tol=1e-3, max_iter=60).fit(bags[among], y[among])
+        model = LogisticRegression(C=3, tol=1e-3, max_iter=60)
+        model.fit(bags[among], y[among], labels.weights[among])
         return model.coef_[0].astype(np.float32)
 
     whole = weights(np.arange(len(y)))

@@ -132,7 +132,7 @@ class FoldSet:
         cache = Cache() if key is None else self.cache
         columns, encodings = cache.get(
             (key, "encoded"),
-            lambda: learn_encodings(train.values, train.y, self.columns, self.seed),
+            lambda: learn_encodings(train, self.columns, self.seed),
         )
         population = Population(columns, train.y, self.seed, VIEW_WIDTH, _CLUSTER_ROWS, cache, key)
         encoded = Rows(with_encodings(valid.values, encodings), valid.y, valid.weights)
