@@ -12,6 +12,7 @@ _NO_MEMORY = re.compile(
     r"|failed to map segment|Failed to launch worker thread"
 )
 
+_MOST_NOTICES_ALIKE, _LISTED = 4, 60
 ID_ROLE = "left out: id-like"
 KEEP_AN_ID = "To keep a column that looks like an id, name it in --categorical."
 
@@ -37,10 +38,31 @@ class AlarmError(RareLabError):
 
 @dataclass(frozen=True)
 class Notice:
-    """A warning for the screen, the report, the card and the summary. Programs go by `code`."""
+    """A warning for the screen, the report, the card and the summary. Programs go by `code`.
+
+    `column` names the one column that it is about, if there is one.
+    """
 
     code: str
     message: str
+    column: str | None = None
+
+
+def grouped(notices: list[Notice]) -> list[Notice]:
+    """Where many columns have the same warning, keep the first and have it name the others."""
+    columns: dict[str, list[str]] = {}
+    for notice in notices:
+        if notice.column is not None:
+            columns.setdefault(notice.code, []).append(notice.column)
+    kept = []
+    for notice in notices:
+        first, *others = columns.get(notice.code, [None])
+        if notice.column is None or len(others) < _MOST_NOTICES_ALIKE:
+            kept.append(notice)
+        elif notice.column == first:
+            more = f"The same holds for {len(others):,} more columns: {listing(others, _LISTED)}."
+            kept.append(Notice(notice.code, f"{notice.message} {more}"))
+    return kept
 
 
 def is_out_of_memory(error: BaseException | None) -> bool:

@@ -281,3 +281,18 @@ def test_openml_through_scikit_learns_cache(tmp_path, monkeypatch):
     monkeypatch.setattr("socket.getaddrinfo", lambda *_, **__: pytest.fail("the cache was missed"))
     profile = load_dataset(SplitSettings.resolve(data="openml:7")).profile()
     assert (profile["target"], profile["rows"], profile["positives"]) == ("Class", 200, 20)
+
+
+@pytest.mark.parametrize("risky", [[0], [0, 59], [17]])
+def test_a_count_with_a_risky_value_is_not_called_an_id(risky):
+    count = np.random.default_rng(0).integers(60, size=3_000)
+    count[::8] = np.resize(risky, 375)
+    frame = mixed_table(3_000, 0.02).assign(count=count)
+    frame["label"] = frame["label"].mask(np.isin(count, risky) & (frame.index % 5 > 0), "fraud")
+    assert "repeating_id" not in warnings_of(frame)
+
+
+def test_the_same_warning_for_many_columns_is_given_once_and_names_them_all():
+    ids = {f"shop{n}_id": np.random.default_rng(n).integers(80, size=600) for n in range(41)}
+    (notice,) = load(mixed_table().drop(columns="colour").assign(**ids)).notices
+    assert notice.code == "repeating_id" and all(repr(name) in notice.message for name in ids)

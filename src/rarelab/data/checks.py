@@ -13,6 +13,7 @@ from rarelab.samplers.view import evenly_spaced
 
 _GIVEAWAY_AUC = 0.98
 _ROWS_A_CLASS = 2_000
+_SPECIAL_VALUES = 2
 _ENTITY_NAME = re.compile(
     r"(?i)(^|[\W_])(customer|client|user|account|patient|subject|member|card|device|machine)"
     r"([\W_]?(no|nr|num|number))?$"
@@ -39,7 +40,7 @@ def leak_notices(values: np.ndarray, y: np.ndarray, columns: list[State]) -> lis
                 f"Column {column['name']!r} nearly gives the label away: {reason}. "
                 "If it is not known at prediction time, leave it out with --drop."
             )
-            notices.append(Notice("leak", message))
+            notices.append(Notice("leak", message, column["name"]))
     return notices
 
 
@@ -72,18 +73,31 @@ def repeating_id_notices(values: np.ndarray, y: np.ndarray, columns: list[State]
         distinct, codes = np.unique(cells, return_inverse=True)
         if not 30 <= len(distinct) <= 0.9 * len(cells) or (cells % 1 > 0).any():
             continue
-        # A measurement's neighbouring values tell as much as the value itself. An id's do not.
-        own = _rates_in_other_half(codes, y == 1)
-        rates = pd.Series(np.bincount(codes, y) / np.bincount(codes))
-        nearby = (rates.shift(1).fillna(0) + rates.shift(-1).fillna(0)).to_numpy()[codes]
-        if is_named or (y.sum() >= 30 and _auc(own, y == 1) > max(_auc(nearby, y == 1), 0.5) + 0.2):
+        if is_named or _predicts_like_an_id(codes, y):
             message = (
                 f"Column {name!r} looks like an id that repeats ({len(distinct):,} values in "
                 f"{len(cells):,} rows), and is used as a feature. If it identifies a customer or "
                 f"a machine, pass --group-column {shlex.quote(name)}."
             )
-            notices.append(Notice("repeating_id", message))
+            notices.append(Notice("repeating_id", message, name))
     return notices
+
+
+def _predicts_like_an_id(codes: np.ndarray, y: np.ndarray) -> bool:
+    """Tell whether many single values predict the label, and the values next to them do not.
+
+    A count can have a few special values, such as 0 or a cap, so the commonest ones are left out.
+    """
+    sizes, hits = np.bincount(codes), np.bincount(codes, y)
+    special = [*np.argsort(-sizes)[:_SPECIAL_VALUES], *np.argsort(-hits)[:_SPECIAL_VALUES]]
+    rest = ~np.isin(codes, special)
+    if not 30 <= y[rest].sum() < rest.sum():
+        return False
+    codes, positive = np.unique(codes[rest], return_inverse=True)[1], y[rest] == 1
+    rates = pd.Series(np.bincount(codes, positive) / np.bincount(codes))
+    nearby = (rates.shift(1).fillna(0) + rates.shift(-1).fillna(0)).to_numpy()[codes]
+    own = _rates_in_other_half(codes, positive)
+    return _auc(own, positive) > max(_auc(nearby, positive), 0.5) + 0.2
 
 
 def row_hashes(values: np.ndarray) -> np.ndarray:

@@ -19,7 +19,7 @@ from rarelab.data.rows import Rows
 from rarelab.data.schema import Schema, learn_schema, with_numbers
 from rarelab.data.splits import Split, Splitter
 from rarelab.data.table import Source, Table, located
-from rarelab.errors import InputError, Notice
+from rarelab.errors import InputError, Notice, grouped
 from rarelab.runtime.cells import as_text, without
 from rarelab.runtime.columns import ColumnError, State, find_columns, magnitudes
 from rarelab.settings import SplitSettings
@@ -154,7 +154,7 @@ def prepare(
         digest(rows, schema, split.train),
         costs,
         _example(frame.iloc[split.train[:5]], schema.columns, costs),
-        notices,
+        grouped(notices),
         table.profile(schema),
         table_format,
     )

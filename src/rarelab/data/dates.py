@@ -106,7 +106,7 @@ def unread_date_notices(column: pd.Series) -> list[Notice]:
         "dates. If they are dates, write them like 2024-03-31. Or give their pattern to "
         "--date-format."
     )
-    return [Notice("unread_dates", message)]
+    return [Notice("unread_dates", message, str(column.name))]
 
 
 def check_date_format(date_format: str) -> None:

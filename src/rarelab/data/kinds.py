@@ -50,7 +50,13 @@ def find_kind(cells: pd.Series, date_format: str | None, notices: list[Notice]) 
     if not (filled := pd.notna(cells.array)).any():
         return "empty"
     if isinstance(first := cells.array[filled.argmax()], bytes):
-        notices.append(Notice("binary_column", f"Column {cells.name!r} is binary, and left out."))
+        notices.append(
+            Notice(
+                "binary_column",
+                f"Column {cells.name!r} is binary, and is left out.",
+                str(cells.name),
+            )
+        )
         return "binary"
     if isinstance(first, list | dict | np.ndarray):
         raise TypeError("The argument must be a string or a number.")
@@ -122,7 +128,7 @@ def _number_or_serial_days(cells: pd.Series, numbers: np.ndarray, notices: list[
         f"Column {cells.name!r} is read as a spreadsheet's serial days, in which 43831 is "
         "1 January 2020. If it holds plain numbers, give it a name that is not a date's."
     )
-    notices.append(Notice("serial_days", message))
+    notices.append(Notice("serial_days", message, str(cells.name)))
     return {"kind": "date", "format": "ISO8601"}
 
 
@@ -202,4 +208,6 @@ def _check_not_numbers(
         few or distinct > MAX_LEVELS or (distinct > FEW_DISTINCT and len(others) <= 5)
     ):
         raise cell_error(error)
-    notices.append(Notice("read_as_categories", f"{error} It is read as categories."))
+    notices.append(
+        Notice("read_as_categories", f"{error} It is read as categories.", str(cells.name))
+    )

@@ -138,7 +138,7 @@ def _learn(whole: pd.Series, rows: np.ndarray, column: State, notices: list[Noti
             f"Column {whole.name!r} has years of two digits, taken as {years.min():.0f} to "
             f"{years.max():.0f}. If that is wrong, write them with four."
         )
-        notices.append(Notice("two_digit_years", message))
+        notices.append(Notice("two_digit_years", message, column["name"]))
     if column.get("keeps_infinity") and np.isinf(numbers := magnitudes(whole, column)[rows]).any():
         column = column | {"bounds": list(bounds_for_infinity(numbers))}
     return column | _offset(magnitudes(sample, column))
@@ -187,14 +187,14 @@ def _levels(cells: pd.Series, column: State, notices: list[Notice]) -> Kind:
             "CSV route cannot tell apart. Send JSON, read with keep_default_na=False, or rename "
             "those levels."
         )
-        notices.append(Notice("levels_read_as_missing", message))
+        notices.append(Notice("levels_read_as_missing", message, column["name"]))
     if alike := _read_alike(column["levels"]):
         message = (
             f"Column {cells.name!r} has levels such as {listing(alike, 4)}, which pandas.read_csv "
             "and MLflow's CSV route read as the same number, and so score alike. Send JSON with "
             "those cells as strings, read with dtype=str, or rename those levels."
         )
-        notices.append(Notice("levels_read_alike", message))
+        notices.append(Notice("levels_read_alike", message, column["name"]))
     return column
 
 

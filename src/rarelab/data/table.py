@@ -14,7 +14,7 @@ from rarelab.data.labels import Labels
 from rarelab.data.names import find_column, find_columns
 from rarelab.data.read import is_typed, read_table
 from rarelab.data.schema import Schema, find_kinds, kind_of, learn_schema
-from rarelab.errors import InputError, Notice, listing
+from rarelab.errors import InputError, Notice, grouped, listing
 from rarelab.runtime.columns import State
 from rarelab.settings import TableSettings
 
@@ -91,7 +91,7 @@ class Table:
         notices: list[Notice] = []
         kinds, rows = self.kinds(settings, {}, notices), np.arange(len(self.y))
         schema = learn_schema(self.frame, rows, kinds, {self.target: "target"}, settings.na_values)
-        return replace(schema, notices=notices + schema.notices)
+        return replace(schema, notices=grouped(notices + schema.notices))
 
     def profile(self, schema: Schema) -> dict[str, Any]:
         return {

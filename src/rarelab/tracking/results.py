@@ -158,7 +158,7 @@ def publish(
     run: Run, summary: dict[str, Any], path: Path | None, notices: list[Notice] | None = None
 ) -> None:
     summary = {"format_version": FORMAT_VERSION, "run_id": run.id, **summary}
-    summary["warnings"] = [asdict(notice) for notice in notices or []]
+    summary["warnings"] = [{"code": each.code, "message": each.message} for each in notices or []]
     run.log_json("summary.json", summary)
     if path:
         write_summary(path, summary)
