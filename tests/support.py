@@ -16,7 +16,8 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from rarelab.cli import main
+from rarelab.advice import flags_in
+from rarelab.cli import lacking_flags, main
 from rarelab.data.dataset import load_dataset
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import InProcess
@@ -97,6 +98,9 @@ def command(*arguments, status=0):
     """Run `rarelab` in this process, and return what it printed."""
     result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == status, result.output
+    # So every test also checks that a command advises only flags that it has.
+    named = {flag for line in result.output.splitlines() for flag in flags_in(line)}
+    assert named & lacking_flags(arguments[0]) <= set(map(str, arguments)), result.output
     return result.output
 
 

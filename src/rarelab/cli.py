@@ -76,11 +76,17 @@ def _given(
     return given
 
 
+def lacking_flags(name: str) -> set[str]:
+    """Return the flags that other commands have, and this one does not."""
+    fields = {field for kind, _ in COMMANDS.values() for field in kind.model_fields}
+    return {settings.flag(field) for field in fields - set(COMMANDS[name][0].model_fields)}
+
+
 def _command(name: str) -> click.Command:
     kind, about = COMMANDS[name]
 
     def call(**values: Any) -> None:
-        start, screen = Start.now(), Screen()
+        start, screen = Start.now(), Screen(lacking_flags(name))
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # see threads.py
         collect_garbage_less_often()
         stopping = click.get_current_context().with_resource(_Stopping())
@@ -95,11 +101,12 @@ def _command(name: str) -> click.Command:
             if stopping.number:  # a library may have wrapped the interrupt in an error of its own
                 _stop("Stopped.", 128 + stopping.number)
             if is_out_of_memory(error):
-                _stop("Error: Out of memory. Use fewer rows, columns or --n-jobs.", 2)
+                advice = "Use fewer rows or columns. Fewer --n-jobs need less memory too."
+                _stop(screen.applicable(f"Error: Out of memory. {advice}"), 2)
             if isinstance(error, AlarmError):
                 _stop(str(error), 3)
             if isinstance(error, RareLabError):
-                _stop(f"Error: {error}", 2)
+                _stop(screen.applicable(f"Error: {error}"), 2)
             raise
 
     fields = kind.model_fields

@@ -208,7 +208,7 @@ def _unused_rows(rows: int, split: Split, sampled: int, settings: SplitSettings)
     notices = []
     if left_out := rows - len(split.train) - len(split.held_out):
         causes = ["later rows of groups that began in training"] if settings.group_column else []
-        causes += ["rows within --time-gap of the test rows"] if settings.time_gap else []
+        causes += ["rows within the time gap before the test rows"] if settings.time_gap else []
         message = (
             f"The test split leaves out {left_out:,} of {rows:,} rows: {', and '.join(causes)}. "
             "The model is still trained on them when it is refitted."
@@ -277,7 +277,7 @@ def _crossings(splitter: Splitter, known: int) -> list[Notice]:
         fault = "belong to a group that also has training rows"
         counts[fault] = np.isin(groups[known:], groups[:known]).sum()
     if (times := splitter.times) is not None:
-        gap = " plus --time-gap" if splitter.time_gap else ""
+        gap = " plus the time gap" if splitter.time_gap else ""
         fault = f"are earlier than the last training row{gap}"
         counts[fault] = (times[known:] < times[:known].max() + splitter.time_gap).sum()
     return [

@@ -37,8 +37,8 @@ Kind = State | str  # how to read a column, or the reason to leave it out
 
 def cell_error(error: CellError) -> InputError:
     return InputError(
-        f"{error} Fix those cells, name them as missing with --na-values, "
-        "or give the column to --categorical or --drop."
+        f"{error} Fix those cells. Or name them as missing with --na-values, or give the column "
+        "to --categorical or --drop."
     )
 
 
@@ -170,7 +170,7 @@ def _check_one_currency(cells: pd.Series) -> None:
     if len(signs) > 1:
         raise InputError(
             f"Column {cells.name!r} mixes amounts in {' and '.join(signs)}. Convert them to one "
-            "currency, or give the column to --categorical or --drop."
+            "currency. Or give the column to --categorical or --drop."
         )
 
 

@@ -64,7 +64,9 @@ def find_kinds(
                 without(column, settings.na_values), settings.date_format, notices
             )
         except TypeError:  # lists and other cells that cannot be counted
-            raise InputError(f"Column {name!r} holds nested values. Give it to --drop.") from None
+            raise InputError(
+                f"Column {name!r} holds nested values. Remove it. Or give it to --drop."
+            ) from None
     return kinds
 
 

@@ -38,7 +38,7 @@ def read_splitter(frame: pd.DataFrame, y: np.ndarray, settings: SplitSettings) -
     splitter = Splitter(y)
     if settings.group_column:
         cells, groups = _column(frame, settings, "group_column"), read_groups(frame, settings)
-        _require(cells, groups < 0, "is the --group-column, but has no value")
+        _require(cells, groups < 0, "holds the groups, but has no value")
         splitter = replace(splitter, groups=groups)
     if settings.time_column:
         times, are_dates = read_times(_column(frame, settings, "time_column"), settings)
@@ -60,7 +60,7 @@ def read_times(cells: pd.Series, settings: SplitSettings) -> tuple[np.ndarray, b
     )
     if reading:
         times = days_since_1970(parse_dates(cells, reading["format"], reading.get("first_year"))[0])
-    _require(cells, ~np.isfinite(times), "is the --time-column, but has no date or number")
+    _require(cells, ~np.isfinite(times), "holds the times, but has no date or number")
     return times, bool(reading)
 
 
@@ -72,7 +72,7 @@ def _time_gap(text: str | None, are_dates: bool) -> float:
     if not found or bool(found[2]) != are_dates:
         form = "dates, so give a span such as 30d, 12h or 4w"
         form = form if are_dates else "numbers, so give a plain number in their unit"
-        raise InputError(f"--time-gap cannot be {text!r}: the time column holds {form}.")
+        raise InputError(f"The time gap cannot be {text!r}: the time column holds {form}.")
     return float(found[1]) * {"min": 1 / 1_440, "h": 1 / 24, "w": 7}.get(found[2], 1)
 
 

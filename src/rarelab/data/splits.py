@@ -15,6 +15,13 @@ MIN_TRAINING_POSITIVES = 6
 # Groups are dealt out one by one, in Python; so many groups are well mixed when pooled.
 _MAX_GROUPS = 2_000
 _TIME_BLOCKS, _LEAST_BLOCKS = 30, 5
+_FOLD_ADVICE = (
+    "Give more rows, or rows whose positives are spread more widely. Fewer --folds can help too."
+)
+_TEST_SPLIT_ADVICE = (
+    "Give more rows, such as those of a longer period, or a file of test rows as --test-data. "
+    "Another --test-size or --seed can help too."
+)
 
 
 @dataclass(frozen=True)
@@ -73,14 +80,16 @@ class Splitter:
                 np.arange(len(y)), test_size=size, stratify=y, random_state=seed
             )[1]
             split = _holding_out(unit, chosen)
-        self._check(split, "The test split", "Change --test-size or --seed, or give --test-data.")
+        self._check(split, "The test split", _TEST_SPLIT_ADVICE)
         return split
 
     def folds(self, count: int | None, repeats: range, seed: int) -> list[Split]:
         rare = self._require(self.least_positives, "training set")
         if count is not None:
             if count > rare:
-                raise InputError(f"--folds {count} needs {count} positives, and there are {rare}.")
+                raise InputError(
+                    f"There are {rare} positives, too few for {count} folds. Use fewer --folds."
+                )
             return self._checked_folds(count, repeats, seed)
         # With thousands of positives three folds are precise enough, at half the cost of five.
         usual = 3 if rare >= 2_000 else min(5, rare // 2)
@@ -105,8 +114,7 @@ class Splitter:
                 unit, y = self._originals()
                 splits = [_holding_out(unit, chosen) for _, chosen in kfold.split(y, y)]
             for number, split in enumerate(splits, 1):
-                advice = "Use fewer --folds, or a table whose positives are spread more widely."
-                self._check(split, f"Fold {number} of {count}", advice)
+                self._check(split, f"Fold {number} of {count}", _FOLD_ADVICE)
                 folds.append(Split(split.train.astype("i4"), split.held_out.astype("i4"), repeat))
         return without_equal_repeats(folds) if self.shuffles_groups else folds
 
@@ -125,8 +133,8 @@ class Splitter:
         parts = min(count, len(distinct), np.bincount(self.y).max())
         if parts < (count if parts_held_out == 1 else 2):
             raise InputError(
-                f"--group-column has {len(distinct)} groups here, too few for {count} parts. "
-                "Choose a column with more groups, or fewer --folds."
+                f"The table has {len(distinct)} groups, too few to split into {count} parts. Give "
+                "rows of more groups. Or choose another --group-column, or fewer --folds."
             )
         if self.shuffles_groups:
             part = _deal_groups(pooled, self.y, parts, rng)

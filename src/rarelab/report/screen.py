@@ -1,6 +1,6 @@
 """What the commands print. Users' text is never read as Rich markup."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,6 +10,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
+from rarelab.advice import without_flags
 from rarelab.errors import ID_ROLE, KEEP_AN_ID, Notice, listing
 
 _LISTED_NUMBERS, _LISTED_COLUMNS, _LISTED_LEFT_OUT = 5, 10, 40
@@ -17,7 +18,10 @@ _UNWRAPPED_WIDTH = 160
 
 
 class Screen:
-    def __init__(self) -> None:
+    """`lacking_flags` are those of other commands, which this one must not advise."""
+
+    def __init__(self, lacking_flags: Collection[str] = ()) -> None:
+        self._lacking_flags = lacking_flags
         self._console = Console(markup=False, highlight=False, emoji=False)
         if not (self._console.is_terminal or self._console.is_jupyter):
             self._console.width = _UNWRAPPED_WIDTH
@@ -28,12 +32,16 @@ class Screen:
     def fact(self, title: str, text: str) -> None:
         self._console.print(Text.assemble((f"{title}: ", "bold"), text), soft_wrap=True)
 
+    def applicable(self, message: str) -> str:
+        """Return a message without the fixes that this command has no flag for."""
+        return without_flags(message, self._lacking_flags)
+
     def warn(self, text: str) -> None:
-        self.say(f"Note: {text}", "yellow")
+        self.say(f"Note: {self.applicable(text)}", "yellow")
 
     def alarm(self, notices: list[Notice]) -> None:
         for notice in notices:
-            self.say(f"Warning ({notice.code}): {notice.message}", "bold red")
+            self.say(f"Warning ({notice.code}): {self.applicable(notice.message)}", "bold red")
 
     def table_read(self, profile: dict[str, Any]) -> None:
         self.fact("Table", about_table(profile))
@@ -43,7 +51,7 @@ class Screen:
             elif role != "target":
                 most = _LISTED_LEFT_OUT if role.startswith("left out") else _LISTED_COLUMNS
                 advice = f". {KEEP_AN_ID}" if role == ID_ROLE else ""
-                self.say(f"  {role}: {listing(names, most)}{advice}")
+                self.say(self.applicable(f"  {role}: {listing(names, most)}{advice}"))
         for warning in profile["warnings"]:
             self.warn(warning)
 

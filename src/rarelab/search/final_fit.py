@@ -119,8 +119,8 @@ class FinalFit:
         if winner.number in failures:
             raise InputError(
                 f"The winner, {winner.policy.name}, could not be fitted on all rows "
-                f"({failures[winner.number]}). Choose other --samplers or --classifiers, or use "
-                "fewer --n-jobs."
+                f"({failures[winner.number]}). Use fewer rows, or fewer --n-jobs. Or choose other "
+                "--samplers or --classifiers."
             )
         return Refits(fits["tested"], fits["registered"] or fits["tested"], failures)
 

@@ -1,7 +1,7 @@
 """The last steps of a command: models into the registry, and the result into its run and file."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -80,7 +80,8 @@ def register(
             tags |= {"sampler": policy.sampler, "classifier": policy.classifier}
         if role == "winner":
             tags |= score.tags()
-        own = model.notices + [notice for notice in notices if notice not in result.notices]
+        of_models = {notice.code for notice in result.notices}
+        own = model.notices + [notice for notice in notices if notice.code not in of_models]
         card = markdown.model_card(
             titles[role], model, problem.settings, data.profile(), own, skipped
         )
@@ -105,7 +106,11 @@ def register_alone(
     title: str,
 ) -> None:
     """Register and show the one model of `register` or `retrain`, which have no report."""
-    notices, model = [*result.notices, *problem.data.notices], result.models["winner"]
+    model = result.models["winner"]
+    notices = [
+        replace(notice, message=screen.applicable(notice.message))
+        for notice in [*result.notices, *problem.data.notices]
+    ]
     registered = register(run, name, problem, result, notices, {}, held_back, title)
     notices = registered.placement.notices + notices
     settings, profile = problem.settings, problem.data.profile()

@@ -1,0 +1,23 @@
+"""Keeping a message's advice to what the running command can do.
+
+Much code is shared between commands, and does not know which one called it. Its messages therefore
+name the cause first, and then give each fix a sentence of its own.
+"""
+
+import re
+from collections.abc import Collection
+
+_SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
+_FLAG = re.compile(r"(?<![\w'-])--[a-z]+(?:-[a-z]+)*")
+_OTHER_COMMAND = re.compile(r"\brarelab [a-z]+")
+
+
+def without_flags(message: str, lacking: Collection[str]) -> str:
+    """Leave out each fix that needs one of the `lacking` flags."""
+    cause, *fixes = _SENTENCE_END.split(message)
+    return " ".join([cause, *(fix for fix in fixes if not set(flags_in(fix)) & set(lacking))])
+
+
+def flags_in(text: str) -> list[str]:
+    """List the flags that a text names, except those that it gives to a command by name."""
+    return _FLAG.findall(_OTHER_COMMAND.split(text)[0])
