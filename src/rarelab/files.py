@@ -1,5 +1,6 @@
 """Writing a file whole or not at all, and taking turns with other processes."""
 
+import errno
 import hashlib
 import os
 import tempfile
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import filelock
 
-from rarelab.errors import StoreError
+from rarelab.errors import RareLabError, StoreError
 
 
 @contextmanager
@@ -35,8 +36,31 @@ def overlaps(output: Path, other: Path) -> bool:
     return is_link or is_inside or output.resolve() == other.resolve()
 
 
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Yield a temporary folder, and say so if a write fails because there is no room in it."""
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            yield Path(folder)
+    except RareLabError:
+        raise
+    except Exception as error:
+        if not lacks_room(error):
+            raise
+        raise StoreError(
+            f"There is no room in the temporary folder {tempfile.tempdir or ''}. Free some space "
+            "there, or set TMPDIR to another folder."
+        ) from None
+
+
+def lacks_room(error: Exception) -> bool:
+    """Go by the error's text, because MLflow wraps the system's error in one of its own."""
+    signs = [*map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)), "No usable temporary"]
+    return any(sign in str(error) for sign in signs)
+
+
 def machine_lock(key: str) -> filelock.BaseFileLock:
-    """The system releases it when its process dies, however that happens."""
+    """Return a lock that the system releases when its process dies, however that happens."""
     name = hashlib.sha256(key.encode()).hexdigest()[:16]
     return filelock.FileLock(Path(tempfile.gettempdir(), f"rarelab-{name}.lock"), mode=0o666)
 

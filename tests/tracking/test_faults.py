@@ -2,6 +2,7 @@ import json
 import os
 import re
 import resource
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -13,6 +14,8 @@ import mlflow
 import pytest
 from optuna.storages import RDBStorage
 from support import (
+    BIN,
+    PROJECT,
     QUICK,
     RARELAB,
     all_runs,
@@ -31,6 +34,7 @@ from support import (
 
 from rarelab.errors import StoreError, redact
 from rarelab.files import written_whole
+from rarelab.tracking.loading import load_predictor
 from rarelab.tracking.store import all_pages
 
 STUDY = ["search", *QUICK, "--study-name", "s", "--score-candidates", "none", "--blend", "false"]
@@ -221,3 +225,28 @@ def test_a_table_too_large_for_a_memory_cap_is_refused(store):
 @pytest.mark.parametrize("password", ["s3cret", "s3c@r:t", "s3c%40/t"])
 def test_redaction(password):
     assert redact(f"at mysql://ada:{password}@host/db now") == "at mysql://ada:***@host/db now"
+
+
+def test_a_full_temporary_folder_is_not_taken_for_a_missing_model(store):
+    shutil.copytree(PROJECT / "tests" / "stored" / "v2", ".", dirs_exist_ok=True)
+    soft, hard = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1_000, hard))
+    try:
+        with pytest.raises(StoreError, match="no room in the temporary folder.*TMPDIR"):
+            load_predictor("model")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (soft, hard))
+
+
+def test_a_study_storage_of_an_older_optuna_is_told_and_the_advice_works(store):
+    save_table()
+    storage = RDBStorage("sqlite:///optuna.db")
+    earlier = storage.get_all_versions()[1]
+    storage.engine.dispose()
+    with closing(sqlite3.connect("optuna.db")) as database, database:
+        database.execute("update alembic_version set version_num = ?", [earlier])
+        database.execute("drop index ix_trials_study_id")  # what the last migration adds
+    search = ["search", *QUICK, "--n-trials", 1]
+    advised = re.search("`(optuna .*)`", refusal(*search))[1]
+    subprocess.run(f"{BIN}/{advised}", shell=True, check=True, capture_output=True)
+    assert "Ship" in command(*search)

@@ -4,6 +4,7 @@ A trial is stored once, whole, when it ends. A search that is killed therefore l
 half-written trial behind.
 """
 
+import shlex
 import uuid
 import warnings
 from collections.abc import Iterator
@@ -157,7 +158,7 @@ def _placed(
 def open_study(url: str, name: str) -> Iterator[StoredStudy]:
     # Two searches may create the same tables at once.
     with quiet_optuna(), _guarded(url), machine_lock(url):
-        storage = optuna.storages.RDBStorage(url, engine_kwargs={"pool_pre_ping": True})
+        storage = _open_storage(url)
         study = optuna.create_study(
             storage=storage, study_name=name, direction="maximize", load_if_exists=True
         )
@@ -179,6 +180,21 @@ def open_study(url: str, name: str) -> Iterator[StoredStudy]:
     finally:
         storage.remove_session()
         storage.engine.dispose()
+
+
+def _open_storage(url: str) -> optuna.storages.RDBStorage:
+    try:
+        return optuna.storages.RDBStorage(url, engine_kwargs={"pool_pre_ping": True})
+    except RuntimeError as error:
+        if "storage upgrade" in str(error):
+            fix = f"Back it up, and run `optuna storage upgrade --storage {shlex.quote(url)}`"
+        elif "table schema" in str(error):
+            fix = "Upgrade Optuna"
+        else:
+            raise
+        raise StoreError(
+            f"Another version of Optuna made the storage {url}. {fix}. Or use another --storage."
+        ) from None
 
 
 @contextmanager

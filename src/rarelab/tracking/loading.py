@@ -1,7 +1,6 @@
 """A registered model, read with this RareLab's code: nothing in its folder is run."""
 
 import re
-import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from mlflow.models import Model
 from rarelab.data.schema import kind_of
 from rarelab.errors import InputError, first_line
 from rarelab.estimators import PolicyClassifier
+from rarelab.files import lacks_room, scratch_folder
 from rarelab.runtime.predictor import Predictor
 from rarelab.settings import STORED_SETTINGS, ThresholdSettings
 from rarelab.tracking.origin import read_settings
@@ -50,13 +50,15 @@ class StoredModel:
 
 
 def load_predictor(uri: str) -> tuple[Predictor, str | None]:
-    """And the run that made it."""
+    """Return a stored model's predictor, and the id of the run that made it."""
     if not Path(uri).exists():
         connect()
-    with tempfile.TemporaryDirectory() as scratch:
+    with scratch_folder() as scratch:
         try:
-            folder = Path(mlflow.artifacts.download_artifacts(uri, dst_path=scratch))
+            folder = Path(mlflow.artifacts.download_artifacts(uri, dst_path=str(scratch)))
         except (MlflowException, OSError) as error:
+            if lacks_room(error):
+                raise
             raise _not_found(uri, error) from None
         if not (data := folder / "data" / DATA_FOLDER).is_dir():
             raise InputError(f"{uri} is not a RareLab model. Give one that a search registered.")

@@ -2,7 +2,6 @@
 
 import json
 import math
-import tempfile
 from dataclasses import dataclass
 
 from mlflow import MlflowClient
@@ -10,6 +9,7 @@ from mlflow.entities import Run as StoredRun
 from mlflow.exceptions import MlflowException
 
 from rarelab.errors import InputError
+from rarelab.files import scratch_folder
 from rarelab.settings import CompareSettings, ScoringSettings, SearchSettings
 from rarelab.tracking import run as runs
 from rarelab.tracking.store import connect, guarded, is_missing, tracking_uri
@@ -62,5 +62,7 @@ def read_origin(run_id: str) -> Origin:
 
 def read_settings(client: MlflowClient, run: StoredRun) -> ScoringSettings:
     kind = CompareSettings if run.data.tags[runs.JOB_TAG] == "compare" else SearchSettings
-    with tempfile.TemporaryDirectory() as folder:
-        return kind.resolve(client.download_artifacts(run.info.run_id, runs.CONFIG_FILE, folder))
+    with scratch_folder() as folder:
+        return kind.resolve(
+            client.download_artifacts(run.info.run_id, runs.CONFIG_FILE, str(folder))
+        )

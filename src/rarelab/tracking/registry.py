@@ -1,6 +1,5 @@
 """Registering a model."""
 
-import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +15,7 @@ from mlflow.models import Model
 from rarelab.data.dataset import Dataset
 from rarelab.errors import InputError, StoreError, redact
 from rarelab.evaluation.final_model import FinalModel
-from rarelab.files import machine_lock
+from rarelab.files import machine_lock, scratch_folder
 from rarelab.tracking.packaging import save_model
 from rarelab.tracking.run import Run, logged_dataset
 from rarelab.tracking.store import connect, guarded, is_missing, tracking_uri
@@ -68,11 +67,12 @@ def register(
         params = {"policy": model.name, "threshold": cut}
         logged = client.create_logged_model(run.experiment_id, title, run.id, params=params)
         try:
-            with tempfile.TemporaryDirectory() as scratch:
+            with scratch_folder() as scratch:
                 folder = Path(scratch, "model")
                 about = Model(logged.artifact_location, run.id, model_id=logged.model_id)
                 save_model(folder, model.predictor, data.example, about, form)
-                client.log_model_artifacts(logged.model_id, str(folder))
+                with guarded():  # a lack of room is now the store's
+                    client.log_model_artifacts(logged.model_id, str(folder))
             loaded = _load_checked(logged.model_uri, data, model)
         except BaseException:
             client.finalize_logged_model(logged.model_id, "FAILED")
