@@ -12,7 +12,7 @@ import click
 from rarelab import __version__, settings
 from rarelab.errors import AlarmError, RareLabError, is_out_of_memory
 from rarelab.process import STOP_SIGNALS, Start, collect_garbage_less_often, creating_store
-from rarelab.report.screen import Screen
+from rarelab.report.screen import Screen, harmless
 from rarelab.summaries import remove_earlier_summary
 
 COMMANDS: dict[str, tuple[type[settings.Settings], str]] = {
@@ -137,7 +137,7 @@ class _Stopping:
 
 
 def _stop(message: str, status: int) -> NoReturn:
-    click.echo(message, err=True)
+    click.echo(harmless(message), err=True)
     sys.exit(status)
 
 

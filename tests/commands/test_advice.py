@@ -66,3 +66,14 @@ def test_every_flag_in_the_source_belongs_to_some_command():
         ]
         named = set(re.findall(r"(?<![\w-])--[a-z][a-z-]*[a-z]", " ".join(map(str, texts))))
         assert named <= known | OTHER_PROGRAMS, path
+
+
+def test_control_characters_in_a_table_do_not_reach_the_terminal():
+    nasty = "\x1b]0;title\x1b\\\x9b2J\u202e"
+    frame = mixed_table().replace({"fraud": f"fraud{nasty}", "red": f"red{nasty}"})
+    save_table(frame.rename(columns={"label": f"label{nasty}", "a": f"a{nasty}"}), "nasty.csv")
+    given = ["--data", "nasty.csv", "--target", f"label{nasty}"]
+    said = command("search", *QUICK, *given, "--n-trials", 1, "--samplers", "none")
+    said += command("evaluate", "--model", "models:/rarelab-nasty/1", *given[:2], "--by", "colour")
+    said += refusal("search", *given, "--drop", f"id,a{nasty},b,count,colour")
+    assert said.count(r"\x1b]0;title") > 3 and not set(said) & set("\x1b\x9b\u202e")

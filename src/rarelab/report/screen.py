@@ -1,5 +1,6 @@
 """What the commands print. Users' text is never read as Rich markup."""
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -15,6 +16,8 @@ from rarelab.errors import ID_ROLE, KEEP_AN_ID, Notice, listing
 
 _LISTED_NUMBERS, _LISTED_COLUMNS, _LISTED_LEFT_OUT = 5, 10, 40
 _UNWRAPPED_WIDTH = 160
+# All but the line feed, and those that reverse the direction of writing.
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class Screen:
@@ -27,10 +30,10 @@ class Screen:
             self._console.width = _UNWRAPPED_WIDTH
 
     def say(self, text: str, style: str = "") -> None:
-        self._console.print(Text(text, style), soft_wrap=True)
+        self._console.print(Text(harmless(text), style), soft_wrap=True)
 
     def fact(self, title: str, text: str) -> None:
-        self._console.print(Text.assemble((f"{title}: ", "bold"), text), soft_wrap=True)
+        self._console.print(Text.assemble((f"{title}: ", "bold"), harmless(text)), soft_wrap=True)
 
     def applicable(self, message: str) -> str:
         """Return a message without the fixes that this command has no flag for."""
@@ -70,6 +73,7 @@ class Screen:
             bar.update(task, completed=1)
 
     def grid(self, title: str, rows: list[list[str]], note: str = "") -> None:
+        rows = [[harmless(cell).replace("\n", "\\n") for cell in row] for row in rows]
         table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
         for place, heading in enumerate(rows[0]):
             is_text = any(row[place][:1].isalpha() for row in rows[1:])
@@ -82,10 +86,15 @@ class Screen:
             self.say(note)
 
     def answer(self, headline: str, lead: list[str], facts: dict[str, str]) -> None:
-        text = Text.assemble("\n", (headline, "bold"), " ", "\n".join(lead))
+        text = Text.assemble("\n", (harmless(headline), "bold"), " ", harmless("\n".join(lead)))
         self._console.print(text, soft_wrap=True)
         for title, fact in facts.items():
             self.fact(title, fact)
+
+
+def harmless(text: str) -> str:
+    """Spell out the control characters, with which a cell could rewrite what the terminal shows."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def about_table(profile: dict[str, Any]) -> str:
