@@ -264,3 +264,16 @@ def test_a_file_to_be_scored_keeps_its_empty_rows():
     assert cells_of(saved('x\n1\n\n""\n3\n')) == [["1"], [""], [""], ["3"]]
     pd.DataFrame(rows, columns=["x", "y"]).replace("", None).to_excel("t.xlsx", index=False)
     assert cells_of("t.xlsx") == rows
+
+
+@pytest.mark.parametrize(
+    "units", [",mm,kg,,,", "-,[mm],[kg],[1/s],-,-", "text,mm,kg,n,text,yes/no"]
+)
+def test_a_row_of_units_is_called_that(units):
+    with pytest.raises(InputError, match="seems to hold units.*mm"):
+        load(saved(f"{HEADER}\n{units}\n{BODY}"))
+
+
+def test_a_first_row_without_its_label_is_not_taken_for_units():
+    with pytest.raises(InputError, match="has no label in 1 of"):
+        load(saved(f"{HEADER}\nx,oops,2.5,3,red,\n{BODY}"))

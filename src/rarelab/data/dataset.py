@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from rarelab.data import checks, special
 from rarelab.data.copies import find_copies
-from rarelab.data.labels import Labels
+from rarelab.data.labels import Labels, explained_units
 from rarelab.data.legacy import legacy_kinds, legacy_schema
 from rarelab.data.read import read_table
 from rarelab.data.rows import Rows
@@ -250,7 +250,8 @@ def _own_test_rows(
 ) -> tuple[Rows, list[np.ndarray]]:
     try:
         target = frame.iloc[:, find_columns(frame.columns, [table.target])[0]]
-        y = table.labels.encode(target)
+        with explained_units(frame):
+            y = table.labels.encode(target)
         if not 0 < y.sum() < len(y):
             raise InputError(
                 f"{y.sum()} of its {len(y):,} rows are positive. It needs both classes."

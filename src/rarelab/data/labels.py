@@ -2,17 +2,20 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rarelab.errors import InputError
-from rarelab.runtime.cells import MISSING_WORDS, as_text, loose_key
+from rarelab.errors import InputError, listing
+from rarelab.runtime.cells import MISSING_WORDS, as_text, loose_key, parse_numbers
 
 # "None" and "-" are common names of the class to which nothing happened.
 _NO_LABEL = set(MISSING_WORDS) - {"none", "-"}
+_ROWS_BELOW_UNITS = 20
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,34 @@ class Labels:
         codes, distinct = pd.factorize(column)
         is_positive = [loose_key(value) == loose_key(self.positive) for value in distinct]
         return np.array(is_positive, dtype=np.int8)[codes]
+
+
+@contextmanager
+def explained_units(frame: pd.DataFrame) -> Iterator[None]:
+    """If reading the labels fails, and the first row holds units, name that as the cause."""
+    try:
+        yield
+    except InputError:
+        if not (units := _units(frame)):
+            raise
+        raise InputError(
+            f"The first row below the header seems to hold units or descriptions, such as "
+            f"{listing(units, 4)}, and not a case. Remove that row from the file."
+        ) from None
+
+
+def _units(frame: pd.DataFrame) -> list[str]:
+    """Return the words that the first row has above numbers, if it has no numbers there itself."""
+    units = []
+    for _, cells in frame.head(_ROWS_BELOW_UNITS).items():
+        numbers, odd = parse_numbers(cells)
+        if odd[1:].any() or np.isnan(numbers[1:]).all():
+            continue
+        if odd[0]:
+            units.append(str(cells.iloc[0]))
+        elif not np.isnan(numbers[0]):
+            return []
+    return units
 
 
 def _count(column: pd.Series) -> tuple[dict[str | float, Any], Counter[str | float]]:

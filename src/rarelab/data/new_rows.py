@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rarelab.data import special
-from rarelab.data.labels import Labels
+from rarelab.data.labels import Labels, explained_units
 from rarelab.data.names import find_column, has_column
 from rarelab.data.read import read_table
 from rarelab.data.rows import Rows
@@ -69,7 +69,8 @@ def read_new_rows(given: EvaluateSettings, stored: dict[str, Any], state: State)
     if settings.target:
         labels = frame[find_column(settings.target, list(frame.columns), "--target")]
         if is_labelled := bool(labels.notna().any()):
-            y = _labels(labels, state)
+            with explained_units(frame):
+                y = _labels(labels, state)
     if not is_labelled:
         cause = "is empty" if settings.target else "was not found (name it with --target)"
         message = (

@@ -10,7 +10,7 @@ import pandas as pd
 
 from rarelab.data import builtin
 from rarelab.data.kinds import Kind
-from rarelab.data.labels import Labels
+from rarelab.data.labels import Labels, explained_units
 from rarelab.data.names import find_column, find_columns
 from rarelab.data.read import is_typed, read_table
 from rarelab.data.schema import Schema, find_kinds, kind_of, learn_schema
@@ -59,7 +59,8 @@ class Table:
         if not (target := settings.target or target):
             raise InputError(f"Name the label's column with --target: {listing(frame.columns)}.")
         target = find_column(target, list(frame.columns), "--target")
-        labels = Labels.fit(frame[target], settings.positive, typed)
+        with explained_units(frame):
+            labels = Labels.fit(frame[target], settings.positive, typed)
         return cls(source, frame, target, labels, labels.encode(frame[target]), own_test)
 
     def named(self, name: str, option: str) -> pd.Series:
