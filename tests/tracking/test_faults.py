@@ -35,6 +35,7 @@ from support import (
 from rarelab.errors import StoreError, redact
 from rarelab.files import written_whole
 from rarelab.tracking.loading import load_predictor
+from rarelab.tracking.registry import registry_lock
 from rarelab.tracking.store import all_pages
 
 STUDY = ["search", *QUICK, "--study-name", "s", "--score-candidates", "none", "--blend", "false"]
@@ -250,3 +251,20 @@ def test_a_study_storage_of_an_older_optuna_is_told_and_the_advice_works(store):
     advised = re.search("`(optuna .*)`", refusal(*search))[1]
     subprocess.run(f"{BIN}/{advised}", shell=True, check=True, capture_output=True)
     assert "Ship" in command(*search)
+
+
+def test_the_next_command_ends_the_run_of_a_killed_retrain_but_not_of_a_live_one(store):
+    save_table()
+    command("search", *QUICK, "--n-trials", 1, "--samplers", "none", "--model-name", "m")
+    given = ["--model", "models:/m/1", "--data", "table.csv"]
+
+    def retrains():
+        return store.search_runs(["1"], "tags.`rarelab.job` = 'retrain'")
+
+    # Held here, the registry's lock keeps it from finishing.
+    with registry_lock(), running([*RARELAB, "retrain", *given]):
+        wait_until(retrains)
+        command("evaluate", *given)
+        assert retrains()[0].info.status == "RUNNING"
+    command("evaluate", *given)
+    assert retrains()[0].info.status == "KILLED"

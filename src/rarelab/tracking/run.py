@@ -24,6 +24,7 @@ from rarelab.data.dataset import Dataset, digest
 from rarelab.errors import InputError, StoreError
 from rarelab.settings import Settings
 from rarelab.tracking import links
+from rarelab.tracking.orphans import end_orphans, process_tag
 from rarelab.tracking.store import connect, experiment_id, guarded
 
 FORMAT_VERSION = 3
@@ -51,12 +52,14 @@ class Run:
     def start(cls, job: str, name: str, experiment: str | None, tags: Values = _NONE) -> "Run":
         client = connect()
         tags = {JOB_TAG: job, FORMAT_TAG: FORMAT_VERSION, "rarelab.version": __version__, **tags}
+        tags |= process_tag()
         with guarded():
             if not (given := os.environ.pop("MLFLOW_RUN_ID", None)):
-                place = experiment_id(client, experiment)
+                end_orphans(client, place := experiment_id(client, experiment))
                 created = client.create_run(place, tags=resolve_tags(_texts(tags)), run_name=name)
                 return cls(client, place, created.info.run_id)
             info = client.get_run(given).info
+            end_orphans(client, info.experiment_id)
             if experiment and client.get_experiment(info.experiment_id).name != experiment:
                 raise InputError(f"With mlflow run, pass --experiment-name {experiment!r} instead.")
             if _RANDOM_NAME.fullmatch(info.run_name or ""):
