@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
 from imblearn.over_sampling import SMOTE
+from sklearn.datasets import make_classification
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import average_precision_score
 from sklearn.model_selection import GridSearchCV, cross_validate
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -48,3 +51,20 @@ def test_works_in_model_selection():
 def test_a_classifier_without_weights_is_told_the_fix():
     with pytest.raises(ValueError, match="use_weights=False"):
         ResampledClassifier(CSSMC(3), KNeighborsClassifier()).fit(X, Y)
+
+
+@pytest.mark.parametrize("wrap", [lambda forest: forest, make_pipeline], ids=["alone", "pipeline"])
+def test_weighted_undersampling_does_not_starve_a_forest_of_positives(wrap):
+    X, y = make_classification(
+        30_000, 8, n_informative=5, weights=[0.995], flip_y=0, class_sep=1.5, random_state=0
+    )
+
+    def fitted(**given):
+        forest = wrap(RandomForestClassifier(40, random_state=0))
+        model = ResampledClassifier(CSSMC(4, 300, random_state=0), forest, **given)
+        return model.fit(X[:20_000], y[:20_000]).predict_proba(X[20_000:])[:, 1]
+
+    weighted, plain = (
+        average_precision_score(y[20_000:], fitted(use_weights=on)) for on in (True, False)
+    )
+    assert weighted > plain - 0.07

@@ -9,6 +9,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rarelab.classifiers.custom import fit_weighted
+from rarelab.classifiers.weights import draws_bootstraps, weights_for_bootstrap
 from rarelab.training.calibration import prior_correction
 
 
@@ -20,7 +21,8 @@ class ResampledClassifier(ClassifierMixin, BaseEstimator):
     sampler : imbalanced-learn sampler or None
     classifier : classifier with `predict_proba`
     use_weights : bool, default=True
-        Train with the sampler's `sample_weight_`, where it has one.
+        Train with the sampler's `sample_weight_`, where it has one. A forest draws its bootstrap
+        by those weights, so it gets them scaled to leave the rare class its share of the rows.
     n_draws : int, default=1
         Resample and fit this many times, and average the probabilities.
     random_state : int or RandomState, optional
@@ -68,11 +70,14 @@ class ResampledClassifier(ClassifierMixin, BaseEstimator):
         for sampler in self.samplers_:
             rows, drawn = (X, labels) if sampler is None else sampler.fit_resample(X, labels)
             weights = getattr(sampler, "sample_weight_", None) if self.use_weights else None
+            codes = np.searchsorted(self.classes_, drawn)
+            if draws_bootstraps(self.classifier):
+                weights = weights_for_bootstrap(codes, weights)
             advice = "Set use_weights=False."
             self.classifiers_.append(
                 fit_weighted(clone(self.classifier), rows, drawn, weights, advice)
             )
-            trained = np.bincount(np.searchsorted(self.classes_, drawn), weights)
+            trained = np.bincount(codes, weights)
             self.corrections_.append(prior_correction(totals, trained))
         return self
 

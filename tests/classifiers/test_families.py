@@ -1,7 +1,9 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import expit
-from support import mixed_table, model_of, prepared
+from sklearn.datasets import make_classification
+from support import mixed_table, model_of, prepared, trial_of
 
 from rarelab.classifiers import CLASSIFIERS
 from rarelab.data.rows import Rows
@@ -72,3 +74,24 @@ def test_a_rare_value_that_marks_positives_survives_on_a_long_table(classifier, 
     fit = fit_policy(fold, policy, draw(fold, policy), rounds=15)
     assert fit.probability[marked == 1].min() > np.quantile(fit.probability, 0.999)
     assert classifier == "lightgbm" or 1 in fit.models[0]["scaling"]["one_hot_levels"]
+
+
+@pytest.mark.parametrize("sampler", ["hard_negative", "cssmc"])
+def test_a_forest_loses_nothing_by_an_undersamplers_weights(sampler):
+    X, y = make_classification(
+        20_000, 8, n_informative=5, weights=[0.994], flip_y=0, class_sep=1.5, random_state=0
+    )
+    problem = prepared(
+        pd.DataFrame(X).assign(label=y),
+        samplers=sampler,
+        classifiers="random_forest",
+        params="trees=40",
+    )
+
+    def score(weighted):
+        policy = problem.space.policy(
+            sampler, "random_forest", {"sample_size": 300, "weighted": weighted}
+        )
+        return trial_of(problem, policy).outcome.metrics["pr_auc"]
+
+    assert score(True) > score(False) - 0.05

@@ -55,6 +55,7 @@ class ClassifierKind:
     """`seconds` is the rough cost of a fit on one core; a search corrects it by what it measures.
 
     `dense`: it needs scaled numbers, one-hot categories and nothing missing.
+    `bootstraps`: it trains on bootstrap samples, and so needs `weights_for_bootstrap`.
     `module` is what it imports to train, and `requirements` what its stored form needs to score.
     """
 
@@ -62,6 +63,7 @@ class ClassifierKind:
     space: Callable[[Shape], Space]
     seconds: Callable[[Shape, Params], float]
     dense: bool = True
+    bootstraps: bool = False
     by_default: bool = True
     stops_early: bool = False
     module: str | None = None

@@ -7,6 +7,7 @@ from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
 from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel
+from rarelab.classifiers.weights import draws_bootstraps
 from rarelab.dimensions import Params
 from rarelab.runtime.scorers import load_scorer
 
@@ -24,7 +25,12 @@ def from_classifier(classifier: Any) -> ClassifierKind:
         }
         return FittedModel(state, load_scorer(state))
 
-    return ClassifierKind(fit, lambda shape: {}, lambda shape, params: shape.cells * 1e-6)
+    return ClassifierKind(
+        fit,
+        lambda shape: {},
+        lambda shape, params: shape.cells * 1e-6,
+        bootstraps=draws_bootstraps(classifier),
+    )
 
 
 def fit_weighted(

@@ -19,6 +19,8 @@ _MARGIN = 1e-4
 
 def _fit_forest(forest_type: Any, given: FitInput, params: Params) -> FittedModel:
     train = given.train
+    if forest_type is RandomForestClassifier and train.weights is not None:
+        return _fit_weighted_forest(given, train.weights, params)
     forest = forest_type(
         criterion="entropy",
         min_samples_leaf=params["min_samples_leaf"],
@@ -34,6 +36,27 @@ def _fit_forest(forest_type: Any, given: FitInput, params: Params) -> FittedMode
         if given.out_of_time():
             break
     return replace(_stored(forest.estimators_), cut_short=trees < params["trees"])
+
+
+def _fit_weighted_forest(given: FitInput, weights: np.ndarray, params: Params) -> FittedModel:
+    """Draw each tree's rows uniformly, and weigh them afterwards.
+
+    scikit-learn draws them in proportion to their weights, which leaves out most hard negatives.
+    """
+    train, rng, trees = given.train, np.random.default_rng(given.seed), []
+    settings = {name: params[name] for name in ("min_samples_leaf", "max_features")}
+    for _ in range(params["trees"]):
+        copies = np.bincount(rng.integers(len(train.y), size=len(train.y)), minlength=len(train.y))
+        tree = DecisionTreeClassifier(
+            criterion="entropy",
+            max_leaf_nodes=_MAX_LEAVES,
+            random_state=rng.integers(2**31),
+            **settings,
+        )
+        trees.append(tree.fit(train.X, train.y, copies * weights))
+        if given.out_of_time() and len(trees) >= _TREES_A_STEP:
+            break
+    return replace(_stored(trees), cut_short=len(trees) < params["trees"])
 
 
 def _fit_tree(given: FitInput, params: Params) -> FittedModel:
@@ -94,6 +117,7 @@ RANDOM_FOREST = ClassifierKind(
     partial(_fit_forest, RandomForestClassifier),
     partial(_forest_space, 3),
     partial(_forest_seconds, 5.5e-7),
+    bootstraps=True,
 )
 EXTRA_TREES = ClassifierKind(
     partial(_fit_forest, ExtraTreesClassifier),

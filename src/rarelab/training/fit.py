@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rarelab.classifiers.base import FitInput, Matrix
+from rarelab.classifiers.weights import weights_for_bootstrap
 from rarelab.data.rows import Rows
 from rarelab.measures.columns import Columns
 from rarelab.runtime.columns import State
@@ -151,6 +152,8 @@ def _fit_draw(
 ) -> tuple[State, Scorer, dict[str, Any]]:
     population = fold.population
     values, y, weights = resample.training_set(population, fold.fit_weights)
+    if fold.kinds.classifiers[policy.classifier].bootstraps:
+        weights = weights_for_bootstrap(y, weights)
     typical = population.shared("typical values", lambda: typical_values(population.columns))
     inputs = inputs | gap_filling(values, typical, fold.gap_codes)
     negative, positive = prior_correction(fold.class_totals, np.bincount(y, weights))

@@ -1,0 +1,25 @@
+"""Sample weights for classifiers that train on bootstrap samples."""
+
+from typing import Any
+
+import numpy as np
+
+
+def draws_bootstraps(classifier: Any) -> bool:
+    """Tell whether a scikit-learn classifier, or any part of it, is a forest or a bagging."""
+    params = classifier.get_params() if hasattr(classifier, "get_params") else {}
+    return any(name.rpartition("__")[2] == "bootstrap" and on for name, on in params.items())
+
+
+def weights_for_bootstrap(codes: np.ndarray, weights: np.ndarray | None) -> np.ndarray | None:
+    """Scale each class's weights down until its rows weigh no more than the rarest class's.
+
+    scikit-learn's forests draw their bootstrap in proportion to the weights. After undersampling,
+    a tree would then see hardly any positives. The ratios within a class stay, and the caller's
+    prior correction undoes the rest.
+    """
+    if weights is None:
+        return None
+    totals = np.bincount(codes, weights)
+    means = totals / np.bincount(codes)
+    return weights * np.minimum(means[totals.argmin()] / means, 1)[codes]
