@@ -57,7 +57,7 @@ def test_catboosts_trees_as_arrays_give_catboosts_own_scores():
     ("classifier", "kind"), [("lightgbm", "flag"), ("lightgbm", "level"), ("logistic", "level")]
 )
 def test_a_rare_value_that_marks_positives_survives_on_a_long_table(classifier, kind):
-    rng, rows = np.random.default_rng(0), 150_000
+    rng, rows = np.random.default_rng(0), 500_000
     marked, y = np.zeros((2, rows), dtype=np.int8)
     marked[
         rng.choice(np.setdiff1d(np.arange(rows), evenly_spaced(np.arange(rows), 20_000)), 24)
