@@ -31,6 +31,5 @@ dependencies:
       - scipy==1.17.1
       - sqlalchemy==2.1.10
       - threadpoolctl==3.8.0
-      - xgboost-cpu==3.2.0; sys_platform != 'darwin'
-      - xgboost==3.2.0; sys_platform == 'darwin'
+      - xgboost==3.2.0
       - xlrd==2.0.2

@@ -59,7 +59,7 @@ def test_conda_has_the_pins_and_each_lies_in_its_range():
     pinned = {pin.name: next(iter(pin.specifier)).version for pin in map(Requirement, pins)}
     for each in map(Requirement, ranges):
         assert pinned.pop(each.name) in each.specifier and "==" not in str(each.specifier)
-    assert pinned == {}
+    assert pinned == {} and "xgboost" in {each.name for each in map(Requirement, ranges)}
 
 
 def test_each_command_is_an_entry_point():

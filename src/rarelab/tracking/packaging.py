@@ -41,7 +41,7 @@ def save_model(
             mlflow_model=model,
             signature=_signature(predictor, form),
             input_example=example,
-            pip_requirements=[pin for package in requirements for pin in _pins(package)],
+            pip_requirements=[_pin(package) for package in requirements],
             model_config={"output": "all"},
             metadata={
                 "rarelab_format_version": predictor.state["format_version"],
@@ -86,14 +86,9 @@ def _requirements(predictor: Predictor) -> list[str]:
     return ["mlflow", "numpy", "pandas", "pyarrow", *own]
 
 
-def _pins(package: str) -> list[str]:
-    if package != "xgboost":
-        return [f"{package}=={version(package)}"]
+def _pin(package: str) -> str:
+    """Pin a package as it is installed. XGBoost has two builds, and each overwrites the other."""
     try:
-        number = version("xgboost-cpu")
+        return f"{package}=={version(package)}"
     except PackageNotFoundError:
-        number = version("xgboost")
-    return [
-        f'xgboost-cpu=={number}; sys_platform != "darwin"',
-        f'xgboost=={number}; sys_platform == "darwin"',
-    ]
+        return f"{package}-cpu=={version(f'{package}-cpu')}"
