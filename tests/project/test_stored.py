@@ -11,7 +11,10 @@ import pandas as pd
 import pytest
 import xgboost
 from sklearn.metrics import average_precision_score
-from support import PROJECT, children, command, refusal, stored_trials, summary_of
+from support import PROJECT, children, command, mixed_table, refusal, stored_trials, summary_of
+
+from rarelab.data.dataset import load_as_stored, load_dataset
+from rarelab.settings import SplitSettings
 
 
 @pytest.fixture(params=sorted((PROJECT / "tests" / "stored").iterdir()), ids=lambda path: path.name)
@@ -64,3 +67,14 @@ def test_a_model_is_evaluated_explained_and_retrained(release):
     assert pd.read_csv("why.csv").nlargest(5, "probability")["reason_1"].str.contains(" = ").all()
     again = summary_of("retrain", *given, "--model-name", "again", "--refit", "false")
     assert again["test"]["roc_auc"] > 0.7
+
+
+def test_a_folder_of_parts_is_found_again_in_the_order_that_format_3_read_it(tmp_path):
+    frame = mixed_table()
+    parts = {f"part.{n}.parquet": frame[50 * n : 50 * n + 50] for n in range(12)}
+    for name, rows in parts.items():
+        rows.to_parquet(tmp_path / name)
+    settings = SplitSettings.resolve(data=str(tmp_path), target="label")
+    stored = load_dataset(settings, pd.concat(parts[name] for name in sorted(parts))).digest
+    assert load_dataset(settings).digest != stored
+    assert load_as_stored(settings, lambda data: data.digest == stored).digest == stored

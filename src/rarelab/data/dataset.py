@@ -13,7 +13,7 @@ import pyarrow as pa
 from rarelab.data import checks, special
 from rarelab.data.copies import find_copies
 from rarelab.data.labels import Labels, explained_units
-from rarelab.data.legacy import legacy_kinds, legacy_schema
+from rarelab.data.legacy import kinds_of_format_1, kinds_of_format_3, schema_of_format_1
 from rarelab.data.read import read_table
 from rarelab.data.rows import Rows
 from rarelab.data.schema import Schema, learn_schema, with_numbers
@@ -28,8 +28,8 @@ from rarelab.settings import SplitSettings
 SEARCH_ROWS = 300_000
 _ESTIMATOR_LEAST_ROWS = 2
 # The last stored format that changed how a table is prepared. Format 2 read more kinds of column,
-# and format 3 let the seed shuffle groups.
-TABLE_FORMAT = 3
+# format 3 let the seed shuffle groups, and format 4 reads more dates, scripts and infinity.
+TABLE_FORMAT = 4
 # What later formats added to a column. Without them, a table keeps its digest wherever it can.
 _NOT_IN_DIGEST = {"missing_level", "has_offsets", "any_script", "keeps_infinity"}
 S = TypeVar("S", bound=SplitSettings)
@@ -82,7 +82,7 @@ def load_dataset(
     table_format: int = TABLE_FORMAT,
 ) -> Dataset:
     """Read and prepare a table. `like` is a model's columns, whose kinds then hold."""
-    table = Table.load(settings, frame)
+    table = Table.load(settings, frame, parts_by_name=table_format <= 3)
     test_source = settings.test_data if test_frame is None else test_frame
     if test_source is not None:
         table = replace(table, own_test=read_table(test_source, settings))
@@ -108,6 +108,8 @@ def prepare(
         splitter = replace(splitter, least_positives=_ESTIMATOR_LEAST_ROWS)
     if not legacy:
         kinds = table.kinds(settings, reserved, notices, like)
+        if table_format <= 3:
+            kinds = kinds_of_format_3(frame, kinds, settings)
         frame = with_numbers(frame, kinds, settings.na_values)
         features = [name for name, kind in kinds.items() if isinstance(kind, dict)]
         # In time order, true copies share their time, and so stay together already.
@@ -118,12 +120,14 @@ def prepare(
         split = splitter.test_split(settings.test_size, settings.seed)
     if legacy:
         known = replace(table, frame=frame.iloc[split.train])
-        kinds = legacy_kinds(known.frame, known.kinds(settings, reserved, notices))
+        kinds = kinds_of_format_3(known.frame, known.kinds(settings, reserved, notices), settings)
+        kinds = kinds_of_format_1(known.frame, kinds)
     roles = reserved | {table.target: "target"}
-    schema = learn_schema(frame, split.train, kinds, roles, settings.na_values)
-    schema = legacy_schema(schema, frame, split.train) if legacy else schema
+    schema = learn_schema(frame, split.train, kinds, roles, settings.na_values, table_format <= 3)
+    schema = schema_of_format_1(schema, frame, split.train) if legacy else schema
     rows = special.read_rows(table.frame, schema.encode(frame), table.y, settings)
-    rows = replace(rows, groups=splitter.copies if splitter.groups is None else splitter.groups)
+    if table_format >= 4:  # earlier trials' encodings were cross-fitted by single rows
+        rows = replace(rows, groups=splitter.copies if splitter.groups is None else splitter.groups)
     train, sampled = rows.thinned(split.train, len(rows) if legacy else SEARCH_ROWS, settings.seed)
     notices += schema.notices + _unused_rows(len(rows), split, len(train), settings)
     test, units = None, list[np.ndarray]()

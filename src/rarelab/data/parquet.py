@@ -19,9 +19,13 @@ _PARQUET = pyarrow.dataset.ParquetFileFormat(coerce_int96_timestamp_unit="us")
 _TABLE_LOGS = {"Delta Lake": "_delta_log", "Iceberg": "metadata/*.metadata.json", "Hudi": ".hoodie"}
 
 
-def parquet_chunks(path: Path, chunk_rows: int, whole: bool) -> Iterator[pd.DataFrame]:
+def parquet_chunks(
+    path: Path, chunk_rows: int, whole: bool, by_name: bool
+) -> Iterator[pd.DataFrame]:
     """Read a file, or a folder's parts in order. With `whole`, all rows will be held at once."""
-    parts = _folder(path) if path.is_dir() else pyarrow.dataset.dataset(path, format=_PARQUET)
+    parts = (
+        _folder(path, by_name) if path.is_dir() else pyarrow.dataset.dataset(path, format=_PARQUET)
+    )
     kept = [name for name in parts.schema.names if not name.startswith("__index_level_")]
     if not (rows := parts.count_rows()):
         yield _frame(parts.schema.empty_table().select(kept))
@@ -32,7 +36,7 @@ def parquet_chunks(path: Path, chunk_rows: int, whole: bool) -> Iterator[pd.Data
             yield _frame(batch)
 
 
-def _folder(path: Path) -> pyarrow.dataset.Dataset:
+def _folder(path: Path, by_name: bool) -> pyarrow.dataset.Dataset:
     _refuse_logged_table(path)
     found = pyarrow.dataset.dataset(path, pa.schema([]), _PARQUET)
     if not found.files:
@@ -42,7 +46,7 @@ def _folder(path: Path) -> pyarrow.dataset.Dataset:
     columns = pa.unify_schemas(schemas, promote_options="permissive")
     keys = _partition_keys([Path(file).relative_to(path) for file in found.files], columns)
     return pyarrow.dataset.dataset(
-        sorted(found.files, key=_in_counting_order),
+        sorted(found.files, key=str if by_name else _in_counting_order),
         pa.unify_schemas([columns, keys]),
         _PARQUET,
         partitioning=pyarrow.dataset.partitioning(keys, flavor="hive"),

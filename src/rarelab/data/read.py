@@ -36,19 +36,23 @@ def as_frame(table: Any) -> pd.DataFrame:
         ) from None
 
 
-def read_table(source: str | pd.DataFrame, options: FileSettings) -> pd.DataFrame:
+def read_table(
+    source: str | pd.DataFrame, options: FileSettings, parts_by_name: bool = False
+) -> pd.DataFrame:
     if isinstance(source, pd.DataFrame):
         check_size("The DataFrame", *source.shape)
         frame = _named(source, list(source.columns), "The DataFrame")
         return _tidy_numbers(frame.set_axis(pd.RangeIndex(1, len(frame) + 1)), options)
     chunks = []
-    for chunk in read_chunks(source, options, whole=True):
+    for chunk in read_chunks(source, options, True, parts_by_name):
         chunks.append(chunk)
         check_size(source, chunk.index.stop - 1, chunk.shape[1])
     return pd.concat(chunks)
 
 
-def read_chunks(source: str, options: FileSettings, whole: bool = False) -> Iterator[pd.DataFrame]:
+def read_chunks(
+    source: str, options: FileSettings, whole: bool = False, parts_by_name: bool = False
+) -> Iterator[pd.DataFrame]:
     """Yield at least one frame, even for a table without rows.
 
     `whole` says that all will be held at once, to learn from. Rows without a filled cell are then
@@ -59,7 +63,7 @@ def read_chunks(source: str, options: FileSettings, whole: bool = False) -> Iter
         raise InputError(f"There is no file {path.resolve()}. Check the path.")
     try:
         first_row = 1
-        for chunk in _chunks(path, options, whole):
+        for chunk in _chunks(path, options, whole, parts_by_name):
             chunk.index = pd.RangeIndex(first_row, first_row + len(chunk))
             first_row += len(chunk)
             yield _tidy_numbers(chunk, options)
@@ -86,10 +90,12 @@ def is_typed(source: str | pd.DataFrame) -> bool:
     return path.suffix.lower() in (".parquet", ".pq") or path.is_dir()
 
 
-def _chunks(path: Path, options: FileSettings, whole: bool) -> Iterator[pd.DataFrame]:
+def _chunks(
+    path: Path, options: FileSettings, whole: bool, parts_by_name: bool
+) -> Iterator[pd.DataFrame]:
     ending, source = path.suffix.lower(), str(path)
     if is_typed(source):
-        for chunk in parquet_chunks(path, CHUNK_ROWS, whole):
+        for chunk in parquet_chunks(path, CHUNK_ROWS, whole, parts_by_name):
             yield _named(chunk, list(chunk.columns), source)
     elif ending == ".arff":
         yield _named(rows := arff_rows(path, options), list(rows.columns), source)

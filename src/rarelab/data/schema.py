@@ -89,13 +89,14 @@ def learn_schema(
     kinds: dict[str, Kind],
     roles: dict[str, str],
     na_values: list[str],
+    as_format_3: bool = False,
 ) -> Schema:
-    """Levels, words and offsets come from `rows` alone. `roles` are those of non-features."""
+    """Learn each column's levels, words or offset from `rows`. `roles` are of non-features."""
     schema = Schema()
     for name, kind in kinds.items():
         if isinstance(kind, dict):
             column = {"name": name, "gap_values": na_values, **kind}
-            column |= _CURRENT_READING.get(kind["kind"], {})
+            column |= {} if as_format_3 else _CURRENT_READING.get(kind["kind"], {})
             try:
                 kind = _learn(frame[name], rows, column, schema.notices)
             except CellError as error:

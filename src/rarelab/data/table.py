@@ -38,7 +38,10 @@ class Table:
     own_test: pd.DataFrame | None = None
 
     @classmethod
-    def load(cls, settings: TableSettings, given: pd.DataFrame | None = None) -> "Table":
+    def load(
+        cls, settings: TableSettings, given: pd.DataFrame | None = None, parts_by_name: bool = False
+    ) -> "Table":
+        """Read a table. With `parts_by_name`, part.10 comes before part.2, as before format 4."""
         data, target, own_test, typed = settings.data or "payments", None, None, True
         if given is not None:
             source, frame = Source("dataframe", None), given
@@ -53,7 +56,7 @@ class Table:
         else:
             name = re.sub(r"[^\w-]+", "-", Path(data).name.split(".")[0])
             source, frame, typed = Source(name or "table", located(data)), None, is_typed(data)
-        frame = read_table(data if frame is None else frame, settings)
+        frame = read_table(data if frame is None else frame, settings, parts_by_name)
         if frame.empty:
             raise InputError(f"The table {source.name} has no rows.")
         if not (target := settings.target or target):
