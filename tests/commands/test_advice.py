@@ -46,11 +46,10 @@ def test_so_does_evaluate(fault):
     assert ". Fix those" in refusal("evaluate", "--model", "models:/m/1", "--data", "new.csv")
 
 
-def test_a_leak_in_new_rows_names_the_command_that_can_drop_it():
+def test_a_warning_in_retrains_summary_has_no_flag_that_it_lacks():
     save_table(TABLE.assign(b=TABLE["label"] == "fraud"), "new.csv")
-    assert "`rarelab search --drop b`" in command(
-        "retrain", "--model", "models:/m/1", "--data", "new.csv"
-    )
+    warnings = str(summary_of("retrain", "--model", "models:/m/1", "--data", "new.csv")["warnings"])
+    assert "the model must not use it" in warnings and "--drop" not in warnings
 
 
 def test_only_a_fix_is_ever_left_out():

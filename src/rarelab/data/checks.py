@@ -38,8 +38,8 @@ def leak_notices(values: np.ndarray, y: np.ndarray, columns: list[State]) -> lis
         if reason:
             message = (
                 f"Column {column['name']!r} nearly gives the label away: {reason}. "
-                "If it is not known at prediction time, search without it: `rarelab search --drop "
-                f"{shlex.quote(column['name'])}`."
+                "If it is not known at prediction time, the model must not use it. Leave it out "
+                f"with --drop {shlex.quote(column['name'])}."
             )
             notices.append(Notice("leak", message, column["name"]))
     return notices
