@@ -44,7 +44,7 @@ class Labels:
         if positive is None:  # on a tie the later one, as in 0/1 and no/yes
             key = min(sorted(counts, key=str, reverse=True), key=counts.__getitem__)
         elif (key := loose_key(positive)) not in counts:
-            raise InputError(f"The positive label {positive!r} is not among the labels. {found}")
+            raise InputError(f"{positive!r} is not a label, so it cannot be the positive. {found}")
         if len(counts) > 2:
             name = str(spelling[key]).strip()
             return cls(f"not {name}", name, frozenset(counts))
