@@ -45,6 +45,10 @@ SPELLINGS = {
     ),
     "web log": (TIMES.strftime("%d/%b/%Y:%H:%M:%S +0000"), TIMES),
     "twelve hours": (TIMES.strftime("%m/%d/%Y, %I:%M %p").str.lower(), TIMES),
+    "Go": (TIMES.strftime("%Y-%m-%d %H:%M:%S +0100 CET"), TIMES - pd.Timedelta(hours=1)),
+    "Oracle": (TIMES.strftime("%d-%b-%Y %I.%M.%S.000000 %p").str.upper(), TIMES),
+    "time first": (TIMES.strftime("%H:%M %d/%m/%Y"), TIMES),
+    "Arrow's dates": (pd.Series(DAYS.date).astype("date32[pyarrow]").array, DAYS),
     "year first": (TIMES.strftime("%Y.%m.%d %H:%M"), TIMES),
     "ordinals": ([f"{day.day}th {day:%B %Y}" for day in DAYS], DAYS),
     "months": (DAYS.strftime("%b-%Y"), DAYS.to_period("M").start_time),
@@ -58,7 +62,7 @@ SPELLINGS = {
 @pytest.mark.parametrize("name", SPELLINGS)
 def test_a_spelling_is_read_as_its_dates_in_training_and_one_row_at_a_time(name):
     cells, expected = SPELLINGS[name]
-    data = load(list(cells))
+    data = load(cells)
     column = data.schema.columns[1]
     assert column["kind"] == "date" and ("first_year" in column) == (name == "upper case")
     assert_read_as(expected, list(cells), column)

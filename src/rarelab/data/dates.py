@@ -5,11 +5,14 @@ from datetime import date
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from rarelab.errors import InputError, Notice
 from rarelab.runtime.cells import as_text, is_missing
 from rarelab.runtime.columns import State
 from rarelab.runtime.dates import (
+    DAY_AND_MONTH,
     DAY_FIRST,
     ISO,
     MONTH_FIRST,
@@ -23,7 +26,8 @@ from rarelab.samplers.view import evenly_spaced
 # a year beside letters, three numbers, or a year and a month.
 _MAY_BE_A_DATE = (
     r"[A-Za-z].*\d{4}|\d.*[A-Za-z]{3}.*\d\d|[A-Za-z]{3}\D+\d+\D+\d\d"
-    r"|\d[-/]\d+[-/]\d|\d{4}\. ?\d+\. ?\d|\d\. ?\d+\. ?\d{4}|\d\d\.\d\d\.\d\d|^\d{4}[-/]\d\d$"
+    r"|\d[-/]\d+[-/]\d|\d{4}\. ?\d+\. ?\d|\d\. ?\d+\. ?\d{4}|\d\d\.\d\d\.\d\d"
+    r"|^\d{4}[-/]\d\d$|^\d\d?/\d{4}$"
 )
 # What a person takes for a date, in any language.
 _LOOKS_LIKE_A_DATE = re.compile(
@@ -81,15 +85,15 @@ def _holds_dates(sample: pd.Series) -> bool:
 
 def _order(text: pd.Series, given: str | None) -> str:
     """Decide whether the day comes first, by the column's own dates or else the given format."""
-    if not parse_dates(text, ISO, lenient=False)[1].any():
-        return ISO
-    odd = {order: parse_dates(text, order)[1] for order in (UNAMBIGUOUS, DAY_FIRST, MONTH_FIRST)}
-    best = min(odd, key=lambda order: odd[order].sum())
-    if best == UNAMBIGUOUS or odd[DAY_FIRST].sum() != odd[MONTH_FIRST].sum():
-        return best
-    if given and (day_first := day_comes_first(given)) is not None:
-        return DAY_FIRST if day_first else MONTH_FIRST
-    row = text.index[(odd[UNAMBIGUOUS] & ~odd[best]).argmax()]
+    numbers = pc.extract_regex(pa.array(text.tolist(), pa.string()), DAY_AND_MONTH).flatten()
+    first, second = (part.cast(pa.float64()).to_numpy(zero_copy_only=False) for part in numbers)
+    if (day_first := (first > 12).sum()) != (month_first := (second > 12).sum()):
+        return DAY_FIRST if day_first > month_first else MONTH_FIRST
+    if not (differ := np.abs(first - second) > 0).any():
+        return UNAMBIGUOUS if parse_dates(text, ISO, lenient=False)[1].any() else ISO
+    if given and (is_day_first := day_comes_first(given)) is not None:
+        return DAY_FIRST if is_day_first else MONTH_FIRST
+    row = text.index[differ.argmax()]
     raise InputError(
         f"Column {text.name!r} has dates such as {text[row]!r} (row {row}), which can be read two "
         "ways. Pass --date-format '%d/%m/%Y' if the day comes first, or else '%m/%d/%Y'."

@@ -21,11 +21,12 @@ _CLOCK = (
     r"(?:^|[T\s:_])(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
     r"(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?\s*(?:(?P<half>[AaPp])\.?[Mm]\b\.?)?"
 )
-_DAY_AND_MONTH = re.compile(r"(?<!\d)(\d\d?)[-/.] ?(\d\d?)[-/.] ?\d\d")
-# dateutil would take GMT+0100 to lie west of Greenwich.
-_BEFORE_OFFSET = re.compile(r"(GMT|UTC)(?=[+-]\d)|\(.*\)$")
+_DOTTED_CLOCK = r"(\d) (\d\d?)\.(\d\d)\.(\d\d)"
+DAY_AND_MONTH = r"^(?:\D*|\d\d?:[\d:]+\D+)(?P<first>\d\d?)[-/.] ?(?P<second>\d\d?)[-/.] ?\d\d"
+# A zone's name beside an offset says no more, and dateutil would take GMT+0100 to lie in the west.
+_BESIDE_OFFSET = re.compile(r"(GMT|UTC)(?=[+-]\d)|(?<=[+-]\d{4}) [A-Z]{3,5}$|[(\[].*[)\]]$")
 _OFFSET = r":\d\d[\d.,\sAPM]*(?:GMT|UTC)?[+-]\d"
-_NO_OFFSET = r"[+-]00:?(?:00)?$|\dZ$|\b(?:GMT|UTC)(?:$|\s)"
+_NO_OFFSET = r"[+-]00:?(?:00)?(?:$|\D)|\dZ$|\b(?:GMT|UTC)(?:$|\s)"
 _NO_YEAR = datetime(4, 1, 1)
 
 
@@ -79,6 +80,7 @@ def _by_pattern(text: pd.Series, date_format: str, first_year: int | None) -> pd
 def _in_any_spelling(text: pd.Series, day_first: bool | None, first_year: int | None) -> pd.Series:
     """Let dateutil read the cells. It is slow, so it gets each day once, without the clock."""
     cells = pa.array(text.tolist(), pa.string())
+    cells = pc.replace_substring_regex(cells, _DOTTED_CLOCK, r"\1 \2:\3:\4")
     codes, days = pd.factorize(
         pc.replace_substring_regex(cells, _CLOCK, " 00:00 ", max_replacements=1).to_pandas()
     )
@@ -103,7 +105,7 @@ def _midnight(day: str, day_first: bool | None, first_year: int | None) -> datet
         return None  # a bare number
     try:
         date = parser.parse(
-            _BEFORE_OFFSET.sub("", day),
+            _BESIDE_OFFSET.sub("", day),
             default=_NO_YEAR,
             dayfirst=bool(day_first) and not re.match(r"\D*\d{4}", day),
             tzinfos=lambda name, offset: offset,
@@ -113,7 +115,7 @@ def _midnight(day: str, day_first: bool | None, first_year: int | None) -> datet
     except (ValueError, OverflowError):
         return None
     # Where a date does not fit the order that it was given, dateutil silently takes the other.
-    if numbers := _DAY_AND_MONTH.search(day):
+    if numbers := re.match(DAY_AND_MONTH, day):
         written = int(numbers[1]), int(numbers[2])
         is_as_given = written == ((date.day, date.month) if day_first else (date.month, date.day))
         if not is_as_given or (day_first is None and date.day != date.month):
@@ -125,7 +127,7 @@ def count_zones(column: pd.Series) -> dict[str, int]:
     """Count the times that have an "offset" from UTC, that are in "utc", and that have "none"."""
     if column.dtype.kind == "M":
         times = column.dropna()
-        if times.dt.tz is None:
+        if times.empty or getattr(times.iloc[0], "tzinfo", None) is None:
             return {"offset": 0, "utc": 0, "none": len(times)}
         offset = int((times.dt.tz_localize(None) != _utc(times).dt.tz_localize(None)).sum())
         return {"offset": offset, "utc": len(times) - offset, "none": 0}
