@@ -93,6 +93,8 @@ def test_a_date_in_the_other_order_is_refused_and_not_turned_round():
         encode = Encoder(load(trained_on).schema.columns[1:])
         with pytest.raises(ValueError, match="'03/21/2020'"):
             encode(pd.DataFrame({"x": ["03/21/2020"]}))
+    with pytest.raises(ValueError, match="holds dates"):
+        encode(pd.DataFrame({"x": ["3 May 2020 10:00 +9900"]}))
     with pytest.raises(ValueError, match="'03/04/2020'"):  # month names gave no order to go by
         encode(pd.DataFrame({"x": ["03/04/2020"]}))
 

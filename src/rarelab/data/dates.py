@@ -58,6 +58,7 @@ def describe_dates(column: pd.Series, given: str | None) -> State | None:
     if given:
         check_date_format(given)
     if given and parse_dates(sample, given, lenient=False)[1].mean() <= _MOST_ODD:
+        # ISO dates are read under any format, but are not written in it.
         is_iso = sample.str.match(r"\d{4}-\d\d-\d\d").all()
         date_format = ISO if is_iso and not given.startswith("%Y") else given
     elif _holds_dates(sample):

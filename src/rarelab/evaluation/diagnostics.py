@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rarelab.data.rows import Rows
 from rarelab.evaluation.candidates import Candidate
 from rarelab.runtime.columns import places
 from rarelab.runtime.predictor import Predictor
@@ -17,6 +18,7 @@ SHOWN_COLUMNS = 10
 _POINTS_A_GROUP = 600
 _SHIFT_ROWS = 4_000
 _SHUFFLED_COLUMNS = 60
+_IMPORTANCE_ROWS = {0: 400, 1: 150}
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,12 @@ def _shifts(before: np.ndarray, after: np.ndarray, categorical: np.ndarray) -> n
         ]
         shifts.append(np.abs(shares[0] - shares[1]).sum() / 2)
     return np.array(shifts)
+
+
+def rows_for_importance(train: Rows) -> np.ndarray:
+    """Take a few rows of each class, so that the rare one counts too."""
+    rows = [evenly_spaced(np.flatnonzero(train.y == c), n) for c, n in _IMPORTANCE_ROWS.items()]
+    return train.values[np.hstack(rows)]
 
 
 def importance(model: Predictor, values: np.ndarray, deadline: float) -> dict[str, float]:

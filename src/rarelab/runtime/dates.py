@@ -112,6 +112,7 @@ def _midnight(day: str, day_first: bool | None, first_year: int | None) -> datet
         )
         if first_year is not None and date.year != _NO_YEAR.year and str(date.year) not in day:
             date = date.replace(year=first_year + (date.year - first_year) % 100)
+        date.utcoffset()  # raises for an offset of a day or more
     except (ValueError, OverflowError):
         return None
     # Where a date does not fit the order that it was given, dateutil silently takes the other.

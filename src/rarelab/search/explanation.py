@@ -4,21 +4,16 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-import numpy as np
-
 from rarelab.evaluation.candidates import MOST_CANDIDATES
-from rarelab.evaluation.diagnostics import Diagnostics
+from rarelab.evaluation.diagnostics import Diagnostics, rows_for_importance
 from rarelab.evaluation.final_model import Member, base_state
 from rarelab.runtime.predictor import Predictor
-from rarelab.samplers.view import evenly_spaced
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job
 from rarelab.scheduling.tasks import Failure
 from rarelab.search.problem import Problem
 from rarelab.search.trial import Members, Trial, ranked
 from rarelab.training.fit import FoldFit
-
-_IMPORTANCE_ROWS = {0: 400, 1: 150}
 
 
 def diagnostics_of(results: dict[Any, Any]) -> Diagnostics:
@@ -43,15 +38,14 @@ def importance_jobs(
     problem: Problem, chosen: dict[str, Members], fits: dict[int, FoldFit]
 ) -> list[Job]:
     """List a job for each model to be registered. Roles with the same members share one."""
-    train, jobs = problem.data.train, []
-    rows = [evenly_spaced(np.flatnonzero(train.y == c), n) for c, n in _IMPORTANCE_ROWS.items()]
+    values, jobs = rows_for_importance(problem.data.train), []
     chosen = {role: own for role, own in chosen.items() if role != "baseline"}
     for own in dict.fromkeys(map(tuple, chosen.values())):
         members = [Member(t.policy, w, fits[t.number]) for t, w in own if t.number in fits]
         model = Predictor(base_state(problem.data, members, [[1, 0]] * len(members)), threads=1)
         label = ("importance", *(role for role in chosen if tuple(chosen[role]) == own))
-        args = (model, train.values[np.hstack(rows)])
-        jobs.append(Job(label, tasks.importance, own[0][0].policy, args, True, share="explanation"))
+        policy, args = own[0][0].policy, (model, values)
+        jobs.append(Job(label, tasks.importance, policy, args, True, share="explanation"))
     return jobs
 
 

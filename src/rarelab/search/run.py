@@ -143,8 +143,7 @@ def finish(
     diagnostics = explanation.diagnostics_of(results)
 
     threshold_rows, rescored = final_fit.threshold_folds.scores(results)
-    builder = ModelBuilder(
-        data, problem.settings, problem.folds, threshold_rows, diagnostics.importance
-    )
+    settings, importance = problem.settings, diagnostics.importance
+    builder = ModelBuilder(data, settings, problem.folds, threshold_rows, importance)
     models = refits.models(members, runner.history, rescored, builder)
     return Result(runner.history, selection, models, diagnostics, scheduler.timings())

@@ -158,7 +158,11 @@ def _placed(
 def open_study(url: str, name: str) -> Iterator[StoredStudy]:
     # Two searches may create the same tables at once.
     with quiet_optuna(), _guarded(url), machine_lock(url):
-        storage = _open_storage(url)
+        try:
+            storage = optuna.storages.RDBStorage(url, engine_kwargs={"pool_pre_ping": True})
+        except RuntimeError as error:  # another version made its tables, and Optuna names the fix
+            fix = str(error).replace("`$ ", "`").replace("$STORAGE_URL", shlex.quote(url))
+            raise StoreError(f"Cannot use the study storage {url}. {fix}") from None
         study = optuna.create_study(
             storage=storage, study_name=name, direction="maximize", load_if_exists=True
         )
@@ -180,21 +184,6 @@ def open_study(url: str, name: str) -> Iterator[StoredStudy]:
     finally:
         storage.remove_session()
         storage.engine.dispose()
-
-
-def _open_storage(url: str) -> optuna.storages.RDBStorage:
-    try:
-        return optuna.storages.RDBStorage(url, engine_kwargs={"pool_pre_ping": True})
-    except RuntimeError as error:
-        if "storage upgrade" in str(error):
-            fix = f"Back it up, and run `optuna storage upgrade --storage {shlex.quote(url)}`"
-        elif "table schema" in str(error):
-            fix = "Upgrade Optuna"
-        else:
-            raise
-        raise StoreError(
-            f"Another version of Optuna made the storage {url}. {fix}. Or use another --storage."
-        ) from None
 
 
 @contextmanager
