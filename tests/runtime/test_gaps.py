@@ -67,3 +67,10 @@ def test_unseen_levels_are_counted_unless_new_rows_usually_bring_as_many():
     assert faults_of(model, new) == ""
     said = faults_of(model, new.assign(colour=new["colour"].mask(new.index < 160, "mauve")))
     assert "never saw in the column 'colour' (160 of 800 rows)." in said
+
+
+def test_a_category_of_many_levels_is_told_of_only_if_training_had_no_gap():
+    frame = one_signal(NUMBERS, NUMBERS).assign(shop=[f"s{n % 40}" for n in range(800)])
+    with_gaps = frame.assign(shop=frame["shop"].mask(frame.index < 3))
+    assert faults_of(model_of(with_gaps).predictor, with_gaps) == ""
+    assert "'shop' (3 of 800 rows)" in faults_of(model_of(frame).predictor, with_gaps)

@@ -64,15 +64,13 @@ class InputCheck:
 
     def _gap_fault(self, place: int) -> str | None:
         """Say what became of a column's gaps, if they are unusual. {} stands for the columns."""
-        column, usual = self._columns[place], self._usual_share(place, _MISSING)
-        index, is_plain = self._firsts[place], "missing_level" not in column
-        filled = [not np.isnan(m["typical"][index]) for m in self._models if "typical" in m]
-        if any(filled) and usual < _FEW_GAPS and is_plain and column["kind"] != "text":
+        usual = self._usual_share(place, _MISSING)
+        if self._fills_gaps(place) and usual < _FEW_GAPS:
             return (
                 "Cells are empty in {}, where the training rows had next to no gaps. They are "
                 "scored as typical values."
             )
-        if not filled and self._takes_gaps_for_extremes(place):
+        if self._takes_gaps_for_extremes(place):
             return (
                 "Cells are empty in {}. Where its training rows had no gaps, this model of an "
                 "earlier release may score them like extreme values. Fill them, or retrain the "
@@ -82,10 +80,20 @@ class InputCheck:
             return "Every cell is empty in {}."
         return None
 
+    def _fills_gaps(self, place: int) -> bool:
+        column, index = self._columns[place], self._firsts[place]
+        models = [model for model in self._models if "typical" in model]
+        if not models or column["kind"] == "text" or "missing_level" in column:
+            return False
+        if column["kind"] == "category" and np.isnan(models[0]["gap_codes"][index]):
+            # Its levels are encoded by their rates. If training had no gap, that is the mean rate.
+            return self._usual_share(place, _MISSING) == 0
+        return any(not np.isnan(model["typical"][index]) for model in models)
+
     def _takes_gaps_for_extremes(self, place: int) -> bool:
         """Before format 4, LightGBM and XGBoost got every gap as it was."""
         had_gaps = self._profile and self._usual_share(place, _MISSING) > 0
-        is_raw = any(model["scaling"] is None for model in self._models)
+        is_raw = any(m["scaling"] is None and "typical" not in m for m in self._models)
         return is_raw and not had_gaps and self._columns[place]["kind"] not in ("category", "text")
 
     def _level_fault(self, place: int) -> str | None:
