@@ -9,11 +9,11 @@ import pandas as pd
 
 from rarelab.commands.predict import for_file
 from rarelab.data.new_rows import NewRows, read_new_rows, settings_for_new_rows
-from rarelab.data.refusals import explained_refusals
 from rarelab.errors import AlarmError, InputError
 from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.monitoring import Evaluation, Monitor
 from rarelab.evaluation.segments import by_segment
+from rarelab.io.refusals import explained_refusals
 from rarelab.measures.curve import TITLES
 from rarelab.process import Start, uninterrupted
 from rarelab.report import evaluation_answer, markdown, page, tables

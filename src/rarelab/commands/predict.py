@@ -6,9 +6,9 @@ import pandas as pd
 
 from rarelab.data.dates import with_date_format
 from rarelab.data.names import find_columns
-from rarelab.data.refusals import explained_refusals
 from rarelab.errors import InputError, listing
 from rarelab.io.read import Reader
+from rarelab.io.refusals import explained_refusals
 from rarelab.io.write import check_format, write_table
 from rarelab.process import Start
 from rarelab.report.screen import Screen

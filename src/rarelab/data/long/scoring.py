@@ -12,9 +12,9 @@ from rarelab.data.long.chances import Chances, chances_of_scored_rows, odds_of_e
 from rarelab.data.long.keeping import Judged, Kept, keep_rows
 from rarelab.data.long.passes import Passes
 from rarelab.data.long.survey import Survey
-from rarelab.data.refusals import explained_refusals
 from rarelab.data.segments import Segments
 from rarelab.io.limits import rows_to_survey
+from rarelab.io.refusals import explained_refusals
 from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor, decision_scores
 from rarelab.runtime.scorers import logit
