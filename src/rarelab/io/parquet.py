@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -42,7 +42,28 @@ class RowGroups:
                 columns = [self._column(batch, field) for field in schema]
                 yield _frame(pa.RecordBatch.from_arrays(columns, schema.names))
 
-    def _column(self, batch: pa.RecordBatch, field: pa.Field) -> pa.Array:
+    def where(
+        self, field: pa.Field, is_wanted: Callable[[pd.Series], bool], numbers_in_order: bool
+    ) -> list[tuple[int, "RowGroups"]]:
+        """Choose single row groups by one column. Each comes with the count of rows before it.
+
+        `is_wanted` gets the least and the greatest cell where the footer has those, and else all.
+        """
+        chosen, rows_before, types = [], 0, pa.types
+        is_number = types.is_integer(field.type) or types.is_floating(field.type)
+        is_ordered = types.is_temporal(field.type) or (is_number and numbers_in_order)
+        with _opened(self.path) as file:
+            for number in self.numbers:
+                rows = file.metadata.row_group(number).num_rows
+                cells = _extremes(file.metadata.row_group(number), field) if is_ordered else None
+                if cells is None:
+                    cells = self._column(file.read_row_group(number, [field.name]), field)
+                if rows and is_wanted(_frame(pa.table({field.name: cells}))[field.name]):
+                    chosen.append((rows_before, replace(self, numbers=[number], rows=rows)))
+                rows_before += rows
+        return chosen
+
+    def _column(self, batch: pa.RecordBatch | pa.Table, field: pa.Field) -> pa.Array:
         if field.name in batch.schema.names:
             return batch[field.name].cast(field.type)
         return pa.repeat(pa.scalar(self.keys.get(field.name), field.type), len(batch))
@@ -104,6 +125,14 @@ def in_runs(sizes: list[int], least: int) -> Iterator[list[int]]:
         if total >= least or place == len(sizes) - 1:
             yield run
             run, total = [], 0
+
+
+def _extremes(row_group: pq.RowGroupMetaData, field: pa.Field) -> pa.Array | None:
+    for column in map(row_group.column, range(row_group.num_columns)):
+        found = column.statistics
+        if column.path_in_schema == field.name and found and found.has_min_max:
+            return pa.array([found.min, found.max], field.type)
+    return None
 
 
 @contextmanager

@@ -30,6 +30,8 @@ _BATCH_CELLS = 4_000_000
 _HEAD_ROWS = 20
 _READ_WHOLE = (".arff", ".xlsx", ".xlsm", ".xls")
 
+Addition = Callable[[pd.DataFrame], pd.DataFrame]
+
 
 def as_frame(table: Any) -> pd.DataFrame:
     """A pandas or polars frame, or anything that pandas makes a table of."""
@@ -44,7 +46,7 @@ def as_frame(table: Any) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Part:
-    """Consecutive rows that another process can read. Without `files`, it carries the rows."""
+    """Consecutive rows that another process can read. Only with `files` can another machine."""
 
     rows: range
     batches: Callable[[], Iterable[pd.DataFrame]]
@@ -56,13 +58,15 @@ class Reader:
     """A file, a folder or a frame, whose rows can be read in batches any number of times.
 
     Rows without a filled cell are left out, unless it `keeps_blank_rows` so that scores stay in
-    step with the file. A folder is read as the release of `table_format` read it.
+    step with the file. A folder is read as the release of `table_format` read it. Each of the
+    `additions` adds columns to a batch, from files that only this machine has.
     """
 
     source: str | pd.DataFrame
     options: FileSettings
     keeps_blank_rows: bool = False
     table_format: int = FORMAT_VERSION
+    additions: tuple[Addition, ...] = ()
 
     @property
     def name(self) -> str:
@@ -89,6 +93,13 @@ class Reader:
         """The first few rows."""
         return next(self.batches()).head(_HEAD_ROWS).copy()
 
+    @cached_property
+    def columns(self) -> list[str]:
+        """The names of the source's own columns. Of a Parquet file, no row is read for that."""
+        if not self._parquet:
+            return list(next(self._own_batches()).columns)
+        return list(next(_tidied([self._parquet.without_rows()], 1, self.name, self.options)))
+
     def check(self) -> None:
         """Refuse now a table that cannot be opened. No row is read for that."""
         if isinstance(self.source, str):
@@ -106,6 +117,43 @@ class Reader:
 
     def batches(self) -> Iterator[pd.DataFrame]:
         """Yield at least one frame, even for a table without rows."""
+        return _with_columns(self._own_batches, self.additions)
+
+    def with_added_columns(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Add the additions' columns to any of the source's rows, which keep their numbers."""
+        return next(_with_columns(lambda: [rows], self.additions))
+
+    def batches_where(
+        self, column: str, is_wanted: Callable[[pd.Series], bool], numbers_in_order: bool
+    ) -> Iterator[pd.DataFrame]:
+        """Yield the batches, but skip each Parquet row group that is not wanted.
+
+        `is_wanted` gets some cells of a row group's `column`, with the least and the greatest among
+        them. Unless `numbers_in_order`, numbers are codes, such as 31012024, and it gets them all.
+        """
+        if not self._parquet:
+            yield from self._own_batches()
+            return
+        schema, first_row = self._parquet.schema, 1
+        field = schema.field(self.columns.index(column))
+        for run in self._parquet.row_groups:
+            for rows_before, chosen in run.where(field, is_wanted, numbers_in_order):
+                start = first_row + rows_before
+                yield from _parquet_batches((chosen,), schema, start, self.name, self.options)
+            first_row += run.rows
+
+    def parts(self) -> Iterator[Part]:
+        """Divide the rows among workers. What cannot be read in pieces is read here."""
+        if self._parquet and len(parts := self._parquet_parts()) > 1:
+            for part in parts:
+                if self.additions:
+                    part = Part(part.rows, partial(_with_columns, part.batches, self.additions))
+                yield part
+            return
+        for batch in filter(len, self.batches()):
+            yield Part(range(batch.index.start, batch.index.stop), partial(list, [batch]))
+
+    def _own_batches(self) -> Iterator[pd.DataFrame]:
         if isinstance(self.source, pd.DataFrame):
             yield from _tidied(_slices(self.source), 1, self.name, self.options)
         elif self._parquet and self._parquet.rows:
@@ -115,14 +163,6 @@ class Reader:
             yield from _tidied([self._parquet.without_rows()], 1, self.name, self.options)
         else:
             yield from self._text_batches()
-
-    def parts(self) -> Iterator[Part]:
-        """Divide the rows among workers. What cannot be read in pieces is read here."""
-        if self._parquet and len(parts := self._parquet_parts()) > 1:
-            yield from parts
-            return
-        for batch in filter(len, self.batches()):
-            yield Part(range(batch.index.start, batch.index.stop), partial(list, [batch]))
 
     @cached_property
     def _path(self) -> Path:
@@ -142,7 +182,7 @@ class Reader:
         if isinstance(self.source, pd.DataFrame):
             if is_too_long(self.name, *self.source.shape):
                 return None
-            return next(_tidied([self.source], 1, self.name, self.options))
+            return self.with_added_columns(next(_tidied([self.source], 1, self.name, self.options)))
         if (known := self._parquet) and is_too_long(self.name, known.rows, len(known.schema)):
             return None
         batches = []
@@ -196,6 +236,15 @@ class Reader:
             return arff_rows(path, options)
         (frame,) = below_header(sheet_cells(path, options), str(path), options, drops_blank)
         return frame.infer_objects()
+
+
+def _with_columns(
+    batches: Callable[[], Iterable[pd.DataFrame]], additions: tuple[Addition, ...]
+) -> Iterator[pd.DataFrame]:
+    for batch in batches():
+        for add_columns in additions:
+            batch = add_columns(batch)
+        yield batch
 
 
 def _batch_rows(columns: int) -> int:
