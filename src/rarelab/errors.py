@@ -4,6 +4,11 @@ import difflib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+    import pandas as pd
 
 _URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)\S*@")
 _QUERY_PASSWORD = re.compile(r"\b(password|passwd|pwd|token)=[^\s&;]+", re.IGNORECASE)
@@ -67,6 +72,16 @@ def grouped(notices: list[Notice]) -> list[Notice]:
             more = f"The same holds for {len(others):,} more columns: {listing(others, _LISTED)}."
             kept.append(Notice(notice.code, f"{notice.message} {more}"))
     return kept
+
+
+def require_cells(cells: "pd.Series", unusable: "np.ndarray", fault: str) -> None:
+    """Refuse a column that has `unusable` cells, and name the first of them."""
+    if unusable.any():
+        row = cells.index[unusable.argmax()]
+        raise InputError(
+            f"Column {cells.name!r} {fault} in {unusable.sum():,} rows, first in row {row} "
+            f"({str(cells[row])!r}). Fix those cells, or remove the rows."
+        )
 
 
 def is_out_of_memory(error: BaseException | None) -> bool:

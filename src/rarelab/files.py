@@ -38,10 +38,15 @@ def overlaps(output: Path, other: Path) -> bool:
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """Yield a temporary folder, and say so if a write fails because there is no room in it."""
+    with explained_lack_of_room(), tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+@contextmanager
+def explained_lack_of_room() -> Iterator[None]:
+    """Say so if a write fails because there is no room in the temporary folder."""
     try:
-        with tempfile.TemporaryDirectory() as folder:
-            yield Path(folder)
+        yield
     except RareLabError:
         raise
     except Exception as error:

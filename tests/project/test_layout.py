@@ -20,7 +20,15 @@ ORDER = [
     "search",
     "scheduling",
 ]
-ORDER += ["evaluation", "training", "classifiers", "data", "io samplers", "measures runtime"]
+ORDER += [
+    "evaluation",
+    "training",
+    "classifiers",
+    "data",
+    "history",
+    "io samplers",
+    "measures runtime",
+]
 LEVELS = {name: len(ORDER) - place for place, names in enumerate(ORDER) for name in names.split()}
 
 

@@ -1,0 +1,138 @@
+"""Computing a log's history columns on disk, and adding them to its batches.
+
+The log's events are sorted into pieces by their entity, so that each piece fits in memory and has
+all events of its entities. The features are then sorted into blocks by the number of their row.
+"""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from rarelab.files import explained_lack_of_room
+from rarelab.history import events
+from rarelab.history.recipe import Feature, Recipe
+from rarelab.history.spill import Spill
+from rarelab.io.parquet import in_runs
+
+if TYPE_CHECKING:
+    from rarelab.history.engine import Rhythm
+
+PIECE_ROWS = 500_000
+BLOCK_ROWS = 25_000
+
+
+class HistoryColumns:
+    """Adds the columns to any rows of the log, which it knows by their numbers."""
+
+    def __init__(self, folder: TemporaryDirectory, parts: list[tuple[list[Feature], Spill]]):
+        self._folder, self._parts = folder, parts
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker's copy reads the files, and must not remove them when it is done."""
+        return vars(self) | {"_folder": None}
+
+    def __call__(self, frame: pd.DataFrame) -> pd.DataFrame:
+        rows, added = frame.index.to_numpy(), dict[str, np.ndarray]()
+        blocks = pd.Series(rows).groupby(rows // BLOCK_ROWS).indices
+        for features, spill in self._parts:
+            without_history = np.array([0 if each.is_count else np.nan for each in features], "f4")
+            found = np.empty((len(rows), len(features)), np.float32)
+            for number, places in blocks.items():
+                block, records = (
+                    np.tile(without_history, (BLOCK_ROWS, 1)),
+                    spill.read(number),
+                )
+                block[records["row"] % BLOCK_ROWS] = records["values"]
+                found[places] = block[rows[places] % BLOCK_ROWS]
+            added |= {feature.name: own for feature, own in zip(features, found.T, strict=True)}
+        own_columns = frame.drop(columns=list(added), errors="ignore")
+        return pd.concat([own_columns, pd.DataFrame(added, frame.index)], axis=1)
+
+
+class EventLog:
+    """Takes the batches of a log and of its histories, and then computes the log's features.
+
+    `averaged` names the columns that may get means. `ids` is given where a row can be in several
+    sources, and names the recipe's ids that all of those have.
+    """
+
+    def __init__(
+        self, recipe: Recipe, averaged: list[str], rows: int, ids: list[str] | None = None
+    ) -> None:
+        self._recipe, self._averaged, self._ids = recipe, averaged, ids
+        self._pieces = max(math.ceil(rows / PIECE_ROWS), 1)
+        with explained_lack_of_room():
+            self._folder = TemporaryDirectory(prefix="rarelab-history-")
+        fields = {"row": "i8", "source": "i1", "identity": "u8", "key": "i8", "time": "i8"}
+        dtype = np.dtype([*fields.items(), ("label", "f4"), ("values", "f4", (len(averaged),))])
+        self._events = {
+            entity: Spill(Path(self._folder.name, f"events{place}"), dtype)
+            for place, entity in enumerate(recipe.entities)
+        }
+        self._dtype, self._own = dtype, self._feature_spill("own", recipe.of_entity(None))
+        self.labelled_history = False
+
+    def add(self, batch: pd.DataFrame, times: np.ndarray, source: int = 0) -> None:
+        """Take a batch of the log itself, which is source 0, or of a history."""
+        recipe, records = self._recipe, np.zeros(len(batch), self._dtype)
+        records["row"], records["source"], records["time"] = batch.index, source, times
+        if recipe.gap is not None:
+            records["label"] = events.labels(batch, recipe.label)
+            self.labelled_history |= bool(source) and not np.isnan(records["label"]).all()
+        if self._ids is not None:
+            records["identity"] = events.identities(batch, times, recipe, self._ids)
+        columns = {column["name"]: column for column in recipe.columns}
+        for place, name in enumerate(self._averaged):
+            records["values"][:, place] = events.numbers(batch, columns[name])
+        for entity, spill in self._events.items():
+            records["key"] = events.entity_keys(events.cells_of(batch, entity), recipe.na_values)
+            own = records[records["key"] != events.NO_ENTITY]
+            spill.add(own, (pd.util.hash_array(own["key"]) % self._pieces).astype(np.uint16))
+        if source == 0 and (features := recipe.of_entity(None)):
+            values = [events.own_feature(feature, batch, times, recipe) for feature in features]
+            _store(self._own, records["row"], np.column_stack(values))
+
+    def rhythm(self, entity: str) -> "Rhythm":
+        """Measure an entity's rhythm on its largest piece."""
+        from rarelab.history import engine  # only a command that uses history loads Polars
+
+        spill = self._events[entity]
+        return engine.rhythm(spill.read(max(range(self._pieces), key=spill.count)), self._averaged)
+
+    def columns(self, recipe: Recipe, show: Callable[[int], None]) -> HistoryColumns:
+        """Compute the features. `recipe` is the first one, or that with its entities' features.
+
+        `show` is told about how many rows are done.
+        """
+        from rarelab.history import engine
+
+        parts, done = [], 0
+        for place, (entity, spill) in enumerate(self._events.items()):
+            features = recipe.of_entity(entity)
+            results = self._feature_spill(f"features{place}", features)
+            counts = [spill.count(number) for number in range(self._pieces)]
+            for run in in_runs(counts, PIECE_ROWS // 2):  # of a history, few rows may be needed
+                piece = np.concatenate([spill.take(number) for number in run])
+                if len(piece):
+                    _store(
+                        results, *engine.rolling_features(piece, features, self._averaged, recipe)
+                    )
+                done += int((piece["source"] == 0).sum())
+                show(done // len(self._events))
+            parts.append((features, results))
+        return HistoryColumns(self._folder, [*parts, (recipe.of_entity(None), self._own)])
+
+    def _feature_spill(self, name: str, features: list[Feature]) -> Spill:
+        dtype = np.dtype([("row", "i8"), ("values", "f4", (len(features),))])
+        return Spill(Path(self._folder.name, name), dtype)
+
+
+def _store(spill: Spill, rows: np.ndarray, values: np.ndarray) -> None:
+    records = np.empty(len(rows), spill.dtype)
+    records["row"], records["values"] = rows, values
+    spill.add(records, rows // BLOCK_ROWS)

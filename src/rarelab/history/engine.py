@@ -1,0 +1,154 @@
+"""The rolling windows, computed by Polars on the events of some entities.
+
+An event is a record of `row`, `source`, `identity`, `key`, `time`, `label` and `values`. Only the
+events of source 0 get features. The others are history alone.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from rarelab.history.recipe import Feature, Recipe
+
+_BAND_BITS = 40
+
+
+@dataclass(frozen=True)
+class Rhythm:
+    """How an entity's rows follow each other.
+
+    `interval` is the median time to the next row, and `rows` the number of times at which the
+    entity of a typical row occurs. `varying` names the columns that change within an entity.
+    """
+
+    interval: float
+    rows: float
+    varying: list[str]
+
+
+def rhythm(events: np.ndarray, columns: list[str]) -> Rhythm:
+    """Measure the rhythm of some entities. `columns` names the events' values."""
+    frame = _frame(events).sort("key", "time")
+    is_later = (pl.col("key").diff() == 0) & (pl.col("time").diff() > 0)
+    changes = [(_value(place).diff() != 0).filter(is_later).any() for place in range(len(columns))]
+    interval, *varies = frame.select(pl.col("time").diff().filter(is_later).median(), *changes).row(
+        0
+    )
+    rows = frame.select(pl.col("time").n_unique().over("key").median()).item()
+    varying = [name for name, own in zip(columns, varies, strict=True) if own]
+    return Rhythm(interval or np.inf, rows or 0, varying)
+
+
+def rolling_features(
+    events: np.ndarray, features: list[Feature], columns: list[str], recipe: Recipe
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the numbers of the rows of source 0, and their features."""
+    frame = _frame(events)
+    if events["source"].any():
+        frame = _counted_once(frame)
+    frame = frame.sort("key", "time")
+    is_wanted = frame["source"].to_numpy() == 0
+    found = np.empty((is_wanted.sum(), len(features)), np.float32)
+    for place, values in _by_window(frame, features, columns, recipe):
+        found[:, place] = values[is_wanted]
+    return frame["row"].to_numpy()[is_wanted], found
+
+
+def _frame(events: np.ndarray) -> pl.DataFrame:
+    plain = {name: events[name] for name in ("row", "source", "identity", "key", "time", "label")}
+    values = {f"value {n}": own.astype(float) for n, own in enumerate(events["values"].T)}
+    return pl.DataFrame(plain | values, nan_to_null=True)
+
+
+def _value(place: int) -> pl.Expr:
+    return pl.col(f"value {place}")
+
+
+def _counted_once(frame: pl.DataFrame) -> pl.DataFrame:
+    """Merge the events that several sources have. Equal rows within one source stay apart.
+
+    The first source that knows a row's label gives it.
+    """
+    is_repeated = frame["identity"].is_duplicated()
+    merged = (
+        frame.filter(is_repeated)
+        .sort("source", "label", nulls_last=True)
+        .with_columns(copy=pl.col("row").cum_count().over("identity", "source"))
+        .group_by("identity", "copy")
+        .agg(pl.exclude("label").first(), pl.col("label").drop_nulls().first())
+    )
+    return pl.concat([frame.filter(~is_repeated), merged.select(frame.columns)])
+
+
+def _by_window(
+    frame: pl.DataFrame, features: list[Feature], columns: list[str], recipe: Recipe
+) -> Iterator[tuple[int, np.ndarray]]:
+    """Yield each feature's place and values. Those that look at the same rows share one roll."""
+    time, label = pl.col("time"), pl.col("label")
+    frame = frame.with_columns(
+        event_time=time,
+        positive_time=pl.when(label == 1).then(time),
+        negative_time=pl.when(label == 0).then(time),
+    )
+    means = {}
+    for place, name in enumerate(columns):
+        parts = _by_magnitude(frame[f"value {place}"])
+        frame = frame.with_columns(parts)
+        total = pl.sum_horizontal(pl.col(part.name).sum() for part in parts)
+        means[name] = total / _value(place).count()
+    for youngest, oldest in dict.fromkeys(map(recipe.ages, features)):
+        own = {
+            n: each for n, each in enumerate(features) if recipe.ages(each) == (youngest, oldest)
+        }
+        rolled = frame.rolling(
+            "time",
+            offset=f"-{oldest}i",
+            period=f"{oldest - youngest + 1}i",
+            closed="left",
+            group_by="key",
+        ).agg(_aggregate(feature, means).alias(str(place)) for place, feature in own.items())
+        assert rolled["key"].equals(frame["key"]), "Polars has changed the order of the groups."
+        for place, feature in own.items():
+            yield place, _for_row(feature, rolled[str(place)], frame, columns, recipe.clock.unit)
+
+
+def _by_magnitude(values: pl.Series) -> list[pl.Series]:
+    """Split a column into parts that add up to it, each with numbers of like magnitude.
+
+    A rolling sum adds and later subtracts each number. In one sum, a code such as 1e30 would leave
+    its rounding error behind, in windows that no longer hold it.
+    """
+    numbers = values.fill_null(0).to_numpy()
+    bands = (np.frexp(numbers)[1] + _BAND_BITS // 2) // _BAND_BITS
+    return [
+        pl.Series(f"{values.name} band {band}", np.where(bands == band, numbers, 0))
+        for band in np.unique(bands)
+    ]
+
+
+def _aggregate(feature: Feature, means: dict[str, pl.Expr]) -> pl.Expr:
+    if feature.column:
+        return means[feature.column]
+    return {
+        "rows": pl.len(),
+        "since previous": pl.col("event_time").max(),
+        "positives": pl.col("label").sum(),
+        "rate": pl.col("label").cast(pl.Float64).mean(),
+        "since positive": pl.col("positive_time").max(),
+        "since negative": pl.col("negative_time").max(),
+    }[feature.measure]
+
+
+def _for_row(
+    feature: Feature, aggregate: pl.Series, frame: pl.DataFrame, columns: list[str], unit: int
+) -> np.ndarray:
+    """Set a window's aggregate against the row's own time or value, where the feature does so."""
+    if feature.measure.startswith("since"):
+        aggregate = (frame["time"] - aggregate) / unit
+    elif feature.column and feature.measure != "mean":
+        value = frame[f"value {columns.index(feature.column)}"]
+        aggregate = value / aggregate if feature.measure == "ratio" else value - aggregate
+    values = aggregate.cast(pl.Float32).to_numpy()
+    return np.where(np.isfinite(values), values, 0 if feature.is_count else np.nan)

@@ -1,0 +1,101 @@
+"""Reading from a batch of a log what its history needs: times, entities, numbers and labels."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from rarelab.errors import InputError
+from rarelab.history.clock import DAY, HOUR
+from rarelab.history.recipe import Feature, LabelColumn, Recipe
+from rarelab.runtime.cells import as_text, canonical, is_missing, loose_key, without
+from rarelab.runtime.columns import Column, ColumnError, find_columns, magnitudes
+
+NO_ENTITY = np.iinfo(np.int64).min
+_WHOLE_NUMBER = r"0|-?[1-9][0-9]{0,17}"
+_WEEKDAY_OF_1970 = 3  # Monday is 0
+
+
+def cells_of(batch: pd.DataFrame, name: str) -> pd.Series:
+    return batch.iloc[:, find_columns(batch.columns, [name])[0]]
+
+
+def has_column(columns: Iterable[str], name: str) -> bool:
+    try:
+        return bool(find_columns(columns, [name]))
+    except ColumnError:
+        return False
+
+
+def entity_keys(cells: pd.Series, na_values: list[str]) -> np.ndarray:
+    """Give each entity a number that is the same in any file, and NO_ENTITY to an empty cell.
+
+    42, 42.0 and the text "42" are one entity. Words such as NULL count as empty.
+    """
+    cells = without(cells, na_values)
+    if cells.dtype.kind == "i" and not (cells.abs() >= 10**18).any():
+        return cells.to_numpy(np.int64, na_value=NO_ENTITY)
+    codes, distinct = pd.factorize(cells)
+    text = as_text(pd.Series(distinct)).str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
+    is_plain = text.str.isascii() | text.isna()
+    text = text.where(is_plain, text[~is_plain].map(canonical))
+    is_whole, keys = text.str.fullmatch(_WHOLE_NUMBER).to_numpy(), np.empty(len(text), np.int64)
+    keys[is_whole] = text[is_whole].astype("int64[pyarrow]")
+    keys[~is_whole] = pd.util.hash_array(text[~is_whole].fillna("").to_numpy(), categorize=False)
+    keys[is_missing(text)] = NO_ENTITY
+    return np.append(keys, NO_ENTITY)[codes]
+
+
+def numbers(batch: pd.DataFrame, column: Column) -> np.ndarray:
+    """Read a column in float32, whose sums in float64 do not depend on the order of the rows."""
+    with np.errstate(over="ignore"):
+        values = magnitudes(cells_of(batch, column["name"]), column).astype(np.float32)
+    return np.where(np.isfinite(values), values + 0, np.nan)
+
+
+def labels(batch: pd.DataFrame, label: LabelColumn) -> np.ndarray:
+    """Return 1 for a positive row, 0 for a negative one, and NaN where the label is not known."""
+    if not has_column(batch.columns, label.name):
+        return np.full(len(batch), np.nan, np.float32)
+    codes, distinct = pd.factorize(cells := cells_of(batch, label.name))
+    keys = [loose_key(value) for value in distinct]
+    is_class = np.array([key in label.classes for key in keys], dtype=bool)
+    if (is_odd := ~is_class & ~is_missing(as_text(pd.Series(distinct)))).any():
+        row = cells.index[np.argmax(codes == is_odd.argmax())]
+        raise InputError(
+            f"Column {cells.name!r} has the label {str(cells[row])!r} in row {row}, which the "
+            "training rows lack. Spell the labels as in training, and leave a label empty while "
+            "it is not known."
+        )
+    found = np.where(is_class, [key == label.positive for key in keys], np.nan)
+    return np.append(found, np.nan).astype(np.float32)[codes]
+
+
+def identities(
+    batch: pd.DataFrame, times: np.ndarray, recipe: Recipe, ids: list[str]
+) -> np.ndarray:
+    """Give each row a hash that the same row has in any file, with or without its label."""
+    parts = [times]
+    for name in [*recipe.entities, *ids]:
+        parts.append(entity_keys(cells_of(batch, name), recipe.na_values))
+    for column in recipe.columns:
+        cells = cells_of(batch, column["name"])
+        if column["kind"] in ("category", "text"):
+            parts.append(entity_keys(cells, recipe.na_values))
+        elif column["kind"] == "number":
+            parts.append(numbers(batch, column))
+        else:
+            parts.append(np.nan_to_num(magnitudes(cells, column), nan=np.inf))
+    return pd.util.hash_pandas_object(pd.DataFrame(dict(enumerate(parts))), index=False).to_numpy()
+
+
+def own_feature(
+    feature: Feature, batch: pd.DataFrame, times: np.ndarray, recipe: Recipe
+) -> np.ndarray:
+    """Compute a feature that needs no other row."""
+    if feature.measure == "hour":
+        return times % DAY // HOUR
+    if feature.measure == "weekday":
+        return (times // DAY + _WEEKDAY_OF_1970) % 7
+    column = next(each for each in recipe.columns if each["name"] == feature.column)
+    return times / DAY - magnitudes(cells_of(batch, column["name"]), column)

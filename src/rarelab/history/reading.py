@@ -1,0 +1,138 @@
+"""Reading a log with the history columns of a known recipe, and as little history as it needs."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from rarelab.errors import InputError, Notice, listing
+from rarelab.history import coverage
+from rarelab.history.clock import NO_TIME
+from rarelab.history.columns import EventLog
+from rarelab.history.events import cells_of, has_column
+from rarelab.history.recipe import Recipe
+from rarelab.io import limits
+from rarelab.io.read import Reader
+from rarelab.io.refusals import explained_refusals
+from rarelab.runtime.cells import as_text
+from rarelab.runtime.columns import find_columns
+
+# Given a title and a number of rows, it yields a function that takes the number of rows done.
+Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
+
+
+def silent(title: str, rows: int) -> AbstractContextManager[Callable[[int], None]]:
+    return nullcontext(lambda done: None)
+
+
+def with_history(
+    reader: Reader, recipe: Recipe, histories: list[Reader], progress: Progress = silent
+) -> tuple[Reader, list[Notice]]:
+    """Return a reader whose batches have the recipe's columns, and warnings about the history."""
+    sources = [reader, *histories]
+    check_columns(reader, recipe)
+    for history in histories:
+        with _in_history():
+            check_columns(history, recipe)
+    ids = [name for name in recipe.ids if all(has_column(s.columns, name) for s in sources)]
+    averaged = [each.column for each in recipe.features if each.entity and each.column]
+    rows = sum(source.estimated_rows for source in sources)
+    log = EventLog(recipe, list(dict.fromkeys(averaged)), rows, ids if histories else None)
+    notices = []
+    if period := read_events(reader, log, recipe, progress):
+        covered = coverage.Coverage(period.start, period.start)
+        needed = range(period.start - recipe.reach, period.stop)
+        for number, history in enumerate(histories, 1):
+            _read_history(history, number, log, recipe, needed, covered)
+        notices = covered.notices(recipe) if histories else [coverage.no_history(recipe)]
+        if histories and recipe.gap is not None and not log.labelled_history and not notices:
+            notices.append(coverage.no_labels(recipe))
+    return with_columns(reader, log, recipe, progress), notices
+
+
+def unless_prepared(
+    reader: Reader, recipe: Recipe, history: Reader | None, progress: Progress = silent
+) -> tuple[Reader, list[Notice]]:
+    """Add the history columns, unless the rows have them already and no history is given."""
+    if not history and all(has_column(reader.columns, name) for name in recipe.names):
+        return reader, []
+    return with_history(reader, recipe, [history] if history else [], progress)
+
+
+def read_events(reader: Reader, log: EventLog, recipe: Recipe, progress: Progress) -> range:
+    """Add the log's own rows. Returns the ticks from their first time to their last."""
+    ends: list[int] = []
+    with _if_long(progress, "Reading the log", reader) as show:
+        for batch in reader.batches():
+            done, batch = batch.index.stop - 1, _without_blank_rows(batch, recipe, reader)
+            if len(batch):
+                with explained_refusals(reader.name, batch):
+                    times = recipe.clock.ticks(cells_of(batch, recipe.clock.column["name"]))
+                    log.add(batch, times)
+                ends += [int(times.min()), int(times.max())]
+            show(done)
+    return range(min(ends), max(ends) + 1) if ends else range(0)
+
+
+def with_columns(reader: Reader, log: EventLog, recipe: Recipe, progress: Progress) -> Reader:
+    with _if_long(progress, "Computing the history", reader) as show:
+        return replace(reader, additions=(*reader.additions, log.columns(recipe, show)))
+
+
+def _if_long(
+    progress: Progress, title: str, reader: Reader
+) -> AbstractContextManager[Callable[[int], None]]:
+    rows = reader.estimated_rows
+    return (progress if rows > limits.LONG_ROWS else silent)(title, rows)
+
+
+def _without_blank_rows(batch: pd.DataFrame, recipe: Recipe, reader: Reader) -> pd.DataFrame:
+    """Leave out the rows that `predict` keeps only to stay in step with the file."""
+    if not reader.keeps_blank_rows:
+        return batch
+    times = cells_of(batch, recipe.clock.column["name"])
+    suspects = batch[(as_text(times) if times.dtype == "str" else times).isna()]
+    is_blank = np.all([as_text(cells).isna() for _, cells in suspects.items()], axis=0)
+    return batch.drop(index=suspects.index[is_blank])
+
+
+def check_columns(source: Reader, recipe: Recipe) -> None:
+    if absent := [name for name in recipe.needed_columns if not has_column(source.columns, name)]:
+        raise InputError(
+            f"{source.name} lacks {listing(absent)} of the columns of the training "
+            f"log. It has {listing(source.columns)}. Give rows with all its columns."
+        )
+
+
+def _read_history(
+    history: Reader,
+    source: int,
+    log: EventLog,
+    recipe: Recipe,
+    needed: range,
+    covered: coverage.Coverage,
+) -> None:
+    """Add a history's rows of the `needed` times."""
+    clock = recipe.clock
+    name = history.columns[find_columns(history.columns, [clock.column["name"]])[0]]
+
+    def is_wanted(cells: pd.Series) -> bool:
+        covered.add(times := clock.ticks_or_none(cells))
+        is_unread = NO_TIME in times  # those rows are then read, and refused by their numbers
+        return is_unread or bool(times.min() < needed.stop and times.max() >= needed.start)
+
+    for batch in history.batches_where(name, is_wanted, not clock.has_dates):
+        with _in_history(), explained_refusals(history.name, batch):
+            covered.add(times := clock.ticks(batch[name]))
+            if (is_needed := (times >= needed.start) & (times < needed.stop)).any():
+                log.add(batch[is_needed], times[is_needed], source)
+
+
+@contextmanager
+def _in_history() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"In the history: {error}") from None

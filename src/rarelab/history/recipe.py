@@ -1,0 +1,180 @@
+"""What a model stores in order to compute the same history features again.
+
+A feature of a row at time t looks at its entity's rows in one window. For counts and means those
+are from t - window up to, but without, t. A window of labels is as long, and ends `gap` earlier.
+"""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Literal
+
+from rarelab.history.clock import Clock
+from rarelab.runtime.columns import Column, State
+
+Measure = Literal[
+    "rows",
+    "since previous",
+    "mean",
+    "ratio",
+    "difference",
+    "positives",
+    "rate",
+    "since positive",
+    "since negative",
+    "hour",
+    "weekday",
+    "days from",
+]
+_OF_LABELS = ("positives", "rate", "since positive", "since negative")
+_NAMES: dict[Measure, str] = {
+    "rows": "{entity}'s rows, {window}",
+    "since previous": "{unit} since {entity}'s previous row",
+    "mean": "{entity}'s mean {column}, {window}",
+    "ratio": "{column} / {entity}'s mean, {window}",
+    "difference": "{column} minus {entity}'s mean, {window}",
+    "positives": "{entity}'s positives, {window}",
+    "rate": "{entity}'s positive rate, {window}",
+    "since positive": "{unit} since {entity}'s last positive",
+    "since negative": "{unit} since {entity}'s last negative",
+    "hour": "hour of {time}",
+    "weekday": "weekday of {time}",
+    "days from": "days from {column} to {time}",
+}
+
+
+@dataclass(frozen=True)
+class Feature:
+    """One history column. Without an `entity`, it needs only the row itself."""
+
+    name: str
+    measure: Measure
+    entity: str | None = None
+    window: int = 0
+    column: str | None = None
+
+    @classmethod
+    def named(
+        cls,
+        clock: Clock,
+        measure: Measure,
+        entity: str | None = None,
+        window: int = 0,
+        column: str | None = None,
+    ) -> "Feature":
+        span = clock.span_in_words(window)
+        name = _NAMES[measure].format(
+            entity=entity,
+            column=column,
+            time=clock.column["name"],
+            window=span if clock.has_dates else f"window {span}",
+            unit="days" if clock.has_dates else "time",
+        )
+        return cls(name, measure, entity, window, column)
+
+    @property
+    def uses_labels(self) -> bool:
+        return self.measure in _OF_LABELS
+
+    @property
+    def is_count(self) -> bool:
+        """Whether a row without history has 0 here. Any other feature is then empty."""
+        return self.measure in ("rows", "positives")
+
+
+@dataclass(frozen=True)
+class LabelColumn:
+    """The label's column, its classes and the positive one, each as a `loose_key`."""
+
+    name: str
+    classes: list[str | float]
+    positive: str | float
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All spans are in the clock's ticks. Without a `gap`, no feature uses labels.
+
+    `columns` are the log's own columns that the model reads, and `ids` those that number its rows.
+    Together they tell whether two files have the same row. `step` is the usual distance between
+    two times of the training log, and `pause` the longest.
+    """
+
+    clock: Clock
+    entities: list[str]
+    columns: list[Column]
+    ids: list[str]
+    na_values: list[str]
+    label: LabelColumn
+    gap: int | None
+    step: int
+    pause: int
+    features: list[Feature]
+
+    @classmethod
+    def of_model(cls, model: State) -> "Recipe | None":
+        return cls.from_state(model["history"]) if model.get("history") else None
+
+    @classmethod
+    def from_state(cls, state: State) -> "Recipe":
+        parts: State = {
+            "clock": Clock(**state["clock"]),
+            "label": LabelColumn(**state["label"]),
+            "features": [Feature(**each) for each in state["features"]],
+        }
+        return cls(**state | parts)
+
+    def as_state(self) -> State:
+        return asdict(self)
+
+    @property
+    def names(self) -> list[str]:
+        return [feature.name for feature in self.features]
+
+    @property
+    def needed_columns(self) -> list[str]:
+        own = [column["name"] for column in self.columns]
+        return list(dict.fromkeys([self.clock.column["name"], *self.entities, *own]))
+
+    @property
+    def reach(self) -> int:
+        """The age of the oldest row that any feature looks at."""
+        return max(self.ages(feature)[1] for feature in self.features)
+
+    @property
+    def looks_back(self) -> int:
+        """The longest window with any gap before it: `reach` as a round number."""
+        return max(each.window + (self.gap or 0) * each.uses_labels for each in self.features)
+
+    def reach_in_words(self) -> str:
+        span = self.clock.span_in_words(self.looks_back)
+        if self.clock.has_dates:
+            return f"the {span} before"
+        return f"up to {span} earlier in {self.clock.column['name']!r}"
+
+    def ages(self, feature: Feature) -> tuple[int, int]:
+        """Return the least and the greatest age of the rows that a feature looks at.
+
+        The least is never 0, so that no row sees itself or another row of the same time.
+        """
+        youngest = max(self.gap or 0, 1) if feature.uses_labels else 1
+        return youngest, youngest + feature.window - 1
+
+    def of_entity(self, entity: str | None) -> list[Feature]:
+        return [feature for feature in self.features if feature.entity == entity]
+
+    def with_target(self, name: str | None) -> "Recipe":
+        return replace(self, label=replace(self.label, name=name or self.label.name))
+
+    def with_suffix(self, suffix: str) -> "Recipe":
+        features = [replace(each, name=each.name + suffix) for each in self.features]
+        return replace(self, features=features)
+
+    def for_file(self, date_format: str | None, marks: list[str | None] | None) -> "Recipe":
+        """Return the recipe for files whose dates or numbers are written in another way."""
+
+        def changed(column: Column) -> Column:
+            if column["kind"] == "date" and date_format:
+                return column | {"format": date_format}
+            return {"marks": marks, **column} if column["kind"] == "number" and marks else column
+
+        clock = replace(self.clock, column=changed(self.clock.column))
+        return replace(self, clock=clock, columns=[*map(changed, self.columns)])

@@ -1,0 +1,50 @@
+"""Sorting rows into numbered files, so that a log of any length is worked on in pieces."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from rarelab.errors import StoreError
+from rarelab.files import explained_lack_of_room
+
+
+@dataclass(frozen=True)
+class Spill:
+    """Files of records with one structured `dtype`, whose names begin with `stem`."""
+
+    stem: Path
+    dtype: np.dtype
+
+    def add(self, records: np.ndarray, pieces: np.ndarray) -> None:
+        """Append each record to the file that `pieces` numbers for it."""
+        order = np.argsort(pieces, kind="stable")
+        numbers, starts = np.unique(pieces[order], return_index=True)
+        for number, places in zip(numbers, np.split(order, starts[1:]), strict=False):
+            with explained_lack_of_room(), self._path(number).open("ab") as file:
+                file.write(records.take(places).data)
+
+    def read(self, number: int) -> np.ndarray:
+        if not self.count(number):
+            return np.empty(0, self.dtype)
+        return np.fromfile(self._path(number), self.dtype)
+
+    def count(self, number: int) -> int:
+        path = self._path(number)
+        if path.exists():
+            return path.stat().st_size // self.dtype.itemsize
+        if not path.parent.exists():  # or every row would pass for one without history
+            raise StoreError(
+                f"The temporary folder {path.parent} was removed while it was in use. Set TMPDIR "
+                "to a folder that nothing cleans up, and run the command again."
+            )
+        return 0
+
+    def take(self, number: int) -> np.ndarray:
+        """Read a file, and remove it."""
+        records = self.read(number)
+        self._path(number).unlink(missing_ok=True)
+        return records
+
+    def _path(self, number: int) -> Path:
+        return self.stem.with_name(f"{self.stem.name}-{number}")
