@@ -75,6 +75,16 @@ def long_table(rows=40_000, rate=0.01, seed=0):
     )
 
 
+def panel(years, customers=300, seed=0):
+    """One row a customer and year. Some customers are prone to a claim, which no column shows."""
+    rng = np.random.default_rng(seed)
+    customer, size = np.tile(np.arange(customers), years), rng.normal(size=customers * years)
+    risk = 2.5 * rng.normal(size=customers)[customer] + size / 2 + rng.logistic(size=len(size))
+    year = np.repeat(2020 + np.arange(years), customers)
+    label = (risk > 2.8).astype(int)
+    return pd.DataFrame({"customer": customer, "year": year, "size": size, "label": label})
+
+
 def save_parts(frame, folder="parts", count=8):
     Path(folder).mkdir()
     for number, rows in enumerate(np.array_split(np.arange(len(frame)), count)):

@@ -94,6 +94,8 @@ def _command(name: str) -> click.Command:
         try:
             remove_earlier_summary(given)
             resolved = kind.resolve(**given)
+            if (cores := getattr(resolved, "n_jobs", None) or 0) > 0:
+                os.environ.setdefault("POLARS_MAX_THREADS", str(cores))
             if name == "search" and start.is_young:
                 click.get_current_context().with_resource(creating_store())
             import_module(f"rarelab.commands.{name}").run(resolved, screen, start)

@@ -22,6 +22,8 @@ from rarelab.errors import InputError, redact, suggestion
 FORMAT_VERSION = 5
 # The warnings of `evaluate` that say that a model is no longer sound.
 ALARMS = ("worse", "shift", "alert_rate")
+_HISTORY = "A file or folder of earlier rows, with their labels where known, for history features."
+_TOP_K = "Also report the precision among each day's so many highest scores."
 
 
 def _text(value: Any) -> str:
@@ -154,8 +156,8 @@ class FileSettings(Settings):
 
 class TableSettings(FileSettings):
     data: Text | None = _about(
-        "A CSV, TSV, gzip, Parquet, xlsx, xls or ARFF file, a folder of Parquet parts, hacide or "
-        "openml:ID. Default: generated payments."
+        "A CSV, TSV, gzip, Parquet, xlsx, xls or ARFF file, a folder of Parquet parts, hacide, "
+        "payments_log or openml:ID. Default: generated payments."
     )
     target: Text | None = _about("The label's column.")
     positive: Text | None = _about("The positive label. Default: the rarer one.")
@@ -182,15 +184,26 @@ class SplitSettings(TableSettings):
         "How often to repeat the cross-validation. Default: by the table's size.", ge=1, le=100
     )
     time_gap: Text | None = _about("The delay before a label is known, such as 30d.")
+    entities: ColumnNames = _about(
+        "Columns such as card,terminal, whose earlier rows give each row history features.", []
+    )
+    windows: Names = _about(
+        "How far those look back, such as 1d,7d,30d. Default: by the log's span and rhythm.",
+        [],
+    )
+    history: Text | None = _about(_HISTORY)
+    top_k: int | None = _about(_TOP_K, ge=1)
     sample_weight: Text | None = _about("The column that holds each row's weight.")
     negative_rate: float | None = _about(
         "The share of the real negatives that the table holds.", gt=0, le=1
     )
 
     @model_validator(mode="after")
-    def _gap_in_time(self) -> Self:
-        if self.time_gap and not self.time_column:
-            raise ValueError("--time-gap needs --time-column.")
+    def _needed_settings(self) -> Self:
+        needs = dict.fromkeys(["time_gap", "entities", "top_k"], "time_column")
+        for name, needed in (needs | {"windows": "entities", "history": "entities"}).items():
+            if getattr(self, name) and not getattr(self, needed):
+                raise ValueError(f"{flag(name)} needs {flag(needed)}.")
         return self
 
 
@@ -303,12 +316,14 @@ class RegisterSettings(ModelSettings, RunSettings):
     run_id: Text = _about("A trial's run, or a search's run for its winner.", ...)
     data: Text | None = _about("Where the search's table is now, if it has moved.")
     test_data: Text | None = _about("Where its test table is now, if it has moved.")
+    history: Text | None = _about("Where its history is now, if it has moved.")
     model_name: ModelName | None = _about("The registered model. Default: that of the search.")
 
 
 class PredictSettings(FileSettings):
     model: str = _about("The model's URI, such as models:/NAME@champion.", ...)
     data: Text = _about("The table to score.", ...)
+    history: Text | None = _about(_HISTORY)
     output: Path = _about("The table to write: .csv, .tsv, .csv.gz, .parquet or .xlsx.", ...)
     keep: ColumnNames = _about("Columns to copy to the output, such as ids, or all.", [])
     threshold: float | None = _about("Overrides the model's threshold.", ge=0, le=1)
@@ -320,6 +335,7 @@ class NewRowsSettings(RunSettings, FileSettings):
     """Whatever is not given is as the model's own search had it."""
 
     data: Text = _about("The new table.", ...)
+    history: Text | None = _about(_HISTORY)
     target: Text | None = _about("The label's column. Default: that of the model.")
     date_format: str | None = _about("How this file's dates are written, if not as in training.")
     sample_weight: Text | None = _about("The column that holds each row's weight.")
@@ -340,6 +356,7 @@ class EvaluateSettings(NewRowsSettings):
     by: Text | None = _about(
         "Also score each value of this column, or each day, week or month of a date."
     )
+    top_k: int | None = _about(_TOP_K, ge=1)
     fail_on: Annotated[Names, AfterValidator(_alarms)] = _about(
         f"Exit with status 3 on these warnings: some of {','.join(ALARMS)}, or any.", []
     )
@@ -362,7 +379,7 @@ STORED_SETTINGS = {
     *SplitSettings.model_fields,
     *ThresholdSettings.model_fields,
     "metric",
-} - {"data", "test_data", "drop", "categorical"}
+} - {"data", "test_data", "history", "drop", "categorical"}
 
 
 def merged(config: str | Path | None, given: dict[str, Any]) -> dict[str, Any]:
@@ -374,7 +391,7 @@ def input_paths(values: dict[str, Any]) -> dict[Path, str]:
     """Return each file or folder that these settings may read, with its flag."""
     return {
         Path(path): flag(name)
-        for name in ("data", "test_data", "model", "hacide", "config")
+        for name in ("data", "test_data", "history", "model", "hacide", "config")
         if values.get(name)
         for path in (_names(values[name]) if name == "model" else [str(values[name])])
     }

@@ -38,7 +38,11 @@ def _register(
     origin: Origin, run_id: str, settings: SearchSettings, passes: ScheduledPasses, screen: Screen
 ) -> None:
     data = load_as_stored(
-        settings, lambda data: data.digest == origin.data_digest, origin.table_format, passes=passes
+        settings,
+        lambda data: data.digest == origin.data_digest,
+        origin.table_format,
+        passes=passes,
+        recipe=origin.recipe,
     )
     screen.table_read(data.profile())
     if data.digest != origin.data_digest:

@@ -1,12 +1,10 @@
 """Warnings about a table that would make its scores look better than they are."""
 
-import re
 import shlex
 
 import numpy as np
 import pandas as pd
 
-from rarelab.data.kinds import ID_NAME
 from rarelab.data.rows import Rows
 from rarelab.errors import Notice
 from rarelab.runtime.columns import Column, missing_cells, places
@@ -14,11 +12,6 @@ from rarelab.samplers.view import evenly_spaced
 
 _GIVEAWAY_AUC = 0.98
 _ROWS_A_CLASS = 2_000
-_SPECIAL_VALUES = 2
-_ENTITY_NAME = re.compile(
-    r"(?i)(^|[\W_])(customer|client|user|account|patient|subject|member|card|device|machine)"
-    r"([\W_]?(no|nr|num|number))?$"
-)
 
 
 def leak_notices(train: Rows, columns: list[Column]) -> list[Notice]:
@@ -26,6 +19,8 @@ def leak_notices(train: Rows, columns: list[Column]) -> list[Notice]:
     rows = np.concatenate([evenly_spaced(train.uniform_places(c), _ROWS_A_CLASS) for c in (0, 1)])
     sample, positive, notices = values[rows], y[rows] == 1, []
     for column, place in zip(columns, places(columns), strict=True):
+        if column.get("is_history"):  # it is known at prediction time, by construction
+            continue
         reason = _filled_for_one_class(values[:, place], train, column)
         for index in range(place.start, place.stop) if column["kind"] != "text" else []:
             cells = np.nan_to_num(sample[:, index], nan=-np.inf)
@@ -33,8 +28,8 @@ def leak_notices(train: Rows, columns: list[Column]) -> list[Notice]:
             if count := _rows_of_pure_value(values[:, index], train, distinct, codes, positive):
                 reason = reason or f"one of its values marks {count:,} rows, nearly all positive"
             if column["kind"] == "category" or len(distinct) <= 10:
-                cells = _rates_in_other_half(codes, positive)
-            auc = _auc(cells, positive)
+                cells = rates_in_other_half(codes, positive)
+            auc = auc_of(cells, positive)
             if max(auc, 1 - auc) >= _GIVEAWAY_AUC and positive.sum() >= 10:
                 reason = reason or f"on its own it has a ROC AUC of {max(auc, 1 - auc):.3f}"
         if reason:
@@ -74,45 +69,6 @@ def _rate(train: Rows, marked: np.ndarray | slice) -> float:
     return float(np.average(train.y[marked], weights=stands_for))
 
 
-def repeating_id_notices(train: Rows, columns: list[Column]) -> list[Notice]:
-    """Whole numbers that repeat, and are named like an id or predict the label like one."""
-    values, y, notices = train.values, train.y, []
-    most_distinct = len(train) * (1 - 0.1 * len(train) / train.table_rows)  # a sample repeats less
-    for column, place in zip(columns, places(columns), strict=True):
-        name, cells = column["name"], values[:, place.start]
-        is_named = bool(ID_NAME.search(name) or _ENTITY_NAME.search(name))
-        if column["kind"] != "number" or (cells[:200] % 1 > 0).any():
-            continue
-        distinct, codes = np.unique(cells, return_inverse=True)
-        if not 30 <= len(distinct) <= most_distinct or (cells % 1 > 0).any():
-            continue
-        if is_named or _predicts_like_an_id(codes, y):
-            message = (
-                f"Column {name!r} looks like an id that repeats ({len(distinct):,} values in "
-                f"{len(cells):,} rows), and is used as a feature. If it identifies a customer or "
-                f"a machine, pass --group-column {shlex.quote(name)}."
-            )
-            notices.append(Notice("repeating_id", message, name))
-    return notices
-
-
-def _predicts_like_an_id(codes: np.ndarray, y: np.ndarray) -> bool:
-    """Tell whether many single values predict the label, and the values next to them do not.
-
-    A count can have a few special values, such as 0 or a cap, so the commonest ones are left out.
-    """
-    sizes, hits = np.bincount(codes), np.bincount(codes, y)
-    special = [*np.argsort(-sizes)[:_SPECIAL_VALUES], *np.argsort(-hits)[:_SPECIAL_VALUES]]
-    rest = ~np.isin(codes, special)
-    if not 30 <= y[rest].sum() < rest.sum():
-        return False
-    codes, positive = np.unique(codes[rest], return_inverse=True)[1], y[rest] == 1
-    rates = pd.Series(np.bincount(codes, positive) / np.bincount(codes))
-    nearby = (rates.shift(1).fillna(0) + rates.shift(-1).fillna(0)).to_numpy()[codes]
-    own = _rates_in_other_half(codes, positive)
-    return _auc(own, positive) > max(_auc(nearby, positive), 0.5) + 0.2
-
-
 def row_hashes(values: np.ndarray) -> np.ndarray:
     return pd.util.hash_pandas_object(pd.DataFrame(values, copy=False), index=False).to_numpy()
 
@@ -128,13 +84,13 @@ def duplicate_notices(train: np.ndarray, test: np.ndarray) -> list[Notice]:
     return [Notice("test_overlap", message)]
 
 
-def _auc(scores: np.ndarray, positive: np.ndarray) -> float:
+def auc_of(scores: np.ndarray, positive: np.ndarray) -> float:
     others, hits = np.sort(scores[~positive]), scores[positive]
     below = np.searchsorted(others, hits, "left") + np.searchsorted(others, hits, "right")
     return below.mean() / 2 / len(others)
 
 
-def _rates_in_other_half(codes: np.ndarray, positive: np.ndarray) -> np.ndarray:
+def rates_in_other_half(codes: np.ndarray, positive: np.ndarray) -> np.ndarray:
     """Each row's level's rate of positives, learnt without that row."""
     rates, even = np.empty(len(codes)), np.arange(len(codes)) % 2 == 0
     for half in (even, ~even):

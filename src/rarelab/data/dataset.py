@@ -11,8 +11,16 @@ import pandas as pd
 import pyarrow as pa
 
 from rarelab.data import checks, special
-from rarelab.data.division import RANDOM_TRIAL_ROWS, divide, divide_in_passes, held_out_rows
+from rarelab.data.division import (
+    RANDOM_TRIAL_ROWS,
+    divide,
+    divide_in_passes,
+    held_out_rows,
+    splitter_for_folds,
+)
+from rarelab.data.entities import with_entities
 from rarelab.data.held_out import HeldOutReader
+from rarelab.data.id_checks import id_notices
 from rarelab.data.labels import Labels
 from rarelab.data.legacy import schema_of_format_1
 from rarelab.data.long.full_test import LongTest
@@ -22,6 +30,7 @@ from rarelab.data.schema import Schema, learn_schema
 from rarelab.data.splits import Split, Splitter
 from rarelab.data.table import Source, Table, located
 from rarelab.errors import Notice, grouped
+from rarelab.history.recipe import Recipe
 from rarelab.io import limits
 from rarelab.io.read import Reader
 from rarelab.runtime.cells import as_text, without
@@ -33,7 +42,7 @@ from rarelab.settings import FORMAT_VERSION, SplitSettings
 TRIAL_ROWS = 200_000
 # The last stored format that changed how a table is prepared. Format 2 read more kinds of column,
 # format 3 let the seed shuffle groups, format 4 reads more dates, scripts and infinity, and
-# format 5 reduces a long table in passes.
+# format 5 reduces a long table in passes. Format 6 knows a label that is as old as its delay.
 TABLE_FORMAT = FORMAT_VERSION
 FIRST_FORMAT_WITH_PASSES = 5
 # What later formats added to a column. Without them, a table keeps its digest wherever it can.
@@ -48,7 +57,7 @@ class Dataset:
 
     `train` is what trials see of them. `counts` has the whole table's negatives and positives: for
     training, for the test, and left out. Where there is a `long_test`, `test` is a sample of it.
-    `budget_notices` were shown while the table was being read.
+    `budget_notices` were shown while the table was being read. `recipe` is of any history columns.
     """
 
     source: Source
@@ -71,6 +80,7 @@ class Dataset:
     budget_notices: list[Notice]
     table_profile: dict[str, Any]
     table_format: int
+    recipe: Recipe | None
 
     @property
     def is_reduced(self) -> bool:
@@ -100,15 +110,20 @@ def load_dataset(
     like: list[Column] | None = None,
     table_format: int = TABLE_FORMAT,
     passes: Passes | None = None,
+    recipe: Recipe | None = None,
 ) -> Dataset:
-    """Read and prepare a table. `like` is a model's columns, whose kinds then hold."""
+    """Read and prepare a table. `like` is a model's columns, and `recipe` that of its history."""
     passes = passes or Passes() if table_format >= FIRST_FORMAT_WITH_PASSES else None
     test_source, own_test = settings.test_data if test_frame is None else test_frame, None
     if test_source is not None:
         own_test = Reader(test_source, settings, table_format=table_format)
         own_test.check()  # before any long pass
+    if settings.history:
+        Reader(settings.history, settings).check()
     table = Table.load(settings, frame, table_format, passes)
     table = replace(table, own_test=own_test or table.own_test)
+    if settings.entities:
+        table = with_entities(table, settings, like, recipe, passes or Passes())
     data = prepare(table, settings, like, table_format, passes=passes)
     del table
     pa.default_memory_pool().release_unused()  # or Arrow keeps the room that the raw table took
@@ -126,15 +141,17 @@ def prepare(
     """Unless it is `tested`, no rows are set aside, and nothing is checked for leaks."""
     notices, reserved = list[Notice](), special.reserved_roles(table.frame, settings)
     roles, profile = reserved | {table.target: "target"}, table.profile
+    recipe = table.log.recipe if table.log else None
     costs = special.describe_costs(table.uniform_frame, settings)
     if table.survey and passes:
-        divided = divide_in_passes(table, settings, like, tested, passes, notices)
+        divided = divide_in_passes(table, settings, like, table_format, tested, passes, notices)
     else:
         divided = divide(table, settings, like, table_format, tested, notices)
     table, frame, splitter, split = divided.table, divided.frame, divided.splitter, divided.split
     reduction, is_older = divided.reduction, table_format <= 3
     schema = learn_schema(frame, split.train, divided.kinds, roles, settings.na_values, is_older)
     schema = schema_of_format_1(schema, frame, split.train) if table_format == 1 else schema
+    schema = schema.with_history(recipe) if recipe else schema
     rows = special.read_rows(table.frame, schema.encode(frame), table.y, settings)
     rows = rows.with_inclusion(reduction.kept.inclusion if reduction else None)
     if table_format >= 4:  # earlier trials' encodings were cross-fitted by single rows
@@ -144,14 +161,14 @@ def prepare(
     )
     counts = reduction.counts if reduction else _counts(rows.y, split)
     notices += schema.notices + _unused_rows(counts, train, settings)
+    train_splitter = splitter_for_folds(divided, sampled, settings, notices)
 
     test, units, long_test = None, list[np.ndarray](), None
     if tested:
         held_out = HeldOutReader(table.target, table.labels, schema, settings)
         test, units, long_test = held_out_rows(divided, rows, train, held_out, passes, notices)
         notices += checks.leak_notices(train, schema.columns)
-    if tested and not settings.group_column:
-        notices += checks.repeating_id_notices(train, schema.columns)
+        notices += id_notices(train, schema, frame, settings)
     if long_test:
         long_test.announce()
     if test and table.own_test:
@@ -165,7 +182,7 @@ def prepare(
         splitter,
         split,
         train,
-        splitter.take(sampled),
+        train_splitter,
         test,
         units,
         long_test,
@@ -177,6 +194,7 @@ def prepare(
         passes.notices if passes else [],
         profile(schema),
         table_format,
+        recipe,
     )
 
 
@@ -187,12 +205,13 @@ def load_as_stored(
     frame: pd.DataFrame | None = None,
     test_frame: pd.DataFrame | None = None,
     passes: Passes | None = None,
+    recipe: Recipe | None = None,
 ) -> Dataset:
     """Prepare a table as the release did that stored a study or a run of it.
 
     If no format gives the stored table, that of `newest_format` is returned.
     """
-    newest = load_dataset(settings, frame, test_frame, table_format=newest_format, passes=passes)
+    newest = load_dataset(settings, frame, test_frame, None, newest_format, passes, recipe)
     # Since format 5 a study and a run know their format, so no older one need be tried.
     if is_as_stored(newest) or newest_format >= FIRST_FORMAT_WITH_PASSES:
         return newest
@@ -273,6 +292,8 @@ def settled(settings: S, data: Dataset, **more: object) -> S:
     found = {
         "data": data.source.location,
         "test_data": settings.test_data and located(settings.test_data),
+        "entities": data.recipe.entities if data.recipe else [],
+        "history": settings.history and located(settings.history),
         "target": data.target,
         "positive": str(data.labels.positive),
     }

@@ -18,6 +18,7 @@ from rarelab.data.rows import Rows
 from rarelab.data.schema import with_numbers
 from rarelab.data.splits import Split, Splitter
 from rarelab.data.table import Table
+from rarelab.data.time_cut import Delay
 from rarelab.errors import Notice
 from rarelab.io.read import Reader
 from rarelab.runtime.columns import Column
@@ -50,7 +51,7 @@ def divide(
 ) -> Divided:
     """Decide the kinds and the split of a table that is held whole."""
     frame, reserved = table.frame, special.reserved_roles(table.frame, settings)
-    splitter = replace(_splitter(table, settings, tested), shuffles_groups=table_format >= 3)
+    splitter = read_splitter(table, settings, table_format, tested)
     if table_format > 1:
         kinds = table.kinds(settings, reserved, notices, like)
         if table_format <= 3:
@@ -73,6 +74,7 @@ def divide_in_passes(
     table: Table,
     settings: SplitSettings,
     like: list[Column] | None,
+    table_format: int,
     tested: bool,
     passes: Passes,
     notices: list[Notice],
@@ -80,10 +82,11 @@ def divide_in_passes(
     """Decide a long table's kinds from its survey, and split and reduce it in a pass."""
     kinds = table.kinds(settings, special.reserved_roles(table.frame, settings), notices, like)
     is_split = tested and table.own_test is None
-    reduction = Reduction.of(table, kinds, settings, is_split, passes)
+    splitter = read_splitter(table, settings, table_format, tested)
+    reduction = Reduction.of(table, kinds, splitter, settings, is_split, passes)
     frame = reduction.kept.frame
     table = replace(table, frame=frame, y=reduction.kept.y, survey=None)
-    splitter = _splitter(table, settings, tested)
+    splitter = read_splitter(table, settings, table_format, tested)
     if reduction.divider.sides.ties_copies:
         splitter = _tying_copies(splitter, frame[feature_names(kinds)], "kept rows", notices)
     if is_split:
@@ -91,9 +94,44 @@ def divide_in_passes(
     return Divided(table, frame, kinds, splitter, reduction.split, reduction)
 
 
-def _splitter(table: Table, settings: SplitSettings, tested: bool) -> Splitter:
+def read_splitter(
+    table: Table, settings: SplitSettings, table_format: int, tested: bool
+) -> Splitter:
+    """Read what ties a table's rows together, to split them as that format's release did."""
     splitter = special.read_splitter(table.frame, table.y, settings)
+    delay = Delay(splitter.delay.length, is_inclusive=table_format >= 6)
+    splitter = replace(splitter, delay=delay, shuffles_groups=table_format >= 3)
+    if settings.entities:
+        name = special.entity_to_split_by(table.frame, settings)
+        entities = special.read_entities(table.frame, name, settings.na_values)
+        splitter = replace(splitter, entities=entities)
     return splitter if tested else replace(splitter, least_positives=_ESTIMATOR_LEAST_ROWS)
+
+
+def splitter_for_folds(
+    divided: Divided, trial_rows: np.ndarray, settings: SplitSettings, notices: list[Notice]
+) -> Splitter:
+    """Return the splitter of the trials' rows. With too few periods, it does not go by time."""
+    splitter, held_out = divided.splitter.take(trial_rows), divided.split.held_out
+    if splitter.times is None or splitter.has_forward_folds(settings.folds):
+        return splitter
+    frame, times = divided.table.frame, divided.splitter.times
+    name = settings.group_column or special.entity_to_split_by(frame, settings)
+    said = [
+        "Time has too few periods for folds that learn from the past and score the future.",
+        f"The folds are by entity instead: each {name!r} stays on one side."
+        if name
+        else "The folds are drawn at random instead.",
+    ]
+    if not (settings.group_column or settings.entities):
+        said.append("To fold by entity, name its column in --entities.")
+    if times is not None and len(held_out) and times[held_out].min() <= splitter.times.max():
+        said.append(
+            "Only the last period has any history, so the test holds out some of its entities, "
+            "and the model learns from the others. The test cannot show a change over time."
+        )
+    notices.append(Notice("few_periods", " ".join(said)))
+    return splitter.without_time()
 
 
 def _tying_copies(

@@ -63,9 +63,9 @@ class TrainingTies:
             fault = "belong to a group that also has training rows"
             counts[fault] = np.isin(groups[known:], groups[:known]).sum()
         if (times := splitter.times) is not None:
-            gap = " plus the time gap" if splitter.time_gap else ""
+            gap = " plus the time gap" if splitter.delay.length else ""
             fault = f"are earlier than the last training row{gap}"
-            counts[fault] = (times[known:] < times[:known].max() + splitter.time_gap).sum()
+            counts[fault] = (times[known:] < times[:known].max() + splitter.delay.length).sum()
         return [
             Notice(
                 "test_overlap", f"{count:,} test rows {fault}, which can make the scores too high."

@@ -16,6 +16,7 @@ class Rows:
     which the prior correction undoes. `costs` has a row's cost as a false alarm and as a miss.
     Rows with the same code in `groups` are of one group, or copies of each other.
     The kept rows of a long table have an `inclusion`, which is a factor of both kinds of weight.
+    `queues` has each row's day and entity, for the precision among a day's highest scores.
     """
 
     values: np.ndarray
@@ -25,6 +26,7 @@ class Rows:
     costs: np.ndarray | None = None
     groups: np.ndarray | None = None
     inclusion: Inclusion | None = None
+    queues: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.y)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from rarelab.data.kinds import MAX_LEVELS, Kind, cell_error, find_kind
 from rarelab.errors import ID_ROLE, KEEP_AN_ID, InputError, Notice, listing
+from rarelab.history.recipe import Recipe
 from rarelab.measures.columns import bounds_for_infinity
 from rarelab.runtime.cells import (
     PLAIN,
@@ -46,6 +47,18 @@ class Schema:
     columns: list[Column] = field(default_factory=list)
     roles: dict[str, str] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
+
+    def with_history(self, recipe: Recipe) -> "Schema":
+        """Mark the columns that a recipe computes, and the entities that are no features."""
+        computed = set(recipe.names)
+        columns = [c | {"is_history": True} if c["name"] in computed else c for c in self.columns]
+        entities = {
+            name: "entity"
+            for name in recipe.entities
+            if self.roles.get(name) in ("left out: entity", "left out: not in the model")
+        }
+        roles = self.roles | entities | dict.fromkeys(recipe.names, "history")
+        return Schema(columns, roles, self.notices)
 
     def encode(self, frame: pd.DataFrame) -> np.ndarray:
         try:

@@ -1,6 +1,5 @@
 """The columns that govern the split, or give each row a weight or a cost."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -9,16 +8,20 @@ import pandas as pd
 
 from rarelab.data.dates import describe_dates
 from rarelab.data.kinds import cell_error, find_kind
-from rarelab.data.names import find_column
+from rarelab.data.names import find_column, find_columns
 from rarelab.data.rows import Rows
 from rarelab.data.splits import Splitter
-from rarelab.errors import InputError
+from rarelab.data.time_cut import Delay
+from rarelab.errors import InputError, require_cells
+from rarelab.history.clock import parse_span
+from rarelab.history.events import NO_ENTITY, entity_keys
 from rarelab.runtime.cells import PLAIN, CellError, as_text, canonical, parse_numbers, to_numbers
 from rarelab.runtime.columns import Column, Reading
 from rarelab.runtime.dates import days_since_1970, parse_dates
 from rarelab.settings import SplitSettings, flag
 
 Cost = float | Column  # a number, or the column that holds each row's
+_LEAST_ENTITIES = 20
 _COSTS = ("cost_false_alarm", "cost_miss")
 
 
@@ -44,13 +47,36 @@ def read_splitter(frame: pd.DataFrame, y: np.ndarray, settings: SplitSettings) -
     if settings.time_column:
         cells = column_of(frame, settings, "time_column")
         times = read_times(cells, reading := time_reading(cells, settings))
-        gap = _time_gap(settings.time_gap, are_dates=bool(reading))
-        splitter = replace(splitter, times=times, time_gap=gap)
+        gap = (
+            parse_span(settings.time_gap, bool(reading), "The time gap") if settings.time_gap else 0
+        )
+        splitter = replace(splitter, times=times, delay=Delay(gap))
     return splitter
 
 
+def entity_to_split_by(frame: pd.DataFrame, settings: SplitSettings) -> str | None:
+    """Name the first entity that has enough values to be dealt into folds."""
+    names = find_columns(settings.entities, list(frame.columns), "--entities")
+    return next((name for name in names if frame[name].nunique() >= _LEAST_ENTITIES), None)
+
+
+def read_entities(frame: pd.DataFrame, name: str | None, na_values: list[str]) -> np.ndarray:
+    """Return a number for each row's entity. A row without one gets a number of its own."""
+    own = NO_ENTITY + 1 + frame.index.to_numpy()
+    keys = entity_keys(frame[name], na_values) if name else own
+    return np.where(keys == NO_ENTITY, own, keys)
+
+
+def read_queues(frame: pd.DataFrame, settings: SplitSettings) -> np.ndarray:
+    """Return each row's day and first entity. A time that is a number has its whole part as day."""
+    cells = column_of(frame, settings, "time_column")
+    days = np.floor(read_times(cells, time_reading(cells, settings))).astype(np.int64)
+    first = next(iter(find_columns(settings.entities, list(frame.columns), "--entities")), None)
+    return np.column_stack([days, read_entities(frame, first, settings.na_values)])
+
+
 def require_groups(cells: pd.Series, is_empty: np.ndarray) -> None:
-    _require(cells, is_empty, "holds the groups, but has no value")
+    require_cells(cells, is_empty, "holds the groups, but has no value")
 
 
 def read_groups(frame: pd.DataFrame, settings: SplitSettings) -> np.ndarray:
@@ -72,20 +98,8 @@ def read_times(cells: pd.Series, reading: Reading | None) -> np.ndarray:
         times = days_since_1970(parse_dates(cells, reading["format"], reading.get("first_year"))[0])
     else:
         times = parse_numbers(cells)[0]
-    _require(cells, ~np.isfinite(times), "holds the times, but has no date or number")
+    require_cells(cells, ~np.isfinite(times), "holds the times, but has no date or number")
     return times
-
-
-def _time_gap(text: str | None, are_dates: bool) -> float:
-    """Not pandas' own spans, in which 3m would be three minutes."""
-    if text is None:
-        return 0.0
-    found = re.fullmatch(r"(\d+(?:\.\d+)?) ?(min|h|d|w|)(?:utes?|ours?|ays?|eeks?)?", text.lower())
-    if not found or bool(found[2]) != are_dates:
-        form = "dates, so give a span such as 30d, 12h or 4w"
-        form = form if are_dates else "numbers, so give a plain number in their unit"
-        raise InputError(f"The time gap cannot be {text!r}: the time column holds {form}.")
-    return float(found[1]) * {"min": 1 / 1_440, "h": 1 / 24, "w": 7}.get(found[2], 1)
 
 
 def describe_costs(frame: pd.DataFrame, settings: SplitSettings) -> list[Cost] | None:
@@ -112,7 +126,7 @@ def read_rows(
     if settings.sample_weight and (rows.class_totals() == 0)[np.unique(y)].any():
         name = column_of(frame, settings, "sample_weight").name
         raise InputError(f"Column {name!r} gives one class a total weight of 0. Correct it.")
-    return rows
+    return replace(rows, queues=read_queues(frame, settings)) if settings.top_k else rows
 
 
 def read_batch(
@@ -146,18 +160,9 @@ def _amounts(cells: pd.Series, what: str) -> np.ndarray:
         amounts = to_numbers(cells, _marks(cells))
     except CellError as error:
         raise cell_error(error) from None
-    _require(
+    require_cells(
         cells,
         ~(amounts >= 0) | np.isinf(amounts),
         f"gives each row's {what}, but has no finite number of 0 or more",
     )
     return amounts
-
-
-def _require(cells: pd.Series, unusable: np.ndarray, fault: str) -> None:
-    if unusable.any():
-        row = cells.index[unusable.argmax()]
-        raise InputError(
-            f"Column {cells.name!r} {fault} in {unusable.sum():,} rows, first in row {row} "
-            f"({str(cells[row])!r}). Fix those cells, or remove the rows."
-        )

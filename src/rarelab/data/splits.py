@@ -9,12 +9,15 @@ import pandas as pd
 from scipy import sparse
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, train_test_split
 
+from rarelab.data.time_cut import Delay, TimeCut
 from rarelab.errors import InputError
 
 MIN_TRAINING_POSITIVES = 6
 # Groups are dealt out one by one, in Python; so many groups are well mixed when pooled.
 _MAX_GROUPS = 2_000
 _TIME_BLOCKS, _LEAST_BLOCKS = 30, 5
+_USUAL_FOLDS = 5
+_BEFORE_FIRST_FOLD = 0.4  # the share of the rows that the first fold in time learns from
 _FOLD_ADVICE = (
     "Give more rows, or rows whose positives are spread more widely. Fewer --folds can help too."
 )
@@ -35,19 +38,23 @@ class Split:
 class Splitter:
     """The labels, and whatever else ties rows together.
 
+    A log with history has `entities`. They tie rows only where time has too few periods for that.
     Without `shuffles_groups`, groups are split as formats 1 and 2 did, much alike for any seed.
     """
 
     y: np.ndarray
     groups: np.ndarray | None = None
     times: np.ndarray | None = None
-    time_gap: float = 0.0
+    delay: Delay = Delay()
     copies: np.ndarray | None = None
+    entities: np.ndarray | None = None
     least_positives: int = MIN_TRAINING_POSITIVES
     shuffles_groups: bool = True
 
     def take(self, rows: np.ndarray) -> "Splitter":
-        parts = {name: getattr(self, name) for name in ("y", "groups", "times", "copies")}
+        parts = {
+            name: getattr(self, name) for name in ("y", "groups", "times", "copies", "entities")
+        }
         return replace(self, **{name: v[rows] for name, v in parts.items() if v is not None})
 
     def with_copies(self, copies: np.ndarray) -> "Splitter":
@@ -70,7 +77,9 @@ class Splitter:
     def test_split(self, test_size: float, seed: int) -> Split:
         self._require(self.least_positives + 2, "table")
         if self.times is not None:
-            split = self._by_time([1 - test_size, 1])[0]
+            cut = self.time_cut(test_size, seed)
+            is_train, is_test = cut.sides(self.times, self.starts() >= cut.start, self.entities)
+            split = Split(np.flatnonzero(is_train), np.flatnonzero(is_test))
         elif self.groups is not None:
             split = self._by_group(20, seed, parts_held_out=int(np.clip(20 * test_size, 1, 19)))[0]
         else:
@@ -82,6 +91,35 @@ class Splitter:
             split = _holding_out(unit, chosen)
         self.check_test_split(split)
         return split
+
+    def time_cut(self, test_size: float, seed: int, weights: np.ndarray | None = None) -> TimeCut:
+        assert self.times is not None
+        needs_history = self.entities is not None and self.groups is None
+        return TimeCut.of(
+            self.times, self.starts(), weights, self.delay, test_size, needs_history, seed
+        )
+
+    def starts(self) -> np.ndarray:
+        """Return the time that decides each row's side: its own, or its group's first."""
+        assert self.times is not None
+        if self.groups is None:
+            return self.times
+        return pd.Series(self.times).groupby(self.groups).transform("min").to_numpy()
+
+    def has_forward_folds(self, count: int | None) -> bool:
+        """Tell whether time has room for so many folds, or else for any number from two on.
+
+        With history features a fold must learn from two times, as the first has no history.
+        """
+        assert self.times is not None
+        for splits in map(self._by_time, [count] if count else range(2, _USUAL_FOLDS + 1)):
+            if all(len(split.train) and len(split.held_out) for split in splits):
+                return self.entities is None or bool(np.ptp(self.times[splits[0].train]))
+        return False
+
+    def without_time(self) -> "Splitter":
+        groups = self.entities if self.groups is None else self.groups
+        return replace(self, times=None, delay=Delay(), groups=groups)
 
     def check_test_split(self, split: Split) -> None:
         self._check(split, "The test split", _TEST_SPLIT_ADVICE)
@@ -95,7 +133,7 @@ class Splitter:
                 )
             return self._checked_folds(count, repeats, seed)
         # With thousands of positives three folds are precise enough, at half the cost of five.
-        usual = 3 if rare >= 2_000 else min(5, rare // 2)
+        usual = 3 if rare >= 2_000 else min(_USUAL_FOLDS, rare // 2)
         for fewer in range(usual, 2, -1):
             try:
                 return self._checked_folds(fewer, repeats, seed)
@@ -108,8 +146,7 @@ class Splitter:
         for repeat in repeats:
             state = (seed + 7919 * repeat) % 2**31
             if self.times is not None:  # there is only one order in time, so no repeats
-                cuts = list(np.linspace(0.4, 1, count + 1))
-                splits = self._by_time(cuts) if repeat == 0 else []
+                splits = self._by_time(count) if repeat == 0 else []
             elif self.groups is not None:
                 splits = self._by_group(count, state)
             else:
@@ -152,16 +189,14 @@ class Splitter:
         held_out = np.sort(np.concatenate([splits[place][1] for place in places]))
         return [Split(np.delete(np.arange(len(self.y)), held_out), held_out)]
 
-    def _by_time(self, cuts: list[float]) -> list[Split]:
+    def _by_time(self, count: int) -> list[Split]:
         """Hold out the rows between each two quantiles. Equal times stay together."""
         assert self.times is not None
-        times = starts = self.times
-        if self.groups is not None:  # a group goes where its first row goes
-            starts = pd.Series(times).groupby(self.groups).transform("min").to_numpy()
+        starts, cuts = self.starts(), np.linspace(_BEFORE_FIRST_FOLD, 1, count + 1)
         edges = [*np.quantile(starts, cuts[:-1], method="higher"), np.inf]
         return [
             Split(
-                np.flatnonzero(times < low - self.time_gap),
+                np.flatnonzero(self.delay.is_known(self.times, low)),
                 np.flatnonzero((starts >= low) & (starts < high)),
             )
             for low, high in zip(edges, edges[1:], strict=False)
@@ -175,7 +210,7 @@ class Splitter:
         sides = (split.train, split.held_out)
         train, held_out = (np.bincount(self.y[rows], minlength=2) for rows in sides)
         if train.min() < min(2, self.least_positives // 2) or held_out.min() < 1:
-            advice += " A shorter --time-gap leaves more rows." if self.time_gap else ""
+            advice += " A shorter --time-gap leaves more rows." if self.delay.length else ""
             raise InputError(
                 f"{what} has too few of one class: {train[1]} positives in {train.sum():,} "
                 f"training rows, and {held_out[1]} in {held_out.sum():,} held-out rows. {advice}"

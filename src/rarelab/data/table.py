@@ -15,8 +15,10 @@ from rarelab.data.labels import LabelCounts, Labels, explained_units
 from rarelab.data.long.passes import Passes
 from rarelab.data.long.survey import Survey
 from rarelab.data.names import find_column, find_columns
+from rarelab.data.payments_log import payments_log
 from rarelab.data.schema import Schema, find_kinds, kind_of, learn_schema
 from rarelab.errors import InputError, Notice, grouped, listing
+from rarelab.history.recipe import Recipe
 from rarelab.io.read import Reader
 from rarelab.runtime.cells import without
 from rarelab.runtime.columns import Column
@@ -33,8 +35,20 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Log:
+    """The recipe of a table's history columns, and the kinds that were decided for it."""
+
+    recipe: Recipe
+    kinds: dict[str, Kind]
+    notices: list[Notice]
+
+
+@dataclass(frozen=True)
 class Table:
-    """A long table has a `survey`, and `frame` and `y` then hold only the survey's sample."""
+    """A long table has a `survey`, and `frame` and `y` then hold only the survey's sample.
+
+    A table with a `log` has history columns beside its own.
+    """
 
     source: Source
     frame: pd.DataFrame
@@ -44,6 +58,7 @@ class Table:
     own_test: Reader | None = None
     is_typed: bool = True
     survey: Survey | None = None
+    log: Log | None = None
 
     @classmethod
     def load(
@@ -59,6 +74,8 @@ class Table:
             source, frame = Source("dataframe", None), given
         elif data == "payments":
             source, frame, target = Source(data, data, True), builtin.payments(), "fraud"
+        elif data == "payments_log":
+            source, frame, target = Source(data, data, True), payments_log(), "fraud"
         elif data == "hacide":
             source, frame, target = Source(data, data, True), builtin.hacide(1_000, 0), "cls"
             own_test = Reader(builtin.hacide(250, 1), settings)
@@ -111,6 +128,9 @@ class Table:
         like: list[Column] | None = None,
     ) -> dict[str, Kind]:
         """`reserved` columns are no features. `like` is a model's columns, whose kinds hold."""
+        if self.log:
+            notices += self.log.notices
+            return self.log.kinds
         names = list(self.frame.columns)
         categorical = find_columns(settings.categorical, names, "--categorical")
         settled: dict[str, Kind] = {name: {"kind": "category"} for name in categorical}

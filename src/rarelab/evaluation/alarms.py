@@ -67,6 +67,7 @@ class Card:
     expected: dict[str, float]
     test_rows: float
     test_positives: float
+    top_k: int | None = None
 
     @classmethod
     def of(cls, stored: dict[str, Any], settings: dict[str, Any]) -> "Card":
@@ -79,7 +80,7 @@ class Card:
             positives = max(rows * rate / (rate + negatives), 1)
         rows, positives = stored.get("test_rows", rows), stored.get("test_positives", positives)
         test, intervals = stored.get("test") or {}, stored.get("test_intervals") or {}
-        return cls(test, intervals, expected, rows, positives)
+        return cls(test, intervals, expected, rows, positives, settings.get("top_k"))
 
     @property
     def error_rates(self) -> tuple[float, float] | None:

@@ -115,9 +115,12 @@ def column_shifts(state: State, rows: Rows, risk: float) -> pd.DataFrame:
     """Measure each column's shift since training, and list those that matter most first.
 
     Rows like the training rows exceed `by_chance` in any column with a chance of `risk` at most.
+    History columns are left out: their windows were still filling up early in the training log.
     """
     found, columns, profile = [], state["columns"], state["profile"]
     for column, place, about in zip(columns, places(columns), profile["columns"], strict=True):
+        if column.get("is_history"):
+            continue
         bins, count = _bins(rows.values[:, place], column, np.array(about["edges"]))
         before, now = np.array(about["shares"]), _shares(bins, count, rows.weights)
         rows_now = effective_rows(bins, rows)
@@ -137,7 +140,10 @@ def column_shifts(state: State, rows: Rows, risk: float) -> pd.DataFrame:
                 "missing_now": now[-1],
             }
         )
-    table = pd.DataFrame(found)
+    names = ["shift", "by_chance", "importance", "missing_then", "missing_now"]
+    table = pd.DataFrame(found, columns=["column", "kind", *names]).astype(
+        dict.fromkeys(names, float)
+    )
     table["shifted"] = table["shift"] > table["by_chance"].clip(lower=_LEAST_SHIFT)
     weight = table["shift"] * table["importance"] + table["shifted"]
     return table.loc[weight.sort_values(ascending=False, kind="stable").index]

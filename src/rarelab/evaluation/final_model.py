@@ -11,6 +11,7 @@ from rarelab.errors import Notice
 from rarelab.evaluation import drift, promises
 from rarelab.evaluation.intervals import Bootstrap, Tested
 from rarelab.evaluation.operating_points import Savings
+from rarelab.evaluation.top_k import top_k_scores
 from rarelab.runtime.columns import State
 from rarelab.runtime.predictor import FORMAT_VERSION, Predictor, calibrate, decision_scores
 from rarelab.settings import STORED_SETTINGS, SearchSettings
@@ -210,7 +211,9 @@ class ModelBuilder:
             return None
         probability = _test_probability(members, found)
         flagged = decision_scores(probability, self._bootstrap.rows.costs) >= found.point.threshold
-        return Tested.of(self._bootstrap, probability, flagged)
+        tested = Tested.of(self._bootstrap, probability, flagged)
+        top_k = top_k_scores(self._bootstrap.rows, probability, self._settings.top_k)
+        return replace(tested, scores=tested.scores | top_k)
 
     def _state(
         self, members: list[Member], found: _Calibrated, tested: Tested | None, rows: int
@@ -221,6 +224,7 @@ class ModelBuilder:
         return base_state(data, members, found.calibrations) | {
             "threshold": found.point.threshold,
             "costs": data.costs,
+            "history": data.recipe and data.recipe.as_state(),
             "marks": None if marks == [".", None] else marks,
             "settings": settings.model_dump(mode="json", include=STORED_SETTINGS, exclude_none=True)
             | own,

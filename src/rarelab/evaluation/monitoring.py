@@ -12,6 +12,7 @@ from rarelab.evaluation import alarms, drift, promises
 from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.intervals import Bootstrap, Tested
 from rarelab.evaluation.operating_points import Savings
+from rarelab.evaluation.top_k import top_k_scores
 from rarelab.evaluation.verdict import Difference
 from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor, decision_scores
@@ -55,6 +56,7 @@ class Evaluation:
     differences: dict[str, Difference] = field(default_factory=dict)
     level: float = 0.95
     by: str | None = None
+    top_k: int | None = None
     segments: pd.DataFrame | None = None
     notices: list[Notice] = field(default_factory=list)
 
@@ -89,6 +91,8 @@ class Monitor:
         scores = alert_scores(rows, new.is_labelled, probability, flagged)
         if new.is_labelled and (savings := Savings.of(rows, flagged, rule)):
             scores["saved"] = savings.saved
+        if new.is_labelled:
+            scores |= top_k_scores(rows, probability, new.top_k)
         tested, notices = None, []
         if self.bootstrap:
             tested = Tested.of(self.bootstrap, probability, flagged)

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from rarelab.evaluation.monitoring import Evaluation, Scored
+from rarelab.evaluation.top_k import TOP_K
 from rarelab.evaluation.verdict import Difference
 from rarelab.measures.curve import TITLES
 from rarelab.report.tables import Grid, cell, grid_of
@@ -49,6 +50,10 @@ def _scores(found: Evaluation, model: Scored) -> Section:
         now = model.tested.describe(name) if model.tested else cell(name, scores[name])
         then = with_interval(card.test[name], card.intervals.get(name)) if name in card.test else ""
         add(_SCORES[name], now, then, cell(name, card.expected.get(name)))
+    if TOP_K in scores:
+        # The card's figure compares only if it is for the same k.
+        then = cell("precision", card.test.get(TOP_K)) if card.top_k == found.top_k else ""
+        add(f"precision in each day's top {found.top_k:,}", cell("precision", scores[TOP_K]), then)
     if found.is_labelled:
         add("false alarms", f"{scores['false_alarms']:,.0f}")
         if "saved" in scores:

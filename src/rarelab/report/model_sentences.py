@@ -2,9 +2,11 @@
 
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.promises import unmet_minimum
+from rarelab.evaluation.top_k import TOP_K
+from rarelab.history.recipe import Recipe
 from rarelab.measures.curve import TITLES
-from rarelab.settings import ThresholdSettings
-from rarelab.wording import amount, joined, percent, probability
+from rarelab.settings import SearchSettings, ThresholdSettings
+from rarelab.wording import amount, counted, joined, percent, probability
 
 
 def test_scores(model: FinalModel, metric: str) -> str:
@@ -70,7 +72,35 @@ def scoring_cost(model: FinalModel) -> str:
     )
 
 
-def facts(model: FinalModel, metric: str, rule: ThresholdSettings) -> dict[str, str]:
+def top_k(model: FinalModel, settings: SearchSettings) -> str:
+    what = f"values of {settings.entities[0]!r}" if settings.entities else "rows"
+    return (
+        f"Among each day's {settings.top_k:,} highest-scoring {what}, the test precision is "
+        f"{model.test.scores[TOP_K]:.3f}."
+    )
+
+
+def history(recipe: Recipe) -> str:
+    """Say what the history features look at, and what the model therefore needs."""
+    labels = "They use no labels."
+    if recipe.gap is not None:
+        labels = f"They use labels after a delay of {recipe.clock.span_in_words(recipe.gap)}."
+    return (
+        f"{counted(len(recipe.features), 'feature')} come from {recipe.clock.column['name']!r} and "
+        f"the earlier rows of {joined([repr(name) for name in recipe.entities])}. {labels} Scoring "
+        f"needs the rows of {recipe.reach_in_words()}: give them to `rarelab predict --history`, "
+        "or to rarelab.add_history."
+    )
+
+
+def facts(model: FinalModel, metric: str, settings: SearchSettings) -> dict[str, str]:
     """Return what matters most about a model, by title."""
-    found = {"Test scores": test_scores(model, metric), "Threshold": threshold(model, rule)}
-    return found | ({"Savings": savings(model)} if model.savings else {})
+    found = {"Test scores": test_scores(model, metric)}
+    if settings.top_k:
+        found["Top scores"] = top_k(model, settings)
+    found["Threshold"] = threshold(model, settings)
+    if model.savings:
+        found["Savings"] = savings(model)
+    if recipe := Recipe.of_model(model.predictor.state):
+        found["History"] = history(recipe)
+    return found

@@ -41,6 +41,7 @@ class Column(Reading, total=False):
     bounds: list[float]  # where infinity is placed
     offset: float  # with `scale`, brings numbers into a range that float32 can hold
     scale: float
+    is_history: bool  # whether the model's history recipe computes it
     median: float  # of a column of costs, for its gaps
 
 
@@ -115,7 +116,7 @@ class Encoder:
         }
 
     def __call__(self, frame: pd.DataFrame) -> np.ndarray:
-        positions = find_columns(frame.columns.tolist(), self.names)
+        positions = self._positions(frame.columns.tolist())
         values = np.empty((len(frame), self.places[-1].stop), dtype=np.float32)
         few = frame.to_numpy(dtype=object).T.tolist() if len(frame) <= _FEW_ROWS else None
         for column, place, position in zip(self.columns, self.places, positions, strict=True):
@@ -124,6 +125,19 @@ class Encoder:
             else:
                 values[:, place] = self._features(frame.iloc[:, position], column)
         return values
+
+    def _positions(self, header: list[Any]) -> list[int]:
+        try:
+            return find_columns(header, self.names)
+        except ColumnError:
+            history = [column["name"] for column in self.columns if column.get("is_history")]
+            if not (absent := [name for name in history if name not in header]):
+                raise
+            raise ColumnError(
+                f"These rows lack {len(absent)} of the model's history columns, such as "
+                f"{absent[0]!r}. A served model keeps no history. Prepare the rows with "
+                "rarelab.add_history(model_uri, rows, history), and send the result."
+            ) from None
 
     def _plain(self, cells: list[Any], column: Column) -> list[float] | None:
         """Cells that need no parsing skip pandas, which costs a request more than its trees do."""

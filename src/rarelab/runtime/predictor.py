@@ -27,11 +27,11 @@ class Predictor:
             raise ValueError(f"Model format {state['format_version']} needs a newer RareLab.")
         self._marks: Column = {"marks": state["marks"]} if state.get("marks") else {}
         self.state, self.encode = state, Encoder([self._marks | c for c in state["columns"]])
-        self._labels, self._threads = np.array(state["labels"]), threads
+        self._labels, self.threads = np.array(state["labels"]), threads
         self._scorers: dict[int, Scorer] = {}
 
     def __reduce__(self) -> tuple[type, tuple[State, int]]:
-        return Predictor, (self.state, self._threads)
+        return Predictor, (self.state, self.threads)
 
     @property
     def threshold(self) -> float:
@@ -101,7 +101,7 @@ class Predictor:
 
     def _score(self, model: State, values: np.ndarray) -> np.ndarray:
         if id(model) not in self._scorers:
-            self._scorers[id(model)] = load_scorer(model["classifier"], self._threads)
+            self._scorers[id(model)] = load_scorer(model["classifier"], self.threads)
         rows = classifier_input(with_encodings(values, model), model)
         return sigmoid(self._scorers[id(model)](rows) + model["shift"])
 

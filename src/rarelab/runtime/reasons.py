@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .cells import as_text
-from .columns import Column, State, find_columns, places
+from .columns import Column, State, find_columns, magnitudes, places
 from .scorers import logit
 
 _MOST_COLUMNS = 60
@@ -41,9 +41,17 @@ def strongest_reasons(
     positions = find_columns(frame.columns, [columns[index]["name"] for index in tried])
     for slot, index in enumerate(tried):
         rows, ranks = np.nonzero((order == slot) & (effects[:, [slot]] > _LEAST_EFFECT))
-        cells = as_text(frame.iloc[rows, positions[slot]]).fillna("(missing)")
+        cells = frame.iloc[rows, positions[slot]]
+        if columns[index].get("is_history"):
+            cells = pd.Series(magnitudes(cells, columns[index])).map(_rounded, na_action="ignore")
+        cells = as_text(cells).fillna("(missing)")
         reasons[rows, ranks] = [f"{columns[index]['name']} = {cell}" for cell in cells]
     return {f"reason_{rank + 1}": reasons[:, rank] for rank in range(count)}
+
+
+def _rounded(number: float) -> str:
+    """Write a computed number with three significant digits, or else as a whole number."""
+    return f"{number:.0f}" if abs(number) >= 100 else f"{number:.3g}"
 
 
 def _blank(column: Column) -> np.ndarray:

@@ -78,6 +78,13 @@ class ScheduledPasses(Passes):
         self._check_budget(whole)
         self._budget.keep_for_test(reading, whole)
 
+    @contextmanager
+    def progress(self, title: str, rows: int) -> Iterator[Callable[[int], None]]:
+        began = time.monotonic()
+        with self._display.row_progress(title, rows) as show:
+            yield show
+        self.total_seconds += time.monotonic() - began
+
     def _tallies(
         self,
         purpose: Purpose,
@@ -87,15 +94,14 @@ class ScheduledPasses(Passes):
         rows: range | None,
     ) -> Iterator[Tally]:
         total, done = len(rows) if rows else reader.estimated_rows, 0
-        self._seconds, began = _Seconds(), time.monotonic()
-        with self._display.row_progress(_TITLES[purpose], total) as show:
+        self._seconds = _Seconds()
+        with self.progress(_TITLES[purpose], total) as show:
             for part, later in self._results(parts, tally):
                 yield later
                 show(done := done + len(part.rows))
                 # The first parts are slower than the rest, and tell little.
                 if done >= min(_ROWS_TO_JUDGE_A_PACE, total // 2):
                     self._forecast(purpose, reader, max(total, done), done)
-        self.total_seconds += time.monotonic() - began
 
     def _results(self, parts: Iterator[Part], tally: Tally) -> Iterator[tuple[Part, Tally]]:
         """Tally the parts on the workers, a few ahead, and yield the results in order."""

@@ -3,6 +3,7 @@
 import json
 import math
 from dataclasses import dataclass
+from pathlib import Path
 
 from mlflow import MlflowClient
 from mlflow.entities import Run as StoredRun
@@ -10,6 +11,7 @@ from mlflow.exceptions import MlflowException
 
 from rarelab.errors import InputError
 from rarelab.files import scratch_folder
+from rarelab.history.recipe import Recipe
 from rarelab.settings import CompareSettings, ScoringSettings, SearchSettings
 from rarelab.tracking import run as runs
 from rarelab.tracking.store import connect, guarded, is_missing, tracking_uri
@@ -26,6 +28,7 @@ class Origin:
     data_digest: str
     table_format: int
     was_overruled: bool
+    recipe: Recipe | None
 
 
 def read_origin(run_id: str) -> Origin:
@@ -57,7 +60,14 @@ def read_origin(run_id: str) -> Origin:
         was_overruled = (
             could_win and is_complete and run.data.metrics.get(settings.metric, 0) > winners_score
         )
-        return Origin(policy, settings, digest, table_format, was_overruled)
+        recipe = _read_recipe(client, parent) if settings.entities else None
+        return Origin(policy, settings, digest, table_format, was_overruled, recipe)
+
+
+def _read_recipe(client: MlflowClient, run: StoredRun) -> Recipe:
+    with scratch_folder() as folder:
+        path = client.download_artifacts(run.info.run_id, runs.RECIPE_FILE, str(folder))
+        return Recipe.from_state(json.loads(Path(path).read_bytes())["recipe"])
 
 
 def read_settings(client: MlflowClient, run: StoredRun) -> ScoringSettings:

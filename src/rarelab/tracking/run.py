@@ -29,6 +29,7 @@ from rarelab.tracking.store import connect, experiment_id, guarded
 
 FORMAT_VERSION = 5
 CONFIG_FILE = "config.yaml"
+RECIPE_FILE = "history.json"
 PARENT_TAG = "mlflow.parentRunId"
 JOB_TAG = "rarelab.job"
 DIGEST_TAG = "rarelab.data_digest"
@@ -123,6 +124,9 @@ class Run:
         shape = {f"data.{name}": profile[name] for name in ("rows", "positives", "features")}
         self.log(shape, tags={DIGEST_TAG: data.digest, TABLE_FORMAT_TAG: data.table_format})
         self.log_json("data.json", profile)
+        if data.recipe:
+            stored = {"format_version": FORMAT_VERSION, "recipe": data.recipe.as_state()}
+            self.log_json(RECIPE_FILE, stored)
         inputs = [
             DatasetInput(logged_dataset(data, context), [InputTag("mlflow.data.context", context)])
             for context in ("training", "test")

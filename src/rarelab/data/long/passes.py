@@ -1,13 +1,15 @@
 """One pass over a table: each part is tallied alone, and the tallies are merged in order."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from typing import Literal, Self
 
 import pandas as pd
 import pyarrow as pa
 
 from rarelab.errors import InputError, Notice
+from rarelab.history.reading import silent
 from rarelab.io.read import Part, Reader
 
 Purpose = Literal["survey", "groups", "reduce", "test", "score", "resample"]
@@ -54,6 +56,10 @@ class Passes:
         for later in self._tallies(purpose, reader, parts, tally, rows):
             tally.merge(later)
         pa.default_memory_pool().release_unused()
+
+    def progress(self, title: str, rows: int) -> AbstractContextManager[Callable[[int], None]]:
+        """Show other work on all rows. Yields a function that takes the number done."""
+        return silent(title, rows)
 
     def expect_test(self, rows_to_read: int, rows_to_score: int) -> None:
         """Take note that a last pass will follow the search."""

@@ -23,7 +23,7 @@ from rarelab.data.long.pilot import Pilot, rows_for_pilot
 from rarelab.data.long.sides import SIDES, TEST, TRAIN, Sides, learn_sides
 from rarelab.data.rows import Rows
 from rarelab.data.schema import Schema, learn_schema, with_numbers
-from rarelab.data.splits import MIN_TRAINING_POSITIVES, Split, require_rows
+from rarelab.data.splits import MIN_TRAINING_POSITIVES, Split, Splitter, require_rows
 from rarelab.data.table import Table
 from rarelab.io.limits import rows_to_keep
 from rarelab.io.read import Reader
@@ -59,16 +59,20 @@ class Reduction:
         cls,
         table: Table,
         kinds: dict[str, Kind],
+        splitter: Splitter,
         settings: SplitSettings,
         is_split: bool,
         passes: Passes,
     ) -> "Reduction":
+        """Make the pass. `splitter` is that of the survey's sample."""
         survey = table.survey
         assert survey
         if is_split:
             require_rows(table.counts, MIN_TRAINING_POSITIVES + 2, "table")
         frame, y = with_numbers(table.frame, kinds, settings.na_values), table.y
-        sides = learn_sides(survey, frame, feature_names(kinds), y, settings, is_split, passes)
+        sides = learn_sides(
+            survey, frame, feature_names(kinds), splitter, settings, is_split, passes
+        )
         divider = Divider(kinds, settings.na_values, sides)
         train = np.flatnonzero(divider(frame)[2] == TRAIN)
         schema = learn_schema(frame, train, kinds, {table.target: "target"}, settings.na_values)

@@ -12,6 +12,7 @@ from rarelab.data.long.hashes import MISSING, cell_hashes, content_hashes, mixed
 from rarelab.data.long.passes import Passes, Tally
 from rarelab.data.long.survey import Survey
 from rarelab.data.splits import Split, Splitter
+from rarelab.data.time_cut import TimeCut
 from rarelab.runtime.columns import Reading
 from rarelab.settings import SplitSettings
 
@@ -33,14 +34,17 @@ class Ties:
     group_column: str | None
     time_column: str | None
     time_reading: Reading | None
+    entity_column: str | None
+    na_values: list[str]
 
     @classmethod
     def of(cls, sample: pd.DataFrame, settings: SplitSettings) -> "Ties":
         names = {role: name for name, role in special.reserved_roles(sample, settings).items()}
         time = special.column_of(sample, settings, "time_column") if settings.time_column else None
-        if time is None:
-            return cls(names.get("group"), None, None)
-        return cls(names.get("group"), str(time.name), special.time_reading(time, settings))
+        reading = None if time is None else special.time_reading(time, settings)
+        entity = special.entity_to_split_by(sample, settings)
+        time_column = None if time is None else str(time.name)
+        return cls(names.get("group"), time_column, reading, entity, settings.na_values)
 
     def groups(self, frame: pd.DataFrame) -> np.ndarray:
         hashes = cell_hashes(cells := frame[self.group_column])
@@ -49,6 +53,9 @@ class Ties:
 
     def times(self, frame: pd.DataFrame) -> np.ndarray:
         return special.read_times(frame[self.time_column], self.time_reading)
+
+    def entities(self, frame: pd.DataFrame) -> np.ndarray:
+        return special.read_entities(frame, self.entity_column, self.na_values)
 
 
 class Sides(Protocol):
@@ -64,18 +71,18 @@ def learn_sides(
     survey: Survey,
     frame: pd.DataFrame,
     features: list[str],
-    y: np.ndarray,
+    splitter: Splitter,
     settings: SplitSettings,
     is_split: bool,
     passes: Passes,
 ) -> Sides:
     """Find the rule from the survey's sample, which is `frame` with its numbers parsed."""
-    ties, splitter = Ties.of(frame, settings), special.read_splitter(frame, y, settings)
+    ties, y = Ties.of(frame, settings), splitter.y
     content = content_hashes(frame, features)
     if not is_split or not ties.time_column:
         by_pool = _ByPool.for_sample(ties, frame[features], y, content, survey.rows, settings.seed)
         return by_pool.dealt(frame, content, y, settings.test_size) if is_split else by_pool
-    by_time = _ByTime.for_sample(ties, survey, splitter.time_gap, settings.test_size, passes)
+    by_time = _ByTime.for_sample(ties, survey, splitter, settings, passes)
     sides = by_time(frame, content)
     splitter.check_test_split(Split(np.flatnonzero(sides == TRAIN), np.flatnonzero(sides == TEST)))
     return by_time
@@ -134,34 +141,35 @@ class _ByPool:
 
 @dataclass(frozen=True)
 class _ByTime:
-    """The test begins at `cut`. With groups, it has only those that begin no sooner."""
+    """With groups, the test has only those that begin no sooner than the cut."""
 
     ties: Ties
-    cut: float
-    gap: float
+    cut: TimeCut
     new_groups: np.ndarray | None
     ties_copies = False  # true copies share their time
 
     @classmethod
     def for_sample(
-        cls, ties: Ties, survey: Survey, gap: float, share: float, passes: Passes
+        cls, ties: Ties, survey: Survey, splitter: Splitter, settings: SplitSettings, passes: Passes
     ) -> "_ByTime":
-        starts, weights, first_times = ties.times(survey.frame), survey.inclusion.stands_for, None
-        if ties.group_column:
-            passes.run("groups", survey.reader, tally := _FirstTimes(ties))
-            first_times = tally.trimmed()
-            starts = first_times.reindex(mixed(ties.groups(survey.frame))).to_numpy()
+        weights, share, seed = survey.inclusion.stands_for, settings.test_size, settings.seed
+        if not ties.group_column:
+            return cls(ties, splitter.time_cut(share, seed, weights), None)
+        passes.run("groups", survey.reader, tally := _FirstTimes(ties))
+        first_times, times = tally.trimmed(), ties.times(survey.frame)
+        starts = first_times.reindex(mixed(ties.groups(survey.frame))).to_numpy()
         known = ~np.isnan(starts)
-        cut = np.quantile(starts[known], 1 - share, weights=weights[known], method="inverted_cdf")
-        new = None if first_times is None else first_times.index[first_times >= cut].to_numpy()
-        return cls(ties, float(cut), gap, new)
+        cut = TimeCut.of(times, starts[known], weights[known], splitter.delay, share, False, seed)
+        return cls(ties, cut, first_times.index[first_times >= cut.start].to_numpy())
 
     def __call__(self, frame: pd.DataFrame, content: np.ndarray) -> np.ndarray:
         times = self.ties.times(frame)
-        is_test = times >= self.cut
+        is_late = times >= self.cut.start
         if self.new_groups is not None:
-            is_test = _are_in(mixed(self.ties.groups(frame)), self.new_groups)
-        return np.where(is_test, TEST, np.where(times < self.cut - self.gap, TRAIN, LEFT_OUT))
+            is_late = _are_in(mixed(self.ties.groups(frame)), self.new_groups)
+        entities = self.ties.entities(frame) if self.cut.entity_share else None
+        is_train, is_test = self.cut.sides(times, is_late, entities)
+        return np.where(is_test, TEST, np.where(is_train, TRAIN, LEFT_OUT))
 
 
 class _FirstTimes(Tally):
