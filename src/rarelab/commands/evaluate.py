@@ -8,7 +8,12 @@ from typing import Any
 import pandas as pd
 
 from rarelab.commands.predict import for_file
-from rarelab.data.new_rows import NewRows, read_new_rows, settings_for_new_rows
+from rarelab.data.new_rows import (
+    NewRows,
+    read_new_rows,
+    settings_for_new_rows,
+    with_distinct_history_names,
+)
 from rarelab.errors import AlarmError, InputError
 from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.monitoring import Evaluation, Monitor
@@ -88,7 +93,8 @@ def _models(settings: EvaluateSettings) -> list[StoredModel]:
 def _predictors(models: list[StoredModel], given: EvaluateSettings) -> list[Predictor]:
     reading = settings_for_new_rows(given, models[0].settings)
     has_marks = (reading.decimal, reading.thousands) != (".", None) or "decimal" in given.given()
-    return [for_file(model.predictor, given.date_format, has_marks) for model in models]
+    predictors = [for_file(model.predictor, given.date_format, has_marks) for model in models]
+    return with_distinct_history_names(predictors)
 
 
 def _label(model: StoredModel) -> str:
@@ -126,6 +132,7 @@ def _evaluate(
         differences=differences,
         level=level,
         by=settings.by,
+        top_k=new.top_k,
         segments=segments,
         notices=[notice for each in scored for notice in each.notices] + new.notices,
     )

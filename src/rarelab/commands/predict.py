@@ -6,7 +6,10 @@ import pandas as pd
 
 from rarelab.data.dates import with_date_format
 from rarelab.data.names import find_columns
-from rarelab.errors import InputError, listing
+from rarelab.errors import InputError, Notice, listing
+from rarelab.history import coverage
+from rarelab.history.reading import unless_prepared
+from rarelab.history.recipe import Recipe
 from rarelab.io.read import Reader
 from rarelab.io.refusals import explained_refusals
 from rarelab.io.write import check_format, write_table
@@ -26,18 +29,24 @@ def run(settings: PredictSettings, screen: Screen, start: Start) -> None:
     outputs.check_outputs(settings)
     has_marks = bool(settings.given().keys() & {"decimal", "thousands"})
     model = for_file(load_predictor(settings.model)[0], settings.date_format, has_marks)
+    reader, notices = _reader(settings, Recipe.of_model(model.state), screen)
+    kept = _kept(reader, settings.keep)
     check, rows, flagged = InputCheck(model.state), 0, 0
 
     def chunks() -> Iterator[pd.DataFrame]:
         nonlocal rows, flagged
-        for chunk in Reader(settings.data, settings, keeps_blank_rows=True).batches():
+        for chunk in reader.batches():
             with explained_refusals(settings.data, chunk):
                 scores = model.score(chunk, check, settings.threshold, settings.reasons)
             rows, flagged = (
                 rows + len(chunk),
                 flagged + (scores["prediction"] == model.state["labels"][1]).sum(),
             )
-            yield pd.concat([chunk[_kept(chunk, scores, settings.keep)], scores], axis=1)
+            if clashing := set(scores.columns) & set(kept):
+                raise InputError(
+                    f"--keep {listing(clashing)} would clash with the output. Rename it."
+                )
+            yield pd.concat([chunk[kept], scores], axis=1)
 
     write_table(settings.output, chunks())
     rule = (
@@ -51,23 +60,33 @@ def run(settings: PredictSettings, screen: Screen, start: Start) -> None:
     )
     for fault in check.faults():
         screen.warn(fault)
+    screen.alarm(notices)
 
 
 def for_file(model: Predictor, date_format: str | None, reader_has_marks: bool) -> Predictor:
     """Numbers that the reader has rewritten must not be read by the stored marks again."""
-    changes = {"columns": with_date_format(model.state["columns"], date_format)}
-    return Predictor(
-        model.state | changes | ({"marks": None} if reader_has_marks else {}), usable_cores(None)
-    )
+    marks = None if reader_has_marks else model.state.get("marks")
+    changes = {"columns": with_date_format(model.state["columns"], date_format), "marks": marks}
+    if recipe := Recipe.of_model(model.state):
+        changes["history"] = recipe.for_file(date_format, marks).as_state()
+    return Predictor(model.state | changes, usable_cores(None))
 
 
-def _kept(chunk: pd.DataFrame, scores: pd.DataFrame, keep: list[str]) -> list[str]:
-    columns = list(chunk.columns)
-    kept = (
-        columns
-        if keep == ["all"] and "all" not in columns
-        else find_columns(keep, columns, "--keep")
-    )
-    if clashing := set(scores.columns) & set(kept):
-        raise InputError(f"--keep {listing(clashing)} would clash with the output. Rename it.")
-    return kept
+def _reader(
+    settings: PredictSettings, recipe: Recipe | None, screen: Screen
+) -> tuple[Reader, list[Notice]]:
+    """Open the rows with any history columns that the model needs."""
+    reader = Reader(settings.data, settings, keeps_blank_rows=True)
+    if not recipe:
+        return reader, [coverage.not_needed()] if settings.history else []
+    history = Reader(settings.history, settings) if settings.history else None
+    return unless_prepared(reader, recipe, history, screen.row_progress)
+
+
+def _kept(reader: Reader, keep: list[str]) -> list[str]:
+    """Find the columns to copy. `all` means the file's own, but history columns can be named."""
+    if not keep:
+        return []
+    if keep == ["all"] and "all" not in reader.columns:
+        return reader.columns
+    return find_columns(keep, list(reader.head.columns), "--keep")

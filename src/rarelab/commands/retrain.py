@@ -4,6 +4,7 @@ from rarelab.commands.register import fit_and_register
 from rarelab.data.dataset import load_dataset
 from rarelab.data.dates import with_date_format
 from rarelab.errors import InputError
+from rarelab.history.recipe import Recipe
 from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.scheduling.passes import ScheduledPasses, open_passes
@@ -24,6 +25,8 @@ def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
         )
     if not (given.model_name or model.name):
         raise InputError(f"{given.model} does not name a registered model. Give --model-name.")
+    if given.history and not state.get("history"):
+        raise InputError(f"{given.model} has no history features. Leave out --history.")
     own = {"positive": str(state["labels"][1]), "model_name": model.name}
     own |= {"na_values": state["columns"][0]["gap_values"], "folds": None, "repeats": None}
     settings = SearchSettings.resolve(**with_new_rule(model.settings | own, given.given("model")))
@@ -38,8 +41,10 @@ def _retrain(
     passes: ScheduledPasses,
     screen: Screen,
 ) -> None:
+    recipe = Recipe.of_model(model.predictor.state)
     data = load_dataset(
         settings,
+        recipe=recipe and recipe.for_file(given.date_format, None),
         like=with_date_format(model.predictor.state["columns"], given.date_format),
         passes=passes,
     )
@@ -51,7 +56,7 @@ def _retrain(
         )
     # So that the run's own config gives these columns again.
     roles = data.schema.roles.items()
-    dropped = [name for name, role in roles if role.startswith("left out")]
+    dropped = [name for name, role in roles if role.startswith("left out") or role == "entity"]
     categorical = [name for name, role in roles if role == "category"]
     settings = settings.model_copy(update={"drop": dropped, "categorical": categorical})
     tags = {"retrained_from": given.model}

@@ -15,6 +15,9 @@ from rarelab.data.names import find_column, has_column
 from rarelab.data.rows import Rows
 from rarelab.data.segments import Segments
 from rarelab.errors import InputError, Notice
+from rarelab.history import coverage
+from rarelab.history.reading import unless_prepared
+from rarelab.history.recipe import Recipe
 from rarelab.io.read import Reader
 from rarelab.runtime.cells import loose_key
 from rarelab.runtime.columns import State
@@ -38,6 +41,7 @@ class NewRows:
     notices: list[Notice] = field(default_factory=list)
     segments: pd.Series | None = None
     input_checks: list[InputCheck] = field(default_factory=list)
+    top_k: int | None = None
 
     @property
     def has_both_classes(self) -> bool:
@@ -49,7 +53,12 @@ def settings_for_new_rows(given: EvaluateSettings, stored: dict[str, Any]) -> Sp
 
     A negative rate is not taken over: new rows are more often whole than sampled alike.
     """
-    values = stored | {"negative_rate": None, "time_gap": None} | given.given()
+    if given.top_k and not stored.get("time_column"):
+        raise InputError(
+            "--top-k needs each row's day, but this model was searched without a time column. "
+            "Leave it out, or run `rarelab search` again with --time-column."
+        )
+    values = stored | {"negative_rate": None, "time_gap": None} | given.given("history")
     return SplitSettings.resolve(
         **{k: v for k, v in values.items() if k in SplitSettings.model_fields}
     )
@@ -60,12 +69,13 @@ def read_new_rows(
 ) -> NewRows:
     """Read a table as the first model's own was read. All `models` choose a long one's rows."""
     settings, state = settings_for_new_rows(given, stored), models[0].state
-    reader = Reader(given.data, settings)
+    reader, notices = _with_histories(Reader(given.data, settings), given, models, passes)
     whole = reader.if_short()
     frame = reader.head if whole is None else whole
     if frame.empty:
         raise InputError(f"{given.data} has no rows.")
-    settings, notices = _without_absent_columns(settings, given, stored, list(frame.columns))
+    settings, unlike = _without_absent_columns(settings, given, stored, list(frame.columns))
+    notices += unlike
     target = settings.target and find_column(settings.target, list(frame.columns), "--target")
     if given.by:  # before any long pass
         find_column(given.by, list(frame.columns), "--by")
@@ -92,9 +102,40 @@ def read_new_rows(
     if settings.group_column:
         rows = replace(rows, groups=special.read_groups(frame, settings))
     names = segments(frame) if segments else None
-    return NewRows(
-        frame, rows.with_inclusion(inclusion), bool(labels), units, notices, names, checks
-    )
+    rows = rows.with_inclusion(inclusion)
+    return NewRows(frame, rows, bool(labels), units, notices, names, checks, settings.top_k)
+
+
+def with_distinct_history_names(models: list[Predictor]) -> list[Predictor]:
+    """Rename the history columns of each further recipe, where one name can mean two things."""
+    recipes, renamed = list[Recipe](), []
+    for model in models:
+        if (recipe := Recipe.of_model(model.state)) and recipe not in recipes:
+            recipes.append(recipe)
+        if recipe and (place := recipes.index(recipe)):
+            suffix = f" (recipe {place + 1})"
+            columns = [
+                c | {"name": c["name"] + suffix} if c.get("is_history") else c
+                for c in model.state["columns"]
+            ]
+            changes = {"columns": columns, "history": recipe.with_suffix(suffix).as_state()}
+            model = Predictor(model.state | changes, model.threads)
+        renamed.append(model)
+    return renamed
+
+
+def _with_histories(
+    reader: Reader, given: EvaluateSettings, models: list[Predictor], passes: Passes
+) -> tuple[Reader, list[Notice]]:
+    """Add the history columns of every model that has any."""
+    recipes = [recipe for model in models if (recipe := Recipe.of_model(model.state))]
+    history = Reader(given.history, reader.options) if given.history else None
+    notices = [coverage.not_needed()] if history and not recipes else []
+    for recipe in {recipe.names[0]: recipe for recipe in recipes}.values():
+        recipe = recipe.with_target(given.target)
+        reader, found = unless_prepared(reader, recipe, history, passes.progress)
+        notices += [notice for notice in found if notice not in notices]
+    return reader, notices
 
 
 def _without_absent_columns(
@@ -117,7 +158,12 @@ def _without_absent_columns(
             "as one."
         )
         notices.append(Notice("population", message))
-    return settings.model_copy(update=dict.fromkeys(absent)), notices
+    if "time_column" in absent and given.top_k:
+        find_column(stored["time_column"], columns, "--top-k")
+    unset: dict[str, Any] = dict.fromkeys([*absent, "top_k"] if "time_column" in absent else absent)
+    if not all(has_column(name, columns) for name in settings.entities):
+        unset |= {"entities": [], "top_k": given.top_k}
+    return settings.model_copy(update=unset), notices
 
 
 def _no_labels(settings: SplitSettings) -> Notice:
