@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from rarelab.samplers.cssmc import CSSMC
     from rarelab.samplers.entropy import EntropyOverSampler, EntropyUnderSampler
     from rarelab.samplers.hard_negative import HardNegativeSampler
+    from rarelab.tracking.history import add_history
     from rarelab.tracking.loading import load_policy
 
 __version__ = "0.1.0"
@@ -23,6 +24,7 @@ __all__ = [
     "RareLabClassifier",
     "RareLabError",
     "ResampledClassifier",
+    "add_history",
     "load_policy",
     "measures",
     "search",
@@ -37,6 +39,7 @@ _HOMES = {
     "RareLabError": "errors",
     "RareLabClassifier": "estimators",
     "ResampledClassifier": "resampled",
+    "add_history": "tracking.history",
     "load_policy": "tracking.loading",
     "search": "api",
 }

@@ -17,17 +17,20 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rarelab.classifiers.custom import from_classifier, takes_weights
 from rarelab.data.dataset import Dataset, prepare
+from rarelab.data.entities import with_entities
 from rarelab.data.labels import Labels
 from rarelab.data.long.passes import Passes
 from rarelab.data.names import has_column
 from rarelab.data.table import Source, Table
 from rarelab.errors import ID_ROLE, InputError, listing
 from rarelab.evaluation.metrics import Metric, with_positive_label
+from rarelab.history.reading import check_columns, with_history
+from rarelab.history.recipe import Recipe
 from rarelab.io import limits
 from rarelab.io.read import Reader, as_frame
 from rarelab.measures.curve import TITLES
 from rarelab.runtime.cells import loose_key
-from rarelab.runtime.columns import Column
+from rarelab.runtime.columns import Column, State
 from rarelab.runtime.predictor import Predictor, decision_scores
 from rarelab.samplers.synthetic import from_sampler
 from rarelab.scheduling.budget import DEFAULT_SECONDS, TimeBudget
@@ -36,12 +39,14 @@ from rarelab.scheduling.executors.base import Executor, InProcess
 from rarelab.search.leaderboard import leaderboard
 from rarelab.search.problem import Problem
 from rarelab.search.run import Result, fit_policies, run_search
-from rarelab.settings import SearchSettings, ThresholdSettings
+from rarelab.settings import FileSettings, SearchSettings, ThresholdSettings
 from rarelab.threads import thread_limit
 from rarelab.training.folds import Kinds
 from rarelab.training.policy import Policy
 
 _BALANCED_SHARE = 0.3
+_LABEL = "\0label"  # no column of the user's has this name
+_TOLD_OF_TABLE = ("few_periods", "labels_unused")
 
 
 class _RareLabelClassifier(ClassifierMixin, BaseEstimator):
@@ -58,6 +63,9 @@ class _RareLabelClassifier(ClassifierMixin, BaseEstimator):
     def _fit(
         self, data: Dataset, settings: SearchSettings, executor: Executor, budget: TimeBudget
     ) -> Result: ...
+
+    def _recipe(self) -> Recipe | None:
+        return None
 
     def _takes_weights(self) -> bool:
         """Tell whether every classifier can learn from the weighted rows of a reduced table."""
@@ -88,12 +96,17 @@ class _RareLabelClassifier(ClassifierMixin, BaseEstimator):
             and all(t.kind in "iufb" for t in frame.dtypes)
         ):
             columns = [{"name": name, "kind": "number"} for name in frame]  # an array has no ids
+        if settings.entities:
+            frame = frame.assign(**{_LABEL: is_positive})
+        self._history = frame if settings.entities else None
         table = Table(
-            Source("frame", None), frame, "\0label", Labels(0, 1, frozenset([0, 1])), is_positive
+            Source("frame", None), frame, _LABEL, Labels(0, 1, frozenset([0, 1])), is_positive
         )
         passes, cores = Passes(), usable_cores(self.n_jobs)
         if len(frame) > limits.LONG_ROWS and self._takes_weights():
             table = table.surveyed(settings.seed, passes)
+        if settings.entities:
+            table = with_entities(table, settings, columns, self._recipe(), passes)
         data = prepare(table, settings, columns, tested=False, passes=passes)
         # Set once here, these hold in every thread, and are undone whatever the threads' order.
         with (
@@ -113,7 +126,7 @@ class _RareLabelClassifier(ClassifierMixin, BaseEstimator):
         )
         self.threshold_ = 0.5 if is_usual else model.point.threshold
         self._predictor = Predictor(model.predictor.state, cores)
-        for notice in result.notices:
+        for notice in result.notices + [n for n in data.notices if n.code in _TOLD_OF_TABLE]:
             warnings.warn(notice.message, stacklevel=2)
         return self
 
@@ -133,6 +146,13 @@ class _RareLabelClassifier(ClassifierMixin, BaseEstimator):
     def _scored(self, X: Any) -> tuple[pd.DataFrame, np.ndarray]:
         check_is_fitted(self)
         frame = self._frame(X, reset=False)
+        if recipe := Recipe.of_model(self._predictor.state):
+            rows, history = Reader(frame, FileSettings()), Reader(self._history, FileSettings())
+            reader, notices = with_history(rows, recipe, [history])
+            frame = reader.whole()
+            # Rows from within the training log, as in cross-validation, are not warned of.
+            for notice in [each for each in notices if each.code == "history_ends_early"]:
+                warnings.warn(f"The rows of `fit` are the history. {notice.message}", stacklevel=3)
         return frame, self._predictor.probability(self._predictor.encode(frame))
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
@@ -333,7 +353,9 @@ class PolicyClassifier(_RareLabelClassifier):
         settings: dict[str, Any],
         random_state: Any = 0,
         n_jobs: int | None = None,
+        history: State | None = None,
     ) -> None:
+        self.history = history
         self.policies = policies
         self.columns = columns
         self.settings = settings
@@ -343,12 +365,17 @@ class PolicyClassifier(_RareLabelClassifier):
     def _columns(self) -> list[Column]:
         return self.columns
 
+    def _recipe(self) -> Recipe | None:
+        return Recipe.from_state(self.history) if self.history else None
+
     def _settings(self, frame: pd.DataFrame) -> dict[str, Any]:
         """A column that governed the split, or held weights, does so again if it is there."""
         roles = ("group_column", "time_column", "sample_weight")
         absent = [name for name in roles if not has_column(self.settings.get(name), frame.columns)]
+        if recipe := self._recipe():
+            check_columns(Reader(frame, FileSettings()), recipe)
         absent += ["time_gap"] if "time_column" in absent else []
-        return self.settings | dict.fromkeys([*absent, "folds", "repeats"])
+        return self.settings | dict.fromkeys([*absent, "folds", "repeats", "top_k"])
 
     def _fit(
         self, data: Dataset, settings: SearchSettings, executor: Executor, budget: TimeBudget

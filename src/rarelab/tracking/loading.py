@@ -114,7 +114,8 @@ def load_policy(uri: str) -> PolicyClassifier:
     """A registered model's sampler and classifier, as an unfitted scikit-learn classifier.
 
     It can be cloned, takes the raw frame, and keeps the model's column roles and threshold rule.
-    A blend gives all of its policies, with their weights.
+    A blend gives all of its policies, with their weights. A model with history features computes
+    them itself: it keeps the rows and labels of `fit` as the history of those that it scores.
 
     Parameters
     ----------
@@ -135,4 +136,6 @@ def load_policy(uri: str) -> PolicyClassifier:
     policies = [member["policy"] | {"weight": member["weight"]} for member in state["members"]]
     columns = [cast(Column, {"name": c["name"], **kind_of(c)}) for c in state["columns"]]
     settings = model.settings | {"positive": str(state["labels"][1])}
-    return PolicyClassifier(policies, columns, settings, settings.get("seed", 0))
+    return PolicyClassifier(
+        policies, columns, settings, settings.get("seed", 0), history=state.get("history")
+    )

@@ -1,0 +1,68 @@
+"""`rarelab.add_history`: preparing rows for a model that has history features."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from rarelab.history import coverage
+from rarelab.history.reading import with_history
+from rarelab.history.recipe import Recipe
+from rarelab.io.read import Reader, as_frame
+from rarelab.settings import FileSettings
+from rarelab.tracking.loading import load_predictor
+from rarelab.tracking.store import session
+
+
+def add_history(uri: str, rows: Any, history: Any = None) -> pd.DataFrame:
+    """Add the history columns that a registered model needs, so that it can score these rows.
+
+    The rows are history for each other too, and so are their labels once the delay has passed.
+    A row that is also in `history` counts once. A history that is missing or too short gives a
+    warning. For a model without history features, the rows come back as they are.
+
+    Parameters
+    ----------
+    uri : str
+        Such as ``models:/NAME@champion``.
+    rows : pandas or polars DataFrame, list of dicts, or whatever ``--data`` takes
+        The rows to be scored, with the columns of the training log.
+    history : the same, optional
+        Earlier rows, with their labels where known. Of Parquet files, only the row groups that
+        the model's windows reach are read.
+
+    Returns
+    -------
+    rows : pandas DataFrame
+        The same rows in the same order, ready for ``mlflow.pyfunc`` or a served model.
+
+    Raises
+    ------
+    RareLabError
+        If a column is missing, or a time or a label cannot be read.
+
+    Examples
+    --------
+    >>> ready = add_history("models:/fraud@champion", today, "log.parquet")  # doctest: +SKIP
+    >>> mlflow.pyfunc.load_model("models:/fraud@champion").predict(ready)  # doctest: +SKIP
+    """
+    with session():
+        state = load_predictor(uri)[0].state
+    reader, histories = _reader(rows), [] if history is None else [_reader(history)]
+    given = reader.source if isinstance(reader.source, pd.DataFrame) else None
+    notices, names = [coverage.not_needed()] if histories else [], []
+    if recipe := Recipe.of_model(state):
+        reader, notices = with_history(reader, recipe.for_file(None, state["marks"]), histories)
+        names = recipe.names
+    for notice in notices:
+        warnings.warn(notice.message.replace("--history", "`history`"), stacklevel=2)
+    found = reader.whole().reset_index(drop=True)
+    # In float64, because that is what a typed signature asks for.
+    added, own = found[names].astype(float), found if given is None else given
+    return pd.concat([own.drop(columns=names, errors="ignore"), added.set_axis(own.index)], axis=1)
+
+
+def _reader(table: Any) -> Reader:
+    source = str(table) if isinstance(table, str | Path) else as_frame(table)
+    return Reader(source, FileSettings(), keeps_blank_rows=True)
