@@ -99,7 +99,8 @@ def read_splitter(
 ) -> Splitter:
     """Read what ties a table's rows together, to split them as that format's release did."""
     splitter = special.read_splitter(table.frame, table.y, settings)
-    delay = Delay(splitter.delay.length, is_inclusive=table_format >= 6)
+    length = 0 if table.log and not table.log.fits_the_gap else splitter.delay.length
+    delay = Delay(length, is_inclusive=table_format >= 6)
     splitter = replace(splitter, delay=delay, shuffles_groups=table_format >= 3)
     if settings.entities:
         name = special.entity_to_split_by(table.frame, settings)

@@ -14,11 +14,12 @@ from rarelab.data.kinds import Kind
 from rarelab.data.long.passes import Passes
 from rarelab.data.names import find_columns
 from rarelab.data.table import Log, Table
+from rarelab.data.time_cut import Delay
 from rarelab.errors import InputError, Notice, listing
 from rarelab.history import defaults, events
 from rarelab.history.clock import Clock
 from rarelab.history.columns import EventLog
-from rarelab.history.reading import read_events, with_columns, with_history
+from rarelab.history.reading import earliest_time, read_events, with_columns, with_history
 from rarelab.history.recipe import LabelColumn, Measure, Recipe
 from rarelab.io import limits
 from rarelab.io.read import Reader
@@ -51,10 +52,11 @@ def with_entities(
     if not like:
         kinds |= {name: _entity_kind(table, name, kinds[name], settings) for name in entities}
     histories = [Reader(settings.history, settings)] if settings.history else []
+    is_early, fits_the_gap = _before_the_test(table, settings)
     if recipe:
         recipe = replace(recipe, label=_label_column(table))
     else:
-        recipe, log = _learn(table, raw, kinds, entities, settings, passes)
+        recipe, log = _learn(table, raw, histories, kinds, entities, is_early, settings, passes)
     if is_learnt and not histories:
         reader = with_columns(raw, log, recipe, passes.progress)
     else:
@@ -62,12 +64,14 @@ def with_entities(
         notices += found if histories or like else []
     if recipe.gap is None:
         notices.append(_labels_unused(recipe))
+    if not fits_the_gap:
+        notices.append(_too_short_for_the_gap(settings))
     if table.own_test:
         with in_test_data():
             test = with_history(table.own_test, recipe, [raw, *histories], passes.progress)[0]
         table = replace(table, own_test=test)
     kinds |= {name: {"kind": "number"} for name in recipe.names}
-    return _reading(replace(table, log=Log(recipe, kinds, notices)), reader)
+    return _reading(replace(table, log=Log(recipe, kinds, fits_the_gap, notices)), reader)
 
 
 def _reading(table: Table, reader: Reader) -> Table:
@@ -109,6 +113,17 @@ def _entity_kind(table: Table, name: str, kind: Kind, settings: SplitSettings) -
     return {"kind": "category"} if is_few else "entity"
 
 
+def _before_the_test(table: Table, settings: SplitSettings) -> tuple[np.ndarray, bool]:
+    """Mark the rows before the test, and tell whether most of their labels are known by then."""
+    splitter = read_splitter(table, settings, FORMAT_VERSION, tested=True)
+    without_delay, times = replace(splitter, delay=Delay()), splitter.times
+    start = without_delay.time_cut(settings.test_size, settings.seed, table.stands_for).start
+    assert times is not None
+    is_early, is_known = times < start, splitter.delay.is_known(times, start)
+    weights = np.ones(len(times)) if table.stands_for is None else table.stands_for
+    return is_early, bool(weights @ is_known > weights @ is_early / 2)
+
+
 def _label_column(table: Table) -> LabelColumn:
     labels = table.labels
     return LabelColumn(table.target, sorted(labels.classes, key=str), loose_key(labels.positive))
@@ -117,8 +132,10 @@ def _label_column(table: Table) -> LabelColumn:
 def _learn(
     table: Table,
     raw: Reader,
+    histories: list[Reader],
     kinds: dict[str, Kind],
     entities: list[str],
+    is_early: np.ndarray,
     settings: SplitSettings,
     passes: Passes,
 ) -> tuple[Recipe, EventLog]:
@@ -128,10 +145,12 @@ def _learn(
     given = sorted({clock.span(text, "A window") for text in settings.windows})
     if 0 in given:
         raise InputError("A window cannot be 0, which holds no row. Give longer --windows.")
-    comparisons = _columns_to_average(table, numbers, settings)
+    comparisons = _columns_to_average(table, numbers, is_early)
     log = EventLog(draft, list(comparisons), int(table.counts.sum()))
     period = read_events(raw, log, draft, passes.progress)
-    span = min(len(period) - 1, len(period) - 1 - (draft.gap or 0) + draft.step)
+    start = earliest_time(histories[0], draft, period.start) if histories else period.start
+    # No window, with the gap before it, reaches further back than the log itself does.
+    span = period[-1] - start - max((draft.gap or 0) - draft.step, 0)
 
     windows, averaged = {}, {}
     for entity in entities:
@@ -180,16 +199,12 @@ def _draft(
 
 
 def _columns_to_average(
-    table: Table, columns: list[Column], settings: SplitSettings
+    table: Table, columns: list[Column], is_early: np.ndarray
 ) -> dict[str, Measure | None]:
     """Choose the columns that tell most about the label, each with its comparison to its mean.
 
     Only rows from before the test are looked at.
     """
-    weights = table.survey.inclusion.stands_for if table.survey else None
-    splitter = read_splitter(table, settings, FORMAT_VERSION, tested=True)
-    assert splitter.times is not None
-    is_early = splitter.times < splitter.time_cut(settings.test_size, settings.seed, weights).start
     relevance, comparisons = {}, dict[str, Measure | None]()
     for column in columns:
         with explained_refusals(table.source.name, table.frame):
@@ -209,6 +224,16 @@ def _relevance(values: np.ndarray, y: np.ndarray) -> float:
     edges = np.quantile(filled, np.linspace(0, 1, _RELEVANCE_BINS + 1)[1:-1], method="lower")
     bins = np.where(np.isnan(values), -1, np.searchsorted(edges, values))
     return float(mutual_info_score(y, bins))
+
+
+def _too_short_for_the_gap(settings: SplitSettings) -> Notice:
+    message = (
+        f"The log is too short to leave the time gap of {settings.time_gap} before its test rows "
+        "and folds, so they follow their training rows directly. The history features keep the "
+        "gap, but the scores are those of a model that is newer than it can be in use. A longer "
+        "log avoids that."
+    )
+    return Notice("log_shorter_than_gap", message)
 
 
 def _labels_unused(recipe: Recipe) -> Notice:

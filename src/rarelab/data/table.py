@@ -36,10 +36,14 @@ class Source:
 
 @dataclass(frozen=True)
 class Log:
-    """The recipe of a table's history columns, and the kinds that were decided for it."""
+    """The recipe of a table's history columns, and the kinds that were decided for it.
+
+    Unless it `fits_the_gap`, the log is too short to leave the labels' delay out of its splits.
+    """
 
     recipe: Recipe
     kinds: dict[str, Kind]
+    fits_the_gap: bool
     notices: list[Notice]
 
 
@@ -114,6 +118,11 @@ class Table:
     def uniform_frame(self) -> pd.DataFrame:
         """All rows, or a uniform sample of a long table's."""
         return self.survey.uniform_frame if self.survey else self.frame
+
+    @property
+    def stands_for(self) -> np.ndarray | None:
+        """How many rows of a long table each row of `frame` stands for."""
+        return self.survey.inclusion.stands_for if self.survey else None
 
     @property
     def counts(self) -> np.ndarray:

@@ -41,14 +41,12 @@ class HistoryColumns:
         blocks = pd.Series(rows).groupby(rows // BLOCK_ROWS).indices
         for features, spill in self._parts:
             without_history = np.array([0 if each.is_count else np.nan for each in features], "f4")
-            found = np.empty((len(rows), len(features)), np.float32)
+            found = np.tile(without_history, (len(rows), 1))
             for number, places in blocks.items():
-                block, records = (
-                    np.tile(without_history, (BLOCK_ROWS, 1)),
-                    spill.read(number),
-                )
-                block[records["row"] % BLOCK_ROWS] = records["values"]
-                found[places] = block[rows[places] % BLOCK_ROWS]
+                records, where = spill.read(number), np.full(BLOCK_ROWS, -1)
+                where[records["row"] % BLOCK_ROWS] = np.arange(len(records))
+                own = where[rows[places] % BLOCK_ROWS]
+                found[places[own >= 0]] = records.take(own[own >= 0])["values"]
             added |= {feature.name: own for feature, own in zip(features, found.T, strict=True)}
         own_columns = frame.drop(columns=list(added), errors="ignore")
         return pd.concat([own_columns, pd.DataFrame(added, frame.index)], axis=1)
@@ -91,8 +89,8 @@ class EventLog:
             records["values"][:, place] = events.numbers(batch, columns[name])
         for entity, spill in self._events.items():
             records["key"] = events.entity_keys(events.cells_of(batch, entity), recipe.na_values)
-            own = records[records["key"] != events.NO_ENTITY]
-            spill.add(own, (pd.util.hash_array(own["key"]) % self._pieces).astype(np.uint16))
+            own = records.compress(records["key"] != events.NO_ENTITY)
+            spill.add(own, pd.util.hash_array(own["key"]) % self._pieces)
         if source == 0 and (features := recipe.of_entity(None)):
             values = [events.own_feature(feature, batch, times, recipe) for feature in features]
             _store(self._own, records["row"], np.column_stack(values))

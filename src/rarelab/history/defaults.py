@@ -40,9 +40,9 @@ def step_and_pause(times: np.ndarray) -> tuple[int, int]:
 
 
 def default_windows(clock: Clock, span: int, step: int, rhythm: "Rhythm") -> list[int]:
-    """Spread a few round windows from an entity's usual interval up to a part of the `span`."""
+    """Spread a few round windows from an entity's usual interval to a quarter of the `span`."""
     ladder = [size for size in _ladder(clock, span, step) if size <= span] or [max(span, step)]
-    longest = _at_most(ladder, _SHARE_OF_SPAN * span)
+    longest = _nearest(ladder, _SHARE_OF_SPAN * span)
     if min(ladder[longest] / rhythm.interval, rhythm.rows) < _ENOUGH_ROWS:
         longest = len(ladder) - 1
     least = max(rhythm.interval, ladder[longest] / _WIDEST_RATIO)
@@ -53,11 +53,6 @@ def default_windows(clock: Clock, span: int, step: int, rhythm: "Rhythm") -> lis
 
 def _nearest(ladder: list[int], size: float) -> int:
     return int(np.abs(np.log(np.array(ladder) / size)).argmin())
-
-
-def _at_most(ladder: list[int], size: float) -> int:
-    """Find the last window that is no longer than `size`, or else the first."""
-    return max(int(np.searchsorted(ladder, size, "right")) - 1, 0)
 
 
 def _ladder(clock: Clock, span: int, step: int) -> list[int]:

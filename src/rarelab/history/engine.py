@@ -49,11 +49,10 @@ def rolling_features(
     if events["source"].any():
         frame = _counted_once(frame)
     frame = frame.sort("key", "time")
-    is_wanted = frame["source"].to_numpy() == 0
-    found = np.empty((is_wanted.sum(), len(features)), np.float32)
-    for place, values in _by_window(frame, features, columns, recipe):
-        found[:, place] = values[is_wanted]
-    return frame["row"].to_numpy()[is_wanted], found
+    found = pl.concat(_by_window(frame, features, columns, recipe), how="horizontal")
+    wanted = found.with_columns(frame["row"]).filter(frame["source"] == 0)
+    values = wanted.select(str(place) for place in range(len(features)))
+    return wanted["row"].to_numpy(), values.to_numpy(order="c")
 
 
 def _frame(events: np.ndarray) -> pl.DataFrame:
@@ -84,8 +83,8 @@ def _counted_once(frame: pl.DataFrame) -> pl.DataFrame:
 
 def _by_window(
     frame: pl.DataFrame, features: list[Feature], columns: list[str], recipe: Recipe
-) -> Iterator[tuple[int, np.ndarray]]:
-    """Yield each feature's place and values. Those that look at the same rows share one roll."""
+) -> Iterator[pl.DataFrame]:
+    """Yield the features, named by their places. Those that see the same rows share one roll."""
     time, label = pl.col("time"), pl.col("label")
     frame = frame.with_columns(
         event_time=time,
@@ -110,8 +109,10 @@ def _by_window(
             group_by="key",
         ).agg(_aggregate(feature, means).alias(str(place)) for place, feature in own.items())
         assert rolled["key"].equals(frame["key"]), "Polars has changed the order of the groups."
-        for place, feature in own.items():
-            yield place, _for_row(feature, rolled[str(place)], frame, columns, recipe.clock.unit)
+        yield frame.hstack(rolled.drop("key", "time")).select(
+            _for_row(feature, pl.col(str(place)), columns, recipe.clock.unit).alias(str(place))
+            for place, feature in own.items()
+        )
 
 
 def _by_magnitude(values: pl.Series) -> list[pl.Series]:
@@ -141,14 +142,12 @@ def _aggregate(feature: Feature, means: dict[str, pl.Expr]) -> pl.Expr:
     }[feature.measure]
 
 
-def _for_row(
-    feature: Feature, aggregate: pl.Series, frame: pl.DataFrame, columns: list[str], unit: int
-) -> np.ndarray:
+def _for_row(feature: Feature, aggregate: pl.Expr, columns: list[str], unit: int) -> pl.Expr:
     """Set a window's aggregate against the row's own time or value, where the feature does so."""
     if feature.measure.startswith("since"):
-        aggregate = (frame["time"] - aggregate) / unit
+        aggregate = (pl.col("time") - aggregate) / unit
     elif feature.column and feature.measure != "mean":
-        value = frame[f"value {columns.index(feature.column)}"]
+        value = _value(columns.index(feature.column))
         aggregate = value / aggregate if feature.measure == "ratio" else value - aggregate
-    values = aggregate.cast(pl.Float32).to_numpy()
-    return np.where(np.isfinite(values), values, 0 if feature.is_count else np.nan)
+    found = aggregate.cast(pl.Float32)
+    return pl.when(found.is_finite()).then(found).otherwise(0 if feature.is_count else np.nan)

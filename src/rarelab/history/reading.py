@@ -38,14 +38,17 @@ def with_history(
             check_columns(history, recipe)
     ids = [name for name in recipe.ids if all(has_column(s.columns, name) for s in sources)]
     averaged = [each.column for each in recipe.features if each.entity and each.column]
-    rows = sum(source.estimated_rows for source in sources)
-    log = EventLog(recipe, list(dict.fromkeys(averaged)), rows, ids if histories else None)
+    count = sum(source.estimated_rows for source in sources)
+    log = EventLog(recipe, list(dict.fromkeys(averaged)), count, ids if histories else None)
     notices = []
     if period := read_events(reader, log, recipe, progress):
         covered = coverage.Coverage(period.start, period.start)
         needed = range(period.start - recipe.reach, period.stop)
         for number, history in enumerate(histories, 1):
-            _read_history(history, number, log, recipe, needed, covered)
+            with _in_history():
+                for rows, times in _needed_rows(history, recipe, needed, covered):
+                    with explained_refusals(history.name, rows):
+                        log.add(rows, times, number)
         notices = covered.notices(recipe) if histories else [coverage.no_history(recipe)]
         if histories and recipe.gap is not None and not log.labelled_history and not notices:
             notices.append(coverage.no_labels(recipe))
@@ -106,15 +109,19 @@ def check_columns(source: Reader, recipe: Recipe) -> None:
         )
 
 
-def _read_history(
-    history: Reader,
-    source: int,
-    log: EventLog,
-    recipe: Recipe,
-    needed: range,
-    covered: coverage.Coverage,
-) -> None:
-    """Add a history's rows of the `needed` times."""
+def earliest_time(history: Reader, recipe: Recipe, first: int) -> int:
+    """Find the time at which a history begins, if that is before the log's `first`."""
+    covered = coverage.Coverage(first, first)
+    with _in_history():
+        check_columns(history, recipe)
+        list(_needed_rows(history, recipe, range(first, first), covered))
+    return covered.earliest
+
+
+def _needed_rows(
+    history: Reader, recipe: Recipe, needed: range, covered: coverage.Coverage
+) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
+    """Yield a history's rows of the `needed` times, with those. `covered` learns of the others."""
     clock = recipe.clock
     name = history.columns[find_columns(history.columns, [clock.column["name"]])[0]]
 
@@ -124,10 +131,9 @@ def _read_history(
         return is_unread or bool(times.min() < needed.stop and times.max() >= needed.start)
 
     for batch in history.batches_where(name, is_wanted, not clock.has_dates):
-        with _in_history(), explained_refusals(history.name, batch):
-            covered.add(times := clock.ticks(batch[name]))
-            if (is_needed := (times >= needed.start) & (times < needed.stop)).any():
-                log.add(batch[is_needed], times[is_needed], source)
+        covered.add(times := clock.ticks(batch[name]))
+        if (is_needed := (times >= needed.start) & (times < needed.stop)).any():
+            yield batch[is_needed], times[is_needed]
 
 
 @contextmanager

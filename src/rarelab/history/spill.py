@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from rarelab.errors import StoreError
 from rarelab.files import explained_lack_of_room
@@ -18,9 +19,7 @@ class Spill:
 
     def add(self, records: np.ndarray, pieces: np.ndarray) -> None:
         """Append each record to the file that `pieces` numbers for it."""
-        order = np.argsort(pieces, kind="stable")
-        numbers, starts = np.unique(pieces[order], return_index=True)
-        for number, places in zip(numbers, np.split(order, starts[1:]), strict=False):
+        for number, places in pd.Series(pieces).groupby(pieces, sort=False).indices.items():
             with explained_lack_of_room(), self._path(number).open("ab") as file:
                 file.write(records.take(places).data)
 
