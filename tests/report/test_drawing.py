@@ -1,7 +1,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from rarelab.report.drawing import score_axis, spread_out
+from rarelab.report.drawing import score_axis, spread_out, wrapped
 
 
 def test_an_outlier_goes_into_a_strip_and_leaves_the_axis_to_the_rest():
@@ -24,3 +24,9 @@ def test_the_x_axis_is_logarithmic_only_where_that_spreads_the_points():
     ):
         spread_out(axes := Figure().subplots(), values)
         assert axes.get_xscale() == scale
+
+
+def test_a_long_name_is_wrapped_and_only_a_very_long_one_loses_its_middle():
+    name = "TX_AMOUNT / CUSTOMER_ID's mean, 30 days"
+    assert wrapped(name).split("\n") == ["TX_AMOUNT /", "CUSTOMER_ID's mean, 30", "days"]
+    assert wrapped("a" * 200 + "z").replace("\n", "") == "a" * 48 + "…" + "a" * 22 + "z"

@@ -42,7 +42,7 @@ _STYLE: Any = {
 }
 # In inches. Even a wide panel can be read on a phone, where the page puts one below the other.
 _NARROW, _WIDE, _HEIGHT = 2.8, 4.2, 2.7
-_LABEL_WIDTH = 22
+_LABEL_WIDTH, _LONGEST_LABEL = 24, 72
 
 
 @dataclass(frozen=True)
@@ -181,12 +181,9 @@ def interval_plot(
 
     With a `reference`, an estimate far below the rest is written out at the edge instead.
     """
-    labels = [textwrap.fill(_printable(row.label), _LABEL_WIDTH, max_lines=3) for row in rows]
-    heights = np.array([label.count("\n") * 0.75 + 1 for label in labels])
-    places = heights / 2 - np.cumsum(heights)
     least = usual_range([row.value for row in rows])[0] if reference is not None else -np.inf
 
-    def panel(axes: Axes) -> None:
+    def panel(axes: Axes, places: np.ndarray) -> None:
         for place, row in zip(places, rows, strict=True):
             if row.value >= least:
                 axes.hlines(place, row.low, row.high, color=row.colour)
@@ -196,13 +193,37 @@ def interval_plot(
                 axes.text(0.01, place, text, color=row.colour, va="center", transform=edge)
         if reference is not None:
             axes.axvline(reference, color=BLACK, linewidth=0.8)
-        axes.set_yticks(places, labels)
-        axes.set(xlabel=title, ylim=(-heights.sum() - 0.2, 0.2))
+        axes.set_xlabel(title)
         axes.grid(axis="y", color="#EEEEEE")
         axes.set_axisbelow(True)
-        axes.locator_params("x", nbins=4)
         if as_percent:
             percent_axis(axes)
+
+    return _labelled_rows([row.label for row in rows], panel)
+
+
+def bar_plot(shares: dict[str, float], title: str, colour: str) -> list[str]:
+    """Draw each share as a bar, from the top down."""
+
+    def panel(axes: Axes, places: np.ndarray) -> None:
+        axes.barh(places, list(shares.values()), color=colour)
+        axes.set_xlabel(title)
+        percent_axis(axes)
+
+    return _labelled_rows(list(shares), panel) if shares else []
+
+
+def _labelled_rows(names: list[str], draw: Callable[[Axes, np.ndarray], None]) -> list[str]:
+    """Make a picture with a row for each name. `draw` gets the heights of the rows' middles."""
+    labels = [wrapped(name) for name in names]
+    heights = np.array([label.count("\n") * 0.75 + 1 for label in labels])
+    places = heights / 2 - np.cumsum(heights)
+
+    def panel(axes: Axes) -> None:
+        draw(axes, places)
+        axes.set_yticks(places, labels)
+        axes.set_ylim(-heights.sum() - 0.2, 0.2)
+        axes.locator_params("x", nbins=4)
 
     indent = 0.3 + 0.074 * max(len(line) for label in labels for line in label.splitlines() or [""])
     return picture([panel], indent, size=(_WIDE, 0.95 + 0.21 * heights.sum()))
@@ -214,18 +235,9 @@ def _tick(value: float) -> str:
     return EngFormatter(sep="").format_eng(value) if value >= 10_000 else f"{value:,.6g}"
 
 
-def bars(axes: Axes, values: dict[str, float], most: int, colour: str) -> None:
-    top = sorted(values, key=values.__getitem__)[-most:]
-    axes.barh(range(len(top)), [values[name] for name in top], color=colour)
-    axes.set_yticks(range(len(top)), [_label(name) for name in top])
-    axes.set_ylim(len(top) - max(len(top), 4) - 0.6, len(top) - 0.4)
-    axes.locator_params("x", nbins=4)
-
-
-def _label(name: str) -> str:
-    text = _printable(name)
-    return text if len(text) <= _LABEL_WIDTH else f"{text[: _LABEL_WIDTH - 8]}…{text[-7:]}"
-
-
-def _printable(name: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in name)
+def wrapped(name: str) -> str:
+    """Break a name into short lines. Of a very long one, the middle is left out."""
+    text = "".join(letter if letter.isprintable() else " " for letter in name)
+    if len(text) > _LONGEST_LABEL:
+        text = f"{text[: _LONGEST_LABEL - _LABEL_WIDTH]}…{text[1 - _LABEL_WIDTH :]}"
+    return textwrap.fill(text, _LABEL_WIDTH)

@@ -18,7 +18,7 @@ from rarelab.report.drawing import (
     RED,
     Panel,
     Plot,
-    bars,
+    bar_plot,
     key_entry,
     percent_axis,
     picture,
@@ -82,14 +82,10 @@ def importances(findings: Findings) -> Plot:
 
 
 def _column_bars(values: dict[str, float], label: str, colour: str) -> Plot:
-    values = {name: value for name, value in values.items() if value > 0}
-
-    def panel(axes: Axes) -> None:
-        bars(axes, values, SHOWN_COLUMNS, colour)
-        axes.set_xlabel(label)
-        percent_axis(axes)
-
-    return Plot(picture([panel] if values else [], indent=1.85, wide=True))
+    largest = sorted(values, key=lambda name: -values[name])[:SHOWN_COLUMNS]
+    return Plot(
+        bar_plot({name: values[name] for name in largest if values[name] > 0}, label, colour)
+    )
 
 
 def curves(findings: Findings) -> Plot:
