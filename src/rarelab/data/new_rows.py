@@ -89,13 +89,19 @@ def read_new_rows(
             labels = target, _labels(counts, state)
     else:
         notices.append(_no_labels(settings))
+    recipe = Recipe.of_model(state)
     segments, inclusion, checks = None, None, list[InputCheck]()
     if given.by:
         usual = survey.uniform_frame if survey else frame
-        segments = Segments.of(usual, given.by, state["columns"], given.date_format)
+        known = state["columns"] + ([recipe.clock.column] if recipe else [])
+        segments = Segments.of(usual, given.by, known, given.date_format)
     if survey:
         kept, checks = keep_scored_rows(survey, labels, models, segments, settings, passes)
         frame, inclusion = kept.frame, kept.inclusion
+    if recipe and recipe.clock.has_dates and settings.time_column:
+        # One day's dates can often be read in two ways, and the recipe knows which is meant.
+        cells = special.column_of(frame, settings, "time_column")
+        frame = frame.assign(**{str(cells.name): recipe.clock.ticks(cells).view("datetime64[us]")})
     y = labels[1].encode(frame[target]) if labels else np.zeros(len(frame), dtype=np.int8)
     rows = special.read_rows(frame, np.empty((len(y), 0), np.float32), y, settings)
     units = special.read_splitter(frame, y, settings).units() if 0 < y.sum() < len(y) else []

@@ -68,6 +68,8 @@ def _signature(predictor: Predictor, form: str) -> ModelSignature:
         ColSpec(
             AnyType() if form == "named" else "double" if c["kind"] == "number" else "string",
             c["name"],
+            # Or MLflow would refuse rows without them, before the model can say how to get them.
+            required=not c.get("is_history"),
         )
         for c in predictor.inputs
     ]
