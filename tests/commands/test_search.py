@@ -225,8 +225,8 @@ def test_a_time_budget_with_time_order_and_no_blend(found, module_store):
     }
     assert timed["resampled_uri"] == timed["model_uri"]
     assert (timed["data"]["train_rows"], timed["data"]["left_out_rows"], timed["final_rows"]) == (
-        430,
-        20,
+        431,
+        19,
         600,
     )
     assert timed["test"]["roc_auc"] > 0.8

@@ -174,7 +174,7 @@ def test_a_time_gap_keeps_training_rows_that_far_from_held_out_ones():
         day=pd.Timestamp("2022") + pd.to_timedelta(days, "D"), a=days + 0.5
     )
     pairs = sides(load(frame, time_column="day", time_gap="30d"))
-    assert {held_out.min() - train.max() for train, held_out in pairs} == {31}
+    assert {held_out.min() - train.max() for train, held_out in pairs} == {30}
     with pytest.raises(InputError, match="such as 30d"):
         load(frame, time_column="day", time_gap="30")
 

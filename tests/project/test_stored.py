@@ -64,7 +64,8 @@ def test_a_study_resumes_from_its_config(release):
 def test_a_trials_run_can_be_registered(release):
     runs = json.loads(Path("runs.json").read_text())
     parent = release.create_run("0", tags=runs["parent"]).info.run_id
-    release.log_artifact(parent, "config.yaml")
+    for name in filter(lambda name: Path(name).exists(), ["config.yaml", "history.json"]):
+        release.log_artifact(parent, name)
     trial = release.create_run("0", tags=runs["trial"] | {"mlflow.parentRunId": parent})
     result = summary_of("register", "--run-id", trial.info.run_id)
     assert result["best"]["sampler"] == "cssmc"

@@ -156,6 +156,8 @@ def prepare(
     rows = rows.with_inclusion(reduction.kept.inclusion if reduction else None)
     if table_format >= 4:  # earlier trials' encodings were cross-fitted by single rows
         rows = replace(rows, groups=splitter.copies if splitter.groups is None else splitter.groups)
+    if table_format >= 6 and splitter.groups is None:  # and before this format, not by time
+        rows = replace(rows, times=splitter.times)
     train, sampled = rows.thinned(
         split.train, _trial_rows(rows, split, table_format), settings.seed
     )

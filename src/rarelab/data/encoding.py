@@ -16,6 +16,7 @@ from rarelab.samplers.view import evenly_spaced
 MAX_ONE_HOT_LEVELS = 16
 _PRIOR_POSITIVES = 5
 _CROSS_FIT_PARTS = 5
+_LEAST_PERIODS = 3
 _FIT_ROWS = 20_000
 
 
@@ -38,12 +39,10 @@ def learn_encodings(rows: Rows, columns: list[Column], seed: int) -> tuple[Colum
     encodings: State = {"level_rates": [], "word_weights": []}
     if len(many) or texts:
         values = values.copy()
-        groups = np.arange(len(rows)) if rows.groups is None else rows.groups
-        parts = np.random.default_rng(seed).integers(_CROSS_FIT_PARTS, size=groups.max() + 1)[
-            groups
-        ]
         weights = rows.training_weights()
-        labels = _Labels(rows.y, np.ones(len(rows)) if weights is None else weights, parts)
+        labels = _Labels(
+            rows.y, np.ones(len(rows)) if weights is None else weights, _parts(rows, seed)
+        )
     for index in many:
         values[:, index], rates = _level_rates(values[:, index], labels, levels[index] + 2)
         encodings["level_rates"].append({"column": int(index), "rates": rates})
@@ -51,6 +50,21 @@ def learn_encodings(rows: Rows, columns: list[Column], seed: int) -> tuple[Colum
         values[:, place], found = _word_weights(values[:, place], labels, len(column["words"]))
         encodings["word_weights"].append({"columns": [place.start, place.stop], **found})
     return Columns(values, (levels > 0) & (levels <= MAX_ONE_HOT_LEVELS)), encodings
+
+
+def _parts(rows: Rows, seed: int) -> np.ndarray:
+    """Deal the rows into the parts of the cross-fitting: by time if they can be, or else at random.
+
+    In a log, positives come in episodes. With random parts, the rest of its episode would give a
+    row's label away, as it never can for a future row.
+    """
+    if rows.times is not None:
+        shares = np.linspace(0, 1, _CROSS_FIT_PARTS + 1)[1:-1]
+        parts = np.searchsorted(np.quantile(rows.times, shares), rows.times)
+        if np.count_nonzero(np.bincount(parts)) >= _LEAST_PERIODS:
+            return parts
+    groups = np.arange(len(rows)) if rows.groups is None else rows.groups
+    return np.random.default_rng(seed).integers(_CROSS_FIT_PARTS, size=groups.max() + 1)[groups]
 
 
 def _level_rates(codes: np.ndarray, labels: _Labels, count: int) -> tuple[np.ndarray, np.ndarray]:

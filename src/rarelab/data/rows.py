@@ -17,6 +17,7 @@ class Rows:
     Rows with the same code in `groups` are of one group, or copies of each other.
     The kept rows of a long table have an `inclusion`, which is a factor of both kinds of weight.
     `queues` has each row's day and entity, for the precision among a day's highest scores.
+    Rows in time order that have no groups have `times`.
     """
 
     values: np.ndarray
@@ -27,6 +28,7 @@ class Rows:
     groups: np.ndarray | None = None
     inclusion: Inclusion | None = None
     queues: np.ndarray | None = None
+    times: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.y)
