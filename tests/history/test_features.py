@@ -21,7 +21,7 @@ ROW = st.fixed_dictionaries(
         "t": st.integers(0, 9),
         "card": st.sampled_from(["a", "b", "c", None]),
         "shop": st.sampled_from([1, 2]),
-        "x": st.sampled_from([0, 0.1, 2.5, 7, 1e30, np.inf, np.nan]),
+        "x": st.sampled_from([-4, 0, 0.1, 2.5, 7, 1e30, np.inf, np.nan]),
         "z": st.sampled_from([-0.3, 0.1, 0.2]),
         "y": st.sampled_from([0, 1, np.nan]),
     }
@@ -65,7 +65,7 @@ def one_feature(row, rows, feature, recipe):
         "rows": len(past),
         "since previous": min((age for age, _ in past), default=np.nan),
         "mean": mean,
-        "ratio": value / mean if mean else np.nan,
+        "ratio": value / mean if mean > 0 else np.nan,
         "difference": value - mean,
         "positives": sum(labels),
         "rate": np.mean(labels) if labels else np.nan,

@@ -148,6 +148,7 @@ def _for_row(feature: Feature, aggregate: pl.Expr, columns: list[str], unit: int
         aggregate = (pl.col("time") - aggregate) / unit
     elif feature.column and feature.measure != "mean":
         value = _value(columns.index(feature.column))
-        aggregate = value / aggregate if feature.measure == "ratio" else value - aggregate
+        ratio = pl.when(aggregate > 0).then(value / aggregate)  # so that it rises with the value
+        aggregate = ratio if feature.measure == "ratio" else value - aggregate
     found = aggregate.cast(pl.Float32)
     return pl.when(found.is_finite()).then(found).otherwise(0 if feature.is_count else np.nan)
