@@ -91,6 +91,8 @@ def test_the_tutorial(store):
         "resampled",
     }
     assert list(pd.read_csv("scores.csv")) == ["machine_id", "probability", "prediction"]
+    usual, large = pd.read_csv("alerts.csv")["probability"]
+    assert large > 5 * usual
 
 
 def test_the_readmes_commands(checkout):
