@@ -193,6 +193,8 @@ class SplitSettings(TableSettings):
     )
     history: Text | None = _about(_HISTORY)
     top_k: int | None = _about(_TOP_K, ge=1)
+    increasing: ColumnNames = _about("Columns with which the probability may only rise.", [])
+    decreasing: ColumnNames = _about("Columns with which the probability may only fall.", [])
     sample_weight: Text | None = _about("The column that holds each row's weight.")
     negative_rate: float | None = _about(
         "The share of the real negatives that the table holds.", gt=0, le=1

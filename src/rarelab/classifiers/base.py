@@ -25,7 +25,8 @@ class FitInput:
     """An iterative model stops early by its loss on `eval_set`, or else after exactly `rounds`.
 
     `stand_for` is how many rows of a long table the average training row stands for. Where it is
-    above 1, positives are far rarer by weight than by count.
+    above 1, positives are far rarer by weight than by count. `directions` has 1, -1 or 0 for each
+    column, if any is under a monotone constraint.
     """
 
     train: Matrix
@@ -36,6 +37,7 @@ class FitInput:
     threads: int
     deadline: float
     stand_for: float = 1.0
+    directions: list[int] | None = None
 
     def out_of_time(self) -> bool:
         return time.monotonic() > self.deadline
@@ -62,6 +64,7 @@ class ClassifierKind:
     `dense`: it needs scaled numbers, one-hot categories and nothing missing.
     `bootstraps`: it trains on bootstrap samples, and so needs `weights_for_bootstrap`.
     `needs_mild_imbalance`: it learns badly at the base rate of a long table.
+    `is_monotone`: it can keep monotone constraints.
     `module` is what it imports to train, and `requirements` what its stored form needs to score.
     """
 
@@ -71,6 +74,7 @@ class ClassifierKind:
     dense: bool = True
     bootstraps: bool = False
     needs_mild_imbalance: bool = False
+    is_monotone: bool = False
     by_default: bool = True
     stops_early: bool = False
     module: str | None = None

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel, Matrix
-from rarelab.classifiers.boosting import boosting_seconds, common_space, prepare
+from rarelab.classifiers.boosting import boosting_seconds, common_space, constraints, prepare
 from rarelab.dimensions import Interval, Params, Shape, Space
 from rarelab.runtime.columns import State
 from rarelab.runtime.scorers import oblivious_log_odds
@@ -47,6 +47,8 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
             "thread_count": given.threads,
             "allow_writing_files": False,
             "logging_level": "Silent",
+            "model_shrink_rate": 0,  # with constraints it would shrink, which a baseline forbids
+            **constraints(given),
         }
     )
     try:
@@ -97,5 +99,11 @@ def _seconds(shape: Shape, params: Params) -> float:
 
 
 CATBOOST = ClassifierKind(
-    _fit, _space, _seconds, stops_early=True, needs_mild_imbalance=True, module="catboost"
+    _fit,
+    _space,
+    _seconds,
+    stops_early=True,
+    needs_mild_imbalance=True,
+    is_monotone=True,
+    module="catboost",
 )

@@ -26,6 +26,7 @@ def _fit_forest(forest_type: Any, given: FitInput, params: Params) -> FittedMode
         min_samples_leaf=params["min_samples_leaf"],
         max_features=params["max_features"],
         max_leaf_nodes=_MAX_LEAVES,
+        monotonic_cst=given.directions,
         warm_start=True,
         random_state=given.seed,
         n_jobs=given.threads,
@@ -50,6 +51,7 @@ def _fit_weighted_forest(given: FitInput, weights: np.ndarray, params: Params) -
         tree = DecisionTreeClassifier(
             criterion="entropy",
             max_leaf_nodes=_MAX_LEAVES,
+            monotonic_cst=given.directions,
             random_state=rng.integers(2**31),
             **settings,
         )
@@ -60,7 +62,7 @@ def _fit_weighted_forest(given: FitInput, weights: np.ndarray, params: Params) -
 
 
 def _fit_tree(given: FitInput, params: Params) -> FittedModel:
-    tree = DecisionTreeClassifier(random_state=given.seed, **params)
+    tree = DecisionTreeClassifier(monotonic_cst=given.directions, random_state=given.seed, **params)
     return _stored([tree.fit(given.train.X, given.train.y, given.train.weights)])
 
 
@@ -118,11 +120,13 @@ RANDOM_FOREST = ClassifierKind(
     partial(_forest_space, 3),
     partial(_forest_seconds, 5.5e-7),
     bootstraps=True,
+    is_monotone=True,
 )
 EXTRA_TREES = ClassifierKind(
     partial(_fit_forest, ExtraTreesClassifier),
     partial(_forest_space, 1),
     partial(_forest_seconds, 2.6e-7),
+    is_monotone=True,
 )
 DECISION_TREE = ClassifierKind(
     _fit_tree,
@@ -131,5 +135,6 @@ DECISION_TREE = ClassifierKind(
         "min_samples_leaf": Interval(1, 100, 7, least=1),
     },
     lambda shape, params: shape.cells * 4e-7,
+    is_monotone=True,
     by_default=False,
 )

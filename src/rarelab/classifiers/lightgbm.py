@@ -6,7 +6,13 @@ import lightgbm
 import numpy as np
 
 from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel
-from rarelab.classifiers.boosting import boosting_seconds, common_space, prepare, step_limit
+from rarelab.classifiers.boosting import (
+    boosting_seconds,
+    common_space,
+    constraints,
+    prepare,
+    step_limit,
+)
 from rarelab.dimensions import Choice, Interval, Params, Shape, Space
 from rarelab.runtime.scorers import load_scorer
 from rarelab.samplers.view import evenly_spaced
@@ -37,6 +43,7 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         "force_col_wise": True,
         "verbose": -1,
         **step_limit(given),
+        **constraints(given),
     }
     categorical = np.flatnonzero(given.categorical).tolist()
     dataset = partial(lightgbm.Dataset, categorical_feature=categorical, params=settings)
@@ -82,6 +89,7 @@ LIGHTGBM = ClassifierKind(
     _space,
     partial(boosting_seconds, 4e-4, 3.5e-9),
     dense=False,
+    is_monotone=True,
     stops_early=True,
     requirements=("lightgbm",),
 )

@@ -6,7 +6,13 @@ from typing import Any
 import numpy as np
 
 from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel
-from rarelab.classifiers.boosting import boosting_seconds, common_space, prepare, step_limit
+from rarelab.classifiers.boosting import (
+    boosting_seconds,
+    common_space,
+    constraints,
+    prepare,
+    step_limit,
+)
 from rarelab.dimensions import Interval, Params, Shape, Space
 from rarelab.runtime.scorers import load_scorer
 
@@ -41,6 +47,7 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         "nthread": given.threads,
         "verbosity": 0,
         **step_limit(given),
+        **constraints(given),
     }
     booster = xgboost.Booster(settings, matrices)
     for step in range(stopping.limit):
@@ -68,6 +75,7 @@ XGBOOST = ClassifierKind(
     _space,
     partial(boosting_seconds, 7e-4, 4e-9),
     dense=False,
+    is_monotone=True,
     stops_early=True,
     module="xgboost",
     requirements=("xgboost",),

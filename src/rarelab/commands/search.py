@@ -14,6 +14,7 @@ from typing import Any
 
 import pandas as pd
 
+from rarelab.data.constraints import DIRECTIONS
 from rarelab.data.dataset import TABLE_FORMAT, Dataset, load_as_stored, settled
 from rarelab.data.long.passes import Passes
 from rarelab.errors import StoreError
@@ -30,7 +31,7 @@ from rarelab.search.problem import Problem
 from rarelab.search.run import Listener, Result, run_search
 from rarelab.search.storage import StoredStudy, open_study
 from rarelab.search.trial import History, Trial
-from rarelab.settings import SearchSettings
+from rarelab.settings import SearchSettings, flag
 from rarelab.threads import thread_limit
 from rarelab.tracking import links, outputs, registry, reporting, results, store
 from rarelab.tracking.aliases import Placement
@@ -107,6 +108,8 @@ def _prepare(
     screen.table_read(data.profile())
     problem, name = Problem.of(data, settings), data.source.name
     fingerprint = _identity(problem) | {"--metric": settings.metric, "--seed": settings.seed}
+    for setting in DIRECTIONS:  # the table's digest has them too, but would not say so
+        fingerprint[flag(setting)] = _constrained(data, setting)
     fingerprint |= problem.space.fingerprint(settings)
     problem.skip_slow_samplers(budget)
     screen.skipped(problem.space.skipped)
@@ -117,6 +120,11 @@ def _prepare(
     study.begin(problem, fingerprint)
     final = settled(problem.settings, data, model_name=model_name, study_name=study.name)
     return replace(problem, settings=final), study
+
+
+def _constrained(data: Dataset, setting: str) -> list[str] | None:
+    columns = data.schema.columns
+    return [c["name"] for c in columns if c.get("direction") == DIRECTIONS[setting]] or None
 
 
 def _identity(problem: Problem) -> dict[str, Any]:

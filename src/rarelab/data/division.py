@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rarelab.data import checks, special
+from rarelab.data.constraints import with_directions
 from rarelab.data.copies import find_copies
 from rarelab.data.held_out import HeldOutReader, TrainingTies, in_test_data, require_both_classes
 from rarelab.data.kinds import Kind
@@ -53,7 +54,7 @@ def divide(
     frame, reserved = table.frame, special.reserved_roles(table.frame, settings)
     splitter = read_splitter(table, settings, table_format, tested)
     if table_format > 1:
-        kinds = table.kinds(settings, reserved, notices, like)
+        kinds = with_directions(table.kinds(settings, reserved, notices, like), table, settings)
         if table_format <= 3:
             kinds = kinds_of_format_3(frame, kinds, settings)
         frame = with_numbers(frame, kinds, settings.na_values)
@@ -81,6 +82,7 @@ def divide_in_passes(
 ) -> Divided:
     """Decide a long table's kinds from its survey, and split and reduce it in a pass."""
     kinds = table.kinds(settings, special.reserved_roles(table.frame, settings), notices, like)
+    kinds = with_directions(kinds, table, settings)
     is_split = tested and table.own_test is None
     splitter = read_splitter(table, settings, table_format, tested)
     reduction = Reduction.of(table, kinds, splitter, settings, is_split, passes)

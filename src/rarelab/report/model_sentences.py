@@ -5,8 +5,11 @@ from rarelab.evaluation.promises import unmet_minimum
 from rarelab.evaluation.top_k import TOP_K
 from rarelab.history.recipe import Recipe
 from rarelab.measures.curve import TITLES
+from rarelab.runtime.columns import Column
 from rarelab.settings import SearchSettings, ThresholdSettings
 from rarelab.wording import amount, counted, joined, percent, probability
+
+_LISTED_CONSTRAINTS = 60
 
 
 def test_scores(model: FinalModel, metric: str) -> str:
@@ -80,6 +83,15 @@ def top_k(model: FinalModel, settings: SearchSettings) -> str:
     )
 
 
+def constraints(columns: list[Column]) -> str:
+    """Say which way the probability may move with each constrained column, if there is any."""
+    clauses = []
+    for direction, verb in ((1, "rise"), (-1, "fall")):
+        if names := [repr(c["name"]) for c in columns if c.get("direction") == direction]:
+            clauses.append(f"only {verb} with {joined(names, _LISTED_CONSTRAINTS)}")
+    return f"All else being equal, the probability can {', and '.join(clauses)}." if clauses else ""
+
+
 def history(recipe: Recipe) -> str:
     """Say what the history features look at, and what the model therefore needs."""
     labels = "They use no labels."
@@ -99,6 +111,8 @@ def facts(model: FinalModel, metric: str, settings: SearchSettings) -> dict[str,
     if settings.top_k:
         found["Top scores"] = top_k(model, settings)
     found["Threshold"] = threshold(model, settings)
+    if said := constraints(model.predictor.state["columns"]):
+        found["Constraints"] = said
     if model.savings:
         found["Savings"] = savings(model)
     if recipe := Recipe.of_model(model.predictor.state):

@@ -197,10 +197,10 @@ def unfinished(trials: list[Trial]) -> list[str]:
 
 
 def not_tried(skipped: dict[str, str]) -> list[str]:
-    """Say why samplers were not tried. `skipped` has the reason for each."""
+    """Say why samplers or classifiers were not tried. `skipped` has the reason for each."""
     by_reason: dict[str, list[str]] = {}
-    for sampler, reason in skipped.items():
-        by_reason.setdefault(reason, []).append(sampler)
+    for name, reason in skipped.items():
+        by_reason.setdefault(reason, []).append(name)
     return [
         f"RareLab did not try {joined(names, len(names))}, because {reason}."
         for reason, names in by_reason.items()

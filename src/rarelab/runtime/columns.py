@@ -24,6 +24,7 @@ class Reading(TypedDict, total=False):
     format: str  # of a date
     first_year: int  # the earliest year that two digits can mean
     marks: list[str | None]  # of a number that is text: the decimal and the thousands mark
+    direction: int  # 1 if the probability may only rise with it, and -1 if it may only fall
 
 
 class Column(Reading, total=False):
@@ -163,6 +164,8 @@ class Encoder:
             return to_word_ids(cells, self._vocabularies[name], column["slots"], any_script)
         dates = to_dates(cells, column["format"], column.get("first_year"))
         parts = [getattr(dates.dt, part) for part in DATE_PARTS[1:]]
+        if "direction" in column:  # a month or a weekday starts again, and would escape it
+            parts = [np.zeros(len(dates))] * len(parts)
         return np.column_stack([_for_float32(days_since_1970(dates), column), *parts])
 
 

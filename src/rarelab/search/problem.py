@@ -46,6 +46,8 @@ class Problem:
         folds = FoldSet.of(data, settings.folds, repeats, fresh, settings.seed, kinds)
         names = settings.samplers, settings.classifiers
         space = SearchSpace.of(folds.shape, *names, settings, kinds)
+        if any("direction" in column for column in data.schema.columns):
+            space.keep_monotone()
         settings = settings.model_copy(update={"repeats": repeats})
         return cls(data, settings, folds, space, metric or Metric(settings.metric))
 

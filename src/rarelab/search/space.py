@@ -10,6 +10,7 @@ from rarelab.errors import InputError, suggestion
 from rarelab.settings import SpaceSettings, flag
 from rarelab.training.folds import Kinds
 from rarelab.training.policy import Policy
+from rarelab.wording import joined
 
 _LARGE_ROWS, _LARGE_CELLS = 20_000, 2_000_000
 _ADVICE = "Raise --time-budget, or add samplers."
@@ -92,8 +93,21 @@ class SearchSpace:
         self.skipped |= reasons
         self.samplers = [name for name in self.samplers if name not in reasons]
         if not self.samplers:
-            listed = "; ".join(f"{name}: {reason}" for name, reason in self.skipped.items())
+            listed = "; ".join(f"{name}: {reason}" for name, reason in reasons.items())
             raise InputError(f"No sampler is fast enough ({listed}). {advice}")
+
+    def keep_monotone(self) -> None:
+        """Leave out the classifiers that cannot keep a monotone constraint."""
+        kinds = self.kinds.classifiers
+        unable = [name for name in self.classifiers if not kinds[name].is_monotone]
+        if unable == self.classifiers:
+            able = [name for name, kind in kinds.items() if kind.is_monotone]
+            raise InputError(
+                f"{joined(unable)} cannot keep a monotone constraint. Choose a classifier that can: "
+                f"{', '.join(able)}."
+            )
+        self.skipped |= dict.fromkeys(unable, "only models of trees can keep monotone constraints")
+        self.classifiers = [name for name in self.classifiers if name not in unable]
 
     def policy(
         self,

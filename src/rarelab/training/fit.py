@@ -111,9 +111,9 @@ def _inputs(fold: Fold, policy: Policy, rows: int) -> State:
     columns, is_dense = population.columns, fold.kinds.classifiers[policy.classifier].dense
     inputs: State = {"scaling": None}
     if params.get("pairs"):
-        pairs = population.shared(
-            "pairs", lambda: related_pairs(columns.values, columns.categorical)
-        )
+        # A ratio or a product of a constrained column would escape its constraint.
+        left_out = columns.categorical | (fold.directions != 0)
+        pairs = population.shared("pairs", lambda: related_pairs(columns.values, left_out))
         most = max(_MOST_PAIR_CELLS // rows, 4)
         inputs["pairs"] = pairs[: min(most, _MOST_DENSE_PAIRS) if is_dense else most]
 
@@ -139,6 +139,16 @@ def _scaling_sample(columns: Columns, rare_rows: np.ndarray) -> np.ndarray:
 
 def _padded(columns: Columns, matrix: np.ndarray) -> np.ndarray:
     return np.pad(columns.categorical, (0, max(matrix.shape[1] - len(columns.categorical), 0)))
+
+
+def _directions(fold: Fold, inputs: State, width: int) -> list[int] | None:
+    """Return the constraint on each column of the classifier's matrix, if there is any."""
+    if not fold.directions.any():
+        return None
+    own = fold.directions
+    if inputs["scaling"] is not None:  # the numbers then come first, in their own order
+        own = own[~fold.population.columns.categorical]
+    return np.pad(own, (0, width - len(own))).tolist()
 
 
 def _fit_draw(
@@ -168,7 +178,15 @@ def _fit_draw(
     categorical = _padded(population.columns, train.X)
     stand_for = float(weights.mean()) if fold.inclusion and weights is not None else 1.0
     given = FitInput(
-        train, categorical, eval_set, rounds, seed, allowed_threads(), deadline, max(stand_for, 1)
+        train,
+        categorical,
+        eval_set,
+        rounds,
+        seed,
+        allowed_threads(),
+        deadline,
+        max(stand_for, 1),
+        _directions(fold, inputs, train.X.shape[1]),
     )
     own = {k: v for k, v in policy.classifier_params.items() if k not in ("pairs", "splines")}
     fitted = kind.fit(given, own)

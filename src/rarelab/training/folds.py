@@ -17,7 +17,7 @@ from rarelab.data.inclusion import Inclusion
 from rarelab.data.rows import Rows
 from rarelab.data.splits import Split, without_equal_repeats
 from rarelab.dimensions import Shape
-from rarelab.runtime.columns import Column, State
+from rarelab.runtime.columns import Column, State, sources
 from rarelab.runtime.features import with_encodings
 from rarelab.samplers.kind import SamplerKind
 from rarelab.samplers.population import Population
@@ -52,7 +52,8 @@ class Fold:
     """Samplers get `population`, which holds the fold's training rows and nothing else.
 
     `valid` has had the `encodings` applied, as the population has. `table_rows` counts the
-    training rows, and `inclusion` says how they were kept from a long table.
+    training rows, and `inclusion` says how they were kept from a long table. `directions` has each
+    column's monotone constraint, or 0.
     """
 
     index: int
@@ -65,6 +66,7 @@ class Fold:
     kinds: Kinds
     table_rows: int
     inclusion: Inclusion | None
+    directions: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -167,4 +169,5 @@ class FoldSet:
             self.kinds,
             len(train),
             train.inclusion,
+            np.array([column.get("direction", 0) for column in sources(self.columns)]),
         )

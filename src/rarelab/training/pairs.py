@@ -12,10 +12,10 @@ _SAMPLE_ROWS = 3_000
 _MOST_PAIRS = 96
 
 
-def related_pairs(X: np.ndarray, categorical: np.ndarray) -> np.ndarray:
+def related_pairs(X: np.ndarray, left_out: np.ndarray) -> np.ndarray:
     """Each number with its closest partners by rank correlation, the closest pairs first."""
     sample = pd.DataFrame(evenly_spaced(X, _SAMPLE_ROWS))
-    numbers = np.flatnonzero(~categorical & (sample.nunique() >= _LEAST_DISTINCT))
+    numbers = np.flatnonzero(~left_out & (sample.nunique() >= _LEAST_DISTINCT))
     if len(numbers) < 2:
         return np.zeros((0, 2), dtype=int)
     ranks = sample[numbers].rank(pct=True).fillna(0.5)
