@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from mlflow.models import Model
 from mlflow.pyfunc import scoring_server
+from scipy.special import logit
 from support import command, fitted, mixed_table, model_of, one_signal, prepared
 
 from rarelab.classifiers import CLASSIFIERS
@@ -168,3 +169,17 @@ def test_reasons_name_the_true_cause_as_the_users_own_column_and_value(classifie
         assert (
             found["reason_1"] == f"{name} = " + frame[name].astype("str").str.removesuffix(".0")
         )[rows].mean() > 0.8
+
+
+def test_a_reasons_size_is_the_fall_in_log_odds_at_the_columns_typical_values():
+    predictor, rows = model_of().predictor, mixed_table(50, seed=1)
+    found = predictor.predict(rows, {"reasons": 4})
+    sizes = found.filter(like="_size").to_numpy()
+    assert (np.diff(sizes) <= 0).all()
+    np.testing.assert_array_equal(sizes > 0, found[[f"reason_{n}" for n in (1, 2, 3, 4)]] != "")
+    is_a = found["reason_1"].str.startswith("a = ")
+    typical = np.ravel(predictor.state["profile"]["columns"][0]["typical"])
+    usual = [logit(predictor.predict(rows.assign(a=value))["probability"]) for value in typical]
+    expected = logit(found["probability"]) - np.mean(usual, axis=0)
+    assert is_a.sum() > 5
+    np.testing.assert_allclose(found["reason_1_size"][is_a], expected[is_a], atol=1e-4)

@@ -25,7 +25,10 @@ def strongest_reasons(
     values: np.ndarray,
     count: int,
 ) -> dict[str, np.ndarray]:
-    """`reason_1` and so on, as "column = value"; empty where no further column raises the score."""
+    """Return `reason_1` and so on as "column = value", and then each one's size in log-odds.
+
+    Where no further column raises the score, the reason is empty and its size is 0.
+    """
     columns, profile = state["columns"], state.get("profile")
     tried = np.arange(len(columns))
     if profile:
@@ -38,6 +41,7 @@ def strongest_reasons(
         effects[:, slot] = own - _log_odds_with(probability, values, where[index], typical)
     order = np.argsort(-effects, axis=1, kind="stable")[:, :count]
     reasons = np.full((len(values), count), "", dtype=object)
+    sizes = np.zeros((len(values), count))
     positions = find_columns(frame.columns, [columns[index]["name"] for index in tried])
     for slot, index in enumerate(tried):
         rows, ranks = np.nonzero((order == slot) & (effects[:, [slot]] > _LEAST_EFFECT))
@@ -46,7 +50,9 @@ def strongest_reasons(
             cells = pd.Series(magnitudes(cells, columns[index])).map(_rounded, na_action="ignore")
         cells = as_text(cells).fillna("(missing)")
         reasons[rows, ranks] = [f"{columns[index]['name']} = {cell}" for cell in cells]
-    return {f"reason_{rank + 1}": reasons[:, rank] for rank in range(count)}
+        sizes[rows, ranks] = effects[rows, slot]
+    texts = {f"reason_{rank + 1}": reasons[:, rank] for rank in range(count)}
+    return texts | {f"reason_{rank + 1}_size": sizes[:, rank] for rank in range(count)}
 
 
 def _rounded(number: float) -> str:
