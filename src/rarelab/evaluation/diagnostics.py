@@ -7,6 +7,7 @@ import numpy as np
 
 from rarelab.data.rows import Rows
 from rarelab.evaluation.candidates import Candidate
+from rarelab.evaluation.dependence import Dependence
 from rarelab.runtime.columns import places
 from rarelab.runtime.predictor import Predictor
 from rarelab.samplers.view import evenly_spaced
@@ -37,11 +38,13 @@ class Diagnostics:
     """`importance` is by the model's role, and then by column.
 
     `candidates` holds, by trial number and fold, those that its own classifier scored.
+    `dependence` is the winner's.
     """
 
     portrait: Portrait | None
     importance: dict[str, dict[str, float]]
     candidates: dict[tuple[int, int], list[Candidate]]
+    dependence: list[Dependence]
 
 
 def portrait(fold: Fold, policy: Policy) -> Portrait:
@@ -97,10 +100,13 @@ def _shifts(before: np.ndarray, after: np.ndarray, categorical: np.ndarray) -> n
     return np.array(shifts)
 
 
-def rows_for_importance(train: Rows) -> np.ndarray:
-    """Take a few rows of each class, so that the rare one counts too."""
-    rows = [evenly_spaced(np.flatnonzero(train.y == c), n) for c, n in _IMPORTANCE_ROWS.items()]
-    return train.values[np.hstack(rows)]
+def rows_for_importance(train: Rows) -> Rows:
+    """Take a few rows of each class, so that the rare one counts too. Their weights undo that."""
+    places = [evenly_spaced(train.uniform_places(c), n) for c, n in _IMPORTANCE_ROWS.items()]
+    rows = train.take(np.hstack(places)).with_inclusion(None)
+    weights = np.ones(len(rows)) if rows.weights is None else rows.weights
+    factors = train.class_totals() / np.maximum(rows.class_totals(), 1e-300)
+    return Rows(rows.values, rows.y, weights * factors[rows.y])
 
 
 def importance(model: Predictor, values: np.ndarray, deadline: float) -> dict[str, float]:

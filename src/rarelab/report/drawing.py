@@ -72,6 +72,7 @@ def picture(
     indent: float = 0.75,
     wide: bool = False,
     size: tuple[float, float] | None = None,
+    title_lines: int = 1,
 ) -> list[str]:
     """Draw each panel as an SVG data URI. `indent` is the room on its left, in inches."""
     (width, height), pictures = size or (_WIDE if wide else _NARROW, _HEIGHT), []
@@ -81,9 +82,8 @@ def picture(
             figure = Figure(figsize=(width, height))
             # Fixed margins: an automatic layout would draw every figure three times.
             left, bottom = indent / width, 0.5 / height
-            panel(
-                figure.add_axes((left, bottom, 1 - left - 0.15 / width, 1 - 0.38 / height - bottom))
-            )
+            top = (0.2 + 0.18 * title_lines) / height
+            panel(figure.add_axes((left, bottom, 1 - left - 0.15 / width, 1 - top - bottom)))
             figure.savefig(drawn := io.BytesIO(), format="svg", metadata={"Date": None})
             pictures.append(
                 "data:image/svg+xml;base64," + base64.b64encode(drawn.getvalue()).decode()
@@ -235,9 +235,9 @@ def _tick(value: float) -> str:
     return EngFormatter(sep="").format_eng(value) if value >= 10_000 else f"{value:,.6g}"
 
 
-def wrapped(name: str) -> str:
+def wrapped(name: str, width: int = _LABEL_WIDTH) -> str:
     """Break a name into short lines. Of a very long one, the middle is left out."""
     text = "".join(letter if letter.isprintable() else " " for letter in name)
     if len(text) > _LONGEST_LABEL:
         text = f"{text[: _LONGEST_LABEL - _LABEL_WIDTH]}…{text[1 - _LABEL_WIDTH :]}"
-    return textwrap.fill(text, _LABEL_WIDTH)
+    return textwrap.fill(text, width)

@@ -10,6 +10,7 @@ from rarelab.data.rows import Rows
 from rarelab.errors import Notice
 from rarelab.evaluation import effects
 from rarelab.evaluation.candidates import Candidate, associations
+from rarelab.evaluation.dependence import Dependence
 from rarelab.evaluation.diagnostics import Portrait
 from rarelab.evaluation.effects import SettingEffect, SmallestSubset, SubsetScores
 from rarelab.evaluation.final_model import FinalModel
@@ -54,6 +55,7 @@ class Findings:
     models: dict[str, FinalModel]
     portrait: Portrait | None
     importance: dict[str, float]
+    dependence: list[Dependence]
     uris: dict[str, str] = field(default_factory=dict)
     alias: str = ""
 
@@ -147,6 +149,7 @@ class Findings:
             models=result.models,
             portrait=result.diagnostics.portrait,
             importance=result.diagnostics.importance.get("winner", {}),
+            dependence=result.diagnostics.dependence,
         )
 
     @property

@@ -13,6 +13,7 @@ from rarelab.measures.curve import TITLES
 from rarelab.report import (
     answer,
     comparison,
+    dependence_plots,
     evaluation,
     evaluation_answer,
     evaluation_plots,
@@ -58,6 +59,7 @@ def draw_plots(folds: object, findings: Findings) -> dict[str, Plot]:
         "curves": model_plots.curves(findings),
         "threshold": model_plots.along_alert_rate(findings),
         "importance": model_plots.importances(findings),
+        "dependence": dependence_plots.dependence(findings),
     }
 
 

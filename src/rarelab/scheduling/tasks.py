@@ -16,6 +16,7 @@ from rarelab.data.splits import Split
 from rarelab.errors import first_line
 from rarelab.evaluation import candidates, diagnostics
 from rarelab.evaluation.candidates import MOST_CANDIDATES, Candidate
+from rarelab.evaluation.dependence import Dependence, partial_dependence
 from rarelab.measures.curve import f1_of_flags
 from rarelab.runtime.predictor import Predictor
 from rarelab.samplers.subsets import subset_measures
@@ -160,10 +161,15 @@ def portray(folds: FoldSet, policy: Policy, seconds: float) -> diagnostics.Portr
 
 
 @_task
-def importance(
-    folds: FoldSet, policy: Policy, model: Predictor, values: np.ndarray, seconds: float
-) -> dict[str, float]:
-    return diagnostics.importance(model, values, time.monotonic() + seconds / 2)
+def explain(
+    folds: FoldSet, policy: Policy, model: Predictor, sample: Rows, traces: bool, seconds: float
+) -> tuple[dict[str, float], list[Dependence]]:
+    """Find each column's importance and, if it `traces`, the partial dependence on the first few."""
+    started = time.monotonic()
+    importance = diagnostics.importance(model, sample.values, started + seconds / 2)
+    if not traces:
+        return importance, []
+    return importance, partial_dependence(model, sample, importance, started + seconds)
 
 
 def score_rows(

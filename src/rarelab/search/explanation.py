@@ -20,9 +20,10 @@ def diagnostics_of(results: dict[Any, Any]) -> Diagnostics:
     """Pick the results of this module's jobs out of a stage's."""
     found = {label: each for label, each in results.items() if not isinstance(each, Failure)}
     candidates = {label[1:]: each for label, each in found.items() if label[0] == "candidates"}
-    shares = {k[1:]: each for k, each in found.items() if k[0] == "importance"}
-    importance = {role: each for roles, each in shares.items() for role in roles}
-    return Diagnostics(found.get("portrait"), importance, candidates)
+    explained = {k[1:]: each for k, each in found.items() if k[0] == "importance"}
+    importance = {role: shares for roles, (shares, _) in explained.items() for role in roles}
+    dependence = [each for _, traced in explained.values() for each in traced]
+    return Diagnostics(found.get("portrait"), importance, candidates, dependence)
 
 
 def best_with_candidates(trials: list[Trial], metric: str) -> list[Trial]:
@@ -38,14 +39,14 @@ def importance_jobs(
     problem: Problem, chosen: dict[str, Members], fits: dict[int, FoldFit]
 ) -> list[Job]:
     """List a job for each model to be registered. Roles with the same members share one."""
-    values, jobs = rows_for_importance(problem.data.train), []
+    sample, jobs = rows_for_importance(problem.data.train), []
     chosen = {role: own for role, own in chosen.items() if role != "baseline"}
     for own in dict.fromkeys(map(tuple, chosen.values())):
         members = [Member(t.policy, w, fits[t.number]) for t, w in own if t.number in fits]
         model = Predictor(base_state(problem.data, members, [[1, 0]] * len(members)), threads=1)
         label = ("importance", *(role for role in chosen if tuple(chosen[role]) == own))
-        policy, args = own[0][0].policy, (model, values)
-        jobs.append(Job(label, tasks.importance, policy, args, True, share="explanation"))
+        policy, args = own[0][0].policy, (model, sample, "winner" in label)
+        jobs.append(Job(label, tasks.explain, policy, args, True, share="explanation"))
     return jobs
 
 
