@@ -23,6 +23,7 @@ FORMAT_VERSION = 6
 # The warnings of `evaluate` that say that a model is no longer sound.
 ALARMS = ("worse", "shift", "alert_rate")
 _HISTORY = "A file or folder of earlier rows, with their labels where known, for history features."
+_BY = "Also score each value of this column, or each day, week or month of a date."
 _TOP_K = "Also report the precision among each day's so many highest scores."
 
 
@@ -295,6 +296,7 @@ class SearchSettings(ModelSettings, ScoringSettings):
         "trials, or of all, with their own.",
         "quick",
     )
+    by: Text | None = _about(_BY)
     blend: bool = _about("Also register an average of the best policies.", True)
     model_name: ModelName | None = _about("The registered model. Default: rarelab-TABLE.")
     study_name: Text | None = _about("Names the study. The same name again resumes it.")
@@ -355,9 +357,7 @@ class RetrainSettings(ModelSettings, NewRowsSettings):
 
 class EvaluateSettings(NewRowsSettings):
     model: Names = _about("A model's URI. For several, repeat the flag or put commas between.", ...)
-    by: Text | None = _about(
-        "Also score each value of this column, or each day, week or month of a date."
-    )
+    by: Text | None = _about(_BY)
     top_k: int | None = _about(_TOP_K, ge=1)
     fail_on: Annotated[Names, AfterValidator(_alarms)] = _about(
         f"Exit with status 3 on these warnings: some of {','.join(ALARMS)}, or any.", []

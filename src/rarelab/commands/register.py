@@ -25,7 +25,7 @@ def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
     outputs.check_outputs(given)
     origin = read_origin(given.run_id)
     earlier = origin.settings.model_dump(include=set(SearchSettings.model_fields))
-    earlier |= dict.fromkeys(["summary", "experiment", "time_budget", "scheduler"])
+    earlier |= dict.fromkeys(["summary", "experiment", "time_budget", "scheduler", "by"])
     settings = SearchSettings.resolve(**with_new_rule(earlier, given.given("run_id")))
     if settings.data is None:
         raise InputError("That search was given a DataFrame. Save it, and give the file to --data.")

@@ -19,7 +19,8 @@ from rarelab.data.dataset import TABLE_FORMAT, Dataset, load_as_stored, settled
 from rarelab.data.long.passes import Passes
 from rarelab.errors import StoreError
 from rarelab.process import Start, uninterrupted
-from rarelab.report import answer, sentences
+from rarelab.report import answer, sentences, tables
+from rarelab.report.evaluation import segment_section
 from rarelab.report.findings import Findings
 from rarelab.report.screen import Screen
 from rarelab.report.settings_notices import idle_settings
@@ -221,6 +222,7 @@ def _publish(
         "study_name": settings.study_name,
         "difference": result.selection.difference and vars(result.selection.difference),
         "seconds": seconds,
+        "segments": None if findings.segments is None else tables.records(findings.segments),
     }
     results.publish(run, summary, settings.summary, findings.notices)
     _show(findings, placement, screen)
@@ -229,6 +231,9 @@ def _publish(
 
 
 def _show(findings: Findings, placement: Placement, screen: Screen) -> None:
+    if findings.by_segment:
+        section = segment_section(findings.by_segment)
+        screen.grid(f"{section.heading}, on the test rows", section.grid, section.note)
     screen.answer(answer.headline(findings), answer.lead(findings), answer.facts(findings))
     results.show_placement(placement, screen)
     screen.alarm(answer.last_warnings(findings))

@@ -25,6 +25,7 @@ from rarelab.data.labels import Labels
 from rarelab.data.legacy import schema_of_format_1
 from rarelab.data.long.full_test import LongTest
 from rarelab.data.long.passes import Passes
+from rarelab.data.names import find_column
 from rarelab.data.rows import Rows
 from rarelab.data.schema import Schema, learn_schema
 from rarelab.data.splits import Split, Splitter
@@ -121,6 +122,8 @@ def load_dataset(
     if settings.history:
         Reader(settings.history, settings).check()
     table = Table.load(settings, frame, table_format, passes)
+    if (by := getattr(settings, "by", None)) and not settings.entities:  # before any further pass
+        find_column(by, list(table.frame.columns), "--by")
     table = replace(table, own_test=own_test or table.own_test)
     if settings.entities:
         table = with_entities(table, settings, like, recipe, passes or Passes())

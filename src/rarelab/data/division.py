@@ -17,6 +17,7 @@ from rarelab.data.long.passes import Passes
 from rarelab.data.long.reduction import Reduction, feature_names
 from rarelab.data.rows import Rows
 from rarelab.data.schema import with_numbers
+from rarelab.data.segments import Segments
 from rarelab.data.splits import Split, Splitter
 from rarelab.data.table import Table
 from rarelab.data.time_cut import Delay
@@ -165,6 +166,8 @@ def held_out_rows(
         with in_test_data():
             frame, test, long_test = _own_test_rows(table.own_test, train, held_out, ties, passes)
         notices += ties.crossings(frame) + checks.duplicate_notices(rows.values, test.values)
+        with in_test_data():
+            test, long_test = _with_segments(test, frame, long_test, table, held_out)
         return test, ties.units(frame), long_test
     is_random = not reduction and len(train) < len(split.train)
     most = RANDOM_TRIAL_ROWS // 2 if is_random else len(rows)
@@ -173,7 +176,28 @@ def held_out_rows(
     if reduction and passes and len(test) < test.table_rows:
         where = reduction.divider, reduction.rows_with_test
         long_test = LongTest(reduction.reader, reduction.counts[1], held_out, ties, passes, *where)
+    test, long_test = _with_segments(test, table.frame.iloc[scored], long_test, table, held_out)
     return test, divided.splitter.take(scored).units(), long_test
+
+
+def _with_segments(
+    test: Rows,
+    frame: pd.DataFrame,
+    long_test: LongTest | None,
+    table: Table,
+    held_out: HeldOutReader,
+) -> tuple[Rows, LongTest | None]:
+    """Divide the test rows by the column of `--by`, if the command has one."""
+    settings, columns = held_out.settings, list(held_out.schema.columns)
+    if not (by := getattr(settings, "by", None)):
+        return test, long_test
+    if settings.time_column:  # its dates are read as those of the whole table are
+        cells = special.column_of(table.frame, settings, "time_column")
+        if reading := special.time_reading(cells, settings):
+            columns.append({"name": str(cells.name), **reading, "kind": "date"})
+    usual = frame[test.inclusion.is_uniform()] if test.inclusion else frame
+    segments = Segments.of(usual, by, columns, settings.date_format)
+    return segments.given_to(test, frame), long_test and replace(long_test, segments=segments)
 
 
 def _own_test_rows(

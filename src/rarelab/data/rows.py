@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
+import pandas as pd
 
 from rarelab.data.inclusion import Inclusion, class_sizes, table_counts
 from rarelab.dimensions import Shape
@@ -17,7 +18,7 @@ class Rows:
     Rows with the same code in `groups` are of one group, or copies of each other.
     The kept rows of a long table have an `inclusion`, which is a factor of both kinds of weight.
     `queues` has each row's day and entity, for the precision among a day's highest scores.
-    Rows in time order that have no groups have `times`.
+    Rows in time order that have no groups have `times`, and test rows may have `segments`.
     """
 
     values: np.ndarray
@@ -29,6 +30,7 @@ class Rows:
     inclusion: Inclusion | None = None
     queues: np.ndarray | None = None
     times: np.ndarray | None = None
+    segments: pd.Categorical | None = None
 
     def __len__(self) -> int:
         return len(self.y)

@@ -1,6 +1,6 @@
 """Dividing rows into segments by one column, for `--by`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 
 from rarelab.data.dates import describe_dates, with_date_format
 from rarelab.data.names import find_column
+from rarelab.data.rows import Rows
 from rarelab.runtime.cells import as_text, canonical, parse_numbers
 from rarelab.runtime.columns import Column, Reading
 from rarelab.runtime.dates import parse_dates
@@ -53,6 +54,9 @@ class Segments:
         if _MISSING not in names.cat.categories:
             names = names.cat.add_categories(_MISSING)
         return names.fillna(_MISSING)
+
+    def given_to(self, rows: Rows, frame: pd.DataFrame) -> Rows:
+        return replace(rows, segments=self(frame).array)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Each model's scores within each segment of the new rows."""
+"""Each model's scores within each segment of the new rows, or of a search's test rows."""
 
 from typing import Any
 
@@ -7,9 +7,11 @@ import pandas as pd
 from scipy import stats
 
 from rarelab.data.rows import Rows
+from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.drift import effective_rows
+from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.intervals import Bootstrap, Tested
-from rarelab.evaluation.monitoring import Scored, alert_scores
+from rarelab.evaluation.monitoring import Evaluation, Scored, alert_scores
 
 # With fewer positives, the lowest score is mostly that of the unluckiest segment.
 _TELLING_POSITIVES = 5
@@ -49,6 +51,14 @@ def by_segment(
                 first = first or tested
             found.append(row)
     return pd.DataFrame(found)
+
+
+def of_test_rows(model: FinalModel, test: Rows, by: str, metric: str) -> Evaluation:
+    """Score a search's winner in each segment of its own test rows."""
+    tested, card = model.test, Card.of(model.predictor.state["card"], {})
+    scored = Scored("winner", card, tested.probability, tested.flagged, tested.scores, tested, [])
+    table = by_segment(pd.Series(test.segments), test, True, [scored], metric)
+    return Evaluation("the test rows", test, True, metric, [scored], by=by, segments=table)
 
 
 def weakest(segments: pd.DataFrame, label: str, metric: str) -> pd.Series | None:

@@ -2,7 +2,7 @@
 
 from rarelab.errors import Notice
 from rarelab.measures.curve import TITLES
-from rarelab.report import comparison, model_sentences, sentences
+from rarelab.report import comparison, evaluation_answer, model_sentences, sentences
 from rarelab.report.findings import Findings
 
 
@@ -34,6 +34,8 @@ def facts(findings: Findings) -> dict[str, str]:
     if findings.job == "search":
         found = model_sentences.facts(findings.models["winner"], findings.metric, findings.settings)
         found["Test scores"] += _blend_score(findings)
+    if findings.by_segment and (said := evaluation_answer.weakest_segment(findings.by_segment)):
+        found["Segments"] = said[0]
     if not findings.has_signal:
         return found
     if findings.job == "search":

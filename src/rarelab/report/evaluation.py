@@ -32,7 +32,7 @@ def sections(found: Evaluation) -> list[Section]:
     if found.differences:
         shown.append(_differences(found))
     if found.segments is not None:
-        shown.append(_segments(found, found.segments))
+        shown.append(segment_section(found))
     shifts = [_shifts(each, each.shifts) for each in found.models if each.shifts is not None]
     return shown + [replace(each, note="") for each in shifts[:-1]] + shifts[-1:]
 
@@ -104,9 +104,10 @@ def _differences(found: Evaluation) -> Section:
     return Section(f"Each model against {found.models[0].label}", grid_of(rows), note)
 
 
-def _segments(found: Evaluation, table: pd.DataFrame) -> Section:
+def segment_section(found: Evaluation) -> Section:
+    assert found.segments is not None
     metric, rows = found.metric, []
-    for row in table.to_dict("records"):
+    for row in found.segments.to_dict("records"):
         line = {"segment": row["segment"], "model": row["model"] if len(found.models) > 1 else ""}
         line |= dict.fromkeys([TITLES[metric], "against the first model"], "")
         if pd.notna(row.get(metric)):

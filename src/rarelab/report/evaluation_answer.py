@@ -27,7 +27,7 @@ def headline(found: Evaluation) -> list[str]:
     }
     raised = {notice.code for notice in found.notices}
     ordered = sorted(parts, key=lambda code: code not in raised)
-    return [sentence for code in ordered for sentence in parts[code]] + _segment(found)
+    return [sentence for code in ordered for sentence in parts[code]] + weakest_segment(found)
 
 
 def details(found: Evaluation) -> list[str]:
@@ -100,7 +100,7 @@ def _shifts(models: list[Scored]) -> list[str]:
     ]
 
 
-def _segment(found: Evaluation) -> list[str]:
+def weakest_segment(found: Evaluation) -> list[str]:
     if found.segments is None:
         return []
     label, metric = found.models[0].label, found.metric

@@ -64,7 +64,8 @@ def segments(found: Evaluation) -> Plot:
         panels += interval_plot(intervals(found.metric, "low", "high"), TITLES[found.metric])
     flagged = intervals("alert_rate", "alert_rate_low", "alert_rate_high")
     panels += interval_plot(flagged, "rows flagged", as_percent=True)
-    return Plot(panels, [key_entry(label, colour, "o") for label, colour in colours.items()])
+    key = [key_entry(label, colour, "o") for label, colour in colours.items()]
+    return Plot(panels, key if len(key) > 1 else [])
 
 
 def _colours(found: Evaluation) -> dict[str, str]:

@@ -14,6 +14,8 @@ from rarelab.evaluation.dependence import Dependence
 from rarelab.evaluation.diagnostics import Portrait
 from rarelab.evaluation.effects import SettingEffect, SmallestSubset, SubsetScores
 from rarelab.evaluation.final_model import FinalModel
+from rarelab.evaluation.monitoring import Evaluation
+from rarelab.evaluation.segments import of_test_rows
 from rarelab.evaluation.verdict import Association
 from rarelab.report import comparison, sentences, tables
 from rarelab.report.settings_notices import idle_settings, unsearched_notices
@@ -58,6 +60,7 @@ class Findings:
     dependence: list[Dependence]
     uris: dict[str, str] = field(default_factory=dict)
     alias: str = ""
+    by_segment: Evaluation | None = None
 
     @classmethod
     def of_search(cls, problem: Problem, result: Result, run_ids: dict[int, str]) -> "Findings":
@@ -72,8 +75,12 @@ class Findings:
             baseline = selection.members["baseline"][0][0].policy
             message = sentences.baseline_ahead(baseline, lead, found.metric)
             notices = [Notice("baseline_ahead", message), *notices]
+        by_segment = None
+        if by := problem.settings.by:
+            by_segment = of_test_rows(found.models["winner"], found.test, by, found.metric)
         return replace(
             found,
+            by_segment=by_segment,
             verdict=selection.difference.verdict if selection.difference else "not measured",
             reasons=sentences.search_verdict(selection, result.history),
             skipped=space.skipped | unreached,
@@ -155,6 +162,10 @@ class Findings:
     @property
     def metric(self) -> str:
         return self.settings.metric
+
+    @property
+    def segments(self) -> pd.DataFrame | None:
+        return self.by_segment.segments if self.by_segment else None
 
     @property
     def is_reduced(self) -> bool:

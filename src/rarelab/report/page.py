@@ -60,6 +60,7 @@ def draw_plots(folds: object, findings: Findings) -> dict[str, Plot]:
         "threshold": model_plots.along_alert_rate(findings),
         "importance": model_plots.importances(findings),
         "dependence": dependence_plots.dependence(findings),
+        "segments": evaluation_plots.segments(by) if (by := findings.by_segment) else Plot(),
     }
 
 
@@ -86,6 +87,7 @@ def render(findings: Findings, plots: dict[str, Plot], pages: dict[str, str], ru
         roles=columns_by_role(profile),
         id_role=ID_ROLE,
         keep_an_id=KEEP_AN_ID,
+        segments=findings.by_segment and evaluation.segment_section(findings.by_segment),
         blend=tables.distinct(findings.models).get("blend"),
         test_scores=tables.shown_test_scores(findings.models, findings.metric, findings.uris),
         operating_points=tables.shown_operating_points(points),

@@ -49,6 +49,8 @@ def log_findings(
     run.log_text("report.html", page.render(findings, plots, addresses, run.id))
     run.log_text(f"{table}.csv", findings.table.to_csv(index=False))
     run.log_text("candidates.csv", findings.candidates.to_csv(index=False))
+    if findings.segments is not None:
+        run.log_text("segments.csv", findings.segments.to_csv(index=False))
     pages = comparison_pages(log, findings, _RUNS_IN_DESCRIPTION)
     run.describe(markdown.description(findings, {"Report": run.report_page} | version_pages, pages))
     run.log(

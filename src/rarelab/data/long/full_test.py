@@ -18,6 +18,7 @@ from rarelab.data.long.reduction import Divider
 from rarelab.data.long.sides import TEST
 from rarelab.data.long.survey import Survey
 from rarelab.data.rows import Rows
+from rarelab.data.segments import Segments
 from rarelab.io.read import Reader
 
 LogOdds = Callable[[np.ndarray], np.ndarray]  # of encoded rows; it is pickled for the workers
@@ -34,6 +35,7 @@ class LongTest:
     passes: Passes
     divider: Divider | None = None
     among: range | None = None
+    segments: Segments | None = None
 
     @classmethod
     def of_own_file(
@@ -79,7 +81,7 @@ class LongTest:
         if self.divider and self.divider.sides.ties_copies:
             copies = find_copies(pd.DataFrame(rows.values, copy=False), rows.y)
             units += [] if copies is None else [copies]
-        return rows, units
+        return self.segments.given_to(rows, kept.frame) if self.segments else rows, units
 
     def _keep(self, purpose: Purpose, log_odds: LogOdds, guide: Rows) -> Kept:
         chances = chances_of_scored_rows(guide, log_odds(guide.values), guide.values.shape[1])
