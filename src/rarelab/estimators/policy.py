@@ -1,0 +1,60 @@
+"""A registered model's policies as a scikit-learn classifier."""
+
+from typing import Any
+
+import pandas as pd
+
+from rarelab.data.dataset import Dataset
+from rarelab.data.names import has_column
+from rarelab.estimators.base import RareLabelClassifier
+from rarelab.history.reading import check_columns
+from rarelab.history.recipe import Recipe
+from rarelab.io.read import Reader
+from rarelab.runtime.columns import Column, State
+from rarelab.scheduling.budget import TimeBudget
+from rarelab.scheduling.executors.base import Executor
+from rarelab.search.problem import Problem
+from rarelab.search.run import Result, fit_policies
+from rarelab.settings import FileSettings, SearchSettings
+from rarelab.training.policy import Policy
+
+
+class PolicyClassifier(RareLabelClassifier):
+    """Fixed policies, with no search. `rarelab.load_policy` makes one."""
+
+    def __init__(
+        self,
+        policies: list[dict[str, Any]],
+        columns: list[Column],
+        settings: dict[str, Any],
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        history: State | None = None,
+    ) -> None:
+        self.history = history
+        self.policies = policies
+        self.columns = columns
+        self.settings = settings
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _columns(self) -> list[Column]:
+        return self.columns
+
+    def _recipe(self) -> Recipe | None:
+        return Recipe.from_state(self.history) if self.history else None
+
+    def _settings(self, frame: pd.DataFrame) -> dict[str, Any]:
+        """A column that governed the split, or held weights, does so again if it is there."""
+        roles = ("group_column", "time_column", "sample_weight")
+        absent = [name for name in roles if not has_column(self.settings.get(name), frame.columns)]
+        if recipe := self._recipe():
+            check_columns(Reader(frame, FileSettings()), recipe)
+        absent += ["time_gap"] if "time_column" in absent else []
+        return self.settings | dict.fromkeys([*absent, "folds", "repeats", "top_k"])
+
+    def _fit(
+        self, data: Dataset, settings: SearchSettings, executor: Executor, budget: TimeBudget
+    ) -> Result:
+        weighted = [(Policy.from_description(each), each["weight"]) for each in self.policies]
+        return fit_policies(Problem.for_policies(data, settings, weighted), weighted, executor)

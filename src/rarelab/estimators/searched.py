@@ -1,0 +1,193 @@
+"""The whole search as a scikit-learn classifier."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+from sklearn.metrics import get_scorer, get_scorer_names
+
+from rarelab.classifiers.custom import from_classifier, takes_weights
+from rarelab.data.dataset import Dataset
+from rarelab.errors import InputError
+from rarelab.estimators.base import RareLabelClassifier
+from rarelab.evaluation.metrics import Metric, with_positive_label
+from rarelab.measures.curve import TITLES
+from rarelab.samplers.synthetic import from_sampler
+from rarelab.scheduling.budget import DEFAULT_SECONDS, TimeBudget
+from rarelab.scheduling.executors.base import Executor
+from rarelab.search.leaderboard import leaderboard
+from rarelab.search.problem import Problem
+from rarelab.search.run import Result, run_search
+from rarelab.settings import SearchSettings
+from rarelab.training.folds import Kinds
+
+
+class RareLabClassifier(RareLabelClassifier):
+    """The whole search, as a classifier for a rare binary label.
+
+    It writes no file, prints nothing and does not import MLflow. Nothing here is registered:
+    `rarelab.search` does that, for samplers and classifiers that are given by name.
+
+    Parameters
+    ----------
+    time_budget : float, optional
+        Seconds for `fit`. By default 110, or no limit with `n_trials`.
+    n_trials : int, optional
+        Trials in all. The same `random_state` and `n_jobs` then give the same model.
+    samplers, classifiers : list, optional
+        Names, or your own imbalanced-learn samplers and classifiers with `predict_proba`. Those
+        are used as they are set, on scaled numbers and one-hot categories with nothing missing.
+    metric : str or scorer, default="pr_auc"
+        "pr_auc", "roc_auc", "f1", or a scikit-learn scorer or its name. A scorer measures the
+        rarer label, unless it has a `pos_label` of its own.
+    random_state : int, RandomState or None, default=0
+    n_jobs : int, optional
+        The cores to use. By default, all.
+    blend : bool, default=True
+        Predict with an average of the best policies, where that beats the best alone.
+    folds : int, optional
+    params : dict, optional
+        Values or ranges of settings, such as ``{"clusters": "5:40"}``.
+    beta, min_recall, min_precision, confidence, alert_rate : float, optional
+        The threshold's rule. By default the best F1, or 0.5 if each class has 30% of the rows.
+    negative_rate : float, optional
+        The share of the real negatives that the rows hold.
+    group_column, time_column : str, optional
+        A column of `X` that governs the folds, and is no feature.
+    categorical : list of str, optional
+        Columns to read as categories, whatever they hold.
+
+    Attributes
+    ----------
+    leaderboard_ : DataFrame
+        Every trial, the winner first.
+    best_params_ : dict
+        The winner's `sampler`, `classifier` and settings.
+    best_score_ : float
+        Its cross-validated score.
+    threshold_ : float
+        The probability from which the rarer label is predicted.
+    classes_ : ndarray
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(400, weights=[0.9], random_state=0)
+    >>> model = RareLabClassifier(n_trials=3, classifiers=["logistic"], n_jobs=1).fit(X, y)
+    >>> model.best_params_["classifier"], model.predict_proba(X).shape
+    ('logistic', (400, 2))
+    """
+
+    def __init__(
+        self,
+        time_budget: float | None = None,
+        n_trials: int | None = None,
+        samplers: Any = None,
+        classifiers: Any = None,
+        metric: Any = "pr_auc",
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        *,
+        blend: bool = True,
+        folds: int | None = None,
+        params: dict[str, Any] | None = None,
+        beta: float | None = None,
+        min_recall: float | None = None,
+        min_precision: float | None = None,
+        confidence: float | None = None,
+        alert_rate: float | None = None,
+        negative_rate: float | None = None,
+        group_column: str | None = None,
+        time_column: str | None = None,
+        categorical: list[str] | None = None,
+    ) -> None:
+        self.time_budget = time_budget
+        self.n_trials = n_trials
+        self.samplers = samplers
+        self.classifiers = classifiers
+        self.metric = metric
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.blend = blend
+        self.folds = folds
+        self.params = params
+        self.beta = beta
+        self.min_recall = min_recall
+        self.min_precision = min_precision
+        self.confidence = confidence
+        self.alert_rate = alert_rate
+        self.negative_rate = negative_rate
+        self.group_column = group_column
+        self.time_column = time_column
+        self.categorical = categorical
+
+    def _columns(self) -> None:
+        return None
+
+    def _takes_weights(self) -> bool:
+        own = [each for each in _listed(self.classifiers) if hasattr(each, "predict_proba")]
+        return all(map(takes_weights, own))
+
+    def _settings(self, frame: pd.DataFrame) -> dict[str, Any]:
+        given = self.get_params(deep=False)
+        del given["random_state"]
+        if self.time_budget is None and self.n_trials is None:
+            given["time_budget"] = DEFAULT_SECONDS
+        return given | {
+            "samplers": _named(self.samplers, "fit_resample", from_sampler)[0],
+            "classifiers": _named(self.classifiers, "predict_proba", from_classifier)[0],
+            "metric": self.metric if self.metric in [*TITLES] else None,
+            "score_candidates": "none",
+        }
+
+    def _fit(
+        self, data: Dataset, settings: SearchSettings, executor: Executor, budget: TimeBudget
+    ) -> Result:
+        samplers = _named(self.samplers, "fit_resample", from_sampler)[1]
+        kinds = Kinds(samplers, _named(self.classifiers, "predict_proba", from_classifier)[1])
+        problem = Problem.of(data, settings, kinds, self._metric())
+        problem.skip_slow_samplers(budget)
+        result = run_search(problem, executor, budget)
+        winner = result.selection.winner.policy
+        self.leaderboard_ = leaderboard(result.history, result.selection)
+        self.best_params_ = {
+            "sampler": winner.sampler,
+            "classifier": winner.classifier,
+            **winner.params,
+        }
+        self.best_score_ = float(self.leaderboard_["final_score"].iloc[0])
+        return result
+
+    def _metric(self) -> Metric:
+        if self.metric in [*TITLES]:
+            return Metric(self.metric)
+        if not (callable(self.metric) or self.metric in get_scorer_names()):
+            raise InputError(
+                f"metric cannot be {self.metric!r}: give {', '.join(TITLES)}, "
+                "or a scikit-learn scorer or its name."
+            )
+        if isinstance(self.metric, str):  # a named scorer takes the label 1 for the positive one
+            return Metric("score", get_scorer(self.metric), (0, 1))
+        labels = tuple(self.classes_[[1 - self._positive, self._positive]].tolist())
+        return Metric("score", with_positive_label(self.metric, labels[1]), labels)
+
+
+def _listed(given: Any) -> list[Any]:
+    """Return a parameter that takes none, one or several as a list."""
+    if given is None:
+        return []
+    return list(given) if isinstance(given, list | tuple) else [given]
+
+
+def _named(given: Any, method: str, make: Callable[[Any], Any]) -> tuple[list[str], dict[str, Any]]:
+    """The names of all, and the kinds of the user's own, which are named by their class."""
+    names, own = [], dict[str, Any]()
+    for item in _listed(given):
+        if not isinstance(item, str):
+            if isinstance(item, type) or not hasattr(item, method):
+                raise InputError(f"{item!r} is neither a name nor an estimator with {method}.")
+            name = type(item).__name__
+            own[name := name if name not in own else f"{name}_{len(own) + 1}"] = make(item)
+            item = name
+        names.append(item)
+    return names, own
