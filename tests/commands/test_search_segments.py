@@ -12,8 +12,8 @@ ONE = [*QUICK, "--samplers", "none", "--n-trials", 1, "--refit", "false"]
 
 def test_the_segments_are_those_that_evaluate_finds_on_the_test_rows(store):
     frame = mixed_table(1_200).assign(day=pd.date_range("2024-01-01", periods=1_200, freq="6h"))
-    save_table(frame.assign(colour=frame["colour"].replace("red", "<b>red</b>")))
-    Path("test.csv").write_text("".join(np.delete(open("table.csv").readlines(), range(1, 901))))
+    frame = save_table(frame.assign(colour=frame["colour"].replace("red", "<b>red</b>")))
+    save_table(frame[900:], "test.csv")
     for by, own in (("colour", ["--drop", "colour"]), ("day", [])):
         found = summary_of("search", *ONE, "--time-column", "day", "--by", by, *own)
         judged = summary_of(

@@ -33,7 +33,7 @@ class Dependence:
 def partial_dependence(
     model: Predictor, sample: Rows, importance: dict[str, float], deadline: float
 ) -> list[Dependence]:
-    """Trace the most important columns of a model that is not yet calibrated. Text has no values."""
+    """Trace the most important columns, except text, of a model that is not yet calibrated."""
     assert sample.weights is not None
     columns, found = model.state["columns"], list[Dependence]()
     traced = [

@@ -164,7 +164,7 @@ def portray(folds: FoldSet, policy: Policy, seconds: float) -> diagnostics.Portr
 def explain(
     folds: FoldSet, policy: Policy, model: Predictor, sample: Rows, traces: bool, seconds: float
 ) -> tuple[dict[str, float], list[Dependence]]:
-    """Find each column's importance and, if it `traces`, the partial dependence on the first few."""
+    """Find each column's importance and, if it `traces`, the first few's partial dependence."""
     started = time.monotonic()
     importance = diagnostics.importance(model, sample.values, started + seconds / 2)
     if not traces:

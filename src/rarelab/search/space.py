@@ -103,8 +103,8 @@ class SearchSpace:
         if unable == self.classifiers:
             able = [name for name, kind in kinds.items() if kind.is_monotone]
             raise InputError(
-                f"{joined(unable)} cannot keep a monotone constraint. Choose a classifier that can: "
-                f"{', '.join(able)}."
+                f"{joined(unable)} cannot keep a monotone constraint. Choose a classifier that "
+                f"can: {', '.join(able)}."
             )
         self.skipped |= dict.fromkeys(unable, "only models of trees can keep monotone constraints")
         self.classifiers = [name for name in self.classifiers if name not in unable]

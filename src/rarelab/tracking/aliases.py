@@ -97,7 +97,10 @@ def _why_it_stays(champion: ModelVersion, new: CrossValidatedScore, held_back: s
     if held_back:
         return f"{stays} {held_back}."
     if champion.tags.get("cv_basis") != new.basis:
-        return f"{stays} it was scored on other data or folds, by another metric, or under other constraints."
+        return (
+            f"{stays} it was scored on other data or folds, by another metric, or under other "
+            "constraints."
+        )
     if (score := float(champion.tags["cv_score"])) >= new.score:
         return (
             f"{stays} its cross-validated {TITLES[new.metric]} is {score:.4f}, against "
