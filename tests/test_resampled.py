@@ -1,6 +1,9 @@
 import numpy as np
 import pytest
+import sklearn
+from imblearn.combine import SMOTETomek
 from imblearn.over_sampling import SMOTE
+from imblearn.under_sampling import ClusterCentroids, RandomUnderSampler
 from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -68,3 +71,41 @@ def test_weighted_undersampling_does_not_starve_a_forest_of_positives(wrap):
         average_precision_score(y[20_000:], fitted(use_weights=on)) for on in (True, False)
     )
     assert weighted > plain - 0.07
+
+
+@pytest.mark.parametrize(
+    "sampler",
+    [None, CSSMC(4, 600), HardNegativeSampler(600), RandomUnderSampler(), SMOTE(), SMOTETomek()],
+    ids=str,
+)
+def test_sample_weights_follow_their_rows_and_set_the_base_rate(sampler):
+    rng = np.random.default_rng(0)
+    is_noise = rng.random(len(Y)) < 0.4  # rows whose labels are wrong, and weigh nothing
+    labels = np.where(is_noise, X["a"] < -2, Y == "fraud")
+    weights = np.where(is_noise, 0, np.where(labels, 1, 3))
+    model = ResampledClassifier(sampler, LogisticRegression(), random_state=0)
+    weighted = model.fit(X, labels, sample_weight=weights).predict_proba(X)[:, 1]
+    rate = np.average(labels, weights=weights)
+    assert np.average(weighted, weights=weights) == pytest.approx(rate, rel=0.5)
+    plain = model.fit(X, labels).predict_proba(X)[:, 1]
+    scores = [average_precision_score(Y == "fraud", each) for each in (weighted, plain)]
+    assert scores[0] > 0.6 and weighted.mean() < 0.6 * plain.mean()
+
+
+def test_sample_weights_are_routed_to_a_pipelines_classifier():
+    weights = np.where(Y == "fraud", 1.0, 4.0)
+    classifier = make_pipeline(StandardScaler(), LogisticRegression())
+    model = ResampledClassifier(CSSMC(3, 500), classifier, random_state=0)
+    expected = model.fit(X, Y, weights).predict_proba(X)
+    with sklearn.config_context(enable_metadata_routing=True):
+        routed = make_pipeline(model.set_fit_request(sample_weight=True))
+        np.testing.assert_allclose(
+            routed.fit(X, Y, sample_weight=weights).predict_proba(X), expected
+        )
+
+
+def test_weights_that_cannot_be_used_are_refused():
+    with pytest.raises(ValueError, match="does not say which rows it kept"):
+        ResampledClassifier(ClusterCentroids(), LogisticRegression()).fit(X, Y, np.ones(len(Y)))
+    with pytest.raises(ValueError, match="zero for all rows of one class"):
+        ResampledClassifier(None, LogisticRegression()).fit(X, Y, Y == "fraud")

@@ -3,13 +3,15 @@
 from typing import Any, Self
 
 import numpy as np
+from imblearn.combine import SMOTEENN, SMOTETomek
+from imblearn.over_sampling.base import BaseOverSampler
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import check_random_state, column_or_1d, get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rarelab.classifiers.custom import fit_weighted
-from rarelab.classifiers.weights import draws_bootstraps, weights_for_bootstrap
+from rarelab.classifiers.weights import checked_weights, draws_bootstraps, weights_for_bootstrap
 from rarelab.training.calibration import prior_correction
 
 
@@ -58,26 +60,36 @@ class ResampledClassifier(ClassifierMixin, BaseEstimator):
         self.n_draws = n_draws
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Resample and fit.
+
+        `sample_weight` multiplies the sampler's own weights, and sets the true base rate. It does
+        not affect which rows are drawn. A synthetic row gets the mean weight of its class.
+        """
         if self.n_draws < 1:
             raise ValueError(f"n_draws must be at least 1, got {self.n_draws}.")
         validate_data(self, X, skip_check_array=True)
         check_classification_targets(y)
         labels = column_or_1d(y)
-        self.classes_, totals = np.unique(labels, return_counts=True)
+        self.classes_, all_codes = np.unique(labels, return_inverse=True)
+        given = checked_weights(sample_weight, all_codes)
         self.samplers_ = self._seeded_samplers()
         self.classifiers_, self.corrections_ = [], []
         for sampler in self.samplers_:
             rows, drawn = (X, labels) if sampler is None else sampler.fit_resample(X, labels)
             weights = getattr(sampler, "sample_weight_", None) if self.use_weights else None
             codes = np.searchsorted(self.classes_, drawn)
+            advice = "Set use_weights=False."
+            if given is not None:
+                own = _weights_after(sampler, given, all_codes, codes)
+                weights = own if weights is None else own * weights
+                advice = "Choose another classifier, or fit without sample_weight."
             if draws_bootstraps(self.classifier):
                 weights = weights_for_bootstrap(codes, weights)
-            advice = "Set use_weights=False."
             self.classifiers_.append(
                 fit_weighted(clone(self.classifier), rows, drawn, weights, advice)
             )
-            trained = np.bincount(codes, weights)
+            totals, trained = np.bincount(all_codes, given), np.bincount(codes, weights)
             self.corrections_.append(prior_correction(totals, trained))
         return self
 
@@ -108,3 +120,26 @@ class ResampledClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags = get_tags(self.classifier).input_tags
         return tags
+
+
+def _weights_after(
+    sampler: Any, weights: np.ndarray, codes: np.ndarray, drawn_codes: np.ndarray
+) -> np.ndarray:
+    """Carry the rows' weights over to the rows that a fitted sampler has returned."""
+    if sampler is None:
+        return weights
+    if hasattr(sampler, "sample_indices_"):
+        return weights[sampler.sample_indices_]
+    class_means = np.bincount(codes, weights) / np.bincount(codes)
+    if isinstance(sampler, BaseOverSampler):  # it returns all real rows, and then its own
+        return np.append(weights, class_means[drawn_codes[len(codes) :]])
+    if isinstance(sampler, SMOTEENN | SMOTETomek):
+        cleaner = sampler.enn_ if isinstance(sampler, SMOTEENN) else sampler.tomek_
+        is_real = cleaner.sample_indices_ < len(codes)
+        found = class_means[drawn_codes]
+        found[is_real] = weights[cleaner.sample_indices_[is_real]]
+        return found
+    raise ValueError(
+        f"{type(sampler).__name__} does not say which rows it kept, so sample_weight cannot follow "
+        "them. Choose a sampler that has sample_indices_, or fit without sample_weight."
+    )

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
@@ -46,4 +47,5 @@ def fit_weighted(
     step, last = classifier.steps[-1] if hasattr(classifier, "steps") else ("", classifier)
     if not takes_weights(last):
         raise ValueError(f"{type(last).__name__} takes no sample weights. {advice}".strip())
-    return classifier.fit(X, y, **{f"{step}__sample_weight".lstrip("_"): weights})
+    with config_context(enable_metadata_routing=False):  # under which a step takes no such name
+        return classifier.fit(X, y, **{f"{step}__sample_weight".lstrip("_"): weights})

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from sklearn.utils.validation import _check_sample_weight
 
 
 def draws_bootstraps(classifier: Any) -> bool:
@@ -29,3 +30,15 @@ def with_milder_imbalance(y: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Scale each class's weights down to the square root of their mean, if that is above 1."""
     means = np.bincount(y, weights) / np.bincount(y)
     return weights / np.sqrt(means.clip(1))[y]
+
+
+def checked_weights(sample_weight: Any, codes: np.ndarray) -> np.ndarray | None:
+    """Read the `sample_weight` of a call to `fit`. `codes` numbers each row's class."""
+    if sample_weight is None:
+        return None
+    weights = _check_sample_weight(sample_weight, codes, dtype=np.float64, ensure_non_negative=True)
+    if not np.bincount(codes, weights).all():
+        raise ValueError(
+            "sample_weight is zero for all rows of one class. Give each class a weight."
+        )
+    return weights
