@@ -28,7 +28,11 @@ SMALL = {"n_trials": 2, "classifiers": ["logistic"], "folds": 3}
 
 
 @parametrize_with_checks(
-    [RareLabClassifier(n_trials=1, samplers=["none"], classifiers=["logistic"], folds=2)]
+    [RareLabClassifier(n_trials=1, samplers=["none"], classifiers=["logistic"], folds=2)],
+    expected_failed_checks=lambda estimator: {
+        f"check_sample_weight_equivalence_on_{kind}_data": "copies of a row change the folds"
+        for kind in ("dense", "sparse")
+    },
 )
 def test_scikit_learns_checks(estimator, check):
     check(estimator)

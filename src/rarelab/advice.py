@@ -21,3 +21,8 @@ def without_flags(message: str, lacking: Collection[str]) -> str:
 def flags_in(text: str) -> list[str]:
     """List the flags that a text names, except those that it gives to a command by name."""
     return _FLAG.findall(_OTHER_COMMAND.split(text)[0])
+
+
+def as_parameters(message: str) -> str:
+    """Write a message's flags as the Python parameters that they stand for."""
+    return _FLAG.sub(lambda flag: f"`{flag[0][2:].replace('-', '_')}`", message)

@@ -2,23 +2,31 @@
 
 import warnings
 from abc import abstractmethod
+from collections.abc import Iterator
 from contextlib import closing
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from rarelab.advice import as_parameters
+from rarelab.classifiers.weights import checked_weights
 from rarelab.data.dataset import Dataset, prepare
 from rarelab.data.entities import with_entities
 from rarelab.data.labels import Labels
 from rarelab.data.long.passes import Passes
+from rarelab.data.names import find_columns
 from rarelab.data.table import Source, Table
 from rarelab.errors import ID_ROLE, InputError, listing
+from rarelab.estimators.attributes import Importances, members
+from rarelab.evaluation.diagnostics import rows_for_importance
+from rarelab.evaluation.final_model import FinalModel
 from rarelab.history.reading import with_history
 from rarelab.history.recipe import Recipe
 from rarelab.io import limits
@@ -34,8 +42,9 @@ from rarelab.settings import FileSettings, SearchSettings, ThresholdSettings
 from rarelab.threads import thread_limit
 
 _BALANCED_SHARE = 0.3
-_LABEL = "\0label"  # no column of the user's has this name
-_TOLD_OF_TABLE = ("few_periods", "labels_unused")
+_LABEL, _WEIGHT = "\0label", "\0weight"  # no column of the user's has these names
+_PIECE_CELLS = 4_000_000
+_TOLD_OF_TABLE = ("few_periods", "labels_unused", "log_shorter_than_gap")
 
 
 class RareLabelClassifier(ClassifierMixin, BaseEstimator):
@@ -51,7 +60,8 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
     @abstractmethod
     def _fit(
         self, data: Dataset, settings: SearchSettings, executor: Executor, budget: TimeBudget
-    ) -> Result: ...
+    ) -> tuple[Result, dict[str, str]]:
+        """Return the result, and the reason for each sampler or classifier that was skipped."""
 
     def _recipe(self) -> Recipe | None:
         return None
@@ -60,8 +70,12 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
         """Tell whether every classifier can learn from the weighted rows of a reduced table."""
         return True
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Learn from every row of `X`: a pandas or polars frame, or an array."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from every row of `X`: a pandas or polars frame, an array or a sparse matrix.
+
+        `sample_weight` says how many rows each stands for. It counts in the training, the scores,
+        the calibration and the threshold.
+        """
         if y is None:
             raise ValueError(
                 f"{type(self).__name__} requires y to be passed, but the target y is None."
@@ -70,89 +84,109 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
         check_consistent_length(frame, labels)
         given = self._settings(frame)
         is_positive = self._learn_classes(labels, given.pop("positive", None))
-        seed = (
-            self.random_state
-            if isinstance(self.random_state, Integral)
-            else check_random_state(self.random_state).randint(2**31)
-        )
-        given |= {"seed": int(seed) % 2**31, "n_jobs": self.n_jobs}
-        settings = SearchSettings.resolve(**given)
-        budget, frame = TimeBudget(settings.time_budget), Reader(frame, settings).whole()
-        columns = self._columns()
-        if (
-            columns is None
-            and not hasattr(X, "columns")
-            and all(t.kind in "iufb" for t in frame.dtypes)
-        ):
-            columns = [{"name": name, "kind": "number"} for name in frame]  # an array has no ids
-        if settings.entities:
-            frame = frame.assign(**{_LABEL: is_positive})
-        self._history = frame if settings.entities else None
-        table = Table(
-            Source("frame", None), frame, _LABEL, Labels(0, 1, frozenset([0, 1])), is_positive
-        )
-        passes, cores = Passes(), usable_cores(self.n_jobs)
-        if len(frame) > limits.LONG_ROWS and self._takes_weights():
-            table = table.surveyed(settings.seed, passes)
-        if settings.entities:
-            table = with_entities(table, settings, columns, self._recipe(), passes)
-        data = prepare(table, settings, columns, tested=False, passes=passes)
+        if (weights := checked_weights(sample_weight, is_positive)) is not None:
+            frame, given["sample_weight"] = frame.assign(**{_WEIGHT: weights}), _WEIGHT
+        settings = SearchSettings.resolve(**given | {"seed": self._seed(), "n_jobs": self.n_jobs})
+        budget, cores = TimeBudget(settings.time_budget), usable_cores(self.n_jobs)
+        data = self._dataset(frame, is_positive, settings, is_array=not hasattr(X, "columns"))
         # Set once here, these hold in every thread, and are undone whatever the threads' order.
         with (
             warnings.catch_warnings(action="ignore"),
             thread_limit(1),
             closing(InProcess(cores)) as executor,
         ):
-            result = self._fit(data, settings, executor, budget)
-        if ids := [name for name, role in data.schema.roles.items() if role == ID_ROLE]:
-            message = f"Left out as id-like: {listing(ids)}. To keep one, name it in `categorical`."
-            warnings.warn(message, stacklevel=2)
+            result, skipped = self._fit(data, settings, executor, budget)
         model = result.models.get("blend", result.models["winner"])
         has_rule = any(getattr(settings, name) for name in ThresholdSettings.model_fields)
         # Where no label is rare, callers expect the likelier class, as of any classifier.
-        is_usual = (
-            not has_rule and is_positive.mean() >= _BALANCED_SHARE and settings.metric != "f1"
-        )
+        is_balanced = np.average(is_positive, weights=weights) >= _BALANCED_SHARE
+        is_usual = is_balanced and not has_rule and settings.metric != "f1"
         self.threshold_ = 0.5 if is_usual else model.point.threshold
+        self.members_ = members(model)
         self._predictor = Predictor(model.predictor.state, cores)
-        for notice in result.notices + [n for n in data.notices if n.code in _TOLD_OF_TABLE]:
-            warnings.warn(notice.message, stacklevel=2)
+        self._importances = Importances(self._predictor, rows_for_importance(data.train).values)
+        for message in _warnings(data, model, skipped):
+            warnings.warn(message, stacklevel=2)
         return self
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """Each column's permutation importance to the model that predicts, as a share of all."""
+        check_is_fitted(self)
+        return self._importances.of_columns(self._names)
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The probability of each of `classes_`, on the true base rate."""
-        probability = self._scored(X)[1]
+        probability = np.concatenate([scores for _, scores in self._scored(X)])
         return np.column_stack([1 - probability, probability])[
             :, [1 - self._positive, self._positive]
         ]
 
     def predict(self, X: Any) -> np.ndarray:
         """The rare label where its probability reaches `threshold_`, and else the other."""
-        frame, probability = self._scored(X)
-        flagged = decision_scores(probability, self._predictor.costs(frame)) >= self.threshold_
+        scores = [
+            decision_scores(own, self._predictor.costs(rows)) for rows, own in self._scored(X)
+        ]
+        flagged = np.concatenate(scores) >= self.threshold_
         return self.classes_[np.where(flagged, self._positive, 1 - self._positive)]
 
-    def _scored(self, X: Any) -> tuple[pd.DataFrame, np.ndarray]:
+    def _seed(self) -> int:
+        if isinstance(self.random_state, Integral):
+            return int(self.random_state) % 2**31
+        return int(check_random_state(self.random_state).randint(2**31))
+
+    def _dataset(
+        self, frame: pd.DataFrame, y: np.ndarray, settings: SearchSettings, is_array: bool
+    ) -> Dataset:
+        frame, columns, passes = Reader(frame, settings).whole(), self._columns(), Passes()
+        is_numeric = is_array and all(dtype.kind in "iufb" for dtype in frame.dtypes)
+        if columns is None and is_numeric and not settings.entities:  # an array has no ids
+            codes = find_columns(settings.categorical, self._names, "categorical")
+            columns = [
+                {"name": name, "kind": "category" if name in codes else "number"}
+                for name in self._names
+            ]
+        if settings.entities:
+            frame = self._history = frame.assign(**{_LABEL: y})
+        table = Table(Source("frame", None), frame, _LABEL, Labels(0, 1, frozenset([0, 1])), y)
+        if len(frame) > limits.LONG_ROWS and self._takes_weights():
+            table = table.surveyed(settings.seed, passes)
+        if settings.entities:
+            table = with_entities(table, settings, columns, self._recipe(), passes)
+        return prepare(table, settings, columns, tested=False, passes=passes)
+
+    def _scored(self, X: Any) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
+        """Yield the rows with their probabilities. A sparse matrix is made dense piece by piece."""
         check_is_fitted(self)
-        frame = self._frame(X, reset=False)
-        if recipe := Recipe.of_model(self._predictor.state):
-            rows, history = Reader(frame, FileSettings()), Reader(self._history, FileSettings())
-            reader, notices = with_history(rows, recipe, [history])
-            frame = reader.whole()
-            # Rows from within the training log, as in cross-validation, are not warned of.
-            for notice in [each for each in notices if each.code == "history_ends_early"]:
-                warnings.warn(f"The rows of `fit` are the history. {notice.message}", stacklevel=3)
-        return frame, self._predictor.probability(self._predictor.encode(frame))
+        recipe, pieces = Recipe.of_model(self._predictor.state), [X]
+        if sparse.issparse(X) and not recipe:
+            rows, step = sparse.csr_array(X), max(_PIECE_CELLS // X.shape[-1], 1)
+            pieces = [rows[start : start + step] for start in range(0, X.shape[0] or 1, step)]
+        for piece in pieces:
+            frame = self._frame(piece, reset=False)
+            frame = self._with_history(frame, recipe) if recipe else frame
+            yield frame, self._predictor.probability(self._predictor.encode(frame))
+
+    def _with_history(self, frame: pd.DataFrame, recipe: Recipe) -> pd.DataFrame:
+        rows, history = Reader(frame, FileSettings()), Reader(self._history, FileSettings())
+        reader, notices = with_history(rows, recipe, [history])
+        # Rows from within the training log, as in cross-validation, are not warned of.
+        for notice in [each for each in notices if each.code == "history_ends_early"]:
+            warnings.warn(f"The rows of `fit` are the history. {notice.message}", stacklevel=4)
+        return reader.whole()
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
         if hasattr(X, "columns"):
             validate_data(self, X, reset=reset, skip_check_array=True)
             frame = as_frame(X)
         else:
-            frame = pd.DataFrame(
-                validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)
+            cells = validate_data(
+                self, X, reset=reset, accept_sparse="csr", dtype=None, ensure_all_finite=False
             )
-            frame = frame.infer_objects()
+            if sparse.issparse(cells):
+                limits.check_size("X, which is made dense,", *cells.shape)
+                cells = cells.toarray()
+            frame = pd.DataFrame(cells).infer_objects()
         if reset:
             self._names = [
                 str(name).strip() or f"column{n}" for n, name in enumerate(frame.columns, 1)
@@ -178,5 +212,16 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
         return tags
+
+
+def _warnings(data: Dataset, model: FinalModel, skipped: dict[str, str]) -> list[str]:
+    """List what there is to say of the rows and of the model that predicts, in Python's names."""
+    messages = [f"{name} is skipped, because {reason}." for name, reason in skipped.items()]
+    if ids := [name for name, role in data.schema.roles.items() if role == ID_ROLE]:
+        messages.append(
+            f"Left out as id-like: {listing(ids)}. To keep one, name it in `categorical`."
+        )
+    notices = model.notices + [each for each in data.notices if each.code in _TOLD_OF_TABLE]
+    return messages + [as_parameters(notice.message) for notice in notices]

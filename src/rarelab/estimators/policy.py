@@ -55,6 +55,6 @@ class PolicyClassifier(RareLabelClassifier):
 
     def _fit(
         self, data: Dataset, settings: SearchSettings, executor: Executor, budget: TimeBudget
-    ) -> Result:
+    ) -> tuple[Result, dict[str, str]]:
         weighted = [(Policy.from_description(each), each["weight"]) for each in self.policies]
-        return fit_policies(Problem.for_policies(data, settings, weighted), weighted, executor)
+        return fit_policies(Problem.for_policies(data, settings, weighted), weighted, executor), {}

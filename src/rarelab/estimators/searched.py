@@ -9,6 +9,7 @@ from sklearn.metrics import get_scorer, get_scorer_names
 from rarelab.classifiers.custom import from_classifier, takes_weights
 from rarelab.data.dataset import Dataset
 from rarelab.errors import InputError
+from rarelab.estimators.attributes import cv_results, flat_params
 from rarelab.estimators.base import RareLabelClassifier
 from rarelab.evaluation.metrics import Metric, with_positive_label
 from rarelab.measures.curve import TITLES
@@ -55,12 +56,33 @@ class RareLabClassifier(RareLabelClassifier):
     group_column, time_column : str, optional
         A column of `X` that governs the folds, and is no feature.
     categorical : list of str, optional
-        Columns to read as categories, whatever they hold.
+        Columns to read as categories, whatever they hold. Those of an array go by their position.
+    cost_false_alarm, cost_miss : float or str, optional
+        Together, the threshold with the least total cost. Each is a number, or a column of `X`.
+        With a column, each row's own costs decide, and `threshold_` is 0.5 on their scale.
+    time_gap : str or float, optional
+        The delay before a label is known, such as "7d". It needs `time_column`.
+    entities : list of str, optional
+        Columns such as a card's, whose earlier rows give history features. It needs `time_column`.
+        The fitted classifier keeps the rows and labels of `fit`, as the history of later rows.
+    windows : list, optional
+        How far those features look back, such as ``["1d", "7d"]``. By default, by the log's span.
+    increasing, decreasing : list, optional
+        Columns with which the probability of the rarer label may only rise, or only fall. Only
+        RareLab's own models of trees are then searched.
 
     Attributes
     ----------
     leaderboard_ : DataFrame
         Every trial, the winner first.
+    cv_results_ : dict
+        The trials as `GridSearchCV` gives its candidates. One that did not run all folds has a
+        mean of NaN. `rank_test_score` is the order of `leaderboard_`, so the winner has rank 1.
+    members_ : DataFrame
+        The `sampler`, `classifier`, `params` and `weight` of each policy that `predict` averages.
+    feature_importances_ : ndarray
+        How far the probabilities move when each column of `X` is shuffled, as shares that add up
+        to 1. History features count for the column, or else the entity, that they are made of.
     best_params_ : dict
         The winner's `sampler`, `classifier` and settings.
     best_score_ : float
@@ -100,6 +122,13 @@ class RareLabClassifier(RareLabelClassifier):
         group_column: str | None = None,
         time_column: str | None = None,
         categorical: list[str] | None = None,
+        cost_false_alarm: float | str | None = None,
+        cost_miss: float | str | None = None,
+        time_gap: str | float | None = None,
+        entities: list[str] | None = None,
+        windows: list[str | float] | None = None,
+        increasing: list[str | int] | None = None,
+        decreasing: list[str | int] | None = None,
     ) -> None:
         self.time_budget = time_budget
         self.n_trials = n_trials
@@ -120,6 +149,13 @@ class RareLabClassifier(RareLabelClassifier):
         self.group_column = group_column
         self.time_column = time_column
         self.categorical = categorical
+        self.cost_false_alarm = cost_false_alarm
+        self.cost_miss = cost_miss
+        self.time_gap = time_gap
+        self.entities = entities
+        self.windows = windows
+        self.increasing = increasing
+        self.decreasing = decreasing
 
     def _columns(self) -> None:
         return None
@@ -142,7 +178,7 @@ class RareLabClassifier(RareLabelClassifier):
 
     def _fit(
         self, data: Dataset, settings: SearchSettings, executor: Executor, budget: TimeBudget
-    ) -> Result:
+    ) -> tuple[Result, dict[str, str]]:
         samplers = _named(self.samplers, "fit_resample", from_sampler)[1]
         kinds = Kinds(samplers, _named(self.classifiers, "predict_proba", from_classifier)[1])
         problem = Problem.of(data, settings, kinds, self._metric())
@@ -150,13 +186,12 @@ class RareLabClassifier(RareLabelClassifier):
         result = run_search(problem, executor, budget)
         winner = result.selection.winner.policy
         self.leaderboard_ = leaderboard(result.history, result.selection)
-        self.best_params_ = {
-            "sampler": winner.sampler,
-            "classifier": winner.classifier,
-            **winner.params,
-        }
+        self.best_params_ = flat_params(winner)
         self.best_score_ = float(self.leaderboard_["final_score"].iloc[0])
-        return result
+        order, folds = list(self.leaderboard_["trial"]), problem.folds.n_shared
+        self.cv_results_ = cv_results(result.history.trials, problem.metric.name, folds, order)
+        named = {*settings.samplers, *settings.classifiers}
+        return result, {name: why for name, why in problem.space.skipped.items() if name in named}
 
     def _metric(self) -> Metric:
         if self.metric in [*TITLES]:

@@ -109,7 +109,12 @@ def rows_for_importance(train: Rows) -> Rows:
     return Rows(rows.values, rows.y, weights * factors[rows.y])
 
 
-def importance(model: Predictor, values: np.ndarray, deadline: float) -> dict[str, float]:
+def importance(
+    model: Predictor,
+    values: np.ndarray,
+    deadline: float,
+    most_columns: int | None = _SHUFFLED_COLUMNS,
+) -> dict[str, float]:
     """Each column's share of how far the probabilities move when columns are shuffled.
 
     Not scikit-learn's `permutation_importance`: a date's parts and a text's words must be
@@ -122,7 +127,7 @@ def importance(model: Predictor, values: np.ndarray, deadline: float) -> dict[st
     centred -= centred.mean(axis=0)
     closeness = np.abs(probability @ centred) / (np.linalg.norm(centred, axis=0) + 1e-12)
     moves: dict[str, float] = {}
-    for index in np.argsort([-closeness[place].max() for place in where])[:_SHUFFLED_COLUMNS]:
+    for index in np.argsort([-closeness[place].max() for place in where])[:most_columns]:
         shuffled = values.copy()
         shuffled[:, where[index]] = rng.permutation(values[:, where[index]])
         moves[columns[index]["name"]] = np.abs(model.probability(shuffled) - probability).mean()

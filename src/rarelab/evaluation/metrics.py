@@ -35,8 +35,8 @@ class Metric:
             if "sample_weight" not in str(error):
                 raise
             raise InputError(
-                "These rows have weights, from negative_rate or because a long table was sampled, "
-                "and the scorer takes none. Give the scorer a parameter sample_weight."
+                "These rows have weights, from sample_weight, negative_rate or the sampling of a "
+                "long table, and the scorer takes none. Give the scorer a parameter sample_weight."
             ) from None
         return float(score)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from rarelab.advice import as_parameters
 from rarelab.history import coverage
 from rarelab.history.reading import with_history
 from rarelab.history.recipe import Recipe
@@ -56,7 +57,7 @@ def add_history(uri: str, rows: Any, history: Any = None) -> pd.DataFrame:
         reader, notices = with_history(reader, recipe.for_file(None, state["marks"]), histories)
         names = recipe.names
     for notice in notices:
-        warnings.warn(notice.message.replace("--history", "`history`"), stacklevel=2)
+        warnings.warn(as_parameters(notice.message), stacklevel=2)
     found = reader.whole().reset_index(drop=True)
     # In float64, because that is what a typed signature asks for.
     added, own = found[names].astype(float), found if given is None else given

@@ -1,0 +1,79 @@
+"""A fitted classifier's attributes, in the forms that scikit-learn's users know."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rarelab.evaluation.diagnostics import importance
+from rarelab.evaluation.final_model import FinalModel
+from rarelab.history.recipe import Recipe
+from rarelab.runtime.columns import find_columns
+from rarelab.runtime.predictor import Predictor
+from rarelab.search.trial import Trial
+from rarelab.training.policy import Policy
+
+
+def flat_params(policy: Policy) -> dict[str, Any]:
+    return {"sampler": policy.sampler, "classifier": policy.classifier, **policy.params}
+
+
+def members(model: FinalModel) -> pd.DataFrame:
+    """Make a row of each policy that the model averages, the heaviest first."""
+    rows = [policy.describe() | {"weight": weight} for policy, weight in model.policies]
+    return pd.DataFrame(rows).sort_values("weight", ascending=False, ignore_index=True)
+
+
+def cv_results(
+    trials: list[Trial], metric: str, folds: int, best_first: list[int]
+) -> dict[str, Any]:
+    """Describe the trials as `GridSearchCV` does its candidates. `best_first` has their numbers.
+
+    A trial that did not run all folds has no mean, because its folds are not those of the others.
+    """
+    scores, seconds = np.full((2, len(trials), folds), np.nan)
+    for row, trial in enumerate(trials):
+        count = len(trial.outcome.folds)
+        scores[row, :count] = trial.outcome.per_fold(metric)
+        seconds[row, :count] = trial.outcome.per_fold("fit_seconds")
+    params = [flat_params(trial.policy) for trial in trials]
+    by_name = {
+        f"param_{name}": np.ma.masked_array(
+            [own.get(name) for own in params], [name not in own for own in params], object
+        )
+        for name in dict.fromkeys(name for own in params for name in own)
+    }
+    return {
+        "mean_fit_time": seconds.mean(axis=1),
+        "std_fit_time": seconds.std(axis=1),
+        **by_name,
+        "params": params,
+        **{f"split{fold}_test_score": scores[:, fold] for fold in range(folds)},
+        "mean_test_score": scores.mean(axis=1),
+        "std_test_score": scores.std(axis=1),
+        "rank_test_score": np.array([best_first.index(trial.number) + 1 for trial in trials]),
+    }
+
+
+@dataclass
+class Importances:
+    """A model's permutation importances on some encoded rows, computed when first asked for."""
+
+    model: Predictor
+    values: np.ndarray
+
+    def of_columns(self, names: list[str]) -> np.ndarray:
+        """Return the share of each of X's columns. A history column counts for its source."""
+        sources = {}
+        if recipe := Recipe.of_model(self.model.state):
+            time = recipe.clock.column["name"]
+            sources = {each.name: each.column or each.entity or time for each in recipe.features}
+        places = find_columns(names, [sources.get(name, name) for name in self._shares])
+        return np.bincount(places, list(self._shares.values()), len(names))
+
+    @cached_property
+    def _shares(self) -> dict[str, float]:
+        return importance(self.model, self.values, math.inf, most_columns=None)
