@@ -31,7 +31,9 @@ WEIGHTS = np.where(Y == "fraud", 1.0, 10.0)  # as if the table had a tenth of th
 
 
 def test_weights_set_the_base_rate():
-    probability = RareLabClassifier(**ONE).fit(X, Y, WEIGHTS).predict_proba(X)[:, 1]
+    probability = (
+        RareLabClassifier(**ONE, params={"C": 10}).fit(X, Y, WEIGHTS).predict_proba(X)[:, 1]
+    )
     assert np.average(probability, weights=WEIGHTS) == pytest.approx(60 / 5_460, rel=0.25)
 
 

@@ -5,6 +5,7 @@ from imblearn.combine import SMOTETomek
 from imblearn.over_sampling import SMOTE
 from imblearn.under_sampling import ClusterCentroids, RandomUnderSampler
 from sklearn.datasets import make_classification
+from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
@@ -73,23 +74,30 @@ def test_weighted_undersampling_does_not_starve_a_forest_of_positives(wrap):
     assert weighted > plain - 0.07
 
 
+class KeepsItsRows(DummyClassifier):
+    def fit(self, X, y, sample_weight=None):
+        self.rows_, self.weights_ = X, sample_weight
+        return super().fit(X, y, sample_weight)
+
+
 @pytest.mark.parametrize(
     "sampler",
     [None, CSSMC(4, 600), HardNegativeSampler(600), RandomUnderSampler(), SMOTE(), SMOTETomek()],
     ids=str,
 )
 def test_sample_weights_follow_their_rows_and_set_the_base_rate(sampler):
-    rng = np.random.default_rng(0)
-    is_noise = rng.random(len(Y)) < 0.4  # rows whose labels are wrong, and weigh nothing
-    labels = np.where(is_noise, X["a"] < -2, Y == "fraud")
-    weights = np.where(is_noise, 0, np.where(labels, 1, 3))
-    model = ResampledClassifier(sampler, LogisticRegression(), random_state=0)
-    weighted = model.fit(X, labels, sample_weight=weights).predict_proba(X)[:, 1]
-    rate = np.average(labels, weights=weights)
-    assert np.average(weighted, weights=weights) == pytest.approx(rate, rel=0.5)
-    plain = model.fit(X, labels).predict_proba(X)[:, 1]
-    scores = [average_precision_score(Y == "fraud", each) for each in (weighted, plain)]
-    assert scores[0] > 0.6 and weighted.mean() < 0.6 * plain.mean()
+    weights = np.random.default_rng(0).integers(4, size=len(Y)) * np.where(Y == "fraud", 1, 3)
+    model = ResampledClassifier(sampler, KeepsItsRows(), random_state=0)
+    model.fit(X.assign(number=np.arange(len(X)) / 1e4), Y, sample_weight=weights)
+    seen, factors = model.classifiers_[0], getattr(model.samplers_[0], "sample_weight_", 1)
+    numbers = seen.rows_["number"].to_numpy() * 1e4
+    is_real = seen.rows_["a"].to_numpy() == X["a"].to_numpy()[numbers.round().astype(int)]
+    own = seen.weights_ / factors
+    np.testing.assert_allclose(own[is_real], weights[numbers[is_real].round().astype(int)])
+    np.testing.assert_allclose(own[~is_real], weights[(Y == "fraud") & (weights > 0)].mean())
+    assert own.all() and is_real.sum() > 200
+    rate = np.average(Y == "fraud", weights=weights)
+    assert model.predict_proba(seen.rows_)[:, 1] == pytest.approx(rate)
 
 
 def test_sample_weights_are_routed_to_a_pipelines_classifier():

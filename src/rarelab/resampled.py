@@ -6,7 +6,7 @@ import numpy as np
 from imblearn.combine import SMOTEENN, SMOTETomek
 from imblearn.over_sampling.base import BaseOverSampler
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.utils import check_random_state, column_or_1d, get_tags
+from sklearn.utils import _safe_indexing, check_random_state, column_or_1d, get_tags, indexable
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -63,8 +63,9 @@ class ResampledClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Resample and fit.
 
-        `sample_weight` multiplies the sampler's own weights, and sets the true base rate. It does
-        not affect which rows are drawn. A synthetic row gets the mean weight of its class.
+        `sample_weight` multiplies the sampler's own weights, and sets the true base rate. The
+        sampler does not see it, except that rows of weight 0 are left out first. A synthetic row
+        gets the mean weight of its class.
         """
         if self.n_draws < 1:
             raise ValueError(f"n_draws must be at least 1, got {self.n_draws}.")
@@ -73,6 +74,11 @@ class ResampledClassifier(ClassifierMixin, BaseEstimator):
         labels = column_or_1d(y)
         self.classes_, all_codes = np.unique(labels, return_inverse=True)
         given = checked_weights(sample_weight, all_codes)
+        if given is not None and not given.all():
+            kept = np.flatnonzero(given)
+            X, labels, all_codes, given = (
+                _safe_indexing(each, kept) for each in indexable(X, labels, all_codes, given)
+            )
         self.samplers_ = self._seeded_samplers()
         self.classifiers_, self.corrections_ = [], []
         for sampler in self.samplers_:

@@ -38,11 +38,6 @@ def step_limit(given: FitInput) -> Params:
     return {"max_delta_step": 1} if given.stand_for > 1 else {}
 
 
-def constraints(given: FitInput) -> Params:
-    """All three libraries have the same name for the monotone constraints."""
-    return {"monotone_constraints": tuple(given.directions)} if given.directions else {}
-
-
 def boosting_seconds(a_round: float, a_cell: float, shape: Shape, params: Params) -> float:
     width = shape.width * (2.5 if params.get("pairs") else 1) * params["colsample_bytree"]
     return 12 / params["learning_rate"] * (a_round + shape.rows * (width + 20) * a_cell)

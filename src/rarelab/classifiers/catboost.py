@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel, Matrix
-from rarelab.classifiers.boosting import boosting_seconds, common_space, constraints, prepare
+from rarelab.classifiers.boosting import boosting_seconds, common_space, prepare
 from rarelab.dimensions import Interval, Params, Shape, Space
 from rarelab.runtime.columns import State
 from rarelab.runtime.scorers import oblivious_log_odds
@@ -48,7 +48,7 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
             "allow_writing_files": False,
             "logging_level": "Silent",
             "model_shrink_rate": 0,  # with constraints it would shrink, which a baseline forbids
-            **constraints(given),
+            **({"monotone_constraints": given.directions} if given.directions else {}),
         }
     )
     try:

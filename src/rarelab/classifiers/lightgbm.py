@@ -9,7 +9,6 @@ from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel
 from rarelab.classifiers.boosting import (
     boosting_seconds,
     common_space,
-    constraints,
     prepare,
     step_limit,
 )
@@ -43,7 +42,7 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         "force_col_wise": True,
         "verbose": -1,
         **step_limit(given),
-        **constraints(given),
+        **({"monotone_constraints": given.directions} if given.directions else {}),
     }
     categorical = np.flatnonzero(given.categorical).tolist()
     dataset = partial(lightgbm.Dataset, categorical_feature=categorical, params=settings)

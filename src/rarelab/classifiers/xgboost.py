@@ -9,7 +9,6 @@ from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel
 from rarelab.classifiers.boosting import (
     boosting_seconds,
     common_space,
-    constraints,
     prepare,
     step_limit,
 )
@@ -47,7 +46,7 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         "nthread": given.threads,
         "verbosity": 0,
         **step_limit(given),
-        **constraints(given),
+        **({"monotone_constraints": tuple(given.directions)} if given.directions else {}),
     }
     booster = xgboost.Booster(settings, matrices)
     for step in range(stopping.limit):

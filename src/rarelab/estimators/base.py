@@ -86,7 +86,8 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
         is_positive = self._learn_classes(labels, given.pop("positive", None))
         if (weights := checked_weights(sample_weight, is_positive)) is not None:
             frame, given["sample_weight"] = frame.assign(**{_WEIGHT: weights}), _WEIGHT
-        settings = SearchSettings.resolve(**given | {"seed": self._seed(), "n_jobs": self.n_jobs})
+        given |= {"seed": self._seed(), "n_jobs": self.n_jobs}
+        settings = SearchSettings.resolve(**given)
         budget, cores = TimeBudget(settings.time_budget), usable_cores(self.n_jobs)
         data = self._dataset(frame, is_positive, settings, is_array=not hasattr(X, "columns"))
         # Set once here, these hold in every thread, and are undone whatever the threads' order.
