@@ -14,6 +14,7 @@ from rarelab.wording import percent
 
 _SIZE = (3.7, 2.7)
 _TITLE_WIDTH, _LEVEL_WIDTH = 40, 14
+_SKEWED = 10  # from this ratio of the greatest value to the median, an axis may be logarithmic
 _CONSTRAINTS = {1: " (may only rise)", -1: " (may only fall)"}
 
 
@@ -34,7 +35,7 @@ def _line(axes: Axes, found: Dependence, curve: np.ndarray, highest: float) -> N
     if found.column["kind"] == "date":  # Matplotlib counts days since 1970 too
         axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=2, maxticks=5))
         axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
-    elif min(found.values) >= 0:
+    elif min(found.values) >= 0 and max(found.values) > _SKEWED * np.median(found.values) > 0:
         spread_out(axes, found.values)
     else:
         axes.locator_params("x", nbins=4)
@@ -47,7 +48,7 @@ def _line(axes: Axes, found: Dependence, curve: np.ndarray, highest: float) -> N
 def _levels(axes: Axes, found: Dependence, curve: np.ndarray, highest: float) -> None:
     labels = [wrapped(level, _LEVEL_WIDTH).split("\n") for level in found.values]
     shown = [lines[0] + ("…" if len(lines) > 1 else "") for lines in labels]
-    axes.barh(-np.arange(len(curve)), curve, color=BLUE, tick_label=shown)
+    axes.barh(curve.argsort().argsort(), curve, color=BLUE, tick_label=shown)
     axes.set(xlim=(0, highest), xlabel="mean probability")
     axes.locator_params("x", nbins=3)
     axes.xaxis.set_major_formatter(FuncFormatter(lambda share, _: percent(share)))
