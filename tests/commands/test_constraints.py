@@ -14,6 +14,7 @@ from rarelab.data.payments_log import payments_log
 from rarelab.history.reading import with_history
 from rarelab.history.recipe import Recipe
 from rarelab.io.read import Reader
+from rarelab.runtime.features import dense
 from rarelab.runtime.predictor import Predictor
 from rarelab.settings import FileSettings
 
@@ -76,6 +77,14 @@ def stored(request, tmp_path_factory):
 @given(seed=st.integers(1, 10**6))
 def test_each_classifier_that_says_so_keeps_the_constraints(stored, seed):
     assert_monotone(scorer(stored), seed)
+
+
+def test_drawing_outliers_in_keeps_their_order():
+    state = model_of(loans(), "none", "decision_tree", **CONSTRAINTS).predictor.state
+    values = np.tile(np.geomspace(1, 1e12, 5_000, dtype=np.float32)[:, None], 9)
+    scaling = state["members"][0]["models"][0]["scaling"]
+    assert np.diff(dense(values, scaling)[:, :8], axis=0).min() >= 0
+    assert np.diff(dense(values, scaling | {"keeps_order": False})[:, :8], axis=0).min() < 0
 
 
 def test_without_constraints_each_column_breaks_them():

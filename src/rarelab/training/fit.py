@@ -120,7 +120,8 @@ def _inputs(fold: Fold, policy: Policy, rows: int) -> State:
     def scaling() -> State:
         sample = _scaling_sample(columns, population.rows(population.labels_by_size()[0]))
         sample = with_pairs(sample, inputs["pairs"]) if "pairs" in inputs else sample
-        return fit_scaling(Columns(sample, _padded(columns, sample)), bool(params.get("splines")))
+        found = fit_scaling(Columns(sample, _padded(columns, sample)), bool(params.get("splines")))
+        return found | ({"keeps_order": True} if fold.directions.any() else {})
 
     if is_dense:
         key = ("scaling", len(inputs.get("pairs", ())), params.get("splines", False))
