@@ -19,7 +19,7 @@ from pydantic import (
 
 from rarelab.errors import InputError, redact, suggestion
 
-FORMAT_VERSION = 6
+FORMAT_VERSION = 7
 # The warnings of `evaluate` that say that a model is no longer sound.
 ALARMS = ("worse", "shift", "alert_rate")
 _HISTORY = "A file or folder of earlier rows, with their labels where known, for history features."

@@ -41,7 +41,7 @@ from rarelab.settings import FORMAT_VERSION, SplitSettings
 # Trials on more rows of a reduced table than this cost more than they tell. The final fit is not
 # bound by it.
 TRIAL_ROWS = 200_000
-# The last stored format that changed how a table is prepared. Format 2 read more kinds of column,
+# The stored formats changed how a table is prepared. Format 2 read more kinds of column,
 # format 3 let the seed shuffle groups, format 4 reads more dates, scripts and infinity, and
 # format 5 reduces a long table in passes. Format 6 knows a label that is as old as its delay.
 TABLE_FORMAT = FORMAT_VERSION

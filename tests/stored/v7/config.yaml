@@ -1,0 +1,41 @@
+format_version: 7
+encoding: utf-8
+decimal: .
+header: true
+data: table.csv
+target: label
+positive: fraud
+drop: []
+categorical: []
+na_values: []
+seed: 0
+test_size: 0.25
+folds: 3
+repeats: 1
+entities: []
+windows: []
+increasing:
+- a,day
+decreasing:
+- b
+params:
+  num_leaves: '4'
+  learning_rate: '0.2'
+  cssmc.sample_size: '100'
+summary: summary.json
+metric: pr_auc
+samplers:
+- none
+- cssmc
+n_jobs: 1
+refit: true
+signature: auto
+classifiers:
+- lightgbm
+n_trials: 3
+score_candidates: quick
+by: colour
+blend: true
+model_name: rarelab-table
+study_name: stored
+storage: sqlite:///optuna.db
