@@ -179,6 +179,10 @@ def test_a_panel_learns_from_last_years_labels(years, module_store):
     labels = frame["label"][is_next]
     assert average_precision_score(labels, scores["probability"]) > 2 * labels.mean()
     assert "few_periods" in codes(found) and "Warning" not in said
+    frame[is_next].to_csv("next.csv", index=False)
+    newest = ["--data", "next.csv", "--history", "panel.csv"]
+    again = summary_of("retrain", "--model", found["model_uri"], *newest)
+    assert again["test"]["roc_auc"] > 0.6 and codes(again) == {"few_periods"}
 
 
 def test_one_days_dates_are_read_in_the_order_of_the_training_log(module_store):

@@ -83,6 +83,13 @@ def test_an_entity_with_few_values_stays_a_category_and_a_constant_one_gets_no_m
     assert averaged == {("card", "amount"), ("terminal", "amount"), ("terminal", "age")}
 
 
+def test_entities_are_names_whatever_they_look_like():
+    cards = LOG["card"].str[1:].replace("10007", "guest")
+    data = load(LOG.assign(card=cards), **CARDS, drop="terminal")
+    assert (data.schema.roles["card"], data.schema.roles["terminal"]) == ("category", "entity")
+    np.testing.assert_array_equal(data.rows.values[:, 3:], load(LOG, **CARDS).rows.values[:, 4:])
+
+
 def test_another_date_becomes_the_days_from_it():
     frame = LOG.assign(opened=LOG["time"] - pd.to_timedelta(LOG.index % 9, "D"))
     data = load(frame, **CARDS)

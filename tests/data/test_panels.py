@@ -42,7 +42,7 @@ def test_two_periods_hold_out_some_entities_of_the_second(customers, small_limit
     assert test / customers == pytest.approx(0.25, abs=0.05) and left_out == 0
     assert set(data.splitter.times[data.split.held_out]) == {2021}
     assert set(data.splitter.times[data.split.train]) == {2020, 2021}
-    assert "holds out some of its entities" in said(data)
+    assert "holds out only some of its entities" in said(data)
 
 
 def test_without_entities_two_periods_learn_from_the_first_however_large_it_is():

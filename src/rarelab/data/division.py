@@ -131,8 +131,8 @@ def splitter_for_folds(
         said.append("To fold by entity, name its column in --entities.")
     if times is not None and len(held_out) and times[held_out].min() <= splitter.times.max():
         said.append(
-            "Only the last period has any history, so the test holds out some of its entities, "
-            "and the model learns from the others. The test cannot show a change over time."
+            "The model must learn from the last period too, so the test holds out only some of "
+            "its entities. The test cannot show a change over time."
         )
     notices.append(Notice("few_periods", " ".join(said)))
     return splitter.without_time()

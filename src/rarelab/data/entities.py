@@ -46,11 +46,14 @@ def with_entities(
     """
     notices, is_learnt = list[Notice](), recipe is None
     raw = table.survey.reader if table.survey else Reader(table.frame, FileSettings())
-    own_like = like and [c for c in like if not recipe or c["name"] not in recipe.names]
-    kinds = table.kinds(settings, special.reserved_roles(table.frame, settings), notices, own_like)
     entities = _entities(table, recipe.entities if recipe else settings.entities, settings)
-    if not like:
-        kinds |= {name: _entity_kind(table, name, kinds[name], settings) for name in entities}
+    reserved = special.reserved_roles(table.frame, settings)
+    if like:
+        own = [column for column in like if not (recipe and column["name"] in recipe.names)]
+        kinds = table.kinds(settings, reserved, notices, own)
+    else:  # whatever an entity's cells look like, they are names
+        kinds = table.kinds(settings, dict.fromkeys(entities, "entity") | reserved, notices)
+        kinds |= {n: _entity_kind(table, n, settings) for n in entities if n not in reserved}
     histories = [Reader(settings.history, settings)] if settings.history else []
     is_early, fits_the_gap = _before_the_test(table, settings)
     if recipe:
@@ -103,11 +106,12 @@ def _entities(table: Table, given: list[str], settings: SplitSettings) -> list[s
     return entities
 
 
-def _entity_kind(table: Table, name: str, kind: Kind, settings: SplitSettings) -> Kind:
-    """Keep an entity with few values as a category, unless the user has given it a role."""
-    is_named = name in find_columns(settings.categorical, list(table.frame), "--categorical")
-    if is_named or kind in ("dropped", "group", "weight"):
-        return kind
+def _entity_kind(table: Table, name: str, settings: SplitSettings) -> Kind:
+    """Keep an entity with few values as a category, unless the user has said otherwise."""
+    if name in find_columns(settings.drop, list(table.frame), "--drop"):
+        return "entity"
+    if name in find_columns(settings.categorical, list(table.frame), "--categorical"):
+        return {"kind": "category"}
     levels = table.frame[name].nunique()
     is_few = levels <= min(_MOST_LEVELS, table.counts.sum() / _LEAST_ROWS_A_LEVEL)
     return {"kind": "category"} if is_few else "entity"
@@ -121,7 +125,7 @@ def _before_the_test(table: Table, settings: SplitSettings) -> tuple[np.ndarray,
     assert times is not None
     is_early, is_known = times < start, splitter.delay.is_known(times, start)
     weights = np.ones(len(times)) if table.stands_for is None else table.stands_for
-    return is_early, bool(weights @ is_known > weights @ is_early / 2)
+    return is_early, bool(weights @ is_known > weights @ is_early / 2 or not is_early.any())
 
 
 def _label_column(table: Table) -> LabelColumn:
@@ -164,7 +168,9 @@ def _learn(
     with_labels = draft.gap is not None
     features = defaults.entity_features(clock, windows, averaged, comparisons, with_labels)
     recipe = replace(draft, features=features + draft.features)
-    if taken := [name for name in recipe.names if events.has_column(table.frame.columns, name)]:
+    if taken := [
+        name for name in recipe.names if events.is_among_columns(table.frame.columns, name)
+    ]:
         raise InputError(
             f"The table already has the history columns {listing(taken, 3)}. Remove them from it, "
             "or search without --entities."

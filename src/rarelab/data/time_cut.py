@@ -21,9 +21,8 @@ class Delay:
         """Mark the rows that are earlier than `now`, and whose labels are known by then."""
         if not self.is_inclusive:
             return times < now - self.length
-        rounding = 2 * np.spacing(
-            max(abs(now), self.length)
-        )  # two hours are no exact float of days
+        # Two hours are no exact float of days.
+        rounding = 2 * np.spacing(max(abs(now), self.length))
         return (times < now) & (times <= now - self.length + rounding)
 
 
@@ -32,7 +31,8 @@ class TimeCut:
     """The test begins at `start`.
 
     Of a log with two periods, the first has no history to learn from. The test then takes only an
-    `entity_share` of the second period's entities, and the others are training rows.
+    `entity_share` of the second period's entities, and the others are training rows. So it is with
+    a single period, whose history comes from another file.
     """
 
     start: float
@@ -65,7 +65,7 @@ class TimeCut:
 
         if needs_history and others and (start := earliest_knowing(others[0])) is not None:
             return cls(start, delay)
-        start = earliest_knowing(first)
+        start = earliest_knowing(first) if others else usual
         if start is None:
             return cls(usual, delay)
         return cls(start, delay, share if needs_history else None, seed)

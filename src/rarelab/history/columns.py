@@ -96,11 +96,12 @@ class EventLog:
             _store(self._own, records["row"], np.column_stack(values))
 
     def rhythm(self, entity: str) -> "Rhythm":
-        """Measure an entity's rhythm on its largest piece."""
+        """Measure an entity's rhythm on a piece of usual size, which no busy value dominates."""
         from rarelab.history import engine  # only a command that uses history loads Polars
 
         spill = self._events[entity]
-        return engine.rhythm(spill.read(max(range(self._pieces), key=spill.count)), self._averaged)
+        filled = sorted(filter(spill.count, range(self._pieces)), key=spill.count) or [0]
+        return engine.rhythm(spill.read(filled[(len(filled) - 1) // 2]), self._averaged)
 
     def columns(self, recipe: Recipe, show: Callable[[int], None]) -> HistoryColumns:
         """Compute the features. `recipe` is the first one, or that with its entities' features.

@@ -32,12 +32,12 @@ def rhythm(events: np.ndarray, columns: list[str]) -> Rhythm:
     """Measure the rhythm of some entities. `columns` names the events' values."""
     frame = _frame(events).sort("key", "time")
     is_later = (pl.col("key").diff() == 0) & (pl.col("time").diff() > 0)
-    changes = [(_value(place).diff() != 0).filter(is_later).any() for place in range(len(columns))]
-    interval, *varies = frame.select(pl.col("time").diff().filter(is_later).median(), *changes).row(
-        0
-    )
+    interval = frame.select(pl.col("time").diff().filter(is_later).median()).item()
     rows = frame.select(pl.col("time").n_unique().over("key").median()).item()
-    varying = [name for name, own in zip(columns, varies, strict=True) if own]
+    changes = frame.group_by("key").agg(
+        _value(place).max() > _value(place).min() for place in range(len(columns))
+    )
+    varying = [name for place, name in enumerate(columns) if changes[f"value {place}"].any()]
     return Rhythm(interval or np.inf, rows or 0, varying)
 
 

@@ -20,7 +20,8 @@ def cells_of(batch: pd.DataFrame, name: str) -> pd.Series:
     return batch.iloc[:, find_columns(batch.columns, [name])[0]]
 
 
-def has_column(columns: Iterable[str], name: str) -> bool:
+def is_among_columns(columns: Iterable[str], name: str) -> bool:
+    """Tell whether a stored model would find a column of this name."""
     try:
         return bool(find_columns(columns, [name]))
     except ColumnError:
@@ -55,7 +56,7 @@ def numbers(batch: pd.DataFrame, column: Column) -> np.ndarray:
 
 def labels(batch: pd.DataFrame, label: LabelColumn) -> np.ndarray:
     """Return 1 for a positive row, 0 for a negative one, and NaN where the label is not known."""
-    if not has_column(batch.columns, label.name):
+    if not is_among_columns(batch.columns, label.name):
         return np.full(len(batch), np.nan, np.float32)
     codes, distinct = pd.factorize(cells := cells_of(batch, label.name))
     keys = [loose_key(value) for value in distinct]

@@ -11,7 +11,7 @@ from rarelab.errors import InputError, Notice, listing
 from rarelab.history import coverage
 from rarelab.history.clock import NO_TIME
 from rarelab.history.columns import EventLog
-from rarelab.history.events import cells_of, has_column
+from rarelab.history.events import cells_of, is_among_columns
 from rarelab.history.recipe import Recipe
 from rarelab.io import limits
 from rarelab.io.read import Reader
@@ -36,7 +36,7 @@ def with_history(
     for history in histories:
         with _in_history():
             check_columns(history, recipe)
-    ids = [name for name in recipe.ids if all(has_column(s.columns, name) for s in sources)]
+    ids = [name for name in recipe.ids if all(is_among_columns(s.columns, name) for s in sources)]
     averaged = [each.column for each in recipe.features if each.entity and each.column]
     count = sum(source.estimated_rows for source in sources)
     log = EventLog(recipe, list(dict.fromkeys(averaged)), count, ids if histories else None)
@@ -59,7 +59,7 @@ def unless_prepared(
     reader: Reader, recipe: Recipe, history: Reader | None, progress: Progress = silent
 ) -> tuple[Reader, list[Notice]]:
     """Add the history columns, unless the rows have them already and no history is given."""
-    if not history and all(has_column(reader.columns, name) for name in recipe.names):
+    if not history and all(is_among_columns(reader.columns, name) for name in recipe.names):
         return reader, []
     return with_history(reader, recipe, [history] if history else [], progress)
 
@@ -102,7 +102,9 @@ def _without_blank_rows(batch: pd.DataFrame, recipe: Recipe, reader: Reader) -> 
 
 
 def check_columns(source: Reader, recipe: Recipe) -> None:
-    if absent := [name for name in recipe.needed_columns if not has_column(source.columns, name)]:
+    if absent := [
+        name for name in recipe.needed_columns if not is_among_columns(source.columns, name)
+    ]:
         raise InputError(
             f"{source.name} lacks {listing(absent)} of the columns of the training "
             f"log. It has {listing(source.columns)}. Give rows with all its columns."
