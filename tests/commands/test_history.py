@@ -114,7 +114,7 @@ def test_new_and_empty_entities_and_blank_rows_are_scored_with_reasons(searched)
     scores, said = predicted(*HISTORY, "--keep", count, data="odd.csv")
     assert scores[count].tolist() == [0] * 4 and scores["probability"].between(0, 1).all()
     scores, said = predicted("--keep", "all", "--reasons", 1)
-    assert list(scores)[:-3] == list(NEW) and "Warning (no_history)" in said
+    assert list(scores)[:-4] == list(NEW) and "Warning (no_history)" in said
     reasons = scores.nlargest(20, "probability")["reason_1"]
     assert reasons.str.fullmatch(r"amount / card's mean, \d+ \w+ = [\d.]{1,4}").any()
 
