@@ -14,7 +14,9 @@ from support import command, long_table, refusal, save_parts, summary_of
 from rarelab import RareLabClassifier
 from rarelab.io import limits
 from rarelab.measures import gaussian_kl
+from rarelab.scheduling import tasks
 from rarelab.scheduling.costs import Costs
+from rarelab.scheduling.executors.base import WorkerLost
 
 pytestmark = pytest.mark.usefixtures("store", "small_limits")
 FRAME, FRESH = long_table(), long_table(seed=1)
@@ -83,6 +85,17 @@ def test_the_test_scores_are_those_of_all_test_rows(split):
     assert test["recall"] == pytest.approx(recall_score(y, scores["prediction"]))
 
 
+def test_the_test_survives_a_worker_that_dies_while_it_scores_the_kept_rows(monkeypatch):
+    def dies(*arguments):
+        raise WorkerLost("its worker died")
+
+    save_parts(FRAME)
+    given = ["search", *QUICK, "--n-trials", 1, "--n-jobs", 1]
+    expected = summary_of(*given)["test"]
+    monkeypatch.setattr(tasks, "score_rows", dies)
+    assert summary_of(*given)["test"] == expected
+
+
 def test_a_budget_that_the_passes_exceed_is_told_before_they_end():
     save_parts(FRAME)
     found = summary_of("search", *QUICK, "--time-budget", 0.01)
@@ -149,7 +162,7 @@ def test_resample_writes_a_small_table_that_stands_for_the_long_one(sampler):
     found = summary_of(
         "resample", "--data", "table.csv", "--target", "label", *given, "--output", "o.csv"
     )
-    written = pd.read_csv("o.csv", float_precision="round_trip")
+    written = pd.read_csv("o.csv", engine="pyarrow")
     assert written["label"].value_counts().to_dict() == {0: 1_500, 1: 400}
     expected = frame.iloc[written["number"]].reset_index(drop=True)
     pd.testing.assert_frame_equal(written.drop(columns="weight"), expected)

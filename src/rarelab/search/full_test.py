@@ -12,6 +12,7 @@ from rarelab.runtime.predictor import Predictor
 from rarelab.runtime.scorers import logit
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job, Scheduler
+from rarelab.scheduling.tasks import Failure
 from rarelab.search.final_fit import Refits
 from rarelab.search.trial import Members, distinct
 
@@ -59,8 +60,10 @@ def score_in_full(
         Job(trial.number, tasks.score_rows, trial.policy, (model, test.values), True)
         for trial, model in models.items()
     ]
-    tested = {}
+    tested, by_number = {}, {trial.number: model for trial, model in models.items()}
     for number, probability in scheduler.run([jobs]).items():
+        if isinstance(probability, Failure):  # a worker that died must not cost a search its test
+            probability = by_number[number].probability(test.values)
         fit = refits.tested[number]
         seconds = fit.scoring_seconds * len(test) / len(data.test)
         tested[number] = replace(fit, probability=probability, scoring_seconds=seconds)
