@@ -16,7 +16,6 @@ from rarelab.io import limits
 from rarelab.measures import gaussian_kl
 from rarelab.scheduling import tasks
 from rarelab.scheduling.costs import Costs
-from rarelab.scheduling.executors.base import WorkerLost
 
 pytestmark = pytest.mark.usefixtures("store", "small_limits")
 FRAME, FRESH = long_table(), long_table(seed=1)
@@ -86,13 +85,10 @@ def test_the_test_scores_are_those_of_all_test_rows(split):
 
 
 def test_the_test_survives_a_worker_that_dies_while_it_scores_the_kept_rows(monkeypatch):
-    def dies(*arguments):
-        raise WorkerLost("its worker died")
-
     save_parts(FRAME)
     given = ["search", *QUICK, "--n-trials", 1, "--n-jobs", 1]
     expected = summary_of(*given)["test"]
-    monkeypatch.setattr(tasks, "score_rows", dies)
+    monkeypatch.setattr(tasks, "score_rows", lambda *given: tasks.Failure("its worker died"))
     assert summary_of(*given)["test"] == expected
 
 
