@@ -135,7 +135,7 @@ def test_the_test_follows_the_training_rows_in_time_by_the_gap():
     first = column(data, data.test, "day").min() - 0.5
     assert first == pytest.approx(300, abs=10)
     assert column(data, data.train, "day").max() - 0.5 == first - 30
-    expected = [(days < first - 30).sum(), (days >= first).sum()]
+    expected = [(days <= first - 30).sum(), (days >= first).sum()]
     assert data.counts.sum(axis=1).tolist() == [*expected, 40_000 - sum(expected)]
 
 

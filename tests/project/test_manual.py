@@ -54,6 +54,7 @@ def checkout(store):
     return store
 
 
+@pytest.mark.filterwarnings("error:.*history")
 def test_the_tutorial(store):
     """With a quick classifier, and from a folder of the user's: paths are meant from there."""
     changes = {
