@@ -98,8 +98,10 @@ def test_reasons_by_file_and_by_request_agree(model, post):
     save_table(ROWS, "rows.csv")
     command("predict", "--model", URI, "--data", "rows.csv", "--output", "o.csv", "--reasons", 3)
     written = pd.read_csv("o.csv", keep_default_na=False)
-    assert list(written)[2:] == ["reason_1", "reason_2", "reason_3"]
-    assert list(post(ROWS, reasons=1)["reason_1"]) == list(written["reason_1"])
+    reasons, served = ["reason_1", "reason_2", "reason_3"], post(ROWS, reasons=1)
+    assert list(written)[2:] == [*reasons, *(f"{name}_size" for name in reasons)]
+    assert list(served["reason_1"]) == list(written["reason_1"])
+    assert list(served["reason_1_size"]) == pytest.approx(list(written["reason_1_size"]))
 
 
 def test_mlflows_own_evaluation_takes_the_model(model):

@@ -41,7 +41,7 @@ def test_the_report_is_whole_small_offline_and_escaped(found, server):
     pictures = dict(re.findall(r'<figure id="(\w+)">.*?base64,([^"]+)"', page))
     assert set(pictures) == {
         *("rows", "course", "measures", "candidates", "kept", "quotas", "shift"),
-        *("curves", "importance", "settings", "threshold"),
+        *("curves", "importance", "dependence", "settings", "threshold"),
     }
     texts = {
         name: "".join(ElementTree.fromstring(base64.b64decode(svg)).itertext())
