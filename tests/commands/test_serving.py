@@ -66,7 +66,8 @@ def post(model):
             {"Content-Type": "text/csv" if form == "csv" else "application/json"},
         )
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
-            columns = ["probability", "prediction", *["reason_1"] * ("reasons" in params)]
+            reasons = ["reason_1", "reason_1_size"] if "reasons" in params else []
+            columns = ["probability", "prediction", *reasons]
             return pd.DataFrame(json.load(answer)["predictions"], columns=columns)
 
     serve = ["mlflow", "models", "serve", "-m", URI, "--env-manager", "local", "--port", port]
