@@ -183,9 +183,7 @@ def _draft(
 ) -> Recipe:
     """Make a recipe that lacks only its entities' features."""
     cells = special.column_of(table.frame, settings, "time_column")
-    reading = special.time_reading(cells, settings)
-    time = {"name": cells.name, "kind": "date" if reading else "number", **(reading or {})}
-    clock = Clock.of(cast(Column, time), cells)
+    clock = Clock.of(special.describe_time_column(table.frame, settings), cells)
     if (times := clock.ticks(cells)).min() == times.max():
         raise InputError(
             f"Column {cells.name!r} has one time for all rows, so no row has a history. Give rows "

@@ -1,7 +1,7 @@
 """The columns that govern the split, or give each row a weight or a cost."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -90,6 +90,14 @@ def time_reading(cells: pd.Series, settings: SplitSettings) -> Reading | None:
     if cells.dtype.kind == "M" or settings.date_format or parse_numbers(cells)[1].any():
         return describe_dates(cells, settings.date_format)
     return None
+
+
+def describe_time_column(frame: pd.DataFrame, settings: SplitSettings) -> Column:
+    """Describe the time column as a model's columns are, so that other rows are read alike."""
+    cells = column_of(frame, settings, "time_column")
+    reading = time_reading(cells, settings)
+    kind = "date" if reading else "number"
+    return cast(Column, {"name": cells.name, "kind": kind, **(reading or {})})
 
 
 def read_times(cells: pd.Series, reading: Reading | None) -> np.ndarray:
