@@ -14,7 +14,7 @@ from typing import Any
 
 import pandas as pd
 
-from rarelab.data.constraints import DIRECTIONS
+from rarelab.data.constraints import DIRECTIONS, constrained_names
 from rarelab.data.dataset import TABLE_FORMAT, Dataset, load_as_stored, settled
 from rarelab.data.long.passes import Passes
 from rarelab.errors import StoreError
@@ -109,8 +109,9 @@ def _prepare(
     screen.table_read(data.profile())
     problem, name = Problem.of(data, settings), data.source.name
     fingerprint = _identity(problem) | {"--metric": settings.metric, "--seed": settings.seed}
-    for setting in DIRECTIONS:  # the table's digest has them too, but would not say so
-        fingerprint[flag(setting)] = _constrained(data, setting)
+    # The table's digest has the constraints too, but would not name them.
+    for setting, direction in DIRECTIONS.items():
+        fingerprint[flag(setting)] = constrained_names(data.schema.columns, direction) or None
     fingerprint |= problem.space.fingerprint(settings)
     problem.skip_slow_samplers(budget)
     screen.skipped(problem.space.skipped)
@@ -121,11 +122,6 @@ def _prepare(
     study.begin(problem, fingerprint)
     final = settled(problem.settings, data, model_name=model_name, study_name=study.name)
     return replace(problem, settings=final), study
-
-
-def _constrained(data: Dataset, setting: str) -> list[str] | None:
-    columns = data.schema.columns
-    return [c["name"] for c in columns if c.get("direction") == DIRECTIONS[setting]] or None
 
 
 def _identity(problem: Problem) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from rarelab.data.names import find_columns
 from rarelab.data.table import Table
 from rarelab.errors import InputError, listing
 from rarelab.history.recipe import Recipe
+from rarelab.runtime.columns import Column
 from rarelab.settings import SplitSettings, flag
 
 DIRECTIONS = {"increasing": 1, "decreasing": -1}
@@ -35,6 +36,10 @@ def with_directions(
         else kind
         for name, kind in kinds.items()
     }
+
+
+def constrained_names(columns: list[Column], direction: int) -> list[str]:
+    return [column["name"] for column in columns if column.get("direction") == direction]
 
 
 def _check_kind(name: str, kind: Kind, option: str) -> None:

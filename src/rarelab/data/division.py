@@ -161,13 +161,14 @@ def held_out_rows(
 ) -> tuple[Rows, list[np.ndarray], LongTest | None]:
     """Return the test rows or a sample of them, the ways in which they are tied, and their rest."""
     table, reduction, split = divided.table, divided.reduction, divided.split
-    ties = TrainingTies.of(table, held_out.settings)
+    ties, by = TrainingTies.of(table, held_out.settings), getattr(held_out.settings, "by", None)
     if table.own_test:
         with in_test_data():
             frame, test, long_test = _own_test_rows(table.own_test, train, held_out, ties, passes)
         notices += ties.crossings(frame) + checks.duplicate_notices(rows.values, test.values)
-        with in_test_data():
-            test, long_test = _with_segments(test, frame, long_test, table, held_out)
+        if by:
+            with in_test_data():
+                test, long_test = _with_segments(by, test, frame, long_test, table, held_out)
         return test, ties.units(frame), long_test
     is_random = not reduction and len(train) < len(split.train)
     most = RANDOM_TRIAL_ROWS // 2 if is_random else len(rows)
@@ -176,25 +177,24 @@ def held_out_rows(
     if reduction and passes and len(test) < test.table_rows:
         where = reduction.divider, reduction.rows_with_test
         long_test = LongTest(reduction.reader, reduction.counts[1], held_out, ties, passes, *where)
-    test, long_test = _with_segments(test, table.frame.iloc[scored], long_test, table, held_out)
+    if by:
+        frame = table.frame.iloc[scored]
+        test, long_test = _with_segments(by, test, frame, long_test, table, held_out)
     return test, divided.splitter.take(scored).units(), long_test
 
 
 def _with_segments(
+    by: str,
     test: Rows,
     frame: pd.DataFrame,
     long_test: LongTest | None,
     table: Table,
     held_out: HeldOutReader,
 ) -> tuple[Rows, LongTest | None]:
-    """Divide the test rows by the column of `--by`, if the command has one."""
+    """Divide the test rows by the column of `--by`."""
     settings, columns = held_out.settings, list(held_out.schema.columns)
-    if not (by := getattr(settings, "by", None)):
-        return test, long_test
     if settings.time_column:  # its dates are read as those of the whole table are
-        cells = special.column_of(table.frame, settings, "time_column")
-        if reading := special.time_reading(cells, settings):
-            columns.append({"name": str(cells.name), **reading, "kind": "date"})
+        columns.append(special.describe_time_column(table.frame, settings))
     usual = frame[test.inclusion.is_uniform()] if test.inclusion else frame
     segments = Segments.of(usual, by, columns, settings.date_format)
     return segments.given_to(test, frame), long_test and replace(long_test, segments=segments)

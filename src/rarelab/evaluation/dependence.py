@@ -8,6 +8,7 @@ import numpy as np
 from rarelab.data.rows import Rows
 from rarelab.runtime.columns import Column, missing_cells, places
 from rarelab.runtime.predictor import Predictor, calibrate
+from rarelab.runtime.reasons import probabilities_with
 
 _COLUMNS, _LEAST_COLUMNS = 6, 3
 _QUANTILES = np.linspace(0.02, 0.98, 17)
@@ -46,9 +47,7 @@ def partial_dependence(
             break
         values, blocks = _grid(sample.values[:, place], column)
         if len(values) > 1:
-            changed = np.tile(sample.values, (len(blocks), 1))
-            changed[:, place] = np.repeat(blocks, len(sample), axis=0)
-            scores = model.probability(changed).reshape(len(blocks), len(sample))
+            scores = probabilities_with(model.probability, sample.values, place, blocks)
             found.append(Dependence(column, values, scores, sample.weights))
     return found
 

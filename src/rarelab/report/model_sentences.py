@@ -1,5 +1,6 @@
 """What is said of one finished model, in the same words on the screen, the card and the page."""
 
+from rarelab.data.constraints import constrained_names
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.promises import unmet_minimum
 from rarelab.evaluation.top_k import TOP_K
@@ -87,7 +88,7 @@ def constraints(columns: list[Column]) -> str:
     """Say which way the probability may move with each constrained column, if there is any."""
     clauses = []
     for direction, verb in ((1, "rise"), (-1, "fall")):
-        if names := [repr(c["name"]) for c in columns if c.get("direction") == direction]:
+        if names := [*map(repr, constrained_names(columns, direction))]:
             clauses.append(f"only {verb} with {joined(names, _LISTED_CONSTRAINTS)}")
     return f"All else being equal, the probability can {', and '.join(clauses)}." if clauses else ""
 

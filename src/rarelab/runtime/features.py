@@ -67,9 +67,8 @@ def dense(values: np.ndarray, scaling: State) -> np.ndarray:
     with np.errstate(over="ignore"):
         scaled = ((numbers - scaling["centre"]) / scaling["scale"]).clip(-1e6, 1e6)
     scaled[missing] = 0
-    if scaling.get(
-        "keeps_order"
-    ):  # in float32, rounding can swap two outliers as they are drawn in
+    # In float32, rounding can swap two outliers as they are drawn in.
+    if scaling.get("keeps_order"):
         scaled = scaled.astype(float)
     scaled /= np.sqrt(1 + (scaled / 4) ** 2)
     one_hot = values[:, scaling["one_hot_columns"]] == scaling["one_hot_levels"]
