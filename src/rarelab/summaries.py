@@ -9,7 +9,7 @@ from rarelab.errors import InputError
 from rarelab.files import overlaps, written_whole
 from rarelab.settings import input_paths, merged
 
-_FIRST_BYTES = b'{\n  "format_version"'
+_LARGEST_BYTES = 50_000_000
 
 
 def write_summary(path: Path, summary: dict[str, Any]) -> None:
@@ -17,11 +17,20 @@ def write_summary(path: Path, summary: dict[str, Any]) -> None:
         draft.write_text(json.dumps(summary, indent=2) + "\n")
 
 
+def check_replaceable(path: Path) -> None:
+    """Refuse to replace a file that holds anything but an earlier summary."""
+    if path.is_file() and path.stat().st_size and not _is_summary(path):
+        raise InputError(
+            f"--summary {path} exists and is not a summary of RareLab's, so it is left as it is. "
+            "Choose another name, or delete that file."
+        )
+
+
 def remove_earlier_summary(given: dict[str, Any]) -> None:
     """Delete the summary of an earlier command, so that a failed one does not pass it off as new.
 
-    This comes before any setting is checked. A file that may be an input is therefore left alone,
-    and so is a path that cannot be used: the command refuses both later.
+    This comes before any setting is checked. Any other file is left alone, and so is a path that
+    cannot be used: the command refuses both later.
     """
     with suppress(InputError):
         given = given | merged(given.get("config"), given)
@@ -29,12 +38,16 @@ def remove_earlier_summary(given: dict[str, Any]) -> None:
         return
     path = Path(str(given["summary"]))
     with suppress(OSError):
-        if _may_be_a_summary(path) and not any(overlaps(path, each) for each in input_paths(given)):
+        if _is_summary(path) and not any(overlaps(path, each) for each in input_paths(given)):
             path.unlink()
 
 
-def _may_be_a_summary(path: Path) -> bool:
-    if not path.is_file():
+def _is_summary(path: Path) -> bool:
+    """Go by the two keys with which every summary begins."""
+    if not path.is_file() or path.stat().st_size > _LARGEST_BYTES:
         return False
-    with path.open("rb") as file:
-        return path.suffix == ".json" or file.read(len(_FIRST_BYTES)) == _FIRST_BYTES
+    try:
+        content = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return False
+    return isinstance(content, dict) and list(content)[:2] == ["format_version", "run_id"]

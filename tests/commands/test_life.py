@@ -142,3 +142,20 @@ def test_an_input_that_is_named_as_the_summary_is_kept(retrained):
         "register", "--run-id", retrained[0]["run_id"], "--summary", "table.csv"
     )
     assert Path("job.json").exists() and Path("table.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("keys.json", '{"token": "only copy"}'),
+        ("recipe.json", '{\n  "format_version": 7,\n  "recipe": {}\n}'),
+        ("rows.json", "[1, 2]"),
+        ("notes.txt", "not JSON"),
+    ],
+)
+def test_a_file_that_is_no_summary_is_neither_deleted_nor_replaced(retrained, name, text):
+    Path(name).write_text(text)
+    given = ["evaluate", "--model", CHAMPION, "--summary", name, "--data"]
+    assert "is not a summary" in refusal(*given, "newer.csv")
+    refusal(*given, "newer.csv", "--metric", "accuracy")
+    assert Path(name).read_text() == text

@@ -5,6 +5,7 @@ from typing import Any
 from rarelab.errors import InputError
 from rarelab.files import check_writable, overlaps
 from rarelab.settings import Settings, flag, input_paths
+from rarelab.summaries import check_replaceable
 from rarelab.tracking.store import database_file, tracking_uri
 
 
@@ -22,3 +23,5 @@ def check_outputs(settings: Settings) -> None:
                 raise InputError(f"{flag(name)} {output} is {what}, or in it. Choose another name.")
         check_writable(output)
         taken.append((f"also the {flag(name)}", output))
+    if summary := values.get("summary"):
+        check_replaceable(summary)
