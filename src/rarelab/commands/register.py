@@ -22,7 +22,6 @@ _CARD_TITLES = {"register": "From a trial", "retrain": "Retrained"}
 
 @store.session()
 def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
-    outputs.check_outputs(given)
     origin = read_origin(given.run_id)
     earlier = origin.settings.model_dump(include=set(SearchSettings.model_fields))
     earlier |= dict.fromkeys(["summary", "experiment", "time_budget", "scheduler", "by"])
@@ -30,6 +29,7 @@ def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
     if settings.data is None:
         raise InputError("That search was given a DataFrame. Save it, and give the file to --data.")
     outputs.check_outputs(settings)
+    outputs.check_outputs(given)  # which alone knows its config
     with open_passes(screen, settings.n_jobs) as passes:
         _register(origin, given.run_id, settings, passes, screen)
 
