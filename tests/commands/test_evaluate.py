@@ -1,10 +1,12 @@
 """What `evaluate` says of a sound model and of a collapsed one, and its exit status."""
 
+import io
 import json
 from pathlib import Path
 
 import mlflow
 import numpy as np
+import pandas as pd
 import pytest
 from support import QUICK, command, mixed_table, refusal, save_table, summary_of
 
@@ -95,3 +97,9 @@ def test_the_test_scores_and_the_expected_figures_have_a_column_each():
 def test_fail_on_refuses_a_code_that_it_does_not_know():
     said = refusal("evaluate", *MODEL, "--data", "table.csv", "--fail-on", "drift")
     assert "worse,shift,alert_rate" in said
+
+
+def test_a_segment_that_starts_like_a_formula_is_logged_as_text():
+    found = evaluated(SOUND.assign(shop=np.where(SOUND.index % 2, "=1+1", "-2")), "--by", "shop")
+    logged = mlflow.artifacts.load_text(f"runs:/{found['run_id']}/segments.csv")
+    assert set(pd.read_csv(io.StringIO(logged))["segment"]) == {"'=1+1", "-2"}

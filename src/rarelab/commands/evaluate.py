@@ -176,9 +176,9 @@ def _log(run: Run, models: list[StoredModel], found: Evaluation, details: list[s
         run.log({f"model{place}": uri}, {prefix + name: value for name, value in scores.items()})
     shifts = {each.label: each.shifts for each in found.models if each.shifts is not None}
     if shifts:
-        run.log_text("shifts.csv", pd.concat(shifts, names=["model", None]).droplevel(1).to_csv())
+        run.log_table("shifts.csv", pd.concat(shifts, names=["model", None]).reset_index("model"))
     if found.segments is not None:
-        run.log_text("segments.csv", found.segments.to_csv(index=False))
+        run.log_table("segments.csv", found.segments)
     run.log_text("report.html", page.render_evaluation(found, details))
     run.describe(markdown.evaluation_description(found, details, run.report_page))
 

@@ -63,7 +63,7 @@ def _rerun(
         with closing(run.child(f"{name}: {row['arm']} + {row['classifier']}")) as child:
             params = {"study": name, "sampler": row.pop("arm"), "classifier": row.pop("classifier")}
             child.log(params, {str(key): value for key, value in row.items()}, steps)
-    run.log_text(f"{name}.csv", results.to_csv(index=False))
+    run.log_table(f"{name}.csv", results)
     screen.grid(protocol.title, tables.with_spread(table, protocol.shown))
     if slow := [arm.name for arm in protocol.arms if arm.slow and protocol.repeats > 1]:
         screen.say(f"These are too slow to repeat, and ran on one split only: {', '.join(slow)}.")

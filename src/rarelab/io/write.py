@@ -1,5 +1,6 @@
 """Writing a table, chunk by chunk, in the format that the file's ending names."""
 
+import csv
 import gzip
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -12,8 +13,44 @@ import pyarrow.parquet as pq
 from rarelab.errors import InputError
 from rarelab.files import written_whole
 from rarelab.io.sheets import write_sheet
+from rarelab.runtime.cells import CURRENCIES
 
 Chunks = Iterable[pd.DataFrame]
+# Some spreadsheets skip leading blanks, and some take the full-width signs too.
+_FORMULA_START = "\\s*[-+=@\uff0d\uff0b\uff1d\uff20]"
+# With any marks, such as -1.5e-3, -$1,200.50 or -1 200,5 %. A lone sign is no formula either.
+_SIGNED_NUMBER = (
+    rf"\s*[-+]([{CURRENCIES}]? ?[.,]?\d+([.,']\d+|[ \xa0]\d{{3}})*[.,]?\d*([eE][-+]?\d+)?"
+    rf" ?[%{CURRENCIES}]?|[iI]nf(inity)?)?\s*"
+)
+
+
+def as_csv(table: pd.DataFrame, separator: str = ",", with_header: bool = True) -> str:
+    """Write a table as text in which no cell is a formula to a spreadsheet."""
+    safe, names = table.copy(deep=False), _without_formulas(table.columns.to_series())
+    has_returns = _has_returns(names)
+    for place, dtype in enumerate(table.dtypes):
+        if dtype.kind == "O":
+            safe.isetitem(place, cells := _without_formulas(table.iloc[:, place]))
+            has_returns |= _has_returns(cells)
+    return safe.to_csv(
+        sep=separator,
+        header=names.tolist() if with_header else False,
+        index=False,
+        # Python leaves a lone carriage return unquoted, and what follows it would begin a row.
+        quoting=csv.QUOTE_NONNUMERIC if has_returns else csv.QUOTE_MINIMAL,
+    )
+
+
+def _has_returns(cells: pd.Series) -> bool:
+    return bool(cells.astype("str").str.contains("\r", regex=False).any())
+
+
+def _without_formulas(cells: pd.Series) -> pd.Series:
+    """Put an apostrophe before each cell that starts like a formula, and is not a number."""
+    text = cells.astype("str")
+    is_formula = text.str.match(_FORMULA_START) & ~text.str.fullmatch(_SIGNED_NUMBER)
+    return text.mask(is_formula, "'" + text) if is_formula.any() else cells
 
 
 def check_format(path: Path) -> None:
@@ -44,7 +81,7 @@ def _write_text(path: Path, chunks: Chunks) -> None:
     opener = gzip.open if name.endswith(".gz") else open
     with opener(path, "wt", encoding="utf-8", newline="") as file:
         for index, chunk in enumerate(chunks):
-            chunk.to_csv(file, sep=separator, header=index == 0, index=False)
+            file.write(as_csv(chunk, separator, with_header=index == 0))
 
 
 def _write_parquet(path: Path, chunks: Chunks) -> None:

@@ -47,10 +47,10 @@ def log_findings(
     pages = version_pages | comparison_pages(log, findings, _RUNS_IN_REPORT)
     addresses = {title: links.ui_address(path) for title, path in pages.items()}
     run.log_text("report.html", page.render(findings, plots, addresses, run.id))
-    run.log_text(f"{table}.csv", findings.table.to_csv(index=False))
-    run.log_text("candidates.csv", findings.candidates.to_csv(index=False))
+    run.log_table(f"{table}.csv", findings.table)
+    run.log_table("candidates.csv", findings.candidates)
     if findings.segments is not None:
-        run.log_text("segments.csv", findings.segments.to_csv(index=False))
+        run.log_table("segments.csv", findings.segments)
     pages = comparison_pages(log, findings, _RUNS_IN_DESCRIPTION)
     run.describe(markdown.description(findings, {"Report": run.report_page} | version_pages, pages))
     run.log(

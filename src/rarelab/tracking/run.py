@@ -13,6 +13,7 @@ from types import MappingProxyType
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import yaml
 from mlflow import MlflowClient
 from mlflow.entities import Dataset as LoggedDataset
@@ -22,6 +23,7 @@ from mlflow.tracking.context.registry import resolve_tags
 from rarelab import __version__
 from rarelab.data.dataset import Dataset, digest
 from rarelab.errors import InputError, StoreError
+from rarelab.io.write import as_csv
 from rarelab.settings import Settings
 from rarelab.tracking import links
 from rarelab.tracking.orphans import end_orphans, process_tag
@@ -107,6 +109,9 @@ class Run:
     def log_text(self, name: str, text: str) -> None:
         with guarded():
             self.client.log_text(self.id, text, name)
+
+    def log_table(self, name: str, table: pd.DataFrame) -> None:
+        self.log_text(name, as_csv(table))
 
     def log_json(self, name: str, values: Values) -> None:
         self.log_text(name, json.dumps(values, indent=2, ensure_ascii=False))
