@@ -93,6 +93,8 @@ def _command(name: str) -> click.Command:
         given = _given(kind, values, screen)
         try:
             remove_earlier_summary(given)
+            if run_id := os.environ.get("MLFLOW_RUN_ID"):
+                settings.refuse_logged_passwords(given, run_id)
             resolved = kind.resolve(**given)
             if (cores := getattr(resolved, "n_jobs", None) or 0) > 0:
                 os.environ.setdefault("POLARS_MAX_THREADS", str(cores))

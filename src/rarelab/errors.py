@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from rarelab.urls import is_misread, redact, without_password
+
 if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
 
-_URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)\S*@")
-_QUERY_PASSWORD = re.compile(r"\b(password|passwd|pwd|token)=[^\s&;]+", re.IGNORECASE)
 _NO_MEMORY = re.compile(
     r"bad_alloc|[Cc]annot allocate memory|[Oo]ut of memory|can't start new thread"
     r"|failed to map segment|Failed to launch worker thread"
@@ -95,9 +95,12 @@ def is_out_of_memory(error: BaseException | None) -> bool:
     return is_itself or is_out_of_memory(error.__cause__ or error.__context__)
 
 
-def redact(text: str) -> str:
-    """Hide the passwords of any URLs in `text`."""
-    return _QUERY_PASSWORD.sub(r"\1=***", _URL_PASSWORD.sub(r"\1***@", text))
+def check_database_url(url: str) -> None:
+    if is_misread(url):
+        raise InputError(
+            f"The URL {without_password(url)} cannot be read. Write each @ in its password as "
+            "%40, and its port as a number."
+        )
 
 
 def first_line(error: BaseException) -> str:

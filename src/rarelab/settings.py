@@ -17,7 +17,8 @@ from pydantic import (
     model_validator,
 )
 
-from rarelab.errors import InputError, redact, suggestion
+from rarelab.errors import InputError, suggestion
+from rarelab.urls import without_password
 
 FORMAT_VERSION = 7
 # The warnings of `evaluate` that say that a model is no longer sound.
@@ -137,8 +138,8 @@ class Settings(BaseModel):
     def as_config(self) -> dict[str, Any]:
         """What `resolve` reads back, without any passwords."""
         values = self.model_dump(mode="json", exclude_none=True)
-        hidden = {name: redact(value) for name, value in values.items() if isinstance(value, str)}
-        return {"format_version": FORMAT_VERSION, **values, **hidden}
+        shown = {name: _without_passwords(value) for name, value in values.items()}
+        return {"format_version": FORMAT_VERSION, **shown}
 
 
 class FileSettings(Settings):
@@ -408,6 +409,25 @@ def with_new_rule(earlier: dict[str, Any], new: dict[str, Any]) -> dict[str, Any
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def refuse_logged_passwords(given: dict[str, Any], run_id: str) -> None:
+    """Refuse a password among the parameters of `mlflow run`, which has logged them already."""
+    for name, value in given.items():
+        if _without_passwords(value) != value:
+            fix = "the environment variable RARELAB_STORAGE"
+            fix = fix if name == "storage" else "a file for --config"
+            raise InputError(
+                f"-P {name} holds a password, and `mlflow run` has already printed it and logged "
+                f"it as a parameter of the run {run_id}. Change that password. Then give the URL "
+                f"in {fix} instead."
+            )
+
+
+def _without_passwords(value: Any) -> Any:
+    if isinstance(value, list):
+        return [*map(_without_passwords, value)]
+    return without_password(value) if isinstance(value, str) else value
 
 
 def _without_empty(values: dict[str, Any]) -> dict[str, Any]:

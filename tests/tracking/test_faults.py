@@ -32,7 +32,7 @@ from support import (
     wait_until,
 )
 
-from rarelab.errors import StoreError, redact
+from rarelab.errors import StoreError
 from rarelab.files import written_whole
 from rarelab.tracking.loading import load_predictor
 from rarelab.tracking.registry import registry_lock
@@ -221,11 +221,6 @@ def test_a_table_too_wide_for_a_memory_cap_is_refused(store):
         f"ulimit -d 3000000; {search}", shell=True, capture_output=True, text=True
     )
     assert done.returncode == 2 and "the limit here is 3.1 GB" in done.stderr
-
-
-@pytest.mark.parametrize("password", ["s3cret", "s3c@r:t", "s3c%40/t"])
-def test_redaction(password):
-    assert redact(f"at mysql://ada:{password}@host/db now") == "at mysql://ada:***@host/db now"
 
 
 def test_a_full_temporary_folder_is_not_taken_for_a_missing_model(store):

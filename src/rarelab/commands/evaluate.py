@@ -31,6 +31,7 @@ from rarelab.tracking import aliases, outputs, results, store
 from rarelab.tracking.aliases import Placement
 from rarelab.tracking.loading import StoredModel, load_model
 from rarelab.tracking.run import Run, closing
+from rarelab.urls import without_password
 from rarelab.wording import joined
 
 
@@ -99,7 +100,7 @@ def _predictors(models: list[StoredModel], given: EvaluateSettings) -> list[Pred
 
 def _label(model: StoredModel) -> str:
     if not model.name:
-        return model.uri
+        return without_password(model.uri)
     label, alias = f"{model.name} v{model.version}", model.uri.partition("@")[2]
     return f"{label} ({alias})" if alias else label
 
@@ -172,7 +173,7 @@ def _log(run: Run, models: list[StoredModel], found: Evaluation, details: list[s
     for place, (model, scored) in enumerate(zip(models, found.models, strict=True), 1):
         gap, prefix = found.differences.get(scored.label), f"model{place}_" if place > 1 else ""
         scores = scored.scores | (gap.as_metrics() if gap else {})
-        uri = f"models:/{model.name}/{model.version}" if model.name else model.uri
+        uri = f"models:/{model.name}/{model.version}" if model.name else scored.label
         run.log({f"model{place}": uri}, {prefix + name: value for name, value in scores.items()})
     shifts = {each.label: each.shifts for each in found.models if each.shifts is not None}
     if shifts:
@@ -196,7 +197,7 @@ def _show(found: Evaluation, details: list[str], screen: Screen) -> None:
 def _summary(models: list[StoredModel], found: Evaluation) -> dict[str, Any]:
     described = [
         {
-            "uri": model.uri,
+            "uri": without_password(model.uri),
             "version": model.version,
             "scores": scored.scores,
             "intervals": scored.tested and scored.tested.intervals,

@@ -11,6 +11,7 @@ from rarelab.scheduling.passes import ScheduledPasses, open_passes
 from rarelab.settings import RetrainSettings, SearchSettings, with_new_rule
 from rarelab.tracking import outputs, store
 from rarelab.tracking.loading import StoredModel, load_model
+from rarelab.urls import without_password
 
 
 @store.session()
@@ -59,6 +60,6 @@ def _retrain(
     dropped = [name for name, role in roles if role.startswith("left out") or role == "entity"]
     categorical = [name for name, role in roles if role == "category"]
     settings = settings.model_copy(update={"drop": dropped, "categorical": categorical})
-    tags = {"retrained_from": given.model}
+    tags = {"retrained_from": without_password(given.model)}
     held_back = "a retrained model must first beat it on new rows"
     fit_and_register("retrain", model.policies, data, settings, passes, screen, tags, held_back)

@@ -21,12 +21,13 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from rarelab.classifiers import CLASSIFIERS
 from rarelab.dimensions import Params
-from rarelab.errors import InputError, StoreError, first_line, redact
+from rarelab.errors import InputError, StoreError, check_database_url, first_line
 from rarelab.files import machine_lock
 from rarelab.samplers.table import SAMPLERS
 from rarelab.search.problem import Problem
 from rarelab.search.study import DIRECTIONS, distribution, quiet_optuna
 from rarelab.search.trial import FORMAT_VERSION, Trial
+from rarelab.urls import without_password
 
 _TABLES: dict[str, dict[str, Any]] = {"sampler": SAMPLERS, "classifier": CLASSIFIERS}
 _STATES = {"complete": TrialState.COMPLETE, "pruned": TrialState.PRUNED}
@@ -165,13 +166,15 @@ def _placed(
 
 @contextmanager
 def open_study(url: str, name: str) -> Iterator[StoredStudy]:
+    check_database_url(url)
     # Two searches may create the same tables at once.
     with quiet_optuna(), _guarded(url), machine_lock(url):
         try:
             storage = optuna.storages.RDBStorage(url, engine_kwargs={"pool_pre_ping": True})
         except RuntimeError as error:  # another version made its tables, and Optuna names the fix
-            fix = str(error).replace("`$ ", "`").replace("$STORAGE_URL", shlex.quote(url))
-            raise StoreError(f"Cannot use the study storage {url}. {fix}") from None
+            shown = without_password(url)
+            fix = str(error).replace("`$ ", "`").replace("$STORAGE_URL", shlex.quote(shown))
+            raise StoreError(f"Cannot use the study storage {shown}. {fix}") from None
         study = optuna.create_study(
             storage=storage, study_name=name, direction="maximize", load_if_exists=True
         )
@@ -201,6 +204,6 @@ def _guarded(url: str) -> Iterator[None]:
         yield
     except (SQLAlchemyError, optuna.exceptions.StorageInternalError, ImportError, OSError) as error:
         raise StoreError(
-            f"Cannot use the study storage {redact(url)}: {first_line(error)}. "
+            f"Cannot use the study storage {without_password(url)}: {first_line(error)}. "
             "Check that it is reachable and writable and has free space, or set --storage."
         ) from None

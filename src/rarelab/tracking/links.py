@@ -4,8 +4,7 @@ import json
 import shlex
 from urllib.parse import quote, urlsplit
 
-from rarelab.errors import redact
-from rarelab.tracking.store import tracking_uri
+from rarelab.tracking.store import shown_uri, tracking_uri
 
 # Without this the UI opens in its mode for language models, which hides runs.
 _MODE = "workflowType=machine_learning"
@@ -37,4 +36,4 @@ def ui_command() -> str | None:
     """What starts the UI, where no server runs it already."""
     if tracking_uri().startswith(("http://", "https://")):
         return None
-    return f"mlflow ui --backend-store-uri {shlex.quote(redact(tracking_uri()))}"
+    return f"mlflow ui --backend-store-uri {shlex.quote(shown_uri())}"

@@ -19,7 +19,7 @@ from rarelab.runtime.predictor import Predictor
 from rarelab.settings import STORED_SETTINGS, ThresholdSettings
 from rarelab.tracking.origin import read_settings
 from rarelab.tracking.packaging import DATA_FOLDER
-from rarelab.tracking.store import connect, guarded, session, tracking_uri
+from rarelab.tracking.store import connect, guarded, session, shown_uri
 from rarelab.training.policy import Policy
 
 _REGISTERED = re.compile(r"models:/([^/@]+)(?:@(.+)|/(\d+|latest))")
@@ -105,7 +105,7 @@ def _resolve(uri: str) -> tuple[str | None, str | None]:
 
 def _not_found(uri: str, error: Exception) -> InputError:
     return InputError(
-        f"Cannot find the model {uri} in {tracking_uri()} ({first_line(error)}). "
+        f"Cannot find the model {uri} in {shown_uri()} ({first_line(error)}). "
         "Give a URI such as models:/NAME@champion, and check MLFLOW_TRACKING_URI."
     )
 

@@ -14,7 +14,7 @@ from rarelab.files import scratch_folder
 from rarelab.history.recipe import Recipe
 from rarelab.settings import CompareSettings, ScoringSettings, SearchSettings
 from rarelab.tracking import run as runs
-from rarelab.tracking.store import connect, guarded, is_missing, tracking_uri
+from rarelab.tracking.store import connect, guarded, is_missing, shown_uri
 from rarelab.tracking.trials import POLICY_TAG
 from rarelab.training.policy import Policy
 
@@ -40,7 +40,7 @@ def read_origin(run_id: str) -> Origin:
             if not is_missing(error):
                 raise
             raise InputError(
-                f"There is no run {run_id!r} in {tracking_uri()}. "
+                f"There is no run {run_id!r} in {shown_uri()}. "
                 "Copy a trial's run id from the UI, and check MLFLOW_TRACKING_URI."
             ) from None
         tags = run.data.tags

@@ -13,7 +13,7 @@ from mlflow.exceptions import MlflowException
 from mlflow.models import Model
 
 from rarelab.data.dataset import Dataset
-from rarelab.errors import InputError, StoreError, redact
+from rarelab.errors import InputError, StoreError
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.files import machine_lock, scratch_folder
 from rarelab.tracking.packaging import save_model
@@ -113,4 +113,4 @@ def _stored(client: MlflowClient, name: str) -> Any:
 
 
 def registry_lock() -> Any:
-    return machine_lock(f"registry {redact(tracking_uri())}")
+    return machine_lock(f"registry {tracking_uri()}")

@@ -16,9 +16,10 @@ from mlflow.exceptions import MlflowException
 from mlflow.store.entities import PagedList
 from sqlalchemy.exc import SQLAlchemyError
 
-from rarelab.errors import InputError, StoreError, first_line, redact
+from rarelab.errors import InputError, StoreError, check_database_url, first_line
 from rarelab.files import check_writable, machine_lock
 from rarelab.process import without_autologging
+from rarelab.urls import without_password
 
 DEFAULT_EXPERIMENT = "rarelab"
 _UNLESS_SET = {
@@ -41,6 +42,10 @@ T = TypeVar("T")
 
 def tracking_uri() -> str:
     return mlflow.get_tracking_uri()
+
+
+def shown_uri() -> str:
+    return without_password(tracking_uri())
 
 
 @contextmanager
@@ -88,7 +93,7 @@ def guarded() -> Iterator[None]:
         yield
     except (MlflowException, SQLAlchemyError, sqlite3.Error, OSError, ImportError) as error:
         raise StoreError(
-            f"Cannot use the MLflow store {tracking_uri()}: {first_line(error).rstrip('.')}. "
+            f"Cannot use the MLflow store {shown_uri()}: {first_line(error).rstrip('.')}. "
             "Check that it is reachable and writable and has free space, "
             "or set MLFLOW_TRACKING_URI."
         ) from None
@@ -100,16 +105,18 @@ def is_missing(error: MlflowException) -> bool:
 
 def connect() -> MlflowClient:
     uri = tracking_uri()
+    if not uri.startswith(("http://", "https://")):
+        check_database_url(uri)
     if (database := database_file(uri)) and not database.exists():
         check_writable(database)  # MLflow would retry a folder that is closed to it
-    with guarded(), machine_lock(redact(uri)):  # two searches may create the same tables at once
+    with guarded(), machine_lock(uri):  # two searches may create the same tables at once
         return MlflowClient()
 
 
 def experiment_id(client: MlflowClient, name: str | None) -> str:
     name = name or os.environ.get("MLFLOW_EXPERIMENT_NAME")
     experiment: Experiment | None
-    with machine_lock(redact(tracking_uri())):
+    with machine_lock(tracking_uri()):
         if not name and (number := os.environ.get("MLFLOW_EXPERIMENT_ID")):
             experiment = client.get_experiment(number)
         elif not (experiment := client.get_experiment_by_name(name or DEFAULT_EXPERIMENT)):
