@@ -12,6 +12,8 @@ import filelock
 
 from rarelab.errors import RareLabError, StoreError
 
+_SHARED_FOLDER = "/tmp"
+
 
 @contextmanager
 def written_whole(path: Path) -> Iterator[Path]:
@@ -67,7 +69,9 @@ def lacks_room(error: Exception) -> bool:
 def machine_lock(key: str) -> filelock.BaseFileLock:
     """Return a lock that the system releases when its process dies, however that happens."""
     name = hashlib.sha256(key.encode()).hexdigest()[:16]
-    return filelock.FileLock(Path(tempfile.gettempdir(), f"rarelab-{name}.lock"), mode=0o666)
+    # Not under TMPDIR, which often differs between two jobs of one machine.
+    folder = _SHARED_FOLDER if os.access(_SHARED_FOLDER, os.W_OK) else tempfile.gettempdir()
+    return filelock.FileLock(Path(folder, f"rarelab-{name}.lock"), mode=0o666)
 
 
 @contextmanager

@@ -35,7 +35,7 @@ from support import (
 from rarelab.errors import StoreError
 from rarelab.files import written_whole
 from rarelab.tracking.loading import load_predictor
-from rarelab.tracking.registry import registry_lock
+from rarelab.tracking.lock import registry_lock
 from rarelab.tracking.store import all_pages
 
 STUDY = ["search", *QUICK, "--study-name", "s", "--score-candidates", "none", "--blend", "false"]
@@ -257,7 +257,7 @@ def test_the_next_command_ends_the_run_of_a_killed_retrain_but_not_of_a_live_one
         return store.search_runs(["1"], "tags.`rarelab.job` = 'retrain'")
 
     # Held here, the registry's lock keeps it from finishing.
-    with registry_lock(), running([*RARELAB, "retrain", *given]):
+    with registry_lock(store, "m"), running([*RARELAB, "retrain", *given]):
         wait_until(retrains)
         command("evaluate", *given)
         assert retrains()[0].info.status == "RUNNING"

@@ -9,7 +9,7 @@ from mlflow.entities.model_registry import ModelVersion
 
 from rarelab.errors import Notice
 from rarelab.measures.curve import TITLES
-from rarelab.tracking.registry import registry_lock
+from rarelab.tracking.lock import registry_lock
 from rarelab.tracking.store import guarded
 from rarelab.training.policy import KEEP_ALL_ROWS
 
@@ -53,7 +53,7 @@ def place(
 
     `held_back` is a reason why its score may not unseat a champion.
     """
-    with guarded(), registry_lock():
+    with guarded(), registry_lock(client, name):
         before, new = aliases_of(client, name), client.get_model_version(name, number)
         if "champion" not in before:
             return _crown(client, new, before)
@@ -75,7 +75,7 @@ def place(
 
 
 def promote(client: MlflowClient, name: str, number: str, why: str) -> Placement:
-    with guarded(), registry_lock():
+    with guarded(), registry_lock(client, name):
         client.set_model_version_tag(name, number, PROMOTION_TAG, why)
         return _crown(client, client.get_model_version(name, number), aliases_of(client, name))
 

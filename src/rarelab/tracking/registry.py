@@ -15,10 +15,11 @@ from mlflow.models import Model
 from rarelab.data.dataset import Dataset
 from rarelab.errors import InputError, StoreError
 from rarelab.evaluation.final_model import FinalModel
-from rarelab.files import machine_lock, scratch_folder
+from rarelab.files import scratch_folder
+from rarelab.tracking.lock import registry_lock
 from rarelab.tracking.packaging import save_model
 from rarelab.tracking.run import Run, logged_dataset
-from rarelab.tracking.store import connect, guarded, is_missing, tracking_uri
+from rarelab.tracking.store import connect, guarded, is_missing, unless_it_exists
 
 
 @dataclass(frozen=True)
@@ -86,9 +87,10 @@ def register(
             for metric, value in model.test.scores.items()
         ]
         client.log_batch(run.id, scores, synchronous=True)
-        with registry_lock():
-            if _stored(client, name) is None:
+        if _stored(client, name) is None:
+            with unless_it_exists():
                 client.create_registered_model(name)
+        with registry_lock(client, name):  # or two versions could ask for the same number
             version = client.create_model_version(
                 name, logged.model_uri, run.id, tags, description=card, model_id=logged.model_id
             )
@@ -110,7 +112,3 @@ def _stored(client: MlflowClient, name: str) -> Any:
         if is_missing(error):
             return None
         raise
-
-
-def registry_lock() -> Any:
-    return machine_lock(f"registry {tracking_uri()}")

@@ -103,6 +103,16 @@ def is_missing(error: MlflowException) -> bool:
     return error.error_code in ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE")
 
 
+@contextmanager
+def unless_it_exists() -> Iterator[None]:
+    """Let another process be the first to create the same thing."""
+    try:
+        yield
+    except MlflowException as error:
+        if error.error_code != "RESOURCE_ALREADY_EXISTS":
+            raise
+
+
 def connect() -> MlflowClient:
     uri = tracking_uri()
     if not uri.startswith(("http://", "https://")):
@@ -116,11 +126,13 @@ def connect() -> MlflowClient:
 def experiment_id(client: MlflowClient, name: str | None) -> str:
     name = name or os.environ.get("MLFLOW_EXPERIMENT_NAME")
     experiment: Experiment | None
-    with machine_lock(tracking_uri()):
-        if not name and (number := os.environ.get("MLFLOW_EXPERIMENT_ID")):
-            experiment = client.get_experiment(number)
-        elif not (experiment := client.get_experiment_by_name(name or DEFAULT_EXPERIMENT)):
-            return client.create_experiment(name or DEFAULT_EXPERIMENT)
+    if not name and (number := os.environ.get("MLFLOW_EXPERIMENT_ID")):
+        experiment = client.get_experiment(number)
+    elif not (experiment := client.get_experiment_by_name(name := name or DEFAULT_EXPERIMENT)):
+        with unless_it_exists():
+            return client.create_experiment(name)
+        if not (experiment := client.get_experiment_by_name(name)):
+            raise InputError(f"The experiment {name!r} is not yours. Choose another --experiment.")
     if experiment.lifecycle_stage == "deleted":
         raise InputError(
             f"The MLflow experiment {experiment.name!r} has been deleted. Restore it with `mlflow "
