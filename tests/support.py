@@ -148,6 +148,10 @@ def summary_of(*arguments):
     return json.loads(Path("summary.json").read_text()) | {"output": output}
 
 
+def codes(summary):
+    return {warning["code"] for warning in summary["warnings"]}
+
+
 def all_runs(client):
     return client.search_runs([each.experiment_id for each in client.search_experiments()])
 

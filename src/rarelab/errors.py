@@ -18,6 +18,11 @@ _NO_MEMORY = re.compile(
 )
 
 _MOST_NOTICES_ALIKE, _LISTED = 4, 60
+# The warnings that keep a model from being shipped, each with what it says of that model.
+FLAWS = {
+    "leak": "learnt from a column that gives the label away",
+    "no_signal": "is not detectably better than chance",
+}
 ID_ROLE = "left out: id-like"
 KEEP_AN_ID = "To keep a column that looks like an id, name it in --categorical."
 
@@ -55,6 +60,12 @@ class Notice:
     code: str
     message: str
     column: str | None = None
+
+
+def flaw_among(notices: Iterable[Notice]) -> str | None:
+    """Return the code of the first warning that keeps a model from being shipped."""
+    codes = {notice.code for notice in notices}
+    return next((code for code in FLAWS if code in codes), None)
 
 
 def grouped(notices: list[Notice]) -> list[Notice]:

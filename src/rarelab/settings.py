@@ -25,6 +25,7 @@ FORMAT_VERSION = 7
 ALARMS = ("worse", "shift", "alert_rate")
 _HISTORY = "A file or folder of earlier rows, with their labels where known, for history features."
 _BY = "Also score each value of this column, or each day, week or month of a date."
+_TRUST = "Columns that are known when a row is scored, however well they predict the label."
 _TOP_K = "Also report the precision among each day's so many highest scores."
 
 
@@ -195,6 +196,7 @@ class SplitSettings(TableSettings):
     )
     history: Text | None = _about(_HISTORY)
     top_k: int | None = _about(_TOP_K, ge=1)
+    trust: ColumnNames = _about(_TRUST, [])
     increasing: ColumnNames = _about("Columns with which the probability may only rise.", [])
     decreasing: ColumnNames = _about("Columns with which the probability may only fall.", [])
     sample_weight: Text | None = _about("The column that holds each row's weight.")
@@ -322,6 +324,7 @@ class RegisterSettings(ModelSettings, RunSettings):
     data: Text | None = _about("Where the search's table is now, if it has moved.")
     test_data: Text | None = _about("Where its test table is now, if it has moved.")
     history: Text | None = _about("Where its history is now, if it has moved.")
+    trust: ColumnNames = _about(_TRUST, [])
     model_name: ModelName | None = _about("The registered model. Default: that of the search.")
 
 
@@ -352,6 +355,7 @@ class NewRowsSettings(RunSettings, FileSettings):
 class RetrainSettings(ModelSettings, NewRowsSettings):
     model: str = _about("The model's URI, such as models:/NAME@champion.", ...)
     test_data: Text | None = _about("A file of test rows. Default: a share of the data.")
+    trust: ColumnNames = _about(_TRUST, [])
     model_name: ModelName | None = _about("The registered model. Default: that of --model.")
     n_jobs: int | None = _about("The cores to use. Default: all.", ge=1)
 
@@ -400,11 +404,14 @@ def input_paths(values: dict[str, Any]) -> dict[Path, str]:
     }
 
 
-def with_new_rule(earlier: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
-    """Put the `new` settings over the `earlier` ones. A threshold rule is replaced whole."""
+def overridden(earlier: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """Put the `new` settings over the `earlier` ones.
+
+    A threshold rule is replaced whole, and trusted columns are added to those trusted before.
+    """
     if new.keys() & ThresholdSettings.model_fields:
         earlier = earlier | dict.fromkeys(ThresholdSettings.model_fields)
-    return earlier | new
+    return earlier | new | {"trust": [*earlier.get("trust", []), *new.get("trust", [])]}
 
 
 def flag(name: str) -> str:

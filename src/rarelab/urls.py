@@ -1,6 +1,6 @@
 """Keeping the passwords of URLs off the screen, and out of all that is logged or stored.
 
-SQLAlchemy is imported only once there is a URL, because it would slow down `rarelab --help`.
+SQLAlchemy is imported only once there is a URL, because it would slow down every command's start.
 """
 
 import re

@@ -9,7 +9,7 @@ import polars
 import pytest
 from sklearn.base import clone
 from sklearn.metrics import average_precision_score
-from support import children, command, panel, refusal, save_parts, summary_of
+from support import children, codes, command, panel, refusal, save_parts, summary_of
 
 import rarelab
 from rarelab.data.payments_log import payments_log
@@ -40,10 +40,6 @@ def predicted(*given, data="new.parquet", model=URI):
 
 def evaluated(*given, data="new.parquet"):
     return summary_of("evaluate", "--model", URI, "--data", data, *given)
-
-
-def codes(summary):
-    return {warning["code"] for warning in summary["warnings"]}
 
 
 def test_history_beats_the_raw_columns_and_each_model_gets_its_own(searched):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score
-from support import QUICK, mixed_table, refusal, summary_of
+from support import QUICK, codes, mixed_table, refusal, summary_of
 
 CHAMPION, CHALLENGER = "models:/m@champion", "models:/m@challenger"
 GERMAN = {"sep": ";", "decimal": ",", "index": False}
@@ -20,10 +20,6 @@ def month(seed, drifted=True):
         if drifted
         else frame
     )
-
-
-def codes(found):
-    return {warning["code"] for warning in found["warnings"]}
 
 
 @pytest.fixture(scope="module")

@@ -19,7 +19,6 @@ from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.monitoring import Evaluation, Monitor
 from rarelab.evaluation.segments import by_segment
 from rarelab.io.refusals import explained_refusals
-from rarelab.measures.curve import TITLES
 from rarelab.process import Start, uninterrupted
 from rarelab.report import evaluation_answer, markdown, page, tables
 from rarelab.report.evaluation import sections
@@ -27,9 +26,9 @@ from rarelab.report.screen import Screen
 from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling.passes import open_passes
 from rarelab.settings import EvaluateSettings
-from rarelab.tracking import aliases, outputs, results, store
-from rarelab.tracking.aliases import Placement
+from rarelab.tracking import outputs, results, store
 from rarelab.tracking.loading import StoredModel, load_model
+from rarelab.tracking.promotion import promote_best
 from rarelab.tracking.run import Run, closing
 from rarelab.urls import without_password
 from rarelab.wording import joined
@@ -53,7 +52,7 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
         run.log_settings(settings)
         with uninterrupted():
             if settings.promote:
-                decision, placement = _promote(run, models, found, settings.fail_on)
+                decision, placement = promote_best(run, models, found, settings.fail_on)
                 details.append(decision)
             if placement:
                 found = replace(found, notices=placement.notices + found.notices)
@@ -137,35 +136,6 @@ def _evaluate(
         segments=segments,
         notices=[notice for each in scored for notice in each.notices] + new.notices,
     )
-
-
-def _promote(
-    run: Run, models: list[StoredModel], found: Evaluation, fail_on: list[str]
-) -> tuple[str, Placement | None]:
-    """Promote the best rival that has earned it. Returns the decision, and what was moved."""
-    champion, title = found.models[0], TITLES[found.metric]
-    rivals = sorted(
-        zip(models[1:], found.models[1:], strict=True),
-        key=lambda r: -found.differences[r[1].label].mean,
-    )
-    reasons = []
-    for model, rival in rivals:
-        gap = found.differences[rival.label]
-        if gap.verdict != "helps":
-            reasons.append(f"{rival.label} is not detectably better")
-        elif rival.has_seen_the_rows:
-            reasons.append(f"{rival.label} learnt from these rows")
-        elif rival.raised(*fail_on):
-            reasons.append(f"{rival.label} raised a warning that --fail-on includes")
-        else:
-            assert model.name and model.version
-            why = (
-                f"{rival.label} was ahead of {champion.label} by {gap} in {title}, on "
-                f"{found.rows.table_rows:,} rows of {found.table} (run {run.id})."
-            )
-            placement = aliases.promote(run.client, model.name, model.version, why)
-            return f"{rival.label} is promoted to champion.", placement
-    return f"The champion stays, because {joined(reasons)}.", None
 
 
 def _log(run: Run, models: list[StoredModel], found: Evaluation, details: list[str]) -> None:

@@ -10,7 +10,7 @@ from rarelab.scheduling.executors.base import InProcess
 from rarelab.scheduling.passes import ScheduledPasses, open_passes
 from rarelab.search.problem import Problem
 from rarelab.search.run import fit_policies
-from rarelab.settings import RegisterSettings, SearchSettings, with_new_rule
+from rarelab.settings import RegisterSettings, SearchSettings, overridden
 from rarelab.threads import thread_limit
 from rarelab.tracking import outputs, registry, results, store
 from rarelab.tracking.origin import Origin, read_origin
@@ -25,7 +25,7 @@ def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
     origin = read_origin(given.run_id)
     earlier = origin.settings.model_dump(include=set(SearchSettings.model_fields))
     earlier |= dict.fromkeys(["summary", "experiment", "time_budget", "scheduler", "by"])
-    settings = SearchSettings.resolve(**with_new_rule(earlier, given.given("run_id")))
+    settings = SearchSettings.resolve(**overridden(earlier, given.given("run_id")))
     if settings.data is None:
         raise InputError("That search was given a DataFrame. Save it, and give the file to --data.")
     outputs.check_outputs(settings)

@@ -8,7 +8,7 @@ from rarelab.history.recipe import Recipe
 from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.scheduling.passes import ScheduledPasses, open_passes
-from rarelab.settings import RetrainSettings, SearchSettings, with_new_rule
+from rarelab.settings import RetrainSettings, SearchSettings, overridden
 from rarelab.tracking import outputs, store
 from rarelab.tracking.loading import StoredModel, load_model
 from rarelab.urls import without_password
@@ -30,7 +30,7 @@ def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
         raise InputError(f"{given.model} has no history features. Leave out --history.")
     own = {"positive": str(state["labels"][1]), "model_name": model.name}
     own |= {"na_values": state["columns"][0]["gap_values"], "folds": None, "repeats": None}
-    settings = SearchSettings.resolve(**with_new_rule(model.settings | own, given.given("model")))
+    settings = SearchSettings.resolve(**overridden(model.settings | own, given.given("model")))
     with open_passes(screen, settings.n_jobs) as passes:
         _retrain(model, given, settings, passes, screen)
 

@@ -14,12 +14,14 @@ _GIVEAWAY_AUC = 0.98
 _ROWS_A_CLASS = 2_000
 
 
-def leak_notices(train: Rows, columns: list[Column]) -> list[Notice]:
+def leak_notices(train: Rows, columns: list[Column], trusted: list[str]) -> list[Notice]:
+    """Name each column that nearly gives the label away, unless it is `trusted`."""
     values, y = train.values, train.y
     rows = np.concatenate([evenly_spaced(train.uniform_places(c), _ROWS_A_CLASS) for c in (0, 1)])
     sample, positive, notices = values[rows], y[rows] == 1, []
     for column, place in zip(columns, places(columns), strict=True):
-        if column.get("is_history"):  # it is known at prediction time, by construction
+        # A history column is known at prediction time, by construction.
+        if column.get("is_history") or column["name"] in trusted:
             continue
         reason = _filled_for_one_class(values[:, place], train, column)
         for index in range(place.start, place.stop) if column["kind"] != "text" else []:
@@ -33,10 +35,11 @@ def leak_notices(train: Rows, columns: list[Column]) -> list[Notice]:
             if max(auc, 1 - auc) >= _GIVEAWAY_AUC and positive.sum() >= 10:
                 reason = reason or f"on its own it has a ROC AUC of {max(auc, 1 - auc):.3f}"
         if reason:
+            quoted = shlex.quote(column["name"])
             message = (
                 f"Column {column['name']!r} nearly gives the label away: {reason}. "
                 "If it is not known at prediction time, the model must not use it. Leave it out "
-                f"with --drop {shlex.quote(column['name'])}."
+                f"with --drop {quoted}. If it is rightly known, pass --trust {quoted}."
             )
             notices.append(Notice("leak", message, column["name"]))
     return notices

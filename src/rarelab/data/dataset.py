@@ -25,7 +25,7 @@ from rarelab.data.labels import Labels
 from rarelab.data.legacy import schema_of_format_1
 from rarelab.data.long.full_test import LongTest
 from rarelab.data.long.passes import Passes
-from rarelab.data.names import find_column
+from rarelab.data.names import find_column, find_columns
 from rarelab.data.rows import Rows
 from rarelab.data.schema import Schema, learn_schema
 from rarelab.data.splits import Split, Splitter
@@ -82,6 +82,7 @@ class Dataset:
     table_profile: dict[str, Any]
     table_format: int
     recipe: Recipe | None
+    trusted: list[str]
 
     @property
     def is_reduced(self) -> bool:
@@ -145,6 +146,7 @@ def prepare(
     notices, reserved = list[Notice](), special.reserved_roles(table.frame, settings)
     roles, profile = reserved | {table.target: "target"}, table.profile
     recipe = table.log.recipe if table.log else None
+    trusted = find_columns(settings.trust, list(table.frame.columns), "--trust") if tested else []
     costs = special.describe_costs(table.uniform_frame, settings)
     if table.survey and passes:
         divided = divide_in_passes(table, settings, like, table_format, tested, passes, notices)
@@ -172,7 +174,7 @@ def prepare(
     if tested:
         held_out = HeldOutReader(table.target, table.labels, schema, settings)
         test, units, long_test = held_out_rows(divided, rows, train, held_out, passes, notices)
-        notices += checks.leak_notices(train, schema.columns)
+        notices += checks.leak_notices(train, schema.columns, trusted)
         notices += id_notices(train, schema, frame, settings)
     if long_test:
         long_test.announce()
@@ -200,6 +202,7 @@ def prepare(
         profile(schema),
         table_format,
         recipe,
+        [name for name in trusted if any(column["name"] == name for column in schema.columns)],
     )
 
 

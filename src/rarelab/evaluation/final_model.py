@@ -220,7 +220,8 @@ class ModelBuilder:
     ) -> State:
         data, settings = self._data, self._settings
         marks = [settings.decimal, settings.thousands]
-        own = {"target": data.target, "positive": str(data.labels.positive)}
+        own: State = {"target": data.target, "positive": str(data.labels.positive)}
+        own["trust"] = data.trusted
         return base_state(data, members, found.calibrations) | {
             "threshold": found.point.threshold,
             "costs": data.costs,

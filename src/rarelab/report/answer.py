@@ -1,6 +1,6 @@
 """The short answer of a search or a comparison, with which the screen ends and the pages begin."""
 
-from rarelab.errors import Notice
+from rarelab.errors import FLAWS, Notice
 from rarelab.measures.curve import TITLES
 from rarelab.report import comparison, evaluation_answer, model_sentences, sentences
 from rarelab.report.findings import Findings
@@ -13,6 +13,8 @@ def headline(findings: Findings) -> str:
     if findings.job == "compare":
         said = comparison.headline(findings.table, findings.verdict)
         return f"On the reduced table, {said[0].lower()}{said[1:]}" if findings.is_reduced else said
+    if findings.flaw:
+        return f"Do not ship a model of this search: each {FLAWS[findings.flaw]}."
     if findings.alias == "challenger":
         return f"The best model of this search is {findings.winner.policy.title}."
     return f"Ship {findings.winner.policy.title}."
@@ -23,20 +25,20 @@ def lead(findings: Findings) -> list[str]:
     if findings.job == "compare":
         return findings.reasons[:2]
     subject = "It"
-    if not findings.has_signal:
+    if findings.flaw:
         subject = f"The highest-scoring one, {findings.winner.policy.title},"
     return [f"{subject} is registered as {findings.uris['winner']}, the {findings.alias}."]
 
 
 def facts(findings: Findings) -> dict[str, str]:
-    """Return the rest of the answer, by title. Without signal, it leaves the samplers out."""
+    """Return the rest of the answer, by title. A flawed search says nothing of samplers."""
     found = {}
     if findings.job == "search":
         found = model_sentences.facts(findings.models["winner"], findings.metric, findings.settings)
         found["Test scores"] += _blend_score(findings)
     if findings.by_segment and (said := evaluation_answer.weakest_segment(findings.by_segment)):
         found["Segments"] = said[0]
-    if not findings.has_signal:
+    if not findings.has_signal or (findings.flaw and findings.job == "search"):
         return found
     if findings.job == "search":
         found["Resampling"] = findings.reasons[0]

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from rarelab.data.rows import Rows
-from rarelab.errors import Notice
+from rarelab.errors import Notice, flaw_among
 from rarelab.evaluation import effects
 from rarelab.evaluation.candidates import Candidate, associations
 from rarelab.evaluation.dependence import Dependence
@@ -174,6 +174,10 @@ class Findings:
     @property
     def comparison_title(self) -> str:
         return f"Each sampler against {'the reduced table' if self.is_reduced else 'no resampling'}"
+
+    @property
+    def flaw(self) -> str | None:
+        return flaw_among(self.notices)
 
     @property
     def has_signal(self) -> bool:

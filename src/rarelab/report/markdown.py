@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from rarelab.errors import Notice
+from rarelab.errors import FLAWS, Notice, flaw_among
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.monitoring import Evaluation
 from rarelab.measures.curve import TITLES
@@ -80,6 +80,8 @@ def model_card(
         "Scoring cost": model_sentences.scoring_cost(model),
     }
     start = f"{title}, {TITLES[metric]} {model.test.scores[metric]:.3f}: {about}."
+    if flaw := flaw_among(notices):
+        start = f"Do not ship: it {FLAWS[flaw]}. {start}"
     blocks = [start, _bullets(facts), *map(_warning, notices), *_not_tried(skipped)]
     return _fitted(blocks, _CARD_LENGTH, "The run's summary.json has the other warnings.")
 

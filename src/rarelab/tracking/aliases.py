@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from mlflow import MlflowClient
 from mlflow.entities.model_registry import ModelVersion
 
-from rarelab.errors import Notice
+from rarelab.errors import FLAWS, Notice
 from rarelab.measures.curve import TITLES
 from rarelab.tracking.lock import registry_lock
 from rarelab.tracking.store import guarded
 from rarelab.training.policy import KEEP_ALL_ROWS
 
 RULE_TAG = "threshold_rule"
+FLAW_TAG = "flaw"
 # The aliases that move with the champion. A version's tag names the version for each.
 FOLLOWER_TAGS = {"blend": "blend_version", "resampled": "resampled_version"}
 PROMOTION_TAG = "promotion"
@@ -51,22 +52,27 @@ def place(
 ) -> Placement:
     """Make a new version the champion or the challenger. Test scores play no part.
 
-    `held_back` is a reason why its score may not unseat a champion.
+    `held_back` is a reason why its score may not unseat a sound champion.
     """
     with guarded(), registry_lock(client, name):
         before, new = aliases_of(client, name), client.get_model_version(name, number)
+        after = before | {"challenger": number}
+        if flaw := flaw_of(new):
+            placement = _move(client, name, before, after, "challenger")
+            placement.advice = f"Version {number} cannot be the champion, because it {FLAWS[flaw]}."
+            return placement
         if "champion" not in before:
             return _crown(client, new, before)
         champion = client.get_model_version(name, before["champion"])
-        if not (reason := _why_it_stays(champion, score, held_back)):
+        if not (reason := _why_it_stays(champion, new, score, held_back)):
             return _crown(client, new, before)
-        after = before | {"challenger": number}
         if champion.tags.get("cv_basis") == score.basis:
             after = _followers(new) | after  # only where the champion has none
         placement = _move(client, name, before, after, "challenger")
     uri, by_hand = f"models:/{name}/{number}", _command(name, _as_champion(new, after), after)
     placement.advice = (
-        f"{reason}\nTo promote version {number} if it is better on new rows, run: rarelab evaluate "
+        f"Version {champion.version} stays the champion, because {reason}.\n"
+        f"To promote version {number} if it is better on new rows, run: rarelab evaluate "
         f"--model {shlex.quote(uri)} --data NEW_ROWS --promote true\n"
         f"To promote it by hand, run: {by_hand}"
     )
@@ -74,10 +80,16 @@ def place(
     return placement
 
 
+def flaw_of(version: ModelVersion) -> str | None:
+    """Return the code of a version's flaw. Before format 8, only its card had that."""
+    on_card = (code for code in FLAWS if f"**Warning ({code}):**" in (version.description or ""))
+    return version.tags.get(FLAW_TAG) or next(on_card, None)
+
+
 def promote(client: MlflowClient, name: str, number: str, why: str) -> Placement:
-    with guarded(), registry_lock(client, name):
-        client.set_model_version_tag(name, number, PROMOTION_TAG, why)
-        return _crown(client, client.get_model_version(name, number), aliases_of(client, name))
+    """Make a version the champion. The caller holds the registry's lock."""
+    client.set_model_version_tag(name, number, PROMOTION_TAG, why)
+    return _crown(client, client.get_model_version(name, number), aliases_of(client, name))
 
 
 def link_followers(client: MlflowClient, name: str, number: str, followers: dict[str, str]) -> None:
@@ -92,19 +104,19 @@ def aliases_of(client: MlflowClient, name: str) -> dict[str, str]:
         return {alias: str(n) for alias, n in client.get_registered_model(name).aliases.items()}
 
 
-def _why_it_stays(champion: ModelVersion, new: CrossValidatedScore, held_back: str) -> str:
-    stays = f"Version {champion.version} stays the champion, because"
+def _why_it_stays(
+    champion: ModelVersion, new: ModelVersion, score: CrossValidatedScore, held_back: str
+) -> str:
+    if flaw_of(champion):
+        return ""
     if held_back:
-        return f"{stays} {held_back}."
-    if champion.tags.get("cv_basis") != new.basis:
+        return held_back
+    if champion.tags.get("cv_basis") != score.basis:
+        return "it was scored on other data or folds, by another metric, or under other constraints"
+    if (own_score := float(champion.tags["cv_score"])) >= score.score:
         return (
-            f"{stays} it was scored on other data or folds, by another metric, or under other "
-            "constraints."
-        )
-    if (score := float(champion.tags["cv_score"])) >= new.score:
-        return (
-            f"{stays} its cross-validated {TITLES[new.metric]} is {score:.4f}, against "
-            f"{new.score:.4f} for this one."
+            f"its cross-validated {TITLES[score.metric]} is {own_score:.4f}, against "
+            f"{score.score:.4f} for this one"
         )
     return ""
 
@@ -137,10 +149,12 @@ def _crown(client: MlflowClient, new: ModelVersion, before: dict[str, str]) -> P
     after = _as_champion(new, before)
     placement = _move(client, new.name, before, after, "champion")
     if "champion" in before:
+        former = client.get_model_version(new.name, before["champion"])
         placement.advice = f"To undo this, run: {_command(new.name, before, after)}"
-        placement.notices = _rule_notices(
-            client.get_model_version(new.name, before["champion"]), new
-        )
+        if flaw := flaw_of(former):
+            why = f"Version {former.version} is replaced, because it {FLAWS[flaw]}."
+            placement.advice = f"{why}\n{placement.advice}"
+        placement.notices = _rule_notices(former, new)
     return placement
 
 

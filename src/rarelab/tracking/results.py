@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from rarelab.errors import Notice
+from rarelab.errors import FLAWS, Notice, flaw_among
 from rarelab.report import markdown, model_sentences
 from rarelab.report.screen import Screen
 from rarelab.report.tables import ROLES
@@ -68,6 +68,7 @@ def register(
     mean = result.selection.winner.outcome.metrics[metric]
     score = CrossValidatedScore(metric, mean, data.digest, problem.folds.digest())
     versions: dict[str, Version] = {}
+    flawed: set[str] = set()
     titles = ROLES | {"winner": title}
     for role in [role for role in ("winner", *aliases.FOLLOWER_TAGS) if role in models]:
         model = models[role]
@@ -82,14 +83,18 @@ def register(
             tags |= score.tags()
         of_models = {notice.code for notice in result.notices}
         own = model.notices + [notice for notice in notices if notice.code not in of_models]
+        if flaw := flaw_among([*notices, *own]):  # a flaw of the winner is one of the whole search
+            tags[aliases.FLAW_TAG] = flaw
         card = markdown.model_card(
             titles[role], model, problem.settings, data.profile(), own, skipped
         )
         versions[role] = registry.register(
             run, name, role, data, model, problem.settings.signature, card, tags
         )
+        if flaw:
+            flawed.add(versions[role].number)
     followers = {role: version for role, version in versions.items() if role != "winner"}
-    numbers = {alias: version.number for alias, version in followers.items()}
+    numbers = {alias: v.number for alias, v in followers.items() if v.number not in flawed}
     for number in {version.number for version in versions.values()}:
         aliases.link_followers(run.client, name, number, numbers)
     placement = aliases.place(run.client, name, versions["winner"].number, score, held_back)
@@ -118,10 +123,13 @@ def register_alone(
     summary = log_winner(run, result) | registered.summary() | {"data": profile}
     publish(run, summary | {"n_trials": len(result.history.trials)}, settings.summary, notices)
     headline = f"Registered {registered.version.uri}, the {registered.placement.alias}."
+    if flaw := flaw_among(notices):
+        headline = f"Do not ship this model: it {FLAWS[flaw]}. {headline}"
     facts = {"Policy": f"{model.name}."} | model_sentences.facts(model, settings.metric, settings)
     screen.answer(headline, [model_sentences.final_fit(model)], facts)
     show_placement(registered.placement, screen)
-    screen.alarm(registered.placement.notices + result.notices)
+    leaks = [notice for notice in notices if notice.code == "leak"]
+    screen.alarm(registered.placement.notices + leaks[:1] + result.notices)
     show_run(run, screen)
 
 
