@@ -267,6 +267,11 @@ class ThresholdSettings(Settings):
             raise ValueError(f"{' and '.join(given)} each set the threshold. Give one of them.")
         return self
 
+    @property
+    def rule(self) -> dict[str, Any]:
+        """The settings of the threshold rule, which are none for the default rule."""
+        return self.model_dump(include=set(ThresholdSettings.model_fields), exclude_none=True)
+
 
 class ModelSettings(ThresholdSettings):
     refit: bool = _about("Fit the registered model on all rows, once it has been tested.", True)

@@ -1,10 +1,12 @@
 """Which version a search may make the champion."""
 
+import mlflow
 import numpy as np
 import pytest
 from support import QUICK, codes, mixed_table, refusal, save_table, summary_of
 
 SEARCH = ["search", *QUICK, "--samplers", "none,random_under", "--n-trials", 2]
+TABLE_AND_FOLDS = ["--data", "table.csv", "--target", "label", "--folds", 3, "--repeats", 1]
 TABLE = mixed_table(900)
 LEAKY = TABLE.assign(refund=np.where(TABLE["label"] == "fraud", TABLE["count"] + 5.5, np.nan))
 
@@ -60,3 +62,16 @@ def test_a_flawed_version_beats_no_champion_and_a_flawed_champion_loses_to_any(m
     module_store.delete_model_version_tag("m", number(leaky), "flaw")
     later = summary_of("register", "--run-id", sound["run_id"])
     assert later["alias"] == "champion" and later["cv"]["pr_auc"] < leaky["cv"]["pr_auc"]
+
+
+def test_a_new_champion_keeps_the_threshold_rule_unless_given_another(module_store):
+    own = ["--model-name", "kept", "--blend", "false"]
+    weak = ["--classifiers", "decision_tree", "--samplers", "none", "--n-trials", 1]
+    first = summary_of("search", *TABLE_AND_FOLDS, *weak, *own, "--min-recall", 0.9)
+    second = summary_of(*SEARCH, *own)
+    assert second["alias"] == "champion" and second["threshold_rule"] == first["threshold_rule"]
+    new = mixed_table(5_000, seed=1)
+    flagged = mlflow.pyfunc.load_model("models:/kept@champion").predict(new)["prediction"]
+    assert np.mean(flagged[new["label"] == "fraud"] == "fraud") >= 0.85
+    given = summary_of("register", "--run-id", second["run_id"], "--beta", 1)
+    assert given["threshold_rule"] == "best F1"

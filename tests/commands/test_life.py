@@ -36,7 +36,6 @@ def test_retrain_keeps_the_policy_the_roles_the_reading_and_the_rule(retrained):
     assert (second["alias"], second["final_rows"], second["n_trials"]) == ("challenger", 900, 1)
     assert all(second[key] == first[key] for key in ("best", "threshold_rule"))
     assert second["data"]["roles"]["day"] == "left out: not in the model"
-    assert "threshold_rule_changed" not in codes(second)
     again = summary_of("register", "--run-id", second["run_id"], "--model-name", "copy")
     assert again["test"] == second["test"]
 

@@ -187,7 +187,6 @@ def test_register_refits_any_trial_and_a_worse_one_is_the_challenger(found, modu
     assert again["cv"]["pr_auc"] == pytest.approx(worst.data.metrics["pr_auc"])
     assert (again["alias"], again["threshold_rule"]) == ("challenger", "best F2")
     assert "To promote it by hand" in again["output"]
-    assert again["warnings"][0]["code"] == "threshold_rule_changed" and "CHANGED" in again["output"]
     assert module_store.get_model_version_by_alias("m", "champion").run_id == found["run_id"]
 
 
@@ -248,7 +247,7 @@ def test_warnings_reach_the_screen_the_report_the_card_the_run_and_the_summary(f
     save_table(frame, "noise.csv")
     result = summary_of("search", *QUICK, "--data", "noise.csv", "--n-trials", 2)
     assert result["warnings"][0]["code"] == "no_signal" and "Ship" not in result["output"]
-    card = module_store.get_model_version_by_alias("rarelab-noise", "champion").description
+    card = module_store.get_model_version_by_alias("rarelab-noise", "challenger").description
     description = module_store.get_run(result["run_id"]).data.tags["mlflow.note.content"]
     report = Path(module_store.download_artifacts(result["run_id"], "report.html")).read_text()
     for text in (result["output"], card, description, report):

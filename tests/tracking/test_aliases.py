@@ -8,8 +8,8 @@ from rarelab.tracking.aliases import CrossValidatedScore, aliases_of, link_follo
 FIRST = CrossValidatedScore("pr_auc", 0.5, "data", "folds")
 
 
-def add(store, score, blend=True, rule="best F1", sampler="none"):
-    tags = score.tags() | {"threshold_rule": rule, "sampler": sampler}
+def add(store, score, blend=True, rule="best F1", sampler="none", **tags):
+    tags |= score.tags() | {"threshold_rule": rule, "sampler": sampler}
     number = str(store.create_model_version("m", "unused", tags=tags).version)
     if blend:
         link_followers(store, "m", number, {"blend": number})
@@ -38,7 +38,7 @@ def test_a_search_moves_the_champion_only_for_a_better_score_on_the_same_basis(
     registry, second, alias
 ):
     placement = add(registry, second)
-    assert placement.alias == alias and placement.notices == []
+    assert placement.alias == alias
     if alias == "champion":
         assert aliases_of(registry, "m") == {"champion": "2", "blend": "2"}
         assert "models:/m@champion moved from version 1 to version 2" in placement.moves
@@ -54,8 +54,8 @@ def test_a_win_takes_the_blend_along_drops_an_older_challenger_and_can_be_undone
         registry, CrossValidatedScore("pr_auc", 0.6, "data", "folds"), blend=False, rule="best F2"
     )
     assert aliases_of(registry, "m") == {"champion": "3", "blend": "3"}
-    assert "best F2" in placement.notices[0].message and "best F1" in placement.notices[0].message
-    undo = placement.advice.removeprefix("To undo this, run: ")
+    assert "rule is now the best F2, and was the best F1" in placement.advice
+    undo = placement.advice.partition("To undo this, run: ")[2]
     subprocess.run(["env", f"PATH={WITH_BIN['PATH']}", "bash", "-c", undo], check=True)
     assert aliases_of(registry, "m") == before
 
@@ -83,3 +83,20 @@ def test_promoting_by_hand_takes_the_followers_along(registry):
     by_hand = placement.advice.partition("by hand, run: ")[2]
     subprocess.run(["env", f"PATH={WITH_BIN['PATH']}", "bash", "-c", by_hand], check=True)
     assert aliases_of(registry, "m") == {"champion": "2", "blend": "2", "resampled": "2"}
+
+
+@pytest.mark.parametrize(
+    ("rule", "tags", "alias"),
+    [
+        ("best F1", {}, "challenger"),
+        ("best F1", {"threshold_rule_given": "True"}, "champion"),
+        ("best F2", {"threshold_rule_given": "False"}, "challenger"),
+        ("recall, with 0.9 confidence", {"threshold_rule_given": "False"}, "champion"),
+        ("recall", {"threshold_rule_met": "False"}, "challenger"),
+    ],
+)
+def test_a_better_model_must_keep_the_champions_rule_unless_given_another(store, rule, tags, alias):
+    store.create_registered_model("m")
+    add(store, FIRST, rule="recall")
+    better = CrossValidatedScore("pr_auc", 0.6, "data", "folds")
+    assert add(store, better, rule=rule, **tags).alias == alias

@@ -1,6 +1,5 @@
 """`evaluate`: registered models on a new table, side by side, and promotion on that evidence."""
 
-from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -54,8 +53,6 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
             if settings.promote:
                 decision, placement = promote_best(run, models, found, settings.fail_on)
                 details.append(decision)
-            if placement:
-                found = replace(found, notices=placement.notices + found.notices)
             _log(run, models, found, details)
             promotion = {"promoted": placement is not None, "decision": decision}
             summary = _summary(models, found) | promotion
@@ -112,7 +109,9 @@ def _evaluate(
     for model, predictor, check in zip_longest(models, predictors, new.input_checks):
         card = Card.of(model.card, model.settings)
         with explained_refusals(settings.data, new.frame):
-            scored.append(monitor.score(_label(model), predictor, card, model.rule, check))
+            scored.append(
+                monitor.score(_label(model), predictor, card, model.threshold_settings, check)
+            )
     # The best of several rivals has had several chances, so a promotion takes wider intervals.
     level = 1 - 0.05 / (len(models) - 1 if settings.promote else 1)
     differences = {

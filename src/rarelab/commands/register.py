@@ -1,8 +1,10 @@
 """`register`: fit any trial's policy again, on its own table and folds, and register it."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 
 from rarelab.data.dataset import Dataset, load_as_stored, settled
+from rarelab.data.table import Source
 from rarelab.errors import InputError
 from rarelab.process import Start, uninterrupted
 from rarelab.report.screen import Screen
@@ -13,11 +15,10 @@ from rarelab.search.run import fit_policies
 from rarelab.settings import RegisterSettings, SearchSettings, overridden
 from rarelab.threads import thread_limit
 from rarelab.tracking import outputs, registry, results, store
+from rarelab.tracking.kept_rule import with_champions_rule
 from rarelab.tracking.origin import Origin, read_origin
 from rarelab.tracking.run import Run, closing
 from rarelab.training.policy import Policy
-
-_CARD_TITLES = {"register": "From a trial", "retrain": "Retrained"}
 
 
 @store.session()
@@ -30,13 +31,22 @@ def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
         raise InputError("That search was given a DataFrame. Save it, and give the file to --data.")
     outputs.check_outputs(settings)
     outputs.check_outputs(given)  # which alone knows its config
+    name = settings.model_name or f"rarelab-{Source.of(settings.data).name}"
+    terms = results.Terms(name, bool(settings.rule), title="From a trial")
+    if origin.was_overruled:
+        why = "this trial's search chose another trial, after scoring its finalists again"
+        terms = replace(terms, held_back=why)
+    registry.check_name(name)
+    settings = with_champions_rule(settings, name, screen)
     with open_passes(screen, settings.n_jobs) as passes:
-        _register(origin, given.run_id, settings, passes, screen)
+        data = _stored_table(origin, settings, passes, screen)
+        policies, tags = [(origin.policy, 1.0)], {"trial_run_id": given.run_id}
+        fit_and_register("register", policies, data, settings, passes, screen, tags, terms)
 
 
-def _register(
-    origin: Origin, run_id: str, settings: SearchSettings, passes: ScheduledPasses, screen: Screen
-) -> None:
+def _stored_table(
+    origin: Origin, settings: SearchSettings, passes: ScheduledPasses, screen: Screen
+) -> Dataset:
     data = load_as_stored(
         settings,
         lambda data: data.digest == origin.data_digest,
@@ -50,12 +60,7 @@ def _register(
             f"The table {settings.data} has changed since that run (digest {origin.data_digest} "
             f"then, {data.digest} now). Give the same rows to --data, or search again."
         )
-    tags, held_back = {"trial_run_id": run_id}, ""
-    if origin.was_overruled:
-        held_back = "this trial's search chose another trial, after scoring its finalists again"
-    fit_and_register(
-        "register", [(origin.policy, 1.0)], data, settings, passes, screen, tags, held_back
-    )
+    return data
 
 
 def fit_and_register(
@@ -66,11 +71,10 @@ def fit_and_register(
     passes: ScheduledPasses,
     screen: Screen,
     tags: dict[str, str],
-    held_back: str,
+    terms: results.Terms,
 ) -> None:
     """Fit the given policies with no search, and register them. `retrain` does so too."""
-    registry.check_name(name := settings.model_name or f"rarelab-{data.source.name}")
-    problem = Problem.for_policies(data, settled(settings, data, model_name=name), policies)
+    problem = Problem.for_policies(data, settled(settings, data, model_name=terms.name), policies)
     title = f"{job} {policies[0][0].name if len(policies) == 1 else 'blend'}"
     with ExitStack() as stack, closing(Run.start(job, title, settings.experiment, tags)) as run:
         run.log_settings(problem.settings)
@@ -80,4 +84,4 @@ def fit_and_register(
         with thread_limit(1):
             result = fit_policies(problem, policies, executor)
         stack.enter_context(uninterrupted())  # until the run has been closed
-        results.register_alone(run, name, problem, result, screen, held_back, _CARD_TITLES[job])
+        results.register_alone(run, problem, result, screen, terms)

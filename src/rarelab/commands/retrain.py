@@ -9,7 +9,8 @@ from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.scheduling.passes import ScheduledPasses, open_passes
 from rarelab.settings import RetrainSettings, SearchSettings, overridden
-from rarelab.tracking import outputs, store
+from rarelab.tracking import outputs, registry, results, store
+from rarelab.tracking.kept_rule import with_champions_rule
 from rarelab.tracking.loading import StoredModel, load_model
 from rarelab.urls import without_password
 
@@ -31,14 +32,19 @@ def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
     own = {"positive": str(state["labels"][1]), "model_name": model.name}
     own |= {"na_values": state["columns"][0]["gap_values"], "folds": None, "repeats": None}
     settings = SearchSettings.resolve(**overridden(model.settings | own, given.given("model")))
+    held_back = "a retrained model must first beat it on new rows"
+    terms = results.Terms(str(settings.model_name), bool(settings.rule), held_back, "Retrained")
+    registry.check_name(terms.name)
+    settings = with_champions_rule(settings, terms.name, screen)
     with open_passes(screen, settings.n_jobs) as passes:
-        _retrain(model, given, settings, passes, screen)
+        _retrain(model, given, settings, terms, passes, screen)
 
 
 def _retrain(
     model: StoredModel,
     given: RetrainSettings,
     settings: SearchSettings,
+    terms: results.Terms,
     passes: ScheduledPasses,
     screen: Screen,
 ) -> None:
@@ -61,5 +67,4 @@ def _retrain(
     categorical = [name for name, role in roles if role == "category"]
     settings = settings.model_copy(update={"drop": dropped, "categorical": categorical})
     tags = {"retrained_from": without_password(given.model)}
-    held_back = "a retrained model must first beat it on new rows"
-    fit_and_register("retrain", model.policies, data, settings, passes, screen, tags, held_back)
+    fit_and_register("retrain", model.policies, data, settings, passes, screen, tags, terms)

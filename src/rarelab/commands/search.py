@@ -7,7 +7,6 @@ import secrets
 import shlex
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
@@ -17,6 +16,7 @@ import pandas as pd
 from rarelab.data.constraints import DIRECTIONS, constrained_names
 from rarelab.data.dataset import TABLE_FORMAT, Dataset, load_as_stored, settled
 from rarelab.data.long.passes import Passes
+from rarelab.data.table import Source
 from rarelab.errors import StoreError
 from rarelab.process import Start, uninterrupted
 from rarelab.report import answer, sentences, tables
@@ -37,6 +37,7 @@ from rarelab.threads import thread_limit
 from rarelab.tracking import links, outputs, registry, reporting, results, store
 from rarelab.tracking.aliases import Placement
 from rarelab.tracking.choices import mark_choices
+from rarelab.tracking.kept_rule import with_champions_rule
 from rarelab.tracking.run import Run
 from rarelab.tracking.trials import STUDY_TAG, TrialLog
 from rarelab.wording import counted
@@ -62,7 +63,8 @@ def run(
         ExitStack() as stack,
     ):
         passes = ScheduledPasses(lambda: executor, screen, budget)
-        problem, study = _prepare(settings, frames, budget, passes, screen, stack)
+        terms = results.Terms(_model_name(settings, frames), bool(settings.rule))
+        problem, study = _prepare(settings, terms.name, frames, budget, passes, screen, stack)
         name, tags = problem.data.source.name, {STUDY_TAG: study.id}
         log = TrialLog(
             Run.start("search", f"search {name}", settings.experiment, tags),
@@ -72,11 +74,17 @@ def run(
         with log.closing():
             result = _search(problem, study, log, executor, budget, screen)
             stack.enter_context(uninterrupted())  # until the run has been closed
-            return _publish(problem, result, log, passes, budget, screen)
+            return _publish(problem, result, terms, log, passes, budget, screen)
+
+
+def _model_name(settings: SearchSettings, frames: dict[str, pd.DataFrame] | None) -> str:
+    source = Source.of(settings.data, "data" in (frames or {}))
+    return settings.model_name or f"rarelab-{source.name}"
 
 
 def _prepare(
     settings: SearchSettings,
+    model_name: str,
     frames: dict[str, pd.DataFrame] | None,
     budget: TimeBudget,
     passes: Passes,
@@ -87,8 +95,8 @@ def _prepare(
     storage = settings.storage or os.environ.get("RARELAB_STORAGE") or "sqlite:///optuna.db"
     settings = settings.model_copy(update={"storage": storage})
     outputs.check_outputs(settings)
-    # A new store takes seconds to make its tables. Any fault shows when it is used, below.
-    stack.enter_context(ThreadPoolExecutor(1)).submit(store.connect)
+    registry.check_name(model_name)
+    settings = with_champions_rule(settings, model_name, screen)
     study = (
         stack.enter_context(open_study(storage, settings.study_name))
         if settings.study_name
@@ -116,7 +124,6 @@ def _prepare(
     problem.skip_slow_samplers(budget)
     screen.skipped(problem.space.skipped)
     screen.alarm(idle_settings(problem.space))
-    registry.check_name(model_name := settings.model_name or f"rarelab-{name}")
     new_name = f"{name}-{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}"
     study = study or stack.enter_context(open_study(storage, new_name))
     study.begin(problem, fingerprint)
@@ -179,26 +186,26 @@ def _how_to_resume(trials: int, study: str) -> str:
 def _publish(
     problem: Problem,
     result: Result,
+    terms: results.Terms,
     log: TrialLog,
     passes: ScheduledPasses,
     budget: TimeBudget,
     screen: Screen,
 ) -> tuple[pd.DataFrame, Any, str]:
     run, settings = log.run, problem.settings
-    assert settings.model_name and settings.study_name
+    assert settings.study_name
     try:
         reporting.log_candidates(log, result)
         findings = Findings.of_search(problem, result, log.run_ids)
         drawing = reporting.start_drawing(passes.executor(), findings)
         registered = results.register(
-            run, settings.model_name, problem, result, findings.notices, findings.skipped
+            run, problem, result, findings.notices, findings.skipped, terms
         )
     except StoreError:
         screen.warn(_how_to_resume(result.history.size, settings.study_name))
         raise
     version, placement = registered.version, registered.placement
-    notices = placement.notices + findings.notices
-    findings = replace(findings, notices=notices, uris=registered.uris, alias=placement.alias)
+    findings = replace(findings, uris=registered.uris, alias=placement.alias)
     own_page = {f"Model version {version.number}": links.version_page(version.name, version.number)}
     reporting.log_findings(log, findings, own_page, drawing)
     mark_choices(log, result.selection, registered.versions)

@@ -33,6 +33,17 @@ class Source:
     location: str | None
     generated: bool = False
 
+    @classmethod
+    def of(cls, data: str | None, is_frame: bool = False) -> "Source":
+        if is_frame:
+            return cls("dataframe", None)
+        if (data := data or "payments") in ("payments", "payments_log", "hacide"):
+            return cls(data, data, True)
+        if data.startswith("openml:"):
+            return cls(data.replace(":", "-"), data)
+        name = re.sub(r"[^\w-]+", "-", Path(data).name.split(".")[0])
+        return cls(name or "table", located(data))
+
 
 @dataclass(frozen=True)
 class Log:
@@ -74,21 +85,16 @@ class Table:
     ) -> "Table":
         """Read a table, or survey a long one. Without `passes`, any table is read whole."""
         data, target, own_test = settings.data or "payments", None, None
-        if given is not None:
-            source, frame = Source("dataframe", None), given
-        elif data == "payments":
-            source, frame, target = Source(data, data, True), builtin.payments(), "fraud"
-        elif data == "payments_log":
-            source, frame, target = Source(data, data, True), payments_log(), "fraud"
-        elif data == "hacide":
-            source, frame, target = Source(data, data, True), builtin.hacide(1_000, 0), "cls"
+        source, frame = Source.of(data, given is not None), given
+        if source.location == "payments":
+            frame, target = builtin.payments(), "fraud"
+        elif source.location == "payments_log":
+            frame, target = payments_log(), "fraud"
+        elif source.location == "hacide":
+            frame, target = builtin.hacide(1_000, 0), "cls"
             own_test = Reader(builtin.hacide(250, 1), settings)
-        elif data.startswith("openml:"):
-            source = Source(data.replace(":", "-"), data)
+        elif given is None and data.startswith("openml:"):
             frame, target = builtin.openml(data.removeprefix("openml:"))
-        else:
-            name = re.sub(r"[^\w-]+", "-", Path(data).name.split(".")[0])
-            source, frame = Source(name or "table", located(data)), None
         reader = Reader(data if frame is None else frame, settings, table_format=table_format)
         whole = reader.if_short() if passes else reader.whole()
         frame = reader.head if whole is None else whole

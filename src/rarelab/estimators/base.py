@@ -38,7 +38,7 @@ from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors import usable_cores
 from rarelab.scheduling.executors.base import Executor, InProcess
 from rarelab.search.run import Result
-from rarelab.settings import FileSettings, SearchSettings, ThresholdSettings
+from rarelab.settings import FileSettings, SearchSettings
 from rarelab.threads import thread_limit
 
 _BALANCED_SHARE = 0.3
@@ -98,10 +98,9 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
         ):
             result, skipped = self._fit(data, settings, executor, budget)
         model = result.models.get("blend", result.models["winner"])
-        has_rule = any(getattr(settings, name) for name in ThresholdSettings.model_fields)
         # Where no label is rare, callers expect the likelier class, as of any classifier.
         is_balanced = np.average(is_positive, weights=weights) >= _BALANCED_SHARE
-        is_usual = is_balanced and not has_rule and settings.metric != "f1"
+        is_usual = is_balanced and not settings.rule and settings.metric != "f1"
         self.threshold_ = 0.5 if is_usual else model.point.threshold
         self.members_ = members(model)
         self._predictor = Predictor(model.predictor.state, cores)

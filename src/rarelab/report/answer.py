@@ -17,6 +17,11 @@ def headline(findings: Findings) -> str:
         return f"Do not ship a model of this search: each {FLAWS[findings.flaw]}."
     if findings.alias == "challenger":
         return f"The best model of this search is {findings.winner.policy.title}."
+    if findings.models["winner"].point.shortfall:
+        return (
+            f"The best model is {findings.winner.policy.title}, but it cannot be promised to meet "
+            "the threshold rule."
+        )
     return f"Ship {findings.winner.policy.title}."
 
 

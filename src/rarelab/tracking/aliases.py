@@ -7,13 +7,16 @@ from dataclasses import dataclass, field
 from mlflow import MlflowClient
 from mlflow.entities.model_registry import ModelVersion
 
-from rarelab.errors import FLAWS, Notice
+from rarelab.errors import FLAWS
 from rarelab.measures.curve import TITLES
 from rarelab.tracking.lock import registry_lock
 from rarelab.tracking.store import guarded
 from rarelab.training.policy import KEEP_ALL_ROWS
+from rarelab.training.threshold import DEFAULT_RULE
 
 RULE_TAG = "threshold_rule"
+RULE_GIVEN_TAG = "threshold_rule_given"
+RULE_MET_TAG = "threshold_rule_met"
 FLAW_TAG = "flaw"
 # The aliases that move with the champion. A version's tag names the version for each.
 FOLLOWER_TAGS = {"blend": "blend_version", "resampled": "resampled_version"}
@@ -44,7 +47,6 @@ class Placement:
     alias: str
     moves: list[str] = field(default_factory=list)
     advice: str = ""
-    notices: list[Notice] = field(default_factory=list)
 
 
 def place(
@@ -76,7 +78,6 @@ def place(
         f"--model {shlex.quote(uri)} --data NEW_ROWS --promote true\n"
         f"To promote it by hand, run: {by_hand}"
     )
-    placement.notices = _rule_notices(champion, new)
     return placement
 
 
@@ -111,6 +112,8 @@ def _why_it_stays(
         return ""
     if held_back:
         return held_back
+    if broken := broken_rule(champion, new):
+        return f"this one {broken}"
     if champion.tags.get("cv_basis") != score.basis:
         return "it was scored on other data or folds, by another metric, or under other constraints"
     if (own_score := float(champion.tags["cv_score"])) >= score.score:
@@ -150,11 +153,15 @@ def _crown(client: MlflowClient, new: ModelVersion, before: dict[str, str]) -> P
     placement = _move(client, new.name, before, after, "champion")
     if "champion" in before:
         former = client.get_model_version(new.name, before["champion"])
-        placement.advice = f"To undo this, run: {_command(new.name, before, after)}"
+        said = []
         if flaw := flaw_of(former):
-            why = f"Version {former.version} is replaced, because it {FLAWS[flaw]}."
-            placement.advice = f"{why}\n{placement.advice}"
-        placement.notices = _rule_notices(former, new)
+            said.append(f"Version {former.version} is replaced, because it {FLAWS[flaw]}.")
+        if _changes_rule(former, new):
+            said.append(
+                f"The threshold rule is now the {rule_of(new)}, and was the {rule_of(former)}."
+            )
+        said.append(f"To undo this, run: {_command(new.name, before, after)}")
+        placement.advice = "\n".join(said)
     return placement
 
 
@@ -185,18 +192,24 @@ def _command(name: str, wanted: dict[str, str], now: dict[str, str]) -> str:
     return f"python -c {shlex.quote(code)}"
 
 
-def _rule(version: ModelVersion) -> str | None:
+def rule_of(version: ModelVersion) -> str | None:
     """Return a version's threshold rule. Format 1 has it only on the card."""
     on_card = re.search(r"for the (.+?): out of fold", version.description or "")
     return version.tags.get(RULE_TAG) or (on_card and on_card[1])
 
 
-def _rule_notices(champion: ModelVersion, new: ModelVersion) -> list[Notice]:
-    if _rule(champion) in (None, _rule(new)):
-        return []
-    message = (
-        f"The threshold rule has CHANGED. Version {new.version} is set for the {_rule(new)}, but "
-        f"version {champion.version}, the champion until now, for the {_rule(champion)}. If you "
-        "did not mean that, run `rarelab register` with the champion's rule."
-    )
-    return [Notice("threshold_rule_changed", message)]
+def broken_rule(champion: ModelVersion, new: ModelVersion) -> str:
+    """Say how a version would break the champion's threshold rule, unless the user asked for it."""
+    if _changes_rule(champion, new):
+        # Before format 8 no version said so, and every rule but the default had to be given.
+        is_given = new.tags.get(RULE_GIVEN_TAG, str(rule_of(new) != DEFAULT_RULE)) == "True"
+        return "" if is_given else f"does not keep the champion's rule, the {rule_of(champion)}"
+    if new.tags.get(RULE_MET_TAG) == "False" != champion.tags.get(RULE_MET_TAG):
+        return "cannot be promised to meet the champion's threshold rule"
+    return ""
+
+
+def _changes_rule(champion: ModelVersion, new: ModelVersion) -> bool:
+    """Tell whether the rules differ in more than their confidence."""
+    rules = [re.sub(r", with \S+ confidence$", "", rule_of(v) or "") for v in (champion, new)]
+    return bool(rules[0]) and rules[0] != rules[1]

@@ -45,7 +45,7 @@ class StoredModel:
         return [(Policy.from_description(each["policy"]), each["weight"]) for each in members]
 
     @property
-    def rule(self) -> ThresholdSettings:
+    def threshold_settings(self) -> ThresholdSettings:
         own = {k: v for k, v in self.settings.items() if k in ThresholdSettings.model_fields}
         return ThresholdSettings.resolve(**own)
 

@@ -51,6 +51,7 @@ def _obstacle(
     fail_on: list[str],
 ) -> str:
     """Say what keeps a rival from being promoted, if anything does."""
+    first = found.models[0]
     if flaw := aliases.flaw_of(version):
         return FLAWS[flaw]
     if aliases.flaw_of(champion):  # its scores mean nothing, and so neither does the difference
@@ -61,4 +62,6 @@ def _obstacle(
         return "is not detectably better"
     if rival.raised(*fail_on):
         return "raised a warning that --fail-on includes"
-    return ""
+    if rival.raised("threshold_contradicted") and not first.raised("threshold_contradicted"):
+        return "breaks its threshold rule on these rows"
+    return aliases.broken_rule(champion, version)

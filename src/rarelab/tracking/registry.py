@@ -9,6 +9,7 @@ import mlflow
 import numpy as np
 from mlflow import MlflowClient
 from mlflow.entities import LoggedModelOutput, Metric
+from mlflow.entities.model_registry import ModelVersion
 from mlflow.exceptions import MlflowException
 from mlflow.models import Model
 
@@ -47,6 +48,13 @@ def check_name(name: str) -> None:
         )
     with guarded():
         _stored(connect(), name)  # the registry answers, and lets us read
+
+
+def champion_of(name: str) -> ModelVersion | None:
+    with guarded():
+        model = _stored(client := connect(), name)
+        number = model and model.aliases.get("champion")
+        return client.get_model_version(name, str(number)) if number else None
 
 
 def register(

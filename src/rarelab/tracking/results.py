@@ -20,6 +20,20 @@ from rarelab.tracking.trials import policy_tag
 
 
 @dataclass(frozen=True)
+class Terms:
+    """How a command's winner enters the registry, under the model `name`.
+
+    Unless `is_rule_given`, its threshold rule is the champion's or the default. `held_back` is a
+    reason why it may not unseat a sound champion. Its card begins with `title`.
+    """
+
+    name: str
+    is_rule_given: bool
+    held_back: str = ""
+    title: str = ROLES["winner"]
+
+
+@dataclass(frozen=True)
 class Registration:
     """`followers` has the versions that move with this one, by alias."""
 
@@ -52,30 +66,30 @@ def show_placement(placement: Placement, screen: Screen) -> None:
 
 def register(
     run: Run,
-    name: str,
     problem: Problem,
     result: Result,
     notices: list[Notice],
     skipped: dict[str, str],
-    held_back: str = "",
-    title: str = ROLES["winner"],
+    terms: Terms,
 ) -> Registration:
-    """Register the winner, the blend and the best resampling policy, and move the aliases.
-
-    `held_back` is a reason why the winner may not unseat a champion. Its card begins with `title`.
-    """
+    """Register the winner, the blend and the best resampling policy, and move the aliases."""
+    name = terms.name
     data, models, metric = problem.data, result.models, problem.metric.name
     mean = result.selection.winner.outcome.metrics[metric]
     score = CrossValidatedScore(metric, mean, data.digest, problem.folds.digest())
     versions: dict[str, Version] = {}
     flawed: set[str] = set()
-    titles = ROLES | {"winner": title}
+    titles = ROLES | {"winner": terms.title}
     for role in [role for role in ("winner", *aliases.FOLLOWER_TAGS) if role in models]:
         model = models[role]
         if same := next((other for other in versions if models[other] is model), None):
             versions[role] = versions[same]
             continue
-        tags = {aliases.RULE_TAG: model.point.rule}
+        tags = {
+            aliases.RULE_TAG: model.point.rule,
+            aliases.RULE_GIVEN_TAG: str(terms.is_rule_given),
+            aliases.RULE_MET_TAG: str(not model.point.shortfall),
+        }
         if role != "blend":
             policy = result.selection.members[role][0][0].policy
             tags |= {"sampler": policy.sampler, "classifier": policy.classifier}
@@ -97,18 +111,16 @@ def register(
     numbers = {alias: v.number for alias, v in followers.items() if v.number not in flawed}
     for number in {version.number for version in versions.values()}:
         aliases.link_followers(run.client, name, number, numbers)
-    placement = aliases.place(run.client, name, versions["winner"].number, score, held_back)
+    placement = aliases.place(run.client, name, versions["winner"].number, score, terms.held_back)
     return Registration(versions["winner"], followers, placement)
 
 
 def register_alone(
     run: Run,
-    name: str,
     problem: Problem,
     result: Result,
     screen: Screen,
-    held_back: str,
-    title: str,
+    terms: Terms,
 ) -> None:
     """Register and show the one model of `register` or `retrain`, which have no report."""
     model = result.models["winner"]
@@ -116,10 +128,9 @@ def register_alone(
         replace(notice, message=screen.applicable(notice.message))
         for notice in [*result.notices, *problem.data.notices]
     ]
-    registered = register(run, name, problem, result, notices, {}, held_back, title)
-    notices = registered.placement.notices + notices
+    registered = register(run, problem, result, notices, {}, terms)
     settings, profile = problem.settings, problem.data.profile()
-    run.describe(markdown.model_card(title, model, settings, profile, notices, {}))
+    run.describe(markdown.model_card(terms.title, model, settings, profile, notices, {}))
     summary = log_winner(run, result) | registered.summary() | {"data": profile}
     publish(run, summary | {"n_trials": len(result.history.trials)}, settings.summary, notices)
     headline = f"Registered {registered.version.uri}, the {registered.placement.alias}."
@@ -129,7 +140,7 @@ def register_alone(
     screen.answer(headline, [model_sentences.final_fit(model)], facts)
     show_placement(registered.placement, screen)
     leaks = [notice for notice in notices if notice.code == "leak"]
-    screen.alarm(registered.placement.notices + leaks[:1] + result.notices)
+    screen.alarm(leaks[:1] + result.notices)
     show_run(run, screen)
 
 

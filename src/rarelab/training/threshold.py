@@ -13,6 +13,7 @@ from rarelab.runtime.predictor import decision_scores
 from rarelab.settings import ThresholdSettings
 from rarelab.training.ensemble import HeldOut
 
+DEFAULT_RULE = "best F1"
 _OPTIMISM_SAMPLES = 100
 _HARDEST_A_POSITIVE = 2
 # The part of the allowed risk that the held-out rows' own luck may use. The rest is for the refit,
@@ -46,7 +47,7 @@ def rule_name(rule: ThresholdSettings) -> str:
         return f"best precision at a recall of at least {rule.min_recall:g}{sure}"
     if rule.min_precision is not None:
         return f"best recall at a precision of at least {rule.min_precision:g}{sure}"
-    return f"best F{rule.beta or 1:g}"
+    return f"best F{rule.beta:g}" if rule.beta else DEFAULT_RULE
 
 
 def choose_threshold(
