@@ -34,8 +34,8 @@ from rarelab.threads import thread_limit
 
 RULES = {
     "f1": {},
-    "recall": {"min_recall": 0.7},
-    "precision": {"min_precision": 0.5},
+    "recall": {"min_recall": 0.7, "confidence": 0.5},
+    "precision": {"min_precision": 0.5, "confidence": 0.5},
     "sure recall": {"min_recall": 0.7, "confidence": 0.9},
     "sure precision": {"min_precision": 0.5, "confidence": 0.9},
 }

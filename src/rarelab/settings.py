@@ -21,6 +21,7 @@ from rarelab.errors import InputError, suggestion
 from rarelab.urls import without_password
 
 FORMAT_VERSION = 7
+DEFAULT_CONFIDENCE = 0.9
 # The warnings of `evaluate` that say that a model is no longer sound.
 ALARMS = ("worse", "shift", "alert_rate")
 _HISTORY = "A file or folder of earlier rows, with their labels where known, for history features."
@@ -245,7 +246,9 @@ class ThresholdSettings(Settings):
         "Choose the threshold with the best precision at this recall.", gt=0, le=1
     )
     confidence: float | None = _about(
-        "The probability that min_recall or min_precision holds on new rows.", ge=0.5, lt=1
+        "The probability that min_recall or min_precision holds on new rows. Default: 0.9.",
+        ge=0.5,
+        lt=1,
     )
     alert_rate: float | None = _about(
         "Choose the threshold that flags this share of the rows.", gt=0, lt=1
@@ -254,6 +257,12 @@ class ThresholdSettings(Settings):
         "The cost of a false alarm: a number or a column. It needs cost_miss."
     )
     cost_miss: Cost | None = _about("The cost of a missed positive: a number or a column.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _default_confidence(cls, values: dict[str, Any]) -> dict[str, Any]:
+        has_minimum = values.get("min_recall") or values.get("min_precision")
+        return {"confidence": DEFAULT_CONFIDENCE} | values if has_minimum else values
 
     @model_validator(mode="after")
     def _one_rule(self) -> Self:
@@ -266,6 +275,11 @@ class ThresholdSettings(Settings):
         if len(given) > 1:
             raise ValueError(f"{' and '.join(given)} each set the threshold. Give one of them.")
         return self
+
+    @property
+    def promised_confidence(self) -> float | None:
+        """The confidence, if it calls for a safety margin. Half of all runs need none."""
+        return self.confidence if self.confidence and self.confidence > 0.5 else None
 
     @property
     def rule(self) -> dict[str, Any]:

@@ -72,6 +72,6 @@ def test_a_new_champion_keeps_the_threshold_rule_unless_given_another(module_sto
     assert second["alias"] == "champion" and second["threshold_rule"] == first["threshold_rule"]
     new = mixed_table(5_000, seed=1)
     flagged = mlflow.pyfunc.load_model("models:/kept@champion").predict(new)["prediction"]
-    assert np.mean(flagged[new["label"] == "fraud"] == "fraud") >= 0.85
+    assert np.mean(flagged[new["label"] == "fraud"] == "fraud") >= 0.9
     given = summary_of("register", "--run-id", second["run_id"], "--beta", 1)
     assert given["threshold_rule"] == "best F1"

@@ -26,7 +26,8 @@ def month(seed, drifted=True):
 def retrained(module_store):
     for name, frame in (("table", month(0, False)), ("new", month(1)), ("newer", month(2))):
         frame.to_csv(f"{name}.csv", **GERMAN)
-    given = ["--decimal", ",", "--drop", "day", "--min-recall", 0.8, "--samplers", "cssmc"]
+    given = ["--decimal", ",", "--drop", "day", "--samplers", "cssmc"]
+    given += ["--min-recall", 0.8, "--confidence", 0.5]
     first = summary_of("search", *QUICK, *given, "--n-trials", 1, "--model-name", "m")
     return first, summary_of("retrain", "--model", CHAMPION, "--data", "new.csv")
 

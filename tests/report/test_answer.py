@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from support import QUICK, mixed_table, model_of, save_table, summary_of
 
-from rarelab.evaluation.promises import threshold_notices
 from rarelab.report import glossary, model_sentences
 from rarelab.samplers.table import SAMPLERS
 from rarelab.settings import ThresholdSettings
@@ -71,19 +70,17 @@ def test_a_cost_rule_tells_the_money_saved_and_no_threshold_that_is_none(module_
 
 
 @pytest.mark.parametrize(
-    ("precision", "said", "is_warned"),
+    ("precision", "shortfall", "said"),
     [
-        (0.226, "below the 0.3 that was asked for, and the warning says why", True),
-        (0.29, "below the 0.3 that was asked for, because new rows", False),
-        (0.31, r"recall \d\.\d+\.$", False),
+        (0.226, "It cannot be met.", "below the 0.3 that was asked for, and the warning says why"),
+        (0.29, "", "below the 0.3 that was asked for, because new rows"),
+        (0.31, "", r"recall \d\.\d+\.$"),
     ],
 )
-def test_an_expected_precision_below_its_minimum_is_explained(precision, said, is_warned):
+def test_an_expected_precision_below_its_minimum_is_explained(precision, shortfall, said):
     model, rule = model_of(min_precision=0.3), ThresholdSettings(min_precision=0.3)
-    point = replace(model.point, precision=precision)
-    model = replace(model, point=point, notices=threshold_notices(point, rule, False))
+    model = replace(model, point=replace(model.point, precision=precision, shortfall=shortfall))
     assert re.search(said, model_sentences.threshold(model, rule))
-    assert [each.code for each in model.notices] == (["threshold_optimistic"] if is_warned else [])
 
 
 def test_every_sampler_is_explained_and_only_once():

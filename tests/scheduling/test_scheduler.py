@@ -194,12 +194,11 @@ def test_a_blend_member_whose_final_fit_failed_is_reported():
         assert codes(told) == ["fit_failed"] and "it died" in told.notices[0].message
 
 
-@pytest.mark.parametrize(("cost", "is_told"), [(0.1, False), (5.0, True)])
-def test_a_confidence_rests_on_folds_with_fixed_rounds_or_says_that_it_does_not(cost, is_told):
+@pytest.mark.parametrize("cost", [0.1, 5.0])
+def test_a_promise_rests_on_folds_with_fixed_rounds_however_short_the_time(cost):
     given = {"classifiers": "lightgbm", "samplers": "none", "n_trials": 1, "refit": False}
-    result, executor = search(lambda *_: cost, 12, min_recall=0.7, confidence=0.8, **given)
-    assert ("threshold_optimistic" in codes(result)) == is_told
-    assert is_told or any(task is tasks.fit_split for task, *_ in executor.log)
+    _, executor = search(lambda *_: cost, 12, min_recall=0.7, **given)
+    assert sum(task is tasks.fit_split for task, *_ in executor.log) == 3
 
 
 def test_a_worker_that_dies_fails_its_trial_alone():

@@ -45,14 +45,14 @@ PROBABILITY = np.linspace(0.95, 0.05, 10)
     [
         ({}, 4, True),
         ({"beta": 3}, 9, True),
-        ({"min_recall": 0.5}, 4, True),
-        ({"min_recall": 0.9}, 9, True),
-        ({"min_precision": 0.4}, 9, True),
-        ({"min_precision": 0.7}, 4, True),
-        ({"min_precision": 0.9}, 4, False),
+        ({"min_recall": 0.5, "confidence": 0.5}, 4, True),
+        ({"min_recall": 0.9, "confidence": 0.5}, 9, True),
+        ({"min_precision": 0.4, "confidence": 0.5}, 9, True),
+        ({"min_precision": 0.7, "confidence": 0.5}, 4, True),
+        ({"min_precision": 0.9, "confidence": 0.5}, 4, False),
         ({"alert_rate": 0.3}, 3, True),
-        ({"min_recall": 0.5, "confidence": 0.9}, 9, True),
-        ({"min_recall": 0.9, "confidence": 0.9}, 9, False),
+        ({"min_recall": 0.5}, 9, True),
+        ({"min_recall": 0.9}, 9, False),
         ({"cost_false_alarm": 1, "cost_miss": 3}, 4, True),
         ({"cost_false_alarm": 1, "cost_miss": 5}, 9, True),
         ({"cost_false_alarm": 9, "cost_miss": 1}, 0, False),
@@ -76,7 +76,7 @@ def test_too_few_positives_for_the_confidence_are_counted():
 
 
 @pytest.mark.parametrize("name", ["recall", "precision"])
-def test_a_minimum_holds_with_its_confidence(name):
+def test_a_minimum_holds_in_nine_runs_of_ten_by_default(name):
     true, met = expit(2.5 * FRESH["a"] - 1.5 * FRESH["b"] - 6).to_numpy(), []
     for seed in range(100):
         rng = np.random.default_rng(seed)
@@ -84,7 +84,6 @@ def test_a_minimum_holds_with_its_confidence(name):
         point = point_of(
             (rng.random(5_000) < probability).astype(int),
             probability,
-            confidence=0.9,
             **{f"min_{name}": 0.6},
         )
         flagged = true[true >= point.threshold]
@@ -126,7 +125,7 @@ def test_a_sampled_table_gives_the_real_populations_probabilities_and_precision(
     frame = frame.assign(
         **{name: 10 - 9 * frame["label"] for name in given.values() if name == "w"}
     )
-    model = model_of(frame, min_precision=0.7, **given)
+    model = model_of(frame, min_precision=0.7, confidence=0.5, **given)
     probability = model.predictor.predict(FRESH)["probability"]
     assert probability.mean() == pytest.approx(FRESH["label"].mean(), rel=0.1)
     assert in_production(model)["precision"] == pytest.approx(0.7, abs=0.08)

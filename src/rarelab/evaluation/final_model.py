@@ -30,7 +30,7 @@ class Member:
     """One policy of a model: its fit to be stored, and its fit that scored the test rows.
 
     `searched` has its probabilities on each of the search's folds, and `rescored` those on the
-    threshold folds. `stopped_early` says that the former chose their own number of rounds.
+    threshold folds.
     """
 
     policy: Policy
@@ -39,7 +39,6 @@ class Member:
     tested: FoldFit | None = None
     searched: Sequence[np.ndarray] = ()
     rescored: np.ndarray | None = None
-    stopped_early: bool = False
     cut_short: bool = False
 
 
@@ -99,13 +98,10 @@ class FinalModel:
 
 @dataclass(frozen=True)
 class _Calibrated:
-    """`is_flattered` says that a member stopped early on the very rows that it scored."""
-
     calibrations: list[list[float]]
     rows: Rows
     probability: np.ndarray
     point: OperatingPoint
-    is_flattered: bool = False
 
 
 def is_refitted(data: Dataset, settings: SearchSettings) -> bool:
@@ -152,7 +148,7 @@ class ModelBuilder:
         scoring = sum(member.tested.scoring_seconds for member in members if member.tested)
         refitted, cut_short = is_refitted(data, settings), any(m.cut_short for m in members)
         notices = promises.notices_of_test(data.test, tested, settings, refitted)
-        notices += promises.threshold_notices(final.point, settings, final.is_flattered)
+        notices += promises.threshold_notices(final.point)
         wanted = len(data.rows) if settings.refit else rows
         notices += promises.fit_notices(cut_short, rows, wanted, bool(data.rows.inclusion))
         return FinalModel(
@@ -174,10 +170,7 @@ class ModelBuilder:
         """Calibrate the model to be tested, without the test rows, and the one to be registered."""
         count = min(len(member.searched) for member in members)
         scores = [np.hstack(member.searched[:count]) for member in members]
-        for_test = replace(
-            self._calibrated(members, self._folds.end_to_end(count), scores),
-            is_flattered=any(member.stopped_early for member in members),
-        )
+        for_test = self._calibrated(members, self._folds.end_to_end(count), scores)
         rescored = [member.rescored for member in members if member.rescored is not None]
         if self._threshold_rows and len(rescored) == len(members):
             final = self._calibrated(members, self._threshold_rows.held_out, rescored)

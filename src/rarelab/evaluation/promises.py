@@ -9,9 +9,6 @@ from rarelab.evaluation.intervals import Tested
 from rarelab.settings import ThresholdSettings
 from rarelab.training.threshold import OperatingPoint
 
-# An expected score of this share of its minimum is explained beside the threshold, with no warning.
-_NEARLY = 0.9
-
 
 def signal_notices(rows: Rows, tested: Tested) -> list[Notice]:
     """Warn unless the model ranks all rows better than chance, or finds a pocket of positives."""
@@ -68,28 +65,8 @@ def unmet_minimum(point: OperatingPoint, rule: ThresholdSettings) -> tuple[str, 
     return None
 
 
-def threshold_notices(
-    point: OperatingPoint, rule: ThresholdSettings, is_flattered: bool
-) -> list[Notice]:
-    notices = []
-    if point.shortfall:
-        notices.append(Notice("threshold_shortfall", point.shortfall))
-    elif (unmet := unmet_minimum(point, rule)) and getattr(point, unmet[0]) < _NEARLY * unmet[1]:
-        name, least = unmet
-        message = (
-            f"Expect a {name} of only {getattr(point, name):.3f}, where the rule asks for "
-            f"{least:g}. The threshold meets the rule on the held-out rows, but it was picked "
-            "where a few of them were lucky. Add --confidence 0.9 for a safety margin."
-        )
-        notices.append(Notice("threshold_optimistic", message))
-    if rule.confidence and is_flattered:
-        message = (
-            "There was no time to score the folds again, so the threshold rests on scores that "
-            "early stopping has made too high. The rule may hold less often than --confidence "
-            "says. Raise --time-budget."
-        )
-        notices.append(Notice("threshold_optimistic", message))
-    return notices
+def threshold_notices(point: OperatingPoint) -> list[Notice]:
+    return [Notice("threshold_shortfall", point.shortfall)] if point.shortfall else []
 
 
 def fit_notices(

@@ -39,11 +39,11 @@ def _below_minimum(model: FinalModel, rule: ThresholdSettings) -> list[str]:
     if not (unmet := unmet_minimum(model.point, rule)):
         return []
     below = "That {} is below the {:g} that was asked for".format(*unmet)
-    if {"threshold_shortfall", "threshold_optimistic"} & {each.code for each in model.notices}:
+    if model.point.shortfall:
         return [f"{below}, and the warning says why."]
     return [
         f"{below}, because new rows do a little worse than those that chose the threshold. "
-        "Add --confidence 0.9 for a safety margin."
+        "A higher --confidence adds a safety margin."
     ]
 
 

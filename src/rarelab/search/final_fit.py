@@ -71,7 +71,7 @@ class Refits:
         fit = self.registered.get(number) or self.tested[number]
         is_cut = outcome.reason == CUT_SHORT or fit.cut_short or bool(tested and tested.cut_short)
         scores = history.held_out[number], rescored.get(number)
-        return Member(trial.policy, weight, fit, tested, *scores, bool(outcome.rounds), is_cut)
+        return Member(trial.policy, weight, fit, tested, *scores, is_cut)
 
 
 class FinalFit:

@@ -28,9 +28,12 @@ class ThresholdFolds:
         self._options = _folds_of_all_rows(problem, scheduler.budget.is_limited)
         self._of_all_rows = bool(self._options)
         self._rows = data.rows if self._of_all_rows else data.train
-        if not self._options and settings.confidence and not threshold_from_test(data, settings):
+        is_promise = settings.promised_confidence and not threshold_from_test(data, settings)
+        if not self._options and is_promise:
             # A promise must not rest on early stopping, so the shared folds run with fixed rounds.
             self._options = [problem.folds.splits[: problem.folds.n_shared]]
+        # With many positives, one number of rounds cannot fit them well enough to matter.
+        self._is_required = bool(is_promise) and "few positives" in problem.traits
 
     def jobs(self, members: dict[str, Members]) -> list[list[Job]]:
         """List a batch for each model that there is time for, on the most folds that suit all."""
@@ -61,10 +64,11 @@ class ThresholdFolds:
 
     def _jobs(self, trial: Trial, splits: list[Split]) -> list[Job]:
         jobs, shape = [], self._rows.shape(splits[-1].train)
+        required = self._is_required and splits is self._options[-1]
         for fold, split in enumerate(splits):
             label = ("threshold", trial.number, fold)
             args = (trial.outcome.rounds, self._rows, split, ("threshold", fold))
-            jobs.append(Job(label, tasks.fit_split, trial.policy, args, shape=shape))
+            jobs.append(Job(label, tasks.fit_split, trial.policy, args, required, shape))
         return jobs
 
 

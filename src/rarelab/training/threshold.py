@@ -34,7 +34,7 @@ class OperatingPoint:
 
 
 def rule_name(rule: ThresholdSettings) -> str:
-    sure = f", with {rule.confidence:.4g} confidence" if rule.confidence else ""
+    sure = f", with {rule.confidence:.4g} confidence" if rule.promised_confidence else ""
     if rule.cost_miss is not None:
         costs = [
             f"{cost:g}" if isinstance(cost, float) else f"column {cost!r}"
@@ -119,12 +119,13 @@ def _merit(
         alarm := rule.cost_false_alarm, float
     ):
         return lambda c: miss * c.caught - alarm * c.false_alarms, ""
+    confidence = rule.promised_confidence
     if rule.min_recall is not None:
-        least, shortfall = _recall_to_ask(curve, held_out, rule.min_recall, rule.confidence)
+        least, shortfall = _recall_to_ask(curve, held_out, rule.min_recall, confidence)
         return lambda c: np.where(c.recall >= least - 1e-9, c.precision, -1), shortfall
     if rule.min_precision is None:
         return lambda c: c.f_beta(rule.beta or 1), ""
-    margin = _precision_margin(curve, held_out, hardest, rule.confidence) if rule.confidence else 0
+    margin = _precision_margin(curve, held_out, hardest, confidence) if confidence else 0
     wanted, most = rule.min_precision, (curve.precision - margin).max()
 
     def merit(c: Curve) -> np.ndarray:
@@ -133,17 +134,17 @@ def _merit(
 
     if most >= wanted:
         return merit, ""
-    if not rule.confidence:
+    if not confidence:
         return merit, (
             f"A precision of {wanted:g} cannot be met: the most that any threshold reaches on "
             f"the held-out rows is {most:.3f}, and that threshold is used."
         )
     needed = ""
     if wanted < 1:
-        count = _positives_needed(wanted, _stricter(rule.confidence, "precision"))
+        count = _positives_needed(wanted, _stricter(confidence, "precision"))
         needed = f": that takes at least {count} positives that score above every negative"
     return merit, (
-        f"A precision of {wanted:g} cannot be promised with {rule.confidence:g} confidence"
+        f"A precision of {wanted:g} cannot be promised with {confidence:g} confidence"
         f"{needed}. The most that can "
         f"be promised is {most:.3f}, and that threshold is used."
     )
