@@ -150,3 +150,36 @@ def test_one_positive_among_the_newest_rows_sets_no_calibration():
     (own,), (earlier,) = (model.predictor.state["members"] for model in (refitted, tested))
     assert own["calibration"] == earlier["calibration"]
     assert refitted.point.threshold != tested.point.threshold
+
+
+def flagged_share(model, rows):
+    return model.predictor.predict(rows)["prediction"].mean()
+
+
+def weak_log(rows, seed):
+    """Little signal, so the scores lie close together, and positives that are rarer at first."""
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(rng.normal(size=(rows, 5)), columns=list("abcde"))
+    day = rng.uniform(0, 100, rows)
+    risk = 0.5 * frame["a"] - 3.2 + 1.2 * ((day > 50) & (day < 65))
+    return frame.assign(day=day, label=(rng.random(rows) < expit(risk)).astype(int))
+
+
+@pytest.mark.parametrize("refit", [True, False])
+@pytest.mark.parametrize("classifier", ["lightgbm", "xgboost"])
+def test_in_time_order_the_registered_model_flags_the_share_on_its_card(classifier, refit):
+    for seed in range(2):
+        own, given = weak_log(10_000, seed), {"time_column": "day", "refit": refit}
+        model = model_of(own, "none", classifier, alert_rate=0.02, **given)
+        on_new, on_own = (flagged_share(model, rows) for rows in (weak_log(20_000, 99), own))
+        assert model.point.alert_rate == pytest.approx(0.02, rel=0.05)
+        assert 0.02 / 1.5 < on_new < 0.02 * 1.5 and 0.01 < on_own < 0.04
+
+
+def test_a_model_with_few_distinct_scores_has_the_share_that_it_reaches_on_its_card():
+    for seed in range(4):
+        given = {"time_column": "day", "alert_rate": 0.05}
+        shallow = {"max_depth": 3, "min_samples_leaf": 300}
+        model = model_of(weak_log(10_000, seed), "none", "decision_tree", shallow, **given)
+        on_new = flagged_share(model, weak_log(20_000, 99))
+        assert on_new == pytest.approx(model.point.alert_rate, rel=0.25)

@@ -19,7 +19,8 @@ from rarelab.training.ensemble import HeldOut
 from rarelab.training.fit import FoldFit, stored_bytes
 from rarelab.training.folds import FoldSet
 from rarelab.training.policy import Policy
-from rarelab.training.threshold import OperatingPoint, choose_threshold
+from rarelab.training.score_scale import ScoreScale
+from rarelab.training.threshold import OperatingPoint, choose_threshold, cuts_for_shares
 from rarelab.wording import joined
 
 _ENOUGH_TO_CALIBRATE = 60
@@ -30,7 +31,7 @@ class Member:
     """One policy of a model: its fit to be stored, and its fit that scored the test rows.
 
     `searched` has its probabilities on each of the search's folds, and `rescored` those on the
-    threshold folds.
+    threshold folds. `siblings` has those of the rows that show how it spreads its scores.
     """
 
     policy: Policy
@@ -40,6 +41,15 @@ class Member:
     searched: Sequence[np.ndarray] = ()
     rescored: np.ndarray | None = None
     cut_short: bool = False
+    siblings: tuple[np.ndarray, np.ndarray] | None = None
+
+
+@dataclass(frozen=True)
+class Siblings:
+    """Some rows, and by trial number their probabilities as seen and as unseen rows."""
+
+    rows: Rows
+    by_trial: dict[int, tuple[np.ndarray, np.ndarray]]
 
 
 @dataclass(frozen=True)
@@ -131,7 +141,9 @@ class ModelBuilder:
         folds: FoldSet,
         threshold_rows: ThresholdRows | None,
         importance: dict[str, dict[str, float]],
+        siblings: Siblings | None = None,
     ) -> None:
+        self.siblings = siblings
         self._data, self._settings, self._folds = data, settings, folds
         self._threshold_rows, self._importance = threshold_rows, importance
         learnt = data.rows if is_refitted(data, settings) else data.train
@@ -141,6 +153,7 @@ class ModelBuilder:
     def build(self, members: list[Member], role: str) -> FinalModel:
         data, settings = self._data, self._settings
         for_test, final = self._calibrations(members)
+        final = replace(final, point=promises.with_alert_rate_checked(final.point, settings))
         tested = self._test(members, for_test)
         rows = min(member.fit.table_rows for member in members)
         state = self._state(members, final, tested, rows)
@@ -174,10 +187,34 @@ class ModelBuilder:
         rescored = [member.rescored for member in members if member.rescored is not None]
         if self._threshold_rows and len(rescored) == len(members):
             final = self._calibrated(members, self._threshold_rows.held_out, rescored)
-            return (for_test if self._threshold_rows.of_all_rows else final), final
+            if self._threshold_rows.of_all_rows:
+                return for_test, final
+            for_test = final
+        final = for_test
         if threshold_from_test(self._data, self._settings):
-            return for_test, self._on_newest_rows(members, for_test)
-        return for_test, for_test
+            final = self._on_newest_rows(members, for_test)
+        if not (scale := self._scale(members, final.calibrations)) or not final.point.alert_rate:
+            return for_test, final
+        final = _carried_over(final, scale)
+        if not is_refitted(self._data, self._settings):
+            return final, final
+        return self._with_test_alert_rate(members, for_test), final
+
+    def _scale(self, members: list[Member], calibrations: list[list[float]]) -> ScoreScale | None:
+        scores = [member.siblings for member in members if member.siblings]
+        if not self.siblings or len(scores) < len(members):
+            return None
+        rows, registered = self.siblings.rows, base_state(self._data, members, calibrations)
+        seen, unseen = (_blended(members, side, calibrations) for side in zip(*scores, strict=True))
+        return ScoreScale(rows, Predictor(registered).probability(rows.values), seen, unseen)
+
+    def _with_test_alert_rate(self, members: list[Member], found: _Calibrated) -> _Calibrated:
+        """Let a model that is only tested flag the asked share. That takes no test row's label."""
+        if not (self._data.test and (share := self._settings.alert_rate)):
+            return found
+        probability = _test_probability(members, found)
+        (cut,) = cuts_for_shares(self._data.test, probability, np.array([share]))
+        return replace(found, point=replace(found.point, threshold=float(cut)))
 
     def _on_newest_rows(self, members: list[Member], earlier: _Calibrated) -> _Calibrated:
         """Set the threshold on the test rows. With few positives, they set nothing else."""
@@ -253,8 +290,18 @@ def _test_scores(members: list[Member]) -> list[np.ndarray]:
 
 
 def _test_probability(members: list[Member], found: _Calibrated) -> np.ndarray:
-    calibrated = list(map(calibrate, _test_scores(members), found.calibrations))
-    return np.dot([member.weight for member in members], calibrated)
+    return _blended(members, _test_scores(members), found.calibrations)
+
+
+def _blended(
+    members: list[Member], scores: Sequence[np.ndarray], calibrations: list[list[float]]
+) -> np.ndarray:
+    return np.dot([member.weight for member in members], [*map(calibrate, scores, calibrations)])
+
+
+def _carried_over(found: _Calibrated, scale: ScoreScale) -> _Calibrated:
+    probability, point = scale.carry_over(found.rows, found.probability, found.point)
+    return replace(found, probability=probability, point=point)
 
 
 def base_state(data: Dataset, members: list[Member], calibrations: list[list[float]]) -> State:

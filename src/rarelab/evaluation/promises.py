@@ -1,5 +1,7 @@
 """Warnings that a model may not do what was asked of it."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import stats
 
@@ -8,6 +10,7 @@ from rarelab.errors import Notice
 from rarelab.evaluation.intervals import Tested
 from rarelab.settings import ThresholdSettings
 from rarelab.training.threshold import OperatingPoint
+from rarelab.wording import percent
 
 
 def signal_notices(rows: Rows, tested: Tested) -> list[Notice]:
@@ -63,6 +66,17 @@ def unmet_minimum(point: OperatingPoint, rule: ThresholdSettings) -> tuple[str, 
         if least is not None and round(getattr(point, name), 3) < least:
             return name, least
     return None
+
+
+def with_alert_rate_checked(point: OperatingPoint, rule: ThresholdSettings) -> OperatingPoint:
+    """Give a point a shortfall if it flags far more or far fewer rows than the rule asks for."""
+    if not rule.alert_rate or 2 / 3 < point.alert_rate / rule.alert_rate < 3 / 2:
+        return point
+    shortfall = (
+        f"An alert rate of {rule.alert_rate:g} cannot be met: too few rows have distinct scores "
+        f"there. The closest threshold flags {percent(point.alert_rate)}, and is used."
+    )
+    return replace(point, shortfall=shortfall)
 
 
 def threshold_notices(point: OperatingPoint) -> list[Notice]:

@@ -17,6 +17,7 @@ from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import OUT_OF_TIME, Job, Scheduler
 from rarelab.scheduling.tasks import Failure
 from rarelab.search.problem import Problem
+from rarelab.search.sibling_fits import SiblingFits
 from rarelab.search.threshold_folds import ThresholdFolds
 from rarelab.search.trial import CUT_SHORT, History, Members, Trial, distinct
 from rarelab.training.fit import FoldFit
@@ -46,6 +47,7 @@ class Refits:
         A trial whose fit failed is left out, and the winner's and the blend's notices say so.
         """
         models, built, notices = {}, {}, list(self.notices)
+        siblings = builder.siblings.by_trial if builder.siblings else {}
         for role, members in chosen.items():
             for trial in [trial for trial, _ in members if trial.number in self.failures]:
                 notices.append(fit_failed(role, trial.policy.title, self.failures[trial.number]))
@@ -56,7 +58,7 @@ class Refits:
                 kept = tuple(chosen["winner"])
             if kept and kept not in built:
                 total = sum(weight for _, weight in kept)
-                own = [self._member(t, weight / total, history, rescored) for t, weight in kept]
+                own = [self._member(t, w / total, history, rescored, siblings) for t, w in kept]
                 built[kept] = builder.build(own, role)
             if kept:
                 models[role] = built[kept]
@@ -65,13 +67,18 @@ class Refits:
         return models
 
     def _member(
-        self, trial: Trial, weight: float, history: History, rescored: dict[int, np.ndarray]
+        self,
+        trial: Trial,
+        weight: float,
+        history: History,
+        rescored: dict[int, np.ndarray],
+        siblings: dict[int, tuple[np.ndarray, np.ndarray]],
     ) -> Member:
         number, outcome, tested = trial.number, trial.outcome, self.tested.get(trial.number)
         fit = self.registered.get(number) or self.tested[number]
         is_cut = outcome.reason == CUT_SHORT or fit.cut_short or bool(tested and tested.cut_short)
         scores = history.held_out[number], rescored.get(number)
-        return Member(trial.policy, weight, fit, tested, *scores, is_cut)
+        return Member(trial.policy, weight, fit, tested, *scores, is_cut, siblings.get(number))
 
 
 class FinalFit:
@@ -81,6 +88,8 @@ class FinalFit:
         # What a model to be registered learns from: the table, or as much of it as trials saw.
         data = problem.data
         self._usual_rows = self._thinned(len(data.rows) * len(data.train) // len(data.split.train))
+        most_rows = len(self._usual_rows if problem.refits else data.train)
+        self.sibling_fits = SiblingFits(problem, scheduler, most_rows)
 
     def reserve(self, members: dict[str, Members]) -> None:
         """Keep time to fit these members, and to set their thresholds."""
@@ -89,7 +98,14 @@ class FinalFit:
             required[0] = replace(required[0], shape=self._largest_shape(required))
         batches = self._scheduler.affordable([required, *self._blend_jobs(members)], "final fit")
         self._scheduler.reserve("final fit", batches)
-        self._scheduler.reserve("threshold", self.threshold_folds.jobs(members))
+        self._scheduler.reserve("threshold", self.threshold_jobs(members))
+
+    def threshold_jobs(self, members: dict[str, Members]) -> list[list[Job]]:
+        """List the fits that serve only to set these members' thresholds."""
+        folds = self.threshold_folds.jobs(members)
+        with_folds = {job.label[1] for batch in folds for job in batch}
+        with_folds = with_folds if self.threshold_folds.of_all_rows else set()
+        return [*folds, *self.sibling_fits.jobs(members, with_folds)]
 
     def reserve_test(self, finalists: list[Trial]) -> None:
         """Keep time for any of these to score a long table's test rows."""

@@ -145,12 +145,13 @@ def finish(
         explaining = explanation.importance_jobs(problem, members, refits.registered)
         resampled = selection.pair or [trial for trial, _ in members.get("resampled", [])]
         explaining += [explanation.portrait_job(trial) for trial in resampled[:1]]
-    results = scheduler.run([explaining, *final_fit.threshold_folds.jobs(members), candidate_jobs])
+    results = scheduler.run([explaining, *final_fit.threshold_jobs(members), candidate_jobs])
     diagnostics = explanation.diagnostics_of(results)
 
     threshold_rows, rescored = final_fit.threshold_folds.scores(results)
     data, refits = score_in_full(data, members, refits, scheduler)
     settings, importance = problem.settings, diagnostics.importance
-    builder = ModelBuilder(data, settings, problem.folds, threshold_rows, importance)
+    siblings = final_fit.sibling_fits.scores(results)
+    builder = ModelBuilder(data, settings, problem.folds, threshold_rows, importance, siblings)
     models = refits.models(members, runner.history, rescored, builder)
     return Result(runner.history, selection, models, diagnostics, scheduler.timings(), data.test)

@@ -4,6 +4,8 @@ The top of a long search is partly luck, so the finalists are first scored again
 """
 
 from dataclasses import dataclass, field
+from itertools import islice
+from statistics import fmean
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from rarelab.search.problem import Problem
 from rarelab.search.rescoring import fresh_fold_jobs, rescore
 from rarelab.search.trial import History, Members, Trial, distinct, ranked
 from rarelab.training.ensemble import choose_blend, log_loss
+from rarelab.training.threshold import has_ties_near
 
 _FINALISTS = 4
 _MOST_CONTENDERS = 12
@@ -52,6 +55,8 @@ def select(
         raise InputError(_why_no_winner(history))
     evidence, pool = _Evidence(problem, history), choices.blend_pool(rivals["winner"])
     pair = choices.verdict_pair(history.with_probabilities)
+    for role in rivals.keys() & {"winner", "resampled"}:
+        rivals[role] = _able_to_meet_alert_rate(rivals[role], problem, history)
 
     reserve_later_stages(problem, history, scheduler, final_fit)
     scheduler.begin("selection")
@@ -98,6 +103,20 @@ def reserve_later_stages(
     if problem.settings.blend:
         likely["blend"] = choices.blend_pool(rivals["winner"])[:_LIKELY_MEMBERS]
     final_fit.reserve({role: [(t, 1.0) for t in trials] for role, trials in likely.items()})
+
+
+def _able_to_meet_alert_rate(
+    trials: list[Trial], problem: Problem, history: History
+) -> list[Trial]:
+    """Leave out the trials whose scores are so often tied that no threshold gives the share."""
+    if not (share := problem.settings.alert_rate):
+        return trials
+
+    def is_able(trial: Trial) -> bool:
+        folds = zip(problem.folds.held_out, history.held_out[trial.number], strict=False)
+        return fmean(has_ties_near(rows, scores, share) for rows, scores in folds) < 0.5
+
+    return [*islice(filter(is_able, trials), 2 * _FINALISTS)] or trials
 
 
 def _rivals_by_role(problem: Problem, history: History) -> dict[str, list[Trial]]:

@@ -5,6 +5,7 @@ model of all rows; and they stopped early on the very rows that they scored.
 """
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -26,12 +27,13 @@ class ThresholdFolds:
     def __init__(self, problem: Problem, scheduler: Scheduler) -> None:
         self._scheduler, data, settings = scheduler, problem.data, problem.settings
         self._options = _folds_of_all_rows(problem, scheduler.budget.is_limited)
-        self._of_all_rows = bool(self._options)
-        self._rows = data.rows if self._of_all_rows else data.train
+        self.of_all_rows = bool(self._options)
+        self._rows = data.rows if self.of_all_rows else data.train
         is_promise = settings.promised_confidence and not threshold_from_test(data, settings)
         if not self._options and is_promise:
             # A promise must not rest on early stopping, so the shared folds run with fixed rounds.
             self._options = [problem.folds.splits[: problem.folds.n_shared]]
+        self._is_strict = "strict threshold" in problem.traits
         # With many positives, one number of rounds cannot fit them well enough to matter.
         self._is_required = bool(is_promise) and "few positives" in problem.traits
 
@@ -46,6 +48,8 @@ class ThresholdFolds:
                 known |= {trial.number for trial in trials}
             if len(kept := self._scheduler.affordable(batches, "threshold")) == len(batches):
                 break
+        if self._is_strict:  # a delay in the final fit must not cost it its folds
+            return [[replace(job, required=True) for job in batch] for batch in kept]
         return kept
 
     def scores(self, results: dict[Any, Any]) -> tuple[ThresholdRows | None, dict[int, np.ndarray]]:
@@ -60,7 +64,7 @@ class ThresholdFolds:
             if all(isinstance(fit, FoldFit) and not fit.cut_short for fit in fits):
                 probabilities[number] = np.hstack([fit.probability for fit in fits])
         held_out = HeldOut.of(self._rows, [split.held_out for split in splits])
-        return ThresholdRows(held_out, self._of_all_rows), probabilities
+        return ThresholdRows(held_out, self.of_all_rows), probabilities
 
     def _jobs(self, trial: Trial, splits: list[Split]) -> list[Job]:
         jobs, shape = [], self._rows.shape(splits[-1].train)

@@ -15,6 +15,7 @@ from rarelab.training.ensemble import HeldOut
 
 DEFAULT_RULE = "best F1"
 _OPTIMISM_SAMPLES = 100
+_LARGE_TIE, _LEAST_TIED_ROWS = 0.15, 10  # the first is a part of the flagged share
 _HARDEST_A_POSITIVE = 2
 # The part of the allowed risk that the held-out rows' own luck may use. The rest is for the refit,
 # which is not quite any fold's model, and for precision's having many thresholds to try.
@@ -57,7 +58,8 @@ def choose_threshold(
     if rows.costs is not None:
         return point_at(rows, decision_scores(probability, rows.costs), 0.5, name)
     if rule.alert_rate is not None:
-        return point_at(rows, probability, _alert_cut(rows, probability, rule.alert_rate), name)
+        (cut,) = cuts_for_shares(rows, probability, np.array([rule.alert_rate]))
+        return point_at(rows, probability, float(cut), name)
     curve = Curve.of(rows.y, probability, rows.weights)
     hardest = _hardest_negatives(rows, probability)
     merit, shortfall = _merit(curve, held_out, hardest, rule)
@@ -104,11 +106,20 @@ def _hardest_negatives(rows: Rows, probability: np.ndarray) -> np.ndarray:
     return is_negative & (probability >= scores[0])
 
 
-def _alert_cut(rows: Rows, probability: np.ndarray, share: float) -> float:
-    levels, level = np.unique(-probability, return_inverse=True)
+def cuts_for_shares(rows: Rows, probability: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Find the threshold that comes closest to flagging each share, midway between two scores."""
+    falling, level = np.unique(-probability, return_inverse=True)
     flagged = np.cumsum(np.bincount(level, rows.weights))
-    last = int(np.abs(flagged / flagged[-1] - share).argmin())
-    return float(-levels[last : last + 2].mean())
+    last = np.array([np.abs(flagged / flagged[-1] - share).argmin() for share in shares])
+    return -(falling[last] + falling[np.minimum(last + 1, len(falling) - 1)]) / 2
+
+
+def has_ties_near(rows: Rows, probability: np.ndarray, share: float) -> bool:
+    """Tell whether many rows have one and the same score, near the threshold for a share."""
+    _, level, counts = np.unique(-probability, return_inverse=True, return_counts=True)
+    sizes = np.bincount(level, rows.weights) / rows.class_totals().sum()
+    is_near = (np.cumsum(sizes) > share / 2) & (np.cumsum(sizes) - sizes < 2 * share)
+    return bool((is_near & (sizes > _LARGE_TIE * share) & (counts >= _LEAST_TIED_ROWS)).any())
 
 
 def _merit(
