@@ -6,7 +6,7 @@ from typing import Any
 
 from rarelab.evaluation.candidates import MOST_CANDIDATES
 from rarelab.evaluation.diagnostics import Diagnostics, rows_for_importance
-from rarelab.evaluation.final_model import Member, base_state
+from rarelab.evaluation.members import Member, base_state
 from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job

@@ -11,7 +11,8 @@ import numpy as np
 from rarelab.data.rows import Rows
 from rarelab.dimensions import Shape
 from rarelab.errors import InputError, Notice
-from rarelab.evaluation.final_model import FinalModel, Member, ModelBuilder
+from rarelab.evaluation.final_model import FinalModel, ModelBuilder
+from rarelab.evaluation.members import Member
 from rarelab.evaluation.promises import fit_failed
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import OUT_OF_TIME, Job, Scheduler

@@ -7,7 +7,7 @@ import numpy as np
 from rarelab.data.dataset import Dataset
 from rarelab.data.long.bulk_scoring import for_bulk_scoring
 from rarelab.evaluation import promises
-from rarelab.evaluation.final_model import Member, base_state
+from rarelab.evaluation.members import Member, base_state
 from rarelab.runtime.predictor import Predictor
 from rarelab.runtime.scorers import logit
 from rarelab.scheduling import tasks

@@ -6,7 +6,7 @@ import numpy as np
 
 from rarelab.data.dataset import Dataset
 from rarelab.dimensions import MAIN_SETTINGS
-from rarelab.evaluation.final_model import is_refitted
+from rarelab.evaluation.calibrator import is_refitted
 from rarelab.evaluation.metrics import Metric
 from rarelab.scheduling.budget import TimeBudget, Trait
 from rarelab.scheduling.costs import slow_samplers

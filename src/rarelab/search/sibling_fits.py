@@ -10,7 +10,7 @@ import numpy as np
 
 from rarelab.data.long.hashes import mixed
 from rarelab.data.rows import Rows
-from rarelab.evaluation.final_model import Siblings, threshold_from_test
+from rarelab.evaluation.calibrator import Siblings, threshold_from_test
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job, Scheduler
 from rarelab.search.problem import Problem

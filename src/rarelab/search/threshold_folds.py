@@ -12,7 +12,7 @@ import numpy as np
 
 from rarelab.data.splits import Split
 from rarelab.errors import InputError
-from rarelab.evaluation.final_model import ThresholdRows, threshold_from_test
+from rarelab.evaluation.calibrator import ThresholdRows, threshold_from_test
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job, Scheduler
 from rarelab.search.problem import SMALL_CELLS, Problem

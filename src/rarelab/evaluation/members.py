@@ -1,0 +1,50 @@
+"""The fitted policies of which a finished model is the average."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rarelab.data.dataset import Dataset
+from rarelab.runtime.columns import State
+from rarelab.runtime.predictor import FORMAT_VERSION
+from rarelab.training.fit import FoldFit
+from rarelab.training.policy import Policy
+
+
+@dataclass(frozen=True)
+class Member:
+    """One policy of a model: its fit to be stored, and its fit that scored the test rows.
+
+    `searched` has its probabilities on each of the search's folds, and `rescored` those on the
+    threshold folds. `siblings` has those of the rows that show how it spreads its scores.
+    """
+
+    policy: Policy
+    weight: float
+    fit: FoldFit
+    tested: FoldFit | None = None
+    searched: Sequence[np.ndarray] = ()
+    rescored: np.ndarray | None = None
+    cut_short: bool = False
+    siblings: tuple[np.ndarray, np.ndarray] | None = None
+
+
+def base_state(data: Dataset, members: list[Member], calibrations: list[list[float]]) -> State:
+    """Return as much of a stored model as is needed to give probabilities."""
+    return {
+        "format_version": FORMAT_VERSION,
+        "columns": data.schema.columns,
+        "labels": [data.labels.negative, data.labels.positive],
+        "threshold": 0.5,
+        "members": [
+            {
+                "policy": member.policy.describe(),
+                "weight": member.weight,
+                "calibration": calibration,
+                "models": member.fit.models,
+                "fitted_samplers": [member.fit.sampler],
+            }
+            for member, calibration in zip(members, calibrations, strict=True)
+        ],
+    }
