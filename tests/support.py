@@ -85,6 +85,32 @@ def panel(years, customers=300, seed=0):
     return pd.DataFrame({"customer": customer, "year": year, "size": size, "label": label})
 
 
+def statements(customers=300, rows_each=8, seed=0):
+    """Customers whose rows share most of their risk, and whose income tells them apart."""
+    rng, own = np.random.default_rng(seed), np.repeat(np.arange(customers), rows_each)
+    spend = rng.normal(size=len(own))
+    risk = 4 * rng.normal(size=customers)[own] + 2.5 * spend + rng.logistic(size=len(own))
+    return pd.DataFrame(
+        {
+            "customer_id": [f"C{seed}-{number}" for number in own],
+            "income": rng.lognormal(10, 0.5, customers).round(2)[own],
+            "spend": spend.round(3),
+            "label": (risk > np.quantile(risk, 0.92)).astype(int),
+        }
+    )
+
+
+def incidents(rows=4_000, seed=0):
+    """Bad spells of three days, in which the nights are worst."""
+    rng = np.random.default_rng(seed)
+    days, load = np.sort(rng.uniform(0, 210, rows)), rng.normal(size=rows)
+    is_bad = (rng.permutation(70) < 10)[(days // 3).astype(int)]
+    risk = 5 * is_bad + load + 2 * (days % 1 < 0.25) + rng.logistic(size=rows)
+    times = pd.Timestamp("2025-01-01") + pd.to_timedelta(days, "D").round("min")
+    label = (risk > np.quantile(risk, 0.9)).astype(int)
+    return pd.DataFrame({"time": times, "load": load.round(3), "label": label})
+
+
 def save_parts(frame, folder="parts", count=8):
     Path(folder).mkdir()
     for number, rows in enumerate(np.array_split(np.arange(len(frame)), count)):

@@ -57,7 +57,8 @@ def run_rarelab(folder, test, target, budget) -> list[dict]:
         return json.loads((folder / "out.json").read_text())
 
     started, table = time.monotonic(), ["--data", "train.parquet", "--target", target]
-    summary = rarelab("search", *table, "--model-name", "benchmark", "--time-budget", budget)
+    own = ["--split", "random", "--model-name", "benchmark", "--time-budget", budget]
+    summary = rarelab("search", *table, *own)
     facts = {
         "seconds": time.monotonic() - started,
         "trials": summary["n_trials"],

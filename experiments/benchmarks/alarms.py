@@ -35,7 +35,7 @@ BATCHES = 3
 def fitted(train: pd.DataFrame, target: str, seed: int) -> tuple[Predictor, SearchSettings]:
     classifier = CLASSIFIERS[seed % len(CLASSIFIERS)]
     given = {"samplers": "none", "classifiers": classifier, "folds": 3, "repeats": 1, "seed": seed}
-    settings = SearchSettings.resolve(target=target, positive=1, **given)
+    settings = SearchSettings.resolve(target=target, positive=1, split="random", **given)
     problem = Problem.of(load_dataset(settings, train), settings, fresh_folds=False)
     policy = problem.space.policy("none", classifier, {}, {"learning_rate": 0.15})
     return fit_policies(problem, [(policy, 1.0)], InProcess(1)).models["winner"].predictor, settings

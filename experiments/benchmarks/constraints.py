@@ -34,7 +34,9 @@ def run(entry: dict, split: int, flags: list[str], args: argparse.Namespace) -> 
     with tempfile.TemporaryDirectory() as name:
         train.to_parquet(Path(name, "train.parquet"), index=False)
         given = ["--data", "train.parquet", "--target", target, "--model-name", "benchmark"]
-        rarelab(Path(name), "search", *given, "--time-budget", args.budget, *flags)
+        rarelab(
+            Path(name), "search", *given, "--split", "random", "--time-budget", args.budget, *flags
+        )
         mlflow.set_tracking_uri(f"sqlite:///{name}/mlflow.db")
         aliases = ("champion", "blend")
         models = {

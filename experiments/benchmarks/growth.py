@@ -45,6 +45,7 @@ def measured(command: list[str], folder: Path) -> dict:
 def rarelab(table: Path, fresh: Path, budget: str | None) -> dict:
     with tempfile.TemporaryDirectory(dir=table.parent) as name:
         folder, search = Path(name), ["search", "--data", str(table), "--target", "label"]
+        search += ["--split", "random"]
         search += ["--summary", "summary.json", *(["--time-budget", budget] if budget else [])]
         found = measured([*RARELAB, *search], folder)
         summary = json.loads((folder / "summary.json").read_text())

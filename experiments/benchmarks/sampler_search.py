@@ -26,6 +26,7 @@ def measure(entry: dict, budget: float) -> dict:
         folder = Path(scratch)
         tables.load(entry).to_parquet(folder / "table.parquet", index=False)
         command = [sys.executable, "-m", "rarelab", "search", "--data", "table.parquet"]
+        command += ["--split", "random"]
         command += ["--target", entry["target"], "--time-budget", str(budget)]
         command += ["--summary", "summary.json"]
         environment = os.environ | {"MLFLOW_TRACKING_URI": f"sqlite:///{folder}/mlflow.db"}

@@ -39,7 +39,7 @@ def main() -> None:
     scorers = {"pipeline": lambda rows: pipeline.predict_proba(rows)[:, 1]}
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         os.environ["MLFLOW_TRACKING_URI"] = f"sqlite:///{folder}/mlflow.db"
-        rarelab.search(train, target, time_budget=args.budget, model_name="m")
+        rarelab.search(train, target, split="random", time_budget=args.budget, model_name="m")
         for alias in ("champion", "blend"):
             model = mlflow.pyfunc.load_model(f"models:/m@{alias}")
             scorers[alias] = lambda rows, model=model: model.predict(rows)["probability"]

@@ -42,7 +42,7 @@ def record(name: str, entry: dict, split: int, out: Path) -> None:
         rows = positives.index[:kept].union(train.index[train[target] == 0][: MOST_ROWS - kept])
         train, test = train.loc[rows], test[:25_000]
     settings = SearchSettings.resolve(
-        target=target, samplers="all", classifiers="all", folds=5, repeats=1
+        target=target, split="random", samplers="all", classifiers="all", folds=5, repeats=1
     )
     problem = Problem.of(data := load_dataset(settings, train), settings, fresh_folds=False)
     folds = problem.folds

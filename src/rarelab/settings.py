@@ -175,6 +175,11 @@ class TableSettings(FileSettings):
 class SplitSettings(TableSettings):
     test_data: Text | None = _about("A file of test rows. Default: a share of the data.")
     test_size: float = _about("The share of rows held out for the test.", 0.25, gt=0, lt=1)
+    split: Literal["auto", "random", "group", "time"] = _about(
+        "auto splits by an id or by time where a random split would flatter the model, and stores "
+        "that choice as group or time.",
+        "auto",
+    )
     group_column: Text | None = _about(
         "A column, such as a customer id, whose rows must stay on one side of every split."
     )
@@ -211,7 +216,14 @@ class SplitSettings(TableSettings):
         for name, needed in (needs | {"windows": "entities", "history": "entities"}).items():
             if getattr(self, name) and not getattr(self, needed):
                 raise ValueError(f"{flag(name)} needs {flag(needed)}.")
+        if self.is_split_chosen and not getattr(self, needed := f"{self.split}_column"):
+            raise ValueError(f"--split {self.split} needs {flag(needed)}.")
         return self
+
+    @property
+    def is_split_chosen(self) -> bool:
+        """Whether the group or time column is one that `--split auto` has chosen."""
+        return self.split in ("group", "time")
 
 
 class SpaceSettings(Settings):
@@ -375,6 +387,7 @@ class RetrainSettings(ModelSettings, NewRowsSettings):
     model: str = _about("The model's URI, such as models:/NAME@champion.", ...)
     test_data: Text | None = _about("A file of test rows. Default: a share of the data.")
     trust: ColumnNames = _about(_TRUST, [])
+    split: Literal["auto", "random"] | None = _about("Default: that of the model.")
     model_name: ModelName | None = _about("The registered model. Default: that of --model.")
     n_jobs: int | None = _about("The cores to use. Default: all.", ge=1)
 
@@ -426,10 +439,12 @@ def input_paths(values: dict[str, Any]) -> dict[Path, str]:
 def overridden(earlier: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     """Put the `new` settings over the `earlier` ones.
 
-    A threshold rule is replaced whole, and trusted columns are added to those trusted before.
+    A threshold rule or a chosen split is replaced whole, and trusted columns are added.
     """
     if new.keys() & ThresholdSettings.model_fields:
         earlier = earlier | dict.fromkeys(ThresholdSettings.model_fields)
+    if "split" in new and earlier.get("split") in ("group", "time"):
+        earlier = earlier | {f"{earlier['split']}_column": None}
     return earlier | new | {"trust": [*earlier.get("trust", []), *new.get("trust", [])]}
 
 

@@ -133,17 +133,6 @@ def test_warns_of_a_column_that_is_written_after_the_outcome(make, reason):
     assert "'refund' nearly gives the label away" in message and reason in message
 
 
-@pytest.mark.parametrize("name", ["customer_id", "v7"])
-def test_warns_of_a_repeating_id_by_its_name_or_by_how_it_predicts(name):
-    customers = np.random.default_rng(0).integers(200, size=2_000)
-    frame = mixed_table(2_000).assign(**{name: customers})
-    if name == "v7":
-        assert warnings_of(frame) == {}
-        frame["label"] = np.isin(customers, np.random.default_rng(1).choice(200, 20))
-    assert f"--group-column {name}" in warnings_of(frame)["repeating_id"]
-    assert "repeating_id" not in warnings_of(frame, group_column=name)
-
-
 @pytest.mark.parametrize("given", [{}, {"group_column": "shop"}])
 def test_copies_stay_on_one_side_of_every_split(given):
     frame = pd.concat([mixed_table().assign(a=np.arange(600) + 0.5)] * 3).drop(columns="id")
@@ -290,10 +279,11 @@ def test_a_count_with_a_risky_value_is_not_called_an_id(risky):
     count[::8] = np.resize(risky, 375)
     frame = mixed_table(3_000, 0.02).assign(count=count)
     frame["label"] = frame["label"].mask(np.isin(count, risky) & (frame.index % 5 > 0), "fraud")
-    assert "repeating_id" not in warnings_of(frame)
+    assert load(frame).split_choice.kind == "random"
 
 
 def test_the_same_warning_for_many_columns_is_given_once_and_names_them_all():
-    ids = {f"shop{n}_id": np.random.default_rng(n).integers(80, size=600) for n in range(41)}
-    (notice,) = load(mixed_table().drop(columns="colour").assign(**ids)).notices
-    assert notice.code == "repeating_id" and all(repr(name) in notice.message for name in ids)
+    frame = mixed_table().drop(columns="colour")
+    leaks = {f"refund{n}": (frame["label"] == "fraud") * (n + 1.0) for n in range(41)}
+    (notice,) = load(frame.assign(**leaks)).notices
+    assert notice.code == "leak" and all(repr(name) in notice.message for name in leaks)

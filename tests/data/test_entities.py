@@ -45,7 +45,7 @@ def test_a_log_gets_round_windows_and_names_that_can_be_read():
     np.testing.assert_array_equal(column(data, data.rows, "hour of time"), LOG["time"].dt.hour)
     weekdays = LOG["time"].dt.day_of_week
     np.testing.assert_array_equal(column(data, data.rows, "weekday of time"), weekdays)
-    assert not {"leak", "repeating_id", "history_unused", "few_periods"} & set(said(data))
+    assert not {"leak", "history_unused", "few_periods"} & set(said(data))
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 from dataclasses import replace
 
+from rarelab.data.auto_split import SplitChoice
 from rarelab.data.dataset import Dataset, load_as_stored, settled
 from rarelab.data.table import Source
 from rarelab.errors import InputError
@@ -53,6 +54,7 @@ def _stored_table(
         origin.table_format,
         passes=passes,
         recipe=origin.recipe,
+        choice=SplitChoice(),  # the settings name any column that the search chose
     )
     screen.table_read(data.profile())
     if data.digest != origin.data_digest:

@@ -14,6 +14,8 @@ from rarelab.tracking.kept_rule import with_champions_rule
 from rarelab.tracking.loading import StoredModel, load_model
 from rarelab.urls import without_password
 
+_NO_FEATURES = ("entity", "group", "time")
+
 
 @store.session()
 def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
@@ -63,7 +65,7 @@ def _retrain(
         )
     # So that the run's own config gives these columns again.
     roles = data.schema.roles.items()
-    dropped = [name for name, role in roles if role.startswith("left out") or role == "entity"]
+    dropped = [name for name, role in roles if role.startswith("left out") or role in _NO_FEATURES]
     categorical = [name for name, role in roles if role == "category"]
     settings = settings.model_copy(update={"drop": dropped, "categorical": categorical})
     tags = {"retrained_from": without_password(given.model)}

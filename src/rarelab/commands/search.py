@@ -112,7 +112,13 @@ def _prepare(
     frames = frames or {}
     table_format = study.table_format if study else TABLE_FORMAT
     data = load_as_stored(
-        settings, is_as_stored, table_format, frames.get("data"), frames.get("test_data"), passes
+        settings,
+        is_as_stored,
+        table_format,
+        frames.get("data"),
+        frames.get("test_data"),
+        passes,
+        choice=study.split_choice if study else None,
     )
     screen.table_read(data.profile())
     problem, name = Problem.of(data, settings), data.source.name

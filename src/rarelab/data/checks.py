@@ -30,8 +30,8 @@ def leak_notices(train: Rows, columns: list[Column], trusted: list[str]) -> list
             if count := _rows_of_pure_value(values[:, index], train, distinct, codes, positive):
                 reason = reason or f"one of its values marks {count:,} rows, nearly all positive"
             if column["kind"] == "category" or len(distinct) <= 10:
-                cells = rates_in_other_half(codes, positive)
-            auc = auc_of(cells, positive)
+                cells = _rates_in_other_half(codes, positive)
+            auc = _auc_of(cells, positive)
             if max(auc, 1 - auc) >= _GIVEAWAY_AUC and positive.sum() >= 10:
                 reason = reason or f"on its own it has a ROC AUC of {max(auc, 1 - auc):.3f}"
         if reason:
@@ -87,13 +87,13 @@ def duplicate_notices(train: np.ndarray, test: np.ndarray) -> list[Notice]:
     return [Notice("test_overlap", message)]
 
 
-def auc_of(scores: np.ndarray, positive: np.ndarray) -> float:
+def _auc_of(scores: np.ndarray, positive: np.ndarray) -> float:
     others, hits = np.sort(scores[~positive]), scores[positive]
     below = np.searchsorted(others, hits, "left") + np.searchsorted(others, hits, "right")
     return below.mean() / 2 / len(others)
 
 
-def rates_in_other_half(codes: np.ndarray, positive: np.ndarray) -> np.ndarray:
+def _rates_in_other_half(codes: np.ndarray, positive: np.ndarray) -> np.ndarray:
     """Each row's level's rate of positives, learnt without that row."""
     rates, even = np.empty(len(codes)), np.arange(len(codes)) % 2 == 0
     for half in (even, ~even):

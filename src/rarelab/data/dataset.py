@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from rarelab.data import checks, special
+from rarelab.data.auto_split import SplitChoice, with_split
 from rarelab.data.division import (
     RANDOM_TRIAL_ROWS,
     divide,
@@ -20,9 +21,9 @@ from rarelab.data.division import (
 )
 from rarelab.data.entities import with_entities
 from rarelab.data.held_out import HeldOutReader
-from rarelab.data.id_checks import id_notices
 from rarelab.data.labels import Labels
 from rarelab.data.legacy import schema_of_format_1
+from rarelab.data.log_advice import history_advice
 from rarelab.data.long.full_test import LongTest
 from rarelab.data.long.passes import Passes
 from rarelab.data.names import find_column, find_columns
@@ -59,6 +60,7 @@ class Dataset:
     `train` is what trials see of them. `counts` has the whole table's negatives and positives: for
     training, for the test, and left out. Where there is a `long_test`, `test` is a sample of it.
     `budget_notices` were shown while the table was being read. `recipe` is of any history columns.
+    `split_settings` are the settings that give the `split_choice` again.
     """
 
     source: Source
@@ -83,6 +85,8 @@ class Dataset:
     table_format: int
     recipe: Recipe | None
     trusted: list[str]
+    split_choice: SplitChoice
+    split_settings: dict[str, Any]
 
     @property
     def is_reduced(self) -> bool:
@@ -100,6 +104,8 @@ class Dataset:
             "test_positives": test[1],
             "left_out_rows": sum(left_out),
             "trial_rows": len(self.train),
+            "split": asdict(self.split_choice),
+            "split_reason": self.split_choice.reason,
             "digest": self.digest,
             "warnings": [notice.message for notice in self.notices],
         }
@@ -113,8 +119,13 @@ def load_dataset(
     table_format: int = TABLE_FORMAT,
     passes: Passes | None = None,
     recipe: Recipe | None = None,
+    choice: SplitChoice | None = None,
 ) -> Dataset:
-    """Read and prepare a table. `like` is a model's columns, and `recipe` that of its history."""
+    """Read and prepare a table.
+
+    `like` is a model's columns, and `recipe` that of its history. `choice` is of the split, if that
+    has been made for this table before.
+    """
     passes = passes or Passes() if table_format >= FIRST_FORMAT_WITH_PASSES else None
     test_source, own_test = settings.test_data if test_frame is None else test_frame, None
     if test_source is not None:
@@ -128,7 +139,7 @@ def load_dataset(
     table = replace(table, own_test=own_test or table.own_test)
     if settings.entities:
         table = with_entities(table, settings, like, recipe, passes or Passes())
-    data = prepare(table, settings, like, table_format, passes=passes)
+    data = prepare(table, settings, like, table_format, passes=passes, choice=choice)
     del table
     pa.default_memory_pool().release_unused()  # or Arrow keeps the room that the raw table took
     return data
@@ -141,8 +152,10 @@ def prepare(
     table_format: int = TABLE_FORMAT,
     tested: bool = True,
     passes: Passes | None = None,
+    choice: SplitChoice | None = None,
 ) -> Dataset:
     """Unless it is `tested`, no rows are set aside, and nothing is checked for leaks."""
+    settings, choice = with_split(table, settings, like, choice)
     notices, reserved = list[Notice](), special.reserved_roles(table.frame, settings)
     roles, profile = reserved | {table.target: "target"}, table.profile
     recipe = table.log.recipe if table.log else None
@@ -175,7 +188,7 @@ def prepare(
         held_out = HeldOutReader(table.target, table.labels, schema, settings)
         test, units, long_test = held_out_rows(divided, rows, train, held_out, passes, notices)
         notices += checks.leak_notices(train, schema.columns, trusted)
-        notices += id_notices(train, schema, frame, settings)
+        notices += history_advice(schema, frame, settings)
     if long_test:
         long_test.announce()
     if test and table.own_test:
@@ -203,6 +216,8 @@ def prepare(
         table_format,
         recipe,
         [name for name in trusted if any(column["name"] == name for column in schema.columns)],
+        choice,
+        settings.model_dump(include={"split", "group_column", "time_column"}),
     )
 
 
@@ -214,19 +229,20 @@ def load_as_stored(
     test_frame: pd.DataFrame | None = None,
     passes: Passes | None = None,
     recipe: Recipe | None = None,
+    choice: SplitChoice | None = None,
 ) -> Dataset:
     """Prepare a table as the release did that stored a study or a run of it.
 
     If no format gives the stored table, that of `newest_format` is returned.
     """
-    newest = load_dataset(settings, frame, test_frame, None, newest_format, passes, recipe)
+    newest = load_dataset(settings, frame, test_frame, None, newest_format, passes, recipe, choice)
     # Since format 5 a study and a run know their format, so no older one need be tried.
     if is_as_stored(newest) or newest_format >= FIRST_FORMAT_WITH_PASSES:
         return newest
     for table_format in range(newest_format - 1, 0, -1):
         if table_format == 2 and not settings.group_column:
             continue
-        older = load_dataset(settings, frame, test_frame, table_format=table_format)
+        older = load_dataset(settings, frame, test_frame, table_format=table_format, choice=choice)
         if is_as_stored(older):
             return older
     return newest
@@ -305,4 +321,4 @@ def settled(settings: S, data: Dataset, **more: object) -> S:
         "target": data.target,
         "positive": str(data.labels.positive),
     }
-    return settings.model_copy(update=found | more)
+    return settings.model_copy(update=found | data.split_settings | more)

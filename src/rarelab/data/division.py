@@ -23,6 +23,7 @@ from rarelab.data.table import Table
 from rarelab.data.time_cut import Delay
 from rarelab.errors import Notice
 from rarelab.io.read import Reader
+from rarelab.runtime.cells import parse_numbers
 from rarelab.runtime.columns import Column
 from rarelab.settings import SplitSettings
 
@@ -55,7 +56,7 @@ def divide(
     frame, reserved = table.frame, special.reserved_roles(table.frame, settings)
     splitter = read_splitter(table, settings, table_format, tested)
     if table_format > 1:
-        kinds = with_directions(table.kinds(settings, reserved, notices, like), table, settings)
+        kinds = _kinds(table, settings, like, notices)
         if table_format <= 3:
             kinds = kinds_of_format_3(frame, kinds, settings)
         frame = with_numbers(frame, kinds, settings.na_values)
@@ -82,8 +83,7 @@ def divide_in_passes(
     notices: list[Notice],
 ) -> Divided:
     """Decide a long table's kinds from its survey, and split and reduce it in a pass."""
-    kinds = table.kinds(settings, special.reserved_roles(table.frame, settings), notices, like)
-    kinds = with_directions(kinds, table, settings)
+    kinds = _kinds(table, settings, like, notices)
     is_split = tested and table.own_test is None
     splitter = read_splitter(table, settings, table_format, tested)
     reduction = Reduction.of(table, kinds, splitter, settings, is_split, passes)
@@ -97,6 +97,31 @@ def divide_in_passes(
     return Divided(table, frame, kinds, splitter, reduction.split, reduction)
 
 
+def _kinds(
+    table: Table, settings: SplitSettings, like: list[Column] | None, notices: list[Notice]
+) -> dict[str, Kind]:
+    reserved = special.reserved_roles(table.frame, settings)
+    chosen = [name for name, role in reserved.items() if role == settings.split]
+    others = {name: role for name, role in reserved.items() if name not in chosen}
+    kinds = table.kinds(settings, others, notices, like)
+    for name in chosen:
+        kinds[name] = _kind_beside_split(table.frame[name], kinds[name], settings.split)
+    return with_directions(kinds, table, settings)
+
+
+def _kind_beside_split(cells: pd.Series, kind: Kind, role: str) -> Kind:
+    """Keep what holds for new rows of a column that `--split auto` has chosen.
+
+    That is a time's weekday and hour, and a measurement or a date that merely acts as an id.
+    """
+    if isinstance(kind, str):
+        return role
+    if kind["kind"] == "date":
+        return kind | {"is_cyclic": True} if role == "time" else kind
+    is_measure = kind["kind"] == "number" and (parse_numbers(cells)[0] % 1 > 0).any()
+    return kind if role == "group" and is_measure else role
+
+
 def read_splitter(
     table: Table, settings: SplitSettings, table_format: int, tested: bool
 ) -> Splitter:
@@ -105,6 +130,13 @@ def read_splitter(
     length = 0 if table.log and not table.log.fits_the_gap else splitter.delay.length
     delay = Delay(length, is_inclusive=table_format >= 6)
     splitter = replace(splitter, delay=delay, shuffles_groups=table_format >= 3)
+    if settings.is_split_chosen:
+        name = settings.time_column or settings.group_column
+        advice = (
+            f" The rows are split by {name!r}, because a random split would flatter the model. "
+            "If the rows to be scored will have the same values there, pass --split random."
+        )
+        splitter = replace(splitter, advice=advice)
     if settings.entities:
         name = special.entity_to_split_by(table.frame, settings)
         entities = special.read_entities(table.frame, name, settings.na_values)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rarelab.data.dates import describe_dates, unread_date_notices
+from rarelab.data.names import ID_NAME
 from rarelab.errors import InputError, Notice
 from rarelab.runtime.cells import (
     CURRENCIES,
@@ -23,7 +24,6 @@ from rarelab.runtime.words import UNSPACED
 
 MAX_LEVELS = 1_000
 FEW_DISTINCT = 20
-ID_NAME = re.compile(r"(?i:(^|[\W_])(u?u?id|key|index)$|^unnamed: 0$)|[a-z]I[Dd]$")
 _ZERO_PADDED = re.compile(r"\s*0\d+\s*")
 _LETTERED_CODE = r"[A-Za-z]{1,3}-?\d+(\.\d+)?[A-Za-z]?"
 _CLOCK = r"(-?\d+ days?,? \+?)?\d{1,3}:\d\d(:\d\d(\.\d+)?)?|-?\d+ days"

@@ -1,9 +1,18 @@
-"""Finding the columns that a user names."""
+"""Finding the columns that a user names, and what a column's name says of it."""
 
+import re
 from collections.abc import Sequence
 
 from rarelab.errors import InputError, listing, suggestion
 from rarelab.runtime.cells import canonical
+
+ID_NAME = re.compile(r"(?i:(^|[\W_])(u?u?id|key|index)$|^unnamed: 0$)|[a-z]I[Dd]$")
+_PERSON = (
+    "customer|cust|client|user|account|patient|subject|member|person|employee|student|driver|card"
+    "|email|e mail|phone|iban|ssn"
+)
+_THING = "device|machine|terminal|vehicle|serial|household|policy|loan|session|visit|order|case"
+_NAMED_AFTER = r"\b({}) ?(id|no|nr|num|number|key|name|address)?$"
 
 
 def find_column(name: str, columns: Sequence[str], option: str) -> str:
@@ -36,6 +45,26 @@ def find_columns(items: list[str], columns: Sequence[str], option: str) -> list[
             if name.strip():
                 found.append(find_column(name, columns, option))
     return list(dict.fromkeys(found))
+
+
+def words_in(name: str) -> str:
+    """Write a name such as CustomerID or customer_id as its words: "customer id"."""
+    return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+
+
+def names_a_person(name: str) -> bool:
+    """Tell whether a column's name says that each value stands for one person."""
+    words = words_in(name)
+    is_name = re.fullmatch(r"((first|last|full|family|sur) ?)?name", words)
+    return bool(is_name or re.search(_NAMED_AFTER.format(_PERSON), words))
+
+
+def names_an_entity(name: str) -> bool:
+    return names_a_person(name) or bool(re.search(_NAMED_AFTER.format(_THING), words_in(name)))
+
+
+def is_named_like_an_id(name: str) -> bool:
+    return bool(ID_NAME.search(name)) or names_an_entity(name)
 
 
 def _matches(name: str, columns: Sequence[str]) -> list[str]:

@@ -20,7 +20,8 @@ from rarelab.history.reading import unless_prepared
 from rarelab.history.recipe import Recipe
 from rarelab.io.read import Reader
 from rarelab.runtime.cells import loose_key
-from rarelab.runtime.columns import State
+from rarelab.runtime.columns import Column, State
+from rarelab.runtime.dates import parse_dates
 from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor
 from rarelab.settings import EvaluateSettings, SplitSettings
@@ -90,18 +91,16 @@ def read_new_rows(
     else:
         notices.append(_no_labels(settings))
     recipe = Recipe.of_model(state)
+    known = state["columns"] + ([recipe.clock.column] if recipe else [])
     segments, inclusion, checks = None, None, list[InputCheck]()
     if given.by:
         usual = survey.uniform_frame if survey else frame
-        known = state["columns"] + ([recipe.clock.column] if recipe else [])
         segments = Segments.of(usual, given.by, known, given.date_format)
     if survey:
         kept, checks = keep_scored_rows(survey, labels, models, segments, settings, passes)
         frame, inclusion = kept.frame, kept.inclusion
-    if recipe and recipe.clock.has_dates and settings.time_column:
-        # One day's dates can often be read in two ways, and the recipe knows which is meant.
-        cells = special.column_of(frame, settings, "time_column")
-        frame = frame.assign(**{str(cells.name): recipe.clock.ticks(cells).view("datetime64[us]")})
+    if settings.time_column:
+        frame = _with_dates_read(frame, known, settings)
     y = labels[1].encode(frame[target]) if labels else np.zeros(len(frame), dtype=np.int8)
     rows = special.read_rows(frame, np.empty((len(y), 0), np.float32), y, settings)
     units = special.read_splitter(frame, y, settings).units() if 0 < y.sum() < len(y) else []
@@ -110,6 +109,18 @@ def read_new_rows(
     names = segments(frame) if segments else None
     rows = rows.with_inclusion(inclusion)
     return NewRows(frame, rows, bool(labels), units, notices, names, checks, settings.top_k)
+
+
+def _with_dates_read(
+    frame: pd.DataFrame, known: list[Column], settings: SplitSettings
+) -> pd.DataFrame:
+    """One day's dates can often be read in two ways, and the model may know which is meant."""
+    cells = special.column_of(frame, settings, "time_column")
+    for column in known:
+        if column["kind"] == "date" and has_column(column["name"], [str(cells.name)]):
+            dates, odd = parse_dates(cells, column["format"], column.get("first_year"))
+            return frame if odd.any() else frame.assign(**{str(cells.name): dates})
+    return frame
 
 
 def with_distinct_history_names(models: list[Predictor]) -> list[Predictor]:

@@ -134,7 +134,7 @@ def learn_schema(
 
 def kind_of(column: Column) -> Reading:
     """A stored column without what was learnt from its rows, to learn that again."""
-    names = ("kind", "format", "first_year", "marks")
+    names = ("kind", "format", "first_year", "marks", "is_cyclic")
     return cast(Reading, {name: column.get(name) for name in names if name in column})
 
 

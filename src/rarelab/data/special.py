@@ -22,6 +22,7 @@ from rarelab.settings import SplitSettings, flag
 
 Cost = float | Column  # a number, or the column that holds each row's
 _LEAST_ENTITIES = 20
+_BEFORE_ALL_TIMES = -1e15
 _COSTS = ("cost_false_alarm", "cost_miss")
 
 
@@ -42,11 +43,13 @@ def read_splitter(frame: pd.DataFrame, y: np.ndarray, settings: SplitSettings) -
     splitter = Splitter(y)
     if settings.group_column:
         cells, groups = column_of(frame, settings, "group_column"), read_groups(frame, settings)
-        require_groups(cells, groups < 0)
-        splitter = replace(splitter, groups=groups)
+        if not settings.is_split_chosen:
+            require_groups(cells, groups < 0)
+        splitter = replace(splitter, groups=own_code_where_missing(groups))
     if settings.time_column:
         cells = column_of(frame, settings, "time_column")
-        times = read_times(cells, reading := time_reading(cells, settings))
+        reading = time_reading(cells, settings)
+        times = read_times(cells, reading, settings.is_split_chosen)
         gap = (
             parse_span(settings.time_gap, bool(reading), "The time gap") if settings.time_gap else 0
         )
@@ -85,6 +88,11 @@ def read_groups(frame: pd.DataFrame, settings: SplitSettings) -> np.ndarray:
     return pd.factorize(as_text(cells).map(canonical, na_action="ignore"))[0]
 
 
+def own_code_where_missing(codes: np.ndarray) -> np.ndarray:
+    """Make each row without a group a group of its own."""
+    return np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
+
+
 def time_reading(cells: pd.Series, settings: SplitSettings) -> Reading | None:
     """Say how to read a time column's dates, or return None if it holds numbers."""
     if cells.dtype.kind == "M" or settings.date_format or parse_numbers(cells)[1].any():
@@ -100,13 +108,20 @@ def describe_time_column(frame: pd.DataFrame, settings: SplitSettings) -> Column
     return cast(Column, {"name": cells.name, "kind": kind, **(reading or {})})
 
 
-def read_times(cells: pd.Series, reading: Reading | None) -> np.ndarray:
+def times_or_nan(cells: pd.Series, reading: Reading | None) -> np.ndarray:
     """Return the times, in days if they are dates."""
     if reading:
-        times = days_since_1970(parse_dates(cells, reading["format"], reading.get("first_year"))[0])
-    else:
-        times = parse_numbers(cells)[0]
-    require_cells(cells, ~np.isfinite(times), "holds the times, but has no date or number")
+        return days_since_1970(parse_dates(cells, reading["format"], reading.get("first_year"))[0])
+    times = parse_numbers(cells)[0]
+    return np.where(np.isinf(times), np.nan, times)
+
+
+def read_times(cells: pd.Series, reading: Reading | None, is_chosen: bool = False) -> np.ndarray:
+    """Return the times. If RareLab has chosen the column, rows without a time come first."""
+    times = times_or_nan(cells, reading)
+    if is_chosen:
+        return np.nan_to_num(times, nan=_BEFORE_ALL_TIMES)
+    require_cells(cells, np.isnan(times), "holds the times, but has no date or number")
     return times
 
 

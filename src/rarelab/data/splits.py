@@ -40,6 +40,7 @@ class Splitter:
 
     A log with history has `entities`. They tie rows only where time has too few periods for that.
     Without `shuffles_groups`, groups are split as formats 1 and 2 did, much alike for any seed.
+    `advice` ends the refusal of a split that has too few of a class.
     """
 
     y: np.ndarray
@@ -50,6 +51,7 @@ class Splitter:
     entities: np.ndarray | None = None
     least_positives: int = MIN_TRAINING_POSITIVES
     shuffles_groups: bool = True
+    advice: str = ""
 
     def take(self, rows: np.ndarray) -> "Splitter":
         parts = {
@@ -211,6 +213,7 @@ class Splitter:
         train, held_out = (np.bincount(self.y[rows], minlength=2) for rows in sides)
         if train.min() < min(2, self.least_positives // 2) or held_out.min() < 1:
             advice += " A shorter --time-gap leaves more rows." if self.delay.length else ""
+            advice += self.advice
             raise InputError(
                 f"{what} has too few of one class: {train[1]} positives in {train.sum():,} "
                 f"training rows, and {held_out[1]} in {held_out.sum():,} held-out rows. {advice}"

@@ -146,6 +146,8 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
                 {"name": name, "kind": "category" if name in codes else "number"}
                 for name in self._names
             ]
+        if is_numeric:
+            settings = settings.model_copy(update={"split": "random"})
         if settings.entities:
             frame = self._history = frame.assign(**{_LABEL: y})
         table = Table(Source("frame", None), frame, _LABEL, Labels(0, 1, frozenset([0, 1])), y)
@@ -223,5 +225,7 @@ def _warnings(data: Dataset, model: FinalModel, skipped: dict[str, str]) -> list
         messages.append(
             f"Left out as id-like: {listing(ids)}. To keep one, name it in `categorical`."
         )
+    if said := data.split_choice.reason:
+        messages.append(f"{said} For random folds, set `split` to 'random'.")
     notices = model.notices + [each for each in data.notices if each.code in _TOLD_OF_TABLE]
     return messages + [as_parameters(notice.message) for notice in notices]

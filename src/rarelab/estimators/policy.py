@@ -48,6 +48,8 @@ class PolicyClassifier(RareLabelClassifier):
         """A column that governed the split, or held weights, does so again if it is there."""
         roles = ("group_column", "time_column", "sample_weight")
         absent = [name for name in roles if not has_column(self.settings.get(name), frame.columns)]
+        if f"{self.settings.get('split')}_column" in absent:
+            absent.append("split")
         if recipe := self._recipe():
             check_columns(Reader(frame, FileSettings()), recipe)
         absent += ["time_gap"] if "time_column" in absent else []

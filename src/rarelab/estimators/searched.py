@@ -70,6 +70,9 @@ class RareLabClassifier(RareLabelClassifier):
     increasing, decreasing : list, optional
         Columns with which the probability of the rarer label may only rise, or only fall. Only
         RareLab's own models of trees are then searched.
+    split : {"auto", "random"}, default="auto"
+        Where no column is named for it, "auto" makes the folds by a repeating id or by time if
+        random ones would flatter the model. A warning then says so.
 
     Attributes
     ----------
@@ -129,6 +132,7 @@ class RareLabClassifier(RareLabelClassifier):
         windows: list[str | float] | None = None,
         increasing: list[str | int] | None = None,
         decreasing: list[str | int] | None = None,
+        split: str = "auto",
     ) -> None:
         self.time_budget = time_budget
         self.n_trials = n_trials
@@ -156,6 +160,7 @@ class RareLabClassifier(RareLabelClassifier):
         self.windows = windows
         self.increasing = increasing
         self.decreasing = decreasing
+        self.split = split
 
     def _columns(self) -> None:
         return None

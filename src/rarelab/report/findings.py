@@ -213,5 +213,6 @@ class Findings:
             "smallest_subset": self.smallest_subset and asdict(self.smallest_subset),
             "associations": {measure: each and asdict(each) for measure, each in of_metric.items()},
             "skipped": self.skipped,
+            "split": self.profile["split"],
             "data": self.profile,
         }

@@ -33,6 +33,7 @@ def description(findings: Findings, main_pages: dict[str, str], pages: dict[str,
     blocks += [
         f"Compare runs: {links(pages)}",
         *map(text, [*answer.associations(findings), about_table(findings.profile)]),
+        text(findings.profile["split_reason"]),
         *_not_tried(findings.skipped),
     ]
     return _fitted(blocks, _RUN_LENGTH, "The report has the rest.")
@@ -77,6 +78,7 @@ def model_card(
         **model_sentences.facts(model, metric, settings),
         "Training": model_sentences.final_fit(model),
         "Data": f"{about_table(profile)} Its digest is {profile['digest']}.",
+        **({"Split": said} if (said := profile["split_reason"]) else {}),
         "Scoring cost": model_sentences.scoring_cost(model),
     }
     start = f"{title}, {TITLES[metric]} {model.test.scores[metric]:.3f}: {about}."

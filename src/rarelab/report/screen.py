@@ -56,6 +56,8 @@ class Screen:
                 most = _LISTED_LEFT_OUT if role.startswith("left out") else _LISTED_COLUMNS
                 advice = f". {KEEP_AN_ID}" if role == ID_ROLE else ""
                 self.say(self.applicable(f"  {role}: {listing(names, most)}{advice}"))
+        if said := profile.get("split_reason"):
+            self.fact("Split", self.applicable(f"{said} For a random split, pass --split random."))
         for warning in profile["warnings"]:
             self.warn(warning)
 

@@ -23,6 +23,7 @@ class Reading(TypedDict, total=False):
     kind: Literal["number", "category", "date", "duration", "text"]
     format: str  # of a date
     first_year: int  # the earliest year that two digits can mean
+    is_cyclic: bool  # whether only a date's weekday and hour count
     marks: list[str | None]  # of a number that is text: the decimal and the thousands mark
     direction: int  # 1 if the probability may only rise with it, and -1 if it may only fall
 
@@ -166,7 +167,10 @@ class Encoder:
         parts = [getattr(dates.dt, part) for part in DATE_PARTS[1:]]
         if "direction" in column:  # a month or a weekday starts again, and would escape it
             parts = [np.zeros(len(dates))] * len(parts)
-        return np.column_stack([_for_float32(days_since_1970(dates), column), *parts])
+        features = np.column_stack([_for_float32(days_since_1970(dates), column), *parts])
+        if column.get("is_cyclic"):
+            features[:, : DATE_PARTS.index("day_of_week")] *= 0  # a missing date stays missing
+        return features
 
 
 def missing_cells(block: np.ndarray, column: Column) -> np.ndarray:

@@ -9,6 +9,7 @@ import uuid
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from datetime import datetime
 from itertools import accumulate, count
 from typing import Any
@@ -20,6 +21,7 @@ from optuna.trial import TrialState
 from sqlalchemy.exc import SQLAlchemyError
 
 from rarelab.classifiers import CLASSIFIERS
+from rarelab.data.auto_split import SplitChoice
 from rarelab.dimensions import Params
 from rarelab.errors import InputError, StoreError, check_database_url, first_line
 from rarelab.files import machine_lock
@@ -57,12 +59,18 @@ class StoredStudy:
         # A study of formats 1 to 3 may have been begun by the release of format 4.
         return max(self.header["format_version"], 4)
 
+    @property
+    def split_choice(self) -> SplitChoice | None:
+        """The choice that the study began with. Before format 8, none was made for the user."""
+        return SplitChoice(**self.header.get("split", {})) if "the table" in self.header else None
+
     def begin(self, problem: Problem, fingerprint: dict[str, Any]) -> None:
         """Start or resume. `fingerprint` names all that must not change while a study goes on."""
         if "the table" not in self.header:
             version = {"format_version": FORMAT_VERSION}  # an older release may have only named it
+            split = {"split": asdict(problem.data.split_choice)}
             with _guarded(self._url):
-                self._study.set_user_attr("rarelab", self.header | fingerprint | version)
+                self._study.set_user_attr("rarelab", self.header | fingerprint | version | split)
         elif changed := [k for k, v in fingerprint.items() if not self._is_as_stored(k, v)]:
             details = "; ".join(
                 f"{n}: {self.header.get(n)} then, {fingerprint[n]} now" for n in changed

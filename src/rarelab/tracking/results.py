@@ -131,7 +131,11 @@ def register_alone(
     registered = register(run, problem, result, notices, {}, terms)
     settings, profile = problem.settings, problem.data.profile()
     run.describe(markdown.model_card(terms.title, model, settings, profile, notices, {}))
-    summary = log_winner(run, result) | registered.summary() | {"data": profile}
+    summary = (
+        log_winner(run, result)
+        | registered.summary()
+        | {"data": profile, "split": profile["split"]}
+    )
     publish(run, summary | {"n_trials": len(result.history.trials)}, settings.summary, notices)
     headline = f"Registered {registered.version.uri}, the {registered.placement.alias}."
     if flaw := flaw_among(notices):

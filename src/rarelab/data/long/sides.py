@@ -29,13 +29,14 @@ _MOST_GROUPS = 2_000_000
 
 @dataclass(frozen=True)
 class Ties:
-    """Reads a batch's groups and times, and refuses cells that have none."""
+    """Reads a batch's groups and times, and refuses cells that have none, unless `is_chosen`."""
 
     group_column: str | None
     time_column: str | None
     time_reading: Reading | None
     entity_column: str | None
     na_values: list[str]
+    is_chosen: bool
 
     @classmethod
     def of(cls, sample: pd.DataFrame, settings: SplitSettings) -> "Ties":
@@ -44,15 +45,17 @@ class Ties:
         reading = None if time is None else special.time_reading(time, settings)
         entity = special.entity_to_split_by(sample, settings)
         time_column = None if time is None else str(time.name)
-        return cls(names.get("group"), time_column, reading, entity, settings.na_values)
+        columns = names.get("group"), time_column, reading, entity
+        return cls(*columns, settings.na_values, settings.is_split_chosen)
 
     def groups(self, frame: pd.DataFrame) -> np.ndarray:
         hashes = cell_hashes(cells := frame[self.group_column])
-        special.require_groups(cells, hashes == MISSING)
-        return hashes
+        if not self.is_chosen:
+            special.require_groups(cells, hashes == MISSING)
+        return np.where(hashes == MISSING, mixed(frame.index.to_numpy()), hashes)
 
     def times(self, frame: pd.DataFrame) -> np.ndarray:
-        return special.read_times(frame[self.time_column], self.time_reading)
+        return special.read_times(frame[self.time_column], self.time_reading, self.is_chosen)
 
     def entities(self, frame: pd.DataFrame) -> np.ndarray:
         return special.read_entities(frame, self.entity_column, self.na_values)
