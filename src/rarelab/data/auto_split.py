@@ -16,6 +16,7 @@ from rarelab.settings import SplitSettings, flag
 
 _MOST_IDS, _MOST_TIMES = 3, 2
 _LEAST_RARE_ROWS = 12
+_ERRORS_WITHOUT_SPELLS = 4  # nothing else then speaks for the time, so more evidence is needed
 # An id's own spells can last long, and need larger blocks. Those would also cut into a trend.
 _TIME_BLOCKS, _TIME_BLOCKS_BESIDE_AN_ID = 18, 6
 # A date that is the same in this share of an id's rows may describe it, as a day of joining does.
@@ -128,23 +129,26 @@ def _strictest(model: QuickModel, candidates: list[Candidate], steady: set[str])
         each for each in candidates if each.kind == "time" and (group or each.name not in steady)
     ]
     for time in times[:_MOST_TIMES]:
-        if by_time := _loss_in_time(model, time, group):
+        if by_time := _loss_in_time(model, time, group, time.name in steady):
             return _choice(time, by_time)
     return choice
 
 
-def _loss_in_time(model: QuickModel, time: Candidate, group: Candidate | None) -> Comparison | None:
+def _loss_in_time(
+    model: QuickModel, time: Candidate, group: Candidate | None, is_steady: bool
+) -> Comparison | None:
     """Return the comparison that shows random folds to flatter the model, if there is one."""
     found = model.compare(time, None, _TIME_BLOCKS)
     if not group:
         return found if found.is_flattered() else None
+    errors = _ERRORS_WITHOUT_SPELLS if is_steady else 2
     if _is_nested(time, group):  # the blocks then hold out whole ids, which explains some loss
-        is_more = model.compare(time, group, _TIME_BLOCKS).is_flattered()
+        is_more = model.compare(time, group, _TIME_BLOCKS).is_flattered(1, errors)
         return found if is_more and found.is_flattered() else None
-    # What the model has learnt of the ids hides a part of the loss.
-    if not found.is_flattered(strictness=0.5):
+    # What the model has learnt of the ids hides a part of the loss, so half of it is enough.
+    if not found.is_flattered(0.5, errors):
         found = model.compare(time, None, _TIME_BLOCKS_BESIDE_AN_ID)
-    return found if found.is_flattered(strictness=0.5) else None
+    return found if found.is_flattered(0.5, errors) else None
 
 
 def _choice(candidate: Candidate, found: Comparison) -> SplitChoice:

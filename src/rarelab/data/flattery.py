@@ -18,7 +18,7 @@ from rarelab.runtime.cells import PLAIN, parse_numbers, without
 _FOLDS = 4
 _MOST_RARE_ROWS, _MOST_COMMON_ROWS, _MOST_COLUMNS = 1_500, 6_000, 40
 _LEAST_GROUPS = 300
-_RESAMPLES, _STANDARD_ERRORS = 30, 2
+_RESAMPLES = 30
 # A loss matters from this share of the higher score on, or from this much PR-AUC on.
 _LEAST_SHARE_LOST, _LARGE_LOSS = 0.2, 0.1
 _ROUNDS = 30
@@ -50,10 +50,10 @@ class Comparison:
     stricter: float
     standard_error: float
 
-    def is_flattered(self, strictness: float = 1.0) -> bool:
-        """Tell whether the loss matters, and is more than chance. Less strictness asks for less."""
-        matters = strictness * min(_LEAST_SHARE_LOST * self.usual, _LARGE_LOSS)
-        return self.usual - self.stricter > max(matters, _STANDARD_ERRORS * self.standard_error)
+    def is_flattered(self, share_of_loss: float = 1.0, errors: float = 2.0) -> bool:
+        """Tell whether the loss is over this share of one that matters, and so many errors."""
+        matters = share_of_loss * min(_LEAST_SHARE_LOST * self.usual, _LARGE_LOSS)
+        return self.usual - self.stricter > max(matters, errors * self.standard_error)
 
 
 class QuickModel:
