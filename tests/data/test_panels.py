@@ -1,17 +1,20 @@
 """Tables in time order with few periods, and labels that are exactly as old as their delay."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from support import panel
 
 from rarelab.data.dataset import load_dataset
-from rarelab.settings import SplitSettings
+from rarelab.errors import InputError
+from rarelab.settings import FORMAT_VERSION, SplitSettings
 
 YEARS = {"entities": "customer", "time_column": "year", "time_gap": 1}
 
 
-def load(frame, table_format=6, **given):
+def load(frame, table_format=FORMAT_VERSION, **given):
     settings = SplitSettings.resolve(target="label", **YEARS | given)
     return load_dataset(settings, frame, table_format=table_format)
 
@@ -71,8 +74,16 @@ def test_format_5_left_such_a_label_out():
     np.testing.assert_array_equal(left_out, [300, 0])
 
 
-def test_a_log_that_is_shorter_than_its_delay_keeps_that_only_in_its_features():
-    data = load(frame := panel(10), time_gap=8)
-    assert data.recipe.gap == 8 * data.recipe.clock.unit and not data.counts[2].any()
-    assert all(train["year"].max() < rest["year"].min() for train, rest in folds(data, frame))
-    assert [notice.code for notice in data.notices] == ["log_shorter_than_gap"]
+@pytest.mark.parametrize("entities", ["customer", None])
+def test_the_test_keeps_a_gap_that_takes_most_of_the_log(entities):
+    data = load(frame := panel(10), time_gap=6, entities=entities)
+    train, test = (frame["year"].iloc[rows] for rows in (data.split.train, data.split.held_out))
+    assert test.min() - train.max() == 6
+
+
+@pytest.mark.parametrize("years", [2, 10])
+def test_a_log_that_is_shorter_than_its_gap_is_refused_with_a_span_that_is_enough(years):
+    with pytest.raises(InputError, match=f"the rows span {years - 1}") as refusal:
+        load(panel(years), time_gap=12)
+    needed = int(re.search(r"Give rows that span (\d+)", str(refusal.value))[1])
+    assert folds(load(frame := panel(needed + 1), time_gap=12), frame)

@@ -127,21 +127,35 @@ def read_splitter(
 ) -> Splitter:
     """Read what ties a table's rows together, to split them as that format's release did."""
     splitter = special.read_splitter(table.frame, table.y, settings)
-    length = 0 if table.log and not table.log.fits_the_gap else splitter.delay.length
-    delay = Delay(length, is_inclusive=table_format >= 6)
+    delay = Delay(splitter.delay.length, is_inclusive=table_format >= 6)
     splitter = replace(splitter, delay=delay, shuffles_groups=table_format >= 3)
-    if settings.is_split_chosen:
-        name = settings.time_column or settings.group_column
-        advice = (
-            f" The rows are split by {name!r}, because a random split would flatter the model. "
-            "If the rows to be scored will have the same values there, pass --split random."
-        )
-        splitter = replace(splitter, advice=advice)
+    splitter = replace(splitter, advice=_split_advice(table, splitter, settings))
     if settings.entities:
         name = special.entity_to_split_by(table.frame, settings)
         entities = special.read_entities(table.frame, name, settings.na_values)
         splitter = replace(splitter, entities=entities)
     return splitter if tested else replace(splitter, least_positives=_ESTIMATOR_LEAST_ROWS)
+
+
+def _split_advice(table: Table, splitter: Splitter, settings: SplitSettings) -> str:
+    """Say what else there is to know if a split leaves a side too few rows of a class."""
+    if splitter.times is not None and splitter.delay.length:
+        clock, span = special.clock_of(table.frame, settings), float(np.ptp(splitter.times))
+        # With that much more, as many rows can be learnt from as there would be without the gap.
+        needed = span + splitter.delay.length / (1 - settings.test_size)
+        now, then = (clock.span_in_words(round(np.ceil(n) * clock.unit)) for n in (span, needed))
+        return (
+            f" The test must begin {settings.time_gap} after the last row that is learnt from, and "
+            f"the rows span {now}. Give rows that span {then}. If the labels arrive sooner, give a "
+            "shorter --time-gap."
+        )
+    if settings.is_split_chosen:
+        return (
+            f" The rows are split by {settings.time_column or settings.group_column!r}, because a "
+            "random split would flatter the model. If the rows to be scored will have the same "
+            "values there, pass --split random."
+        )
+    return ""
 
 
 def splitter_for_folds(

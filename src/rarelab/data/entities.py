@@ -17,7 +17,6 @@ from rarelab.data.table import Log, Table
 from rarelab.data.time_cut import Delay
 from rarelab.errors import InputError, Notice, listing
 from rarelab.history import defaults, events
-from rarelab.history.clock import Clock
 from rarelab.history.columns import EventLog
 from rarelab.history.reading import earliest_time, read_events, with_columns, with_history
 from rarelab.history.recipe import LabelColumn, Measure, Recipe
@@ -55,7 +54,7 @@ def with_entities(
         kinds = table.kinds(settings, dict.fromkeys(entities, "entity") | reserved, notices)
         kinds |= {n: _entity_kind(table, n, settings) for n in entities if n not in reserved}
     histories = [Reader(settings.history, settings)] if settings.history else []
-    is_early, fits_the_gap = _before_the_test(table, settings)
+    is_early = _before_the_test(table, settings)
     if recipe:
         recipe = replace(recipe, label=_label_column(table))
     else:
@@ -67,14 +66,12 @@ def with_entities(
         notices += found if histories or like else []
     if recipe.gap is None:
         notices.append(_labels_unused(recipe))
-    if not fits_the_gap:
-        notices.append(_too_short_for_the_gap(settings))
     if table.own_test:
         with in_test_data():
             test = with_history(table.own_test, recipe, [raw, *histories], passes.progress)[0]
         table = replace(table, own_test=test)
     kinds |= {name: {"kind": "number"} for name in recipe.names}
-    return _reading(replace(table, log=Log(recipe, kinds, fits_the_gap, notices)), reader)
+    return _reading(replace(table, log=Log(recipe, kinds, notices)), reader)
 
 
 def _reading(table: Table, reader: Reader) -> Table:
@@ -117,15 +114,13 @@ def _entity_kind(table: Table, name: str, settings: SplitSettings) -> Kind:
     return {"kind": "category"} if is_few else "entity"
 
 
-def _before_the_test(table: Table, settings: SplitSettings) -> tuple[np.ndarray, bool]:
-    """Mark the rows before the test, and tell whether most of their labels are known by then."""
-    splitter = read_splitter(table, settings, FORMAT_VERSION, tested=True)
-    without_delay, times = replace(splitter, delay=Delay()), splitter.times
-    start = without_delay.time_cut(settings.test_size, settings.seed, table.stands_for).start
-    assert times is not None
-    is_early, is_known = times < start, splitter.delay.is_known(times, start)
-    weights = np.ones(len(times)) if table.stands_for is None else table.stands_for
-    return is_early, bool(weights @ is_known > weights @ is_early / 2 or not is_early.any())
+def _before_the_test(table: Table, settings: SplitSettings) -> np.ndarray:
+    splitter = replace(read_splitter(table, settings, FORMAT_VERSION, tested=True), delay=Delay())
+    assert splitter.times is not None
+    return (
+        splitter.times
+        < splitter.time_cut(settings.test_size, settings.seed, table.stands_for).start
+    )
 
 
 def _label_column(table: Table) -> LabelColumn:
@@ -183,7 +178,7 @@ def _draft(
 ) -> Recipe:
     """Make a recipe that lacks only its entities' features."""
     cells = special.column_of(table.frame, settings, "time_column")
-    clock = Clock.of(special.describe_time_column(table.frame, settings), cells)
+    clock = special.clock_of(table.frame, settings)
     if (times := clock.ticks(cells)).min() == times.max():
         raise InputError(
             f"Column {cells.name!r} has one time for all rows, so no row has a history. Give rows "
@@ -228,16 +223,6 @@ def _relevance(values: np.ndarray, y: np.ndarray) -> float:
     edges = np.quantile(filled, np.linspace(0, 1, _RELEVANCE_BINS + 1)[1:-1], method="lower")
     bins = np.where(np.isnan(values), -1, np.searchsorted(edges, values))
     return float(mutual_info_score(y, bins))
-
-
-def _too_short_for_the_gap(settings: SplitSettings) -> Notice:
-    message = (
-        f"The log is too short to leave the time gap of {settings.time_gap} before its test rows "
-        "and folds, so they follow their training rows directly. The history features keep the "
-        "gap, but the scores are those of a model that is newer than it can be in use. A longer "
-        "log avoids that."
-    )
-    return Notice("log_shorter_than_gap", message)
 
 
 def _labels_unused(recipe: Recipe) -> Notice:

@@ -13,7 +13,7 @@ from rarelab.data.rows import Rows
 from rarelab.data.splits import Splitter
 from rarelab.data.time_cut import Delay
 from rarelab.errors import InputError, require_cells
-from rarelab.history.clock import parse_span
+from rarelab.history.clock import Clock, parse_span
 from rarelab.history.events import NO_ENTITY, entity_keys
 from rarelab.runtime.cells import PLAIN, CellError, as_text, canonical, parse_numbers, to_numbers
 from rarelab.runtime.columns import Column, Reading
@@ -106,6 +106,11 @@ def describe_time_column(frame: pd.DataFrame, settings: SplitSettings) -> Column
     reading = time_reading(cells, settings)
     kind = "date" if reading else "number"
     return cast(Column, {"name": cells.name, "kind": kind, **(reading or {})})
+
+
+def clock_of(frame: pd.DataFrame, settings: SplitSettings) -> Clock:
+    cells = column_of(frame, settings, "time_column")
+    return Clock.of(describe_time_column(frame, settings), cells)
 
 
 def times_or_nan(cells: pd.Series, reading: Reading | None) -> np.ndarray:

@@ -1,6 +1,7 @@
 """The test split and the folds: stratified, by group or by time."""
 
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -114,10 +115,17 @@ class Splitter:
         With history features a fold must learn from two times, as the first has no history.
         """
         assert self.times is not None
-        for splits in map(self._by_time, [count] if count else range(2, _USUAL_FOLDS + 1)):
+        counts = [count] if count else range(2, _USUAL_FOLDS + 1)
+        without_gap = replace(self, delay=Delay())
+        if not self._has_usable_folds(counts) and without_gap._has_usable_folds(counts):
+            return False
+        for splits in map(self._by_time, counts):
             if all(len(split.train) and len(split.held_out) for split in splits):
                 return self.entities is None or bool(np.ptp(self.times[splits[0].train]))
         return False
+
+    def _has_usable_folds(self, counts: Iterable[int]) -> bool:
+        return any(all(map(self._has_both_classes, self._by_time(count))) for count in counts)
 
     def without_time(self) -> "Splitter":
         groups = self.entities if self.groups is None else self.groups
@@ -206,26 +214,34 @@ class Splitter:
 
     def _require(self, least: int, what: str) -> int:
         counts = np.bincount(self._originals()[1], minlength=2)
-        return require_rows(counts, least, what, "" if self.copies is None else ", copies aside")
+        aside = "" if self.copies is None else ", copies aside"
+        return require_rows(counts, least, what, aside, self.advice)
+
+    def _has_both_classes(self, split: Split) -> bool:
+        train, held_out = (
+            np.bincount(self.y[r], minlength=2) for r in (split.train, split.held_out)
+        )
+        return bool(train.min() >= min(2, self.least_positives // 2) and held_out.min() >= 1)
 
     def _check(self, split: Split, what: str, advice: str) -> None:
-        sides = (split.train, split.held_out)
-        train, held_out = (np.bincount(self.y[rows], minlength=2) for rows in sides)
-        if train.min() < min(2, self.least_positives // 2) or held_out.min() < 1:
-            advice += " A shorter --time-gap leaves more rows." if self.delay.length else ""
-            advice += self.advice
+        if not self._has_both_classes(split):
+            sides = (split.train, split.held_out)
+            train, held_out = (np.bincount(self.y[rows], minlength=2) for rows in sides)
             raise InputError(
                 f"{what} has too few of one class: {train[1]} positives in {train.sum():,} "
                 f"training rows, and {held_out[1]} in {held_out.sum():,} held-out rows. {advice}"
+                f"{self.advice}"
             )
 
 
-def require_rows(counts: np.ndarray, least: int, what: str, aside: str = "") -> int:
+def require_rows(
+    counts: np.ndarray, least: int, what: str, aside: str = "", advice: str = ""
+) -> int:
     """Refuse too few rows of either class. Returns the count of the rarer one."""
     if counts.min() < least:
         raise InputError(
             f"The {what} has {counts[1]:,} positive and {counts[0]:,} negative rows{aside}: "
-            f"too few to validate a model. It needs at least {least} of each. Add rows."
+            f"too few to validate a model. It needs at least {least} of each. Add rows.{advice}"
         )
     return int(counts.min())
 

@@ -47,14 +47,10 @@ class Source:
 
 @dataclass(frozen=True)
 class Log:
-    """The recipe of a table's history columns, and the kinds that were decided for it.
-
-    Unless it `fits_the_gap`, the log is too short to leave the labels' delay out of its splits.
-    """
+    """The recipe of a table's history columns, and the kinds that were decided for it."""
 
     recipe: Recipe
     kinds: dict[str, Kind]
-    fits_the_gap: bool
     notices: list[Notice]
 
 

@@ -57,7 +57,8 @@ class TimeCut:
         """
         method = "higher" if weights is None else "inverted_cdf"
         usual = float(np.quantile(starts, 1 - share, weights=weights, method=method))  # type: ignore[call-overload]
-        later, (first, *others) = np.unique(starts[starts >= usual]), np.unique(times)[:2]
+        later, distinct = np.unique(starts[starts >= usual]), np.unique(times)
+        first, *others = distinct[:2]
 
         def earliest_knowing(time: float) -> float | None:
             is_late = (later > time) & (later >= time + delay.length - 2 * np.spacing(abs(later)))
@@ -68,7 +69,7 @@ class TimeCut:
         start = earliest_knowing(first) if others else usual
         if start is None:
             return cls(usual, delay)
-        return cls(start, delay, share if needs_history else None, seed)
+        return cls(start, delay, share if needs_history and len(distinct) <= 2 else None, seed)
 
     def sides(
         self, times: np.ndarray, is_late: np.ndarray, entities: np.ndarray | None

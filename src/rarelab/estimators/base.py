@@ -44,7 +44,7 @@ from rarelab.threads import thread_limit
 _BALANCED_SHARE = 0.3
 _LABEL, _WEIGHT = "\0label", "\0weight"  # no column of the user's has these names
 _PIECE_CELLS = 4_000_000
-_TOLD_OF_TABLE = ("few_periods", "labels_unused", "log_shorter_than_gap")
+_TOLD_OF_TABLE = ("few_periods", "labels_unused")
 
 
 class RareLabelClassifier(ClassifierMixin, BaseEstimator):

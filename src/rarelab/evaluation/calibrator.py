@@ -16,6 +16,7 @@ from rarelab.training.score_scale import ScoreScale
 from rarelab.training.threshold import OperatingPoint, choose_threshold, cuts_for_shares
 
 _ENOUGH_TO_CALIBRATE = 60
+_ENOUGH_WITHOUT_FORWARD_FOLDS = 20  # other folds would promise more than later rows keep
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,15 @@ def threshold_from_test(data: Dataset, settings: SearchSettings) -> bool:
     """
     if not (is_refitted(data, settings) and data.test and len(data.split.held_out)):
         return False
-    has_enough = settings.alert_rate or data.test.y.sum() >= _ENOUGH_TO_CALIBRATE
+    has_enough = settings.alert_rate or _can_calibrate(data)
     return data.splitter.times is not None and bool(has_enough)
+
+
+def _can_calibrate(data: Dataset) -> bool:
+    """Tell whether the test rows have enough positives to do that better than the folds."""
+    is_forward = data.train_splitter.times is not None
+    enough = _ENOUGH_TO_CALIBRATE if is_forward else _ENOUGH_WITHOUT_FORWARD_FOLDS
+    return bool(data.test and data.test.y.sum() >= enough)
 
 
 class Calibrator:
@@ -113,7 +121,7 @@ class Calibrator:
         test = self._data.test
         assert test
         newest = HeldOut.of(test, [np.arange(len(test))])
-        if test.y.sum() >= _ENOUGH_TO_CALIBRATE:
+        if _can_calibrate(self._data):
             return self._calibrated(members, newest, _test_scores(members))
         probability = probability_of_test_rows(members, earlier)
         point = choose_threshold(newest, probability, self._settings)
