@@ -76,17 +76,6 @@ def row_hashes(values: np.ndarray) -> np.ndarray:
     return pd.util.hash_pandas_object(pd.DataFrame(values, copy=False), index=False).to_numpy()
 
 
-def duplicate_notices(train: np.ndarray, test: np.ndarray) -> list[Notice]:
-    """For a test file of the user's own, which no split of ours has kept apart."""
-    if not (shared := int(np.isin(row_hashes(test), row_hashes(train)).sum())):
-        return []
-    message = (
-        f"{shared:,} of {len(test):,} test rows have a duplicate among the training rows, which "
-        "can make the scores too high. If they are the same cases, remove them from --test-data."
-    )
-    return [Notice("test_overlap", message)]
-
-
 def _auc_of(scores: np.ndarray, positive: np.ndarray) -> float:
     others, hits = np.sort(scores[~positive]), scores[positive]
     below = np.searchsorted(others, hits, "left") + np.searchsorted(others, hits, "right")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from rarelab.data import checks, special
+from rarelab.data import special
 from rarelab.data.constraints import with_directions
 from rarelab.data.copies import find_copies
 from rarelab.data.held_out import HeldOutReader, TrainingTies, in_test_data, require_both_classes
@@ -15,6 +15,7 @@ from rarelab.data.legacy import kinds_of_format_1, kinds_of_format_3
 from rarelab.data.long.full_test import LongTest
 from rarelab.data.long.passes import Passes
 from rarelab.data.long.reduction import Reduction, feature_names
+from rarelab.data.overlap import TrainingRows
 from rarelab.data.rows import Rows
 from rarelab.data.schema import with_numbers
 from rarelab.data.segments import Segments
@@ -209,12 +210,16 @@ def held_out_rows(
     table, reduction, split = divided.table, divided.reduction, divided.split
     ties, by = TrainingTies.of(table, held_out.settings), getattr(held_out.settings, "by", None)
     if table.own_test:
+        training = TrainingRows.of(rows, table.frame, held_out.schema, ties)
         with in_test_data():
-            frame, test, long_test = _own_test_rows(table.own_test, train, held_out, ties, passes)
-        notices += ties.crossings(frame) + checks.duplicate_notices(rows.values, test.values)
-        if by:
-            with in_test_data():
+            frame, test, long_test = _own_test_rows(
+                table.own_test, train, held_out, training, passes
+            )
+            overlap = training.overlap(frame, test)
+            frame, test = frame[overlap.is_new], test.take(np.flatnonzero(overlap.is_new))
+            if by:
                 test, long_test = _with_segments(by, test, frame, long_test, table, held_out)
+        notices += overlap.notices()
         return test, ties.units(frame), long_test
     is_random = not reduction and len(train) < len(split.train)
     most = RANDOM_TRIAL_ROWS // 2 if is_random else len(rows)
@@ -247,13 +252,18 @@ def _with_segments(
 
 
 def _own_test_rows(
-    reader: Reader, train: Rows, held_out: HeldOutReader, ties: TrainingTies, passes: Passes | None
+    reader: Reader,
+    train: Rows,
+    held_out: HeldOutReader,
+    training: TrainingRows,
+    passes: Passes | None,
 ) -> tuple[pd.DataFrame, Rows, LongTest | None]:
     frame = reader.if_short() if passes else reader.whole()
     if frame is None:
         assert passes
-        long_test, kept = LongTest.of_own_file(reader, train, held_out, ties, passes)
-        return kept.frame, long_test.rows_of(kept)[0], long_test
+        long_test, frame = LongTest.of_own_file(reader, train, held_out, training, passes)
+        assert long_test.sample
+        return frame, long_test.sample, long_test
     with explained_units(frame):
         y = held_out.labels_of(frame)
     require_both_classes(np.bincount(y, minlength=2))

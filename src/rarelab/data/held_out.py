@@ -9,11 +9,12 @@ import pandas as pd
 
 from rarelab.data import special
 from rarelab.data.labels import Labels
+from rarelab.data.names import find_column, has_column
 from rarelab.data.rows import Rows
 from rarelab.data.schema import Schema
 from rarelab.data.splits import Splitter
 from rarelab.data.table import Table
-from rarelab.errors import InputError, Notice
+from rarelab.errors import InputError
 from rarelab.runtime.columns import ColumnError, find_columns
 from rarelab.settings import SplitSettings
 
@@ -56,29 +57,34 @@ class TrainingTies:
         known = len(self.cells)
         return self._of_both(frame).take(np.arange(known, known + len(frame))).units()
 
-    def crossings(self, frame: pd.DataFrame) -> list[Notice]:
-        """A test file of the user's own may not respect the groups or the order in time."""
-        splitter, known, counts = self._of_both(frame), len(self.cells), {}
+    def overlaps(self, frame: pd.DataFrame) -> dict[str, np.ndarray]:
+        """Mark the test rows that a split by group or time would have kept out, by the reason."""
+        splitter, known, found = self._of_both(frame), len(self.cells), {}
         if (groups := splitter.groups) is not None:
-            fault = "belong to a group that also has training rows"
-            counts[fault] = np.isin(groups[known:], groups[:known]).sum()
+            reason = f"have a {self.roles['group']!r} that training rows have too"
+            found[reason] = np.isin(groups[known:], groups[:known])
         if (times := splitter.times) is not None:
-            gap = " plus the time gap" if splitter.delay.length else ""
-            fault = f"are earlier than the last training row{gap}"
-            counts[fault] = (times[known:] < times[:known].max() + splitter.delay.length).sum()
-        return [
-            Notice(
-                "test_overlap", f"{count:,} test rows {fault}, which can make the scores too high."
+            last, clock = times[:known].max(), special.clock_of(self.cells, self.settings)
+            start = clock.time_in_words(round((last + splitter.delay.length) * clock.unit))
+            reason = f"are not later than the last training row, at {start}"
+            if splitter.delay.length:
+                reason = f"are earlier than {start}, the last training row's time plus the time gap"
+            found[reason] = ~splitter.delay.is_known(last, times[known:])
+        elif self.settings.time_gap:
+            raise InputError(
+                f"There is no column {self.roles['time']!r}, so the test cannot be held to the "
+                "time gap. Add that column."
             )
-            for fault, count in counts.items()
-            if count
-        ]
+        return found
 
     def _of_both(self, frame: pd.DataFrame) -> Splitter:
-        shared = {role: name for role, name in self.roles.items() if name in frame.columns}
+        names = list(frame.columns)
+        shared = {role: name for role, name in self.roles.items() if has_column(name, names)}
         ties = {f"{role}_column": shared.get(role) for role in ("group", "time")}
-        parts = [part[list(shared.values())] for part in (self.cells, frame)]
-        both = pd.concat(parts, ignore_index=True)
+        test = pd.DataFrame(
+            {n: frame[find_column(n, names, "A column")] for n in shared.values()}, frame.index
+        )
+        both = pd.concat([self.cells[list(test)], test], ignore_index=True)
         no_labels = np.zeros(len(both), dtype=np.int8)
         return special.read_splitter(both, no_labels, self.settings.model_copy(update=ties))
 

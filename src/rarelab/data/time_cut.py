@@ -17,12 +17,12 @@ class Delay:
     length: float = 0.0
     is_inclusive: bool = True
 
-    def is_known(self, times: np.ndarray, now: float) -> np.ndarray:
+    def is_known(self, times: np.ndarray, now: float | np.ndarray) -> np.ndarray:
         """Mark the rows that are earlier than `now`, and whose labels are known by then."""
         if not self.is_inclusive:
             return times < now - self.length
         # Two hours are no exact float of days.
-        rounding = 2 * np.spacing(max(abs(now), self.length))
+        rounding = 2 * np.spacing(np.maximum(np.abs(now), self.length))
         return (times < now) & (times <= now - self.length + rounding)
 
 

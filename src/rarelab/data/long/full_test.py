@@ -1,7 +1,7 @@
 """Scoring all test rows of a long table as a stream, and keeping those that decide the scores."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from rarelab.data.long.pilot import Pilot, rows_for_pilot
 from rarelab.data.long.reduction import Divider
 from rarelab.data.long.sides import TEST
 from rarelab.data.long.survey import Survey
+from rarelab.data.overlap import TrainingRows
 from rarelab.data.rows import Rows
 from rarelab.data.segments import Segments
 from rarelab.io.read import Reader
@@ -26,7 +27,10 @@ LogOdds = Callable[[np.ndarray], np.ndarray]  # of encoded rows; it is pickled f
 
 @dataclass(frozen=True)
 class LongTest:
-    """Where the test rows are. With a `divider`, they lie `among` the training table's rows."""
+    """Where the test rows are. With a `divider`, they lie `among` the training table's rows.
+
+    A file of their own has a `sample` of all its rows, and may repeat some of the `training` rows.
+    """
 
     reader: Reader
     counts: np.ndarray
@@ -36,6 +40,8 @@ class LongTest:
     divider: Divider | None = None
     among: range | None = None
     segments: Segments | None = None
+    training: TrainingRows | None = None
+    sample: Rows | None = None
 
     @classmethod
     def of_own_file(
@@ -43,9 +49,9 @@ class LongTest:
         reader: Reader,
         train: Rows,
         held_out: HeldOutReader,
-        ties: TrainingTies,
+        training: TrainingRows,
         passes: Passes,
-    ) -> tuple["LongTest", Kept]:
+    ) -> tuple["LongTest", pd.DataFrame]:
         """Check every row of a long test file, and keep those that a pilot finds important."""
         labels, seed = held_out.labels, held_out.settings.seed
         target = held_out.target_in(reader.head)
@@ -57,8 +63,9 @@ class LongTest:
         require_both_classes(guide.table_counts())
         fitted = train.take(rows_for_pilot(train.y, np.arange(len(train))))
         pilot = Pilot.fit(fitted, held_out.schema.columns, seed)
-        test = cls(reader, guide.table_counts(), held_out, ties, passes)
-        return test, test._keep("reduce", pilot, guide)
+        test = cls(reader, guide.table_counts(), held_out, training.ties, passes, training=training)
+        kept = test._keep("reduce", pilot, guide)
+        return replace(test, sample=test._rows_of(kept)), kept.frame
 
     @property
     def rows(self) -> int:
@@ -73,15 +80,19 @@ class LongTest:
 
         `guide` is an earlier sample of the test rows.
         """
-        return self.rows_of(self._keep("test", log_odds, guide))
-
-    def rows_of(self, kept: Kept) -> tuple[Rows, list[np.ndarray]]:
-        rows = self.held_out.rows_of(kept.frame, kept.y).with_inclusion(kept.inclusion)
-        units = self.ties.units(kept.frame)
+        kept = self._keep("test", log_odds, self.sample or guide)
+        rows, frame = self._rows_of(kept), kept.frame
+        if self.training:
+            is_new = self.training.overlap(frame, rows).is_new
+            rows, frame = rows.take(np.flatnonzero(is_new)), frame[is_new]
+        units = self.ties.units(frame)
         if self.divider and self.divider.sides.ties_copies:
             copies = find_copies(pd.DataFrame(rows.values, copy=False), rows.y)
             units += [] if copies is None else [copies]
-        return self.segments.given_to(rows, kept.frame) if self.segments else rows, units
+        return self.segments.given_to(rows, frame) if self.segments else rows, units
+
+    def _rows_of(self, kept: Kept) -> Rows:
+        return self.held_out.rows_of(kept.frame, kept.y).with_inclusion(kept.inclusion)
 
     def _keep(self, purpose: Purpose, log_odds: LogOdds, guide: Rows) -> Kept:
         chances = chances_of_scored_rows(guide, log_odds(guide.values), guide.values.shape[1])
