@@ -5,7 +5,10 @@ name the cause first, and then give each fix a sentence of its own.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from rarelab.errors import InputError
 
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
 _FLAG = re.compile(r"(?<![\w'-])--[a-z]+(?:-[a-z]+)*")
@@ -26,3 +29,12 @@ def flags_in(text: str) -> list[str]:
 def as_parameters(message: str) -> str:
     """Write a message's flags as the Python parameters that they stand for."""
     return _FLAG.sub(lambda flag: f"`{flag[0][2:].replace('-', '_')}`", message)
+
+
+@contextmanager
+def refusals_in_python() -> Iterator[None]:
+    """Let a refusal name parameters, and not flags."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(as_parameters(str(error)).replace("` true", "=True`")) from None

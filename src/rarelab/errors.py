@@ -42,6 +42,14 @@ class TooLargeError(InputError):
     """More rows must be held at once than the memory has room for."""
 
 
+class ColdStartError(InputError):
+    """A history lacks what a model looks back on. `fault` says what, and then how to mend it."""
+
+    def __init__(self, fault: str) -> None:
+        super().__init__(f"{fault} To go on without it, pass --cold-start true.")
+        self.cause = fault.rpartition(". ")[0] + "."
+
+
 class StoreError(RareLabError):
     """MLflow, the study's storage or the disk refused a read or a write."""
 

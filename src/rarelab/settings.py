@@ -25,6 +25,7 @@ DEFAULT_CONFIDENCE = 0.9
 # The warnings of `evaluate` that say that a model is no longer sound.
 ALARMS = ("worse", "shift", "alert_rate")
 _HISTORY = "A file or folder of earlier rows, with their labels where known, for history features."
+_COLD_START = "Go on even if the history lacks what the model looks back on."
 _BY = "Also score each value of this column, or each day, week or month of a date."
 _TRUST = "Columns that are known when a row is scored, however well they predict the label."
 _TOP_K = "Also report the precision among each day's so many highest scores."
@@ -201,6 +202,7 @@ class SplitSettings(TableSettings):
         [],
     )
     history: Text | None = _about(_HISTORY)
+    cold_start: bool = _about(_COLD_START, False)
     top_k: int | None = _about(_TOP_K, ge=1)
     trust: ColumnNames = _about(_TRUST, [])
     increasing: ColumnNames = _about("Columns with which the probability may only rise.", [])
@@ -363,6 +365,7 @@ class PredictSettings(FileSettings):
     model: str = _about("The model's URI, such as models:/NAME@champion.", ...)
     data: Text = _about("The table to score.", ...)
     history: Text | None = _about(_HISTORY)
+    cold_start: bool = _about(_COLD_START, False)
     output: Path = _about("The table to write: .csv, .tsv, .csv.gz, .parquet or .xlsx.", ...)
     keep: ColumnNames = _about("Columns to copy to the output, such as ids, or all.", [])
     threshold: float | None = _about("Overrides the model's threshold.", ge=0, le=1)
@@ -375,6 +378,7 @@ class NewRowsSettings(RunSettings, FileSettings):
 
     data: Text = _about("The new table.", ...)
     history: Text | None = _about(_HISTORY)
+    cold_start: bool = _about(_COLD_START, False)
     target: Text | None = _about("The label's column. Default: that of the model.")
     date_format: str | None = _about("How this file's dates are written, if not as in training.")
     sample_weight: Text | None = _about("The column that holds each row's weight.")
@@ -418,7 +422,7 @@ STORED_SETTINGS = {
     *SplitSettings.model_fields,
     *ThresholdSettings.model_fields,
     "metric",
-} - {"data", "test_data", "history", "drop", "categorical"}
+} - {"data", "test_data", "history", "cold_start", "drop", "categorical"}
 
 
 def merged(config: str | Path | None, given: dict[str, Any]) -> dict[str, Any]:

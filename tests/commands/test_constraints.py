@@ -128,7 +128,9 @@ def test_the_history_columns_of_a_constrained_column_follow_it():
 
     def score(rows):
         readers = Reader(rows, FileSettings()), Reader(log, FileSettings())
-        ready = with_history(readers[0], Recipe.of_model(predictor.state), [readers[1]])[0].whole()
+        ready = with_history(
+            readers[0], Recipe.of_model(predictor.state), [readers[1]]
+        ).reader.whole()
         return predictor.predict(ready)["probability"]
 
     rows = log.drop_duplicates("card").assign(time=pd.Timestamp("2025-03-02"))

@@ -54,7 +54,7 @@ def test_history_beats_the_raw_columns_and_each_model_gets_its_own(searched):
     expected = [average_precision_score(NEW["fraud"], each["probability"]) for each, _ in alone]
     assert scores == pytest.approx(expected) and scores[0] > 1.5 * scores[1]
     assert ["setting_without_effect" in said for _, said in alone] == [False, True, False]
-    assert not {"shift", "no_history", "short_history"} & codes(evaluated(*HISTORY))
+    assert not {"shift", "cold_start"} & codes(evaluated(*HISTORY))
 
 
 def test_predict_gives_the_test_rows_the_scores_that_the_search_measured(searched):
@@ -87,9 +87,10 @@ def test_add_history_prepares_rows_for_a_stateless_model(searched):
     ready.to_parquet("ready.parquet")
     scores, said = predicted(data="ready.parquet")
     np.testing.assert_allclose(scores["probability"][::-1], expected)
-    assert "no_history" not in said
-    with pytest.warns(UserWarning, match="Pass them as `history`"):
+    with pytest.raises(rarelab.RareLabError, match="Give a `history` .* `cold_start=True`"):
         rarelab.add_history(URI, rows[:1].to_dict("records"))
+    with pytest.warns(UserWarning, match="no history was given"):
+        assert len(rarelab.add_history(URI, rows[:1].to_dict("records"), cold_start=True)) == 1
 
 
 def test_a_request_without_history_columns_is_told_how_to_get_them(searched):
@@ -109,8 +110,8 @@ def test_new_and_empty_entities_and_blank_rows_are_scored_with_reasons(searched)
     count = "card's rows, 7 days"
     scores, said = predicted(*HISTORY, "--keep", count, data="odd.csv")
     assert scores[count].tolist() == [0] * 4 and scores["probability"].between(0, 1).all()
-    scores, said = predicted("--keep", "all", "--reasons", 1)
-    assert list(scores)[:-4] == list(NEW) and "Warning (no_history)" in said
+    scores, said = predicted("--keep", "all", "--reasons", 1, "--cold-start")
+    assert list(scores)[:-4] == list(NEW) and "Warning (cold_start)" in said
     reasons = scores.nlargest(20, "probability")["reason_1"]
     assert reasons.str.fullmatch(r"amount / card's mean, \d+ \w+ = [\d.]{1,4}").any()
 
@@ -118,9 +119,9 @@ def test_new_and_empty_entities_and_blank_rows_are_scored_with_reasons(searched)
 def test_retrain_keeps_the_recipe_and_register_finds_it_again(searched, module_store):
     again = summary_of("retrain", "--model", URI, "--data", "new.parquet", *HISTORY)
     assert again["data"]["roles"].keys() == searched["data"]["roles"].keys()
-    assert again["data"]["rows"] == len(NEW) and not {"no_history", "short_history"} & codes(again)
+    assert again["data"]["rows"] == len(NEW) and "cold_start" not in codes(again)
     assert summary_of("register", "--run-id", again["run_id"])["test"] == again["test"]
-    assert "no_history" in codes(summary_of("retrain", "--model", URI, "--data", "new.parquet"))
+    assert "no history was given" in refusal("retrain", "--model", URI, "--data", "new.parquet")
     (trial,) = children(module_store, searched["run_id"])
     assert summary_of("register", "--run-id", trial.info.run_id)["test"] == searched["test"]
 
@@ -132,8 +133,9 @@ def test_load_policy_computes_the_history_itself(searched):
     ready = rarelab.add_history(URI, soon, EARLIER)
     np.testing.assert_allclose(scores, model._predictor.predict(ready)["probability"])
     assert average_precision_score(soon["fraud"], scores) > 10 * soon["fraud"].mean()
-    with pytest.warns(UserWarning, match="The rows of `fit` are the history"):
-        model.predict(NEW[-5:].drop(columns="fraud"))
+    with pytest.raises(ValueError, match="stale.* The rows of `fit` are the history"):
+        model.predict(late := NEW[-5:].drop(columns="fraud"))
+    assert len(model.set_params(cold_start=True).predict(late)) == 5
     with pytest.raises(ValueError, match="lacks 'card'"):
         model.fit(EARLIER.drop(columns=["fraud", "card"]), EARLIER["fraud"])
 
@@ -142,6 +144,7 @@ def test_bad_input_is_refused_and_nothing_is_written(searched):
     NEW.drop(columns="time").to_csv("timeless.csv", index=False)
     given = ["predict", "--model", URI, "--output", "none.csv"]
     assert "lacks 'time'" in refusal(*given, "--data", "timeless.csv", *HISTORY)
+    assert "no history was given" in refusal(*given, "--data", "new.parquet")
     given += ["--data", "new.parquet", "--history"]
     assert "In the history: timeless.csv lacks 'time'" in refusal(*given, "timeless.csv")
     assert "There is no file" in refusal(*given, "absent.csv")

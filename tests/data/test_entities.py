@@ -117,8 +117,9 @@ def test_without_a_time_gap_no_label_is_used_and_that_is_said():
 def test_a_test_file_has_the_training_rows_as_its_history():
     whole, is_late = load(LOG, **CARDS, windows="7d"), LOG["time"] > "2025-04-01"
     data = load(LOG[~is_late], LOG[is_late], **CARDS, windows="7d")
-    for name in data.recipe.names:
-        expected = column(whole, whole.rows, name)[is_late]
+    is_tested = LOG["time"] >= LOG["time"][~is_late].max() + pd.Timedelta(days=7)
+    for name in data.recipe.names:  # the rows within the gap are not tested, but are history too
+        expected = column(whole, whole.rows, name)[is_tested]
         np.testing.assert_array_equal(column(data, data.test, name), expected)
 
 

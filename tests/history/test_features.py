@@ -42,7 +42,9 @@ def recipe_for(gap, clock=NUMBERS, tick=10**6):
 
 def features_of(log, recipe, *histories):
     reader, *others = (Reader(frame, FileSettings()) for frame in (log, *histories))
-    return with_history(reader, recipe, others)[0].whole()[recipe.names].set_axis(log.index)
+    return (
+        with_history(reader, recipe, others, True).reader.whole()[recipe.names].set_axis(log.index)
+    )
 
 
 def by_loop(log, recipe):

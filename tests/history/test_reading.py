@@ -1,8 +1,8 @@
 """Which rows of a history are read, and what is said of one that falls short."""
 
+import re
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
@@ -27,10 +27,10 @@ def recipe():
     ).recipe
 
 
-def read(recipe, history, rows=TODAY):
+def read(recipe, history, rows=TODAY, cold_start=False):
     histories = [] if history is None else [Reader(history, FileSettings())]
-    reader, notices = with_history(Reader(rows, FileSettings()), recipe, histories)
-    return reader.whole()[recipe.names], {notice.code: notice.message for notice in notices}
+    found = with_history(Reader(rows, FileSettings()), recipe, histories, cold_start)
+    return found.reader.whole()[recipe.names], {each.code: each.message for each in found.notices}
 
 
 def damage(path, row_group, column):
@@ -67,23 +67,59 @@ def test_a_csv_and_a_folder_by_day_are_the_same_history_as_a_frame(recipe, tmp_p
 
 
 @pytest.mark.parametrize(
-    ("history", "code", "said"),
+    ("history", "said"),
     [
-        (None, "no_history", "the rows of the 10 days before"),
-        (EARLIER[DAYS[DAYS < 59] >= 53], "short_history", "begins at 2025-02-23"),
-        (EARLIER[:0], "short_history", "has nothing earlier"),
-        (LOG[DAYS < 55], "history_ends_early", "nothing between 2025-02-24"),
-        (LOG[DAYS < 20], "history_ends_early", "from 2025-02-19"),
-        (EARLIER.drop(columns="fraud"), "history_without_labels", "column 'fraud'"),
-        (EARLIER.assign(fraud=np.nan), "history_without_labels", "column 'fraud'"),
+        (None, "the rows of the 10 days before, but .* no history was given"),
+        (EARLIER[DAYS[DAYS < 59] >= 53], "begins at 2025-02-23"),
+        (EARLIER[:0], "has nothing earlier"),
+        (LOG[DAYS < 55], "stale: it has nothing between 2025-02-24"),
+        (LOG[DAYS < 20], "from 2025-02-19"),
+        (LOG[(DAYS < 52) | DAYS.between(57, 58)], "no rows from about 2025-02-2"),
+        (EARLIER.drop(columns="fraud"), "lacks 100% of the labels in 'fraud'"),
+        (EARLIER.assign(fraud=EARLIER["fraud"].where(EARLIER["fraud"] == 1)), "of the labels"),
+        (EARLIER.assign(card="X" + EARLIER["card"]), "Only 0 of the rows' .* of 'card'"),
+        (EARLIER.assign(terminal=EARLIER["terminal"].str.lower()), "have 'T1.* history has 't1"),
     ],
 )
-def test_a_history_that_falls_short_is_warned_of(recipe, history, code, said):
-    notices = read(recipe, history)[1]
-    assert list(notices) == [code] and said in notices[code]
+def test_a_history_that_falls_short_is_refused_unless_the_start_is_cold(recipe, history, said):
+    with pytest.raises(InputError, match=f"{said}.*--cold-start true"):
+        read(recipe, history)
+    assert re.search(said, read(recipe, history, cold_start=True)[1]["cold_start"])
 
 
-def test_the_days_that_a_warning_asks_for_are_enough(recipe):
+def test_both_spellings_are_named_even_for_a_single_row(recipe):
+    def numbered(rows, width):
+        return rows.assign(card=rows["card"].str[-3:].astype(int).astype("str").str.zfill(width))
+
+    (card,) = (row := numbered(TODAY[:1], 0))["card"]
+    with pytest.raises(InputError, match=f"have '{card}' where the history has '0+{card}'"):
+        read(recipe, numbered(EARLIER, 6), row)
+
+
+def test_rows_without_any_entity_are_refused(recipe):
+    with pytest.raises(InputError, match="No row has a value of 'card'"):
+        read(recipe, EARLIER, TODAY.assign(card=None))
+
+
+@pytest.mark.parametrize(
+    ("history", "rows"),
+    [
+        (EARLIER, TODAY[:1].assign(card="new")),
+        (
+            EARLIER,
+            TODAY.assign(card=TODAY["card"].where(TODAY.index % 3 == 0, "N" + TODAY["card"])),
+        ),
+        (EARLIER, TODAY[-1:]),  # a history that is brought up to date each night
+        (None, LOG),  # there is nothing before the training log
+        (LOG[DAYS < 4], LOG[DAYS == 4]),
+        (EARLIER.assign(card=EARLIER.index // 3), TODAY.assign(card=TODAY.index // 3)),  # sessions
+    ],
+)
+def test_a_history_that_has_all_there_is_passes(recipe, history, rows):
+    assert read(recipe, history, rows)[1] == {}
+
+
+def test_the_days_that_a_refusal_asks_for_are_enough(recipe):
     found, notices = read(recipe, LOG[DAYS.between(49, 58)])
     pd.testing.assert_frame_equal(found, read(recipe, EARLIER)[0])
     assert notices == {}
@@ -109,7 +145,7 @@ def test_a_history_that_cannot_be_read_is_refused(recipe, change, said):
 
 def test_the_working_files_go_with_the_reader(recipe, tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    reader = with_history(Reader(TODAY, FileSettings()), recipe, [])[0]
+    reader = with_history(Reader(TODAY, FileSettings()), recipe, [], True).reader
     assert len(list(Path(tmp_path).iterdir())) == 1
     del reader
     assert list(Path(tmp_path).iterdir()) == []

@@ -80,7 +80,8 @@ def _reader(
     if not recipe:
         return reader, [coverage.not_needed()] if settings.history else []
     history = Reader(settings.history, settings) if settings.history else None
-    return unless_prepared(reader, recipe, history, screen.row_progress)
+    found = unless_prepared(reader, recipe, history, settings.cold_start, screen.row_progress)
+    return found.reader, found.notices
 
 
 def _kept(reader: Reader, keep: list[str]) -> list[str]:

@@ -27,6 +27,7 @@ def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
     origin = read_origin(given.run_id)
     earlier = origin.settings.model_dump(include=set(SearchSettings.model_fields))
     earlier |= dict.fromkeys(["summary", "experiment", "time_budget", "scheduler", "by"])
+    earlier["cold_start"] = True  # whatever its history lacked, the search has had these same rows
     settings = SearchSettings.resolve(**overridden(earlier, given.given("run_id")))
     if settings.data is None:
         raise InputError("That search was given a DataFrame. Save it, and give the file to --data.")

@@ -62,14 +62,19 @@ def with_entities(
     if is_learnt and not histories:
         reader = with_columns(raw, log, recipe, passes.progress)
     else:
-        reader, found = with_history(raw, recipe, histories, passes.progress)
-        notices += found if histories or like else []
+        found = with_history(
+            raw, recipe, histories, settings.cold_start, passes.progress, for_training=True
+        )
+        reader, recipe = found.reader, replace(recipe, start=found.start)
+        notices += found.notices
     if recipe.gap is None:
         notices.append(_labels_unused(recipe))
     if table.own_test:
         with in_test_data():
-            test = with_history(table.own_test, recipe, [raw, *histories], passes.progress)[0]
-        table = replace(table, own_test=test)
+            # A test that lacks some past can only understate the model, so it is not refused.
+            test = with_history(table.own_test, recipe, [raw, *histories], True, passes.progress)
+        notices += [replace(n, message=f"For --test-data: {n.message}") for n in test.notices]
+        table = replace(table, own_test=test.reader)
     kinds |= {name: {"kind": "number"} for name in recipe.names}
     return _reading(replace(table, log=Log(recipe, kinds, notices)), reader)
 
@@ -162,7 +167,7 @@ def _learn(
         averaged[entity] = rhythm.varying
     with_labels = draft.gap is not None
     features = defaults.entity_features(clock, windows, averaged, comparisons, with_labels)
-    recipe = replace(draft, features=features + draft.features)
+    recipe = replace(draft, features=features + draft.features, start=start)
     if taken := [
         name for name in recipe.names if events.is_among_columns(table.frame.columns, name)
     ]:

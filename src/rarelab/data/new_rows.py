@@ -16,7 +16,7 @@ from rarelab.data.rows import Rows
 from rarelab.data.segments import Segments
 from rarelab.errors import InputError, Notice
 from rarelab.history import coverage
-from rarelab.history.reading import unless_prepared
+from rarelab.history.reading import unless_prepared, with_history
 from rarelab.history.recipe import Recipe
 from rarelab.io.read import Reader
 from rarelab.runtime.cells import loose_key
@@ -148,10 +148,18 @@ def _with_histories(
     recipes = [recipe for model in models if (recipe := Recipe.of_model(model.state))]
     history = Reader(given.history, reader.options) if given.history else None
     notices = [coverage.not_needed()] if history and not recipes else []
+    # Where models share a recipe, rows must begin with the earliest log to go without a history.
+    recipes.sort(key=lambda recipe: -(recipe.start or 0))
     for recipe in {recipe.names[0]: recipe for recipe in recipes}.values():
         recipe = recipe.with_target(given.target)
-        reader, found = unless_prepared(reader, recipe, history, passes.progress)
-        notices += [notice for notice in found if notice not in notices]
+        if given.promote:  # rows that come with their history columns may have had any history
+            found = with_history(
+                reader, recipe, [history] if history else [], given.cold_start, passes.progress
+            )
+        else:
+            found = unless_prepared(reader, recipe, history, given.cold_start, passes.progress)
+        reader = found.reader
+        notices += [notice for notice in found.notices if notice not in notices]
     return reader, notices
 
 

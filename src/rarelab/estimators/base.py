@@ -23,7 +23,7 @@ from rarelab.data.labels import Labels
 from rarelab.data.long.passes import Passes
 from rarelab.data.names import find_columns
 from rarelab.data.table import Source, Table
-from rarelab.errors import ID_ROLE, InputError, listing
+from rarelab.errors import ID_ROLE, ColdStartError, InputError, listing
 from rarelab.estimators.attributes import Importances, members
 from rarelab.evaluation.diagnostics import rows_for_importance
 from rarelab.evaluation.final_model import FinalModel
@@ -50,6 +50,7 @@ _TOLD_OF_TABLE = ("few_periods", "labels_unused")
 class RareLabelClassifier(ClassifierMixin, BaseEstimator):
     random_state: Any
     n_jobs: int | None
+    cold_start: bool
 
     @abstractmethod
     def _settings(self, frame: pd.DataFrame) -> dict[str, Any]: ...
@@ -86,7 +87,7 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
         is_positive = self._learn_classes(labels, given.pop("positive", None))
         if (weights := checked_weights(sample_weight, is_positive)) is not None:
             frame, given["sample_weight"] = frame.assign(**{_WEIGHT: weights}), _WEIGHT
-        given |= {"seed": self._seed(), "n_jobs": self.n_jobs}
+        given |= {"seed": self._seed(), "n_jobs": self.n_jobs, "cold_start": True}
         settings = SearchSettings.resolve(**given)
         budget, cores = TimeBudget(settings.time_budget), usable_cores(self.n_jobs)
         data = self._dataset(frame, is_positive, settings, is_array=not hasattr(X, "columns"))
@@ -171,11 +172,19 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
 
     def _with_history(self, frame: pd.DataFrame, recipe: Recipe) -> pd.DataFrame:
         rows, history = Reader(frame, FileSettings()), Reader(self._history, FileSettings())
-        reader, notices = with_history(rows, recipe, [history])
-        # Rows from within the training log, as in cross-validation, are not warned of.
-        for notice in [each for each in notices if each.code == "history_ends_early"]:
-            warnings.warn(f"The rows of `fit` are the history. {notice.message}", stacklevel=4)
-        return reader.whole()
+        name = recipe.clock.column["name"]
+        first, last = (recipe.clock.ticks_or_none(part[name]) for part in (frame, self._history))
+        # Rows from within the training log, as in cross-validation, have all the past there is.
+        is_within = len(first) == 0 or first.min() <= last.max()
+        try:
+            return with_history(
+                rows, recipe, [history], is_within or self.cold_start
+            ).reader.whole()
+        except ColdStartError as error:
+            raise InputError(
+                f"{error.cause} The rows of `fit` are the history, so fit on the rows up to these. "
+                "To go on without them, set `cold_start=True`."
+            ) from None
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
         if hasattr(X, "columns"):

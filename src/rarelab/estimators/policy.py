@@ -30,7 +30,9 @@ class PolicyClassifier(RareLabelClassifier):
         random_state: Any = 0,
         n_jobs: int | None = None,
         history: State | None = None,
+        cold_start: bool = False,
     ) -> None:
+        self.cold_start = cold_start
         self.history = history
         self.policies = policies
         self.columns = columns

@@ -73,6 +73,8 @@ class RareLabClassifier(RareLabelClassifier):
     split : {"auto", "random"}, default="auto"
         Where no column is named for it, "auto" makes the folds by a repeating id or by time if
         random ones would flatter the model. A warning then says so.
+    cold_start : bool, default=False
+        With `entities`: score later rows even if those of `fit` are too stale to be their history.
 
     Attributes
     ----------
@@ -133,6 +135,7 @@ class RareLabClassifier(RareLabelClassifier):
         increasing: list[str | int] | None = None,
         decreasing: list[str | int] | None = None,
         split: str = "auto",
+        cold_start: bool = False,
     ) -> None:
         self.time_budget = time_budget
         self.n_trials = n_trials
@@ -161,6 +164,7 @@ class RareLabClassifier(RareLabelClassifier):
         self.increasing = increasing
         self.decreasing = decreasing
         self.split = split
+        self.cold_start = cold_start
 
     def _columns(self) -> None:
         return None

@@ -5,7 +5,7 @@ all events of its entities. The features are then sorted into blocks by the numb
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
@@ -73,15 +73,16 @@ class EventLog:
             for place, entity in enumerate(recipe.entities)
         }
         self._dtype, self._own = dtype, self._feature_spill("own", recipe.of_entity(None))
-        self.labelled_history = False
+        self.own_rows = self._all_rows = 0
 
     def add(self, batch: pd.DataFrame, times: np.ndarray, source: int = 0) -> None:
         """Take a batch of the log itself, which is source 0, or of a history."""
         recipe, records = self._recipe, np.zeros(len(batch), self._dtype)
         records["row"], records["source"], records["time"] = batch.index, source, times
+        self._all_rows += len(batch)
+        self.own_rows += 0 if source else len(batch)
         if recipe.gap is not None:
             records["label"] = events.labels(batch, recipe.label)
-            self.labelled_history |= bool(source) and not np.isnan(records["label"]).all()
         if self._ids is not None:
             records["identity"] = events.identities(batch, times, recipe, self._ids)
         columns = {column["name"]: column for column in recipe.columns}
@@ -94,6 +95,15 @@ class EventLog:
         if source == 0 and (features := recipe.of_entity(None)):
             values = [events.own_feature(feature, batch, times, recipe) for feature in features]
             _store(self._own, records["row"], np.column_stack(values))
+
+    def events(self, entity: str) -> Iterator[np.ndarray]:
+        """Yield the events piece by piece. Each has all events of a random sample of entities."""
+        return map(self._events[entity].read, range(self._pieces))
+
+    def filled_share(self, entity: str) -> float:
+        """Return the share of the histories' rows with an entity, if the log's own have none."""
+        filled = sum(map(self._events[entity].count, range(self._pieces)))
+        return min(filled / max(self._all_rows - self.own_rows, 1), 1)
 
     def rhythm(self, entity: str) -> "Rhythm":
         """Measure an entity's rhythm on a piece of usual size, which no busy value dominates."""

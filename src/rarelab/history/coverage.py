@@ -1,70 +1,116 @@
-"""Warnings about a history that does not cover the time that a model looks back on."""
+"""Finding out whether a history covers the time that a model looks back on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 
 from rarelab.errors import Notice
-from rarelab.history.clock import NO_TIME
+from rarelab.history.clock import DAY, NO_TIME
 from rarelab.history.recipe import Recipe
 
-# So much of the time that a model looks back on may be missing without a warning.
-_HARMLESS_SHARE = 0.02
+# Of the time that a model looks back on, so much may be missing at either end, and in between.
+_HARMLESS_SHARE, _HARMLESS_HOLE = 0.02, 0.25
+_SLICES = 200  # of that time, in which holes are looked for
 
 
 @dataclass
 class Coverage:
-    """The times that a history has, beside the `first` time of the rows that it is for."""
+    """The times that a history has, beside the `period` of the rows that it is for."""
 
-    first: int
-    earliest: int
+    recipe: Recipe
+    period: range = range(0)
+    earliest: int = np.iinfo(np.int64).max
     latest_before: int = NO_TIME
+    _slices: set[int] = field(default_factory=set)
 
-    def add(self, times: np.ndarray) -> None:
-        before = times[(times < self.first) & (times != NO_TIME)]
+    def add_rows(self, times: np.ndarray) -> None:
+        """Take times of the rows themselves. All of those come before any of the history."""
+        stop = int(times.max()) + 1
+        self.earliest = min(int(times.min()), self.earliest)
+        self.period = range(self.earliest, max(stop, self.period.stop) if self.period else stop)
+        self._note(times)
+
+    def add_history(self, times: np.ndarray) -> None:
+        times = times[times != NO_TIME]
+        before = times[times < self.period.start]
         self.earliest = int(before.min(initial=self.earliest))
         self.latest_before = int(before.max(initial=self.latest_before))
+        self._note(times[(times >= self.needed.start) & (times < self.needed.stop)])
 
-    def notices(self, recipe: Recipe) -> list[Notice]:
-        when, harmless = recipe.clock.time_in_words, _HARMLESS_SHARE * recipe.reach
-        start = when(self.first - recipe.looks_back)
-        wanted = f"Give a history that reaches from {start} up to the rows."
-        if self.first - self.earliest + max(recipe.step - 1, harmless) < recipe.reach:
-            fault = f"begins at {when(self.earliest)}"
-            if self.earliest == self.first:
-                fault = "has nothing earlier"
-            message = (
-                f"The rows begin at {when(self.first)}, and the history {fault}. The model needs "
-                f"the rows of {recipe.reach_in_words()}, so its counts are too low. {wanted}"
+    @property
+    def needed(self) -> range:
+        return range(self.period.start - self.recipe.reach, self.period.stop)
+
+    def fault(self, has_history: bool, for_training: bool) -> str | None:
+        """Say what time is missing, if any is."""
+        recipe, first, when = self.recipe, self.period.start, self.recipe.clock.time_in_words
+        wanted = (
+            f"Give a --history that reaches from {when(first - recipe.looks_back)} up to the rows."
+        )
+        if not self._reaches_back(for_training):
+            fault = f"the history begins at {when(self.earliest)}"
+            if self.earliest == first:
+                fault = "the history has nothing earlier" if has_history else "no history was given"
+            return (
+                f"The model needs the rows of {recipe.reach_in_words()}, but the rows begin at "
+                f"{when(first)}, and {fault}. {wanted}"
             )
-            return [Notice("short_history", message)]
-        latest = self.latest_before
-        if latest != NO_TIME and self.first - latest > max(1.5 * recipe.pause, harmless):
-            message = (
-                f"The history has nothing between {when(latest)} and {when(self.first)}, where "
-                f"the rows begin. The training log had no pause that long. {wanted}"
+        if self.latest_before != NO_TIME and first - self.latest_before > self._usual_lag:
+            return (
+                f"The history is stale: it has nothing between {when(self.latest_before)} and "
+                f"{when(first)}, where the rows begin. {wanted}"
             )
-            return [Notice("history_ends_early", message)]
-        return []
+        if hole := self._hole(first if for_training else self.period.stop):
+            return (
+                f"There are no rows from about {when(hole.start)} to {when(hole.stop)}, and the "
+                "training log had no pause that long. Give a --history that has those rows."
+            )
+        return None
 
+    def _reaches_back(self, for_training: bool) -> bool:
+        """Tell whether the rows have all the past that the model needs, or all that there is."""
+        recipe, first = self.recipe, self.period.start
+        slack = max(recipe.step - 1, _HARMLESS_SHARE * recipe.reach)
+        if first - self.earliest + slack >= recipe.reach:
+            return True
+        # The training log's first rows had no more past either.
+        if recipe.start is not None and self.earliest - slack <= recipe.start <= first + slack:
+            return True
+        # A training log may begin anywhere. So may any log, if the model does not say where.
+        is_whole_log = self.period.stop - self.earliest + slack >= recipe.reach
+        return is_whole_log and (for_training or recipe.start is None)
 
-def no_history(recipe: Recipe) -> Notice:
-    message = (
-        "No history was given, so the rows have only each other as their past, and the earliest "
-        f"look like new entities. The model needs the rows of {recipe.reach_in_words()}. Pass "
-        "them as --history."
-    )
-    return Notice("no_history", message)
+    @property
+    def _usual_lag(self) -> float:
+        """How long before the rows a history may end, so that a nightly update is enough."""
+        recipe = self.recipe
+        shortest = min(feature.window for feature in recipe.features if feature.window)
+        nightly = min(shortest, DAY) + recipe.pause if recipe.clock.has_dates else 0
+        return max(1.5 * recipe.pause, _HARMLESS_SHARE * recipe.reach, nightly)
+
+    def _hole(self, until: int) -> range | None:
+        """Find the longest time without any row, if that is too long."""
+        width = self._slice_width
+        starts = np.array(
+            sorted(number * width for number in self._slices if number * width <= until)
+        )
+        lengths = np.diff(starts) - width
+        if not len(lengths) or lengths.max() <= max(
+            _HARMLESS_HOLE * self.recipe.reach, self._usual_lag
+        ):
+            return None
+        place = lengths.argmax()
+        return range(int(starts[place]) + width, int(starts[place + 1]))
+
+    @property
+    def _slice_width(self) -> int:
+        return max(self.recipe.reach // _SLICES, 1)
+
+    def _note(self, times: np.ndarray) -> None:
+        self._slices.update(pd.unique(times // self._slice_width).tolist())
 
 
 def not_needed() -> Notice:
     message = "The history is not read, because the model has no history features."
     return Notice("setting_without_effect", message)
-
-
-def no_labels(recipe: Recipe) -> Notice:
-    message = (
-        f"The history has no labels in a column {recipe.label.name!r}, so no entity seems to have "
-        "had a positive. The model relies on those labels. Add the ones that are known."
-    )
-    return Notice("history_without_labels", message)

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from rarelab.errors import InputError, Notice, listing
-from rarelab.history import coverage
+from rarelab.errors import ColdStartError, InputError, Notice, listing
 from rarelab.history.clock import NO_TIME
 from rarelab.history.columns import EventLog
+from rarelab.history.coverage import Coverage
 from rarelab.history.events import cells_of, is_among_columns
+from rarelab.history.matching import entity_fault, label_fault
 from rarelab.history.recipe import Recipe
 from rarelab.io import limits
 from rarelab.io.read import Reader
@@ -21,16 +22,38 @@ from rarelab.runtime.columns import find_columns
 
 # Given a title and a number of rows, it yields a function that takes the number of rows done.
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
+NoteTimes = Callable[[np.ndarray], None]
+
+
+def _ignore(times: np.ndarray) -> None:
+    pass
 
 
 def silent(title: str, rows: int) -> AbstractContextManager[Callable[[int], None]]:
     return nullcontext(lambda done: None)
 
 
+@dataclass(frozen=True)
+class WithHistory:
+    """A reader whose batches have a recipe's columns. `start` is the first time of any row."""
+
+    reader: Reader
+    notices: list[Notice]
+    start: int | None = None
+
+
 def with_history(
-    reader: Reader, recipe: Recipe, histories: list[Reader], progress: Progress = silent
-) -> tuple[Reader, list[Notice]]:
-    """Return a reader whose batches have the recipe's columns, and warnings about the history."""
+    reader: Reader,
+    recipe: Recipe,
+    histories: list[Reader],
+    cold_start: bool = False,
+    progress: Progress = silent,
+    for_training: bool = False,
+) -> WithHistory:
+    """Add a recipe's columns to a reader.
+
+    A history that lacks what the recipe looks back on is refused, or with `cold_start` warned of.
+    """
     sources = [reader, *histories]
     check_columns(reader, recipe)
     for history in histories:
@@ -40,31 +63,51 @@ def with_history(
     averaged = [each.column for each in recipe.features if each.entity and each.column]
     count = sum(source.estimated_rows for source in sources)
     log = EventLog(recipe, list(dict.fromkeys(averaged)), count, ids if histories else None)
-    notices = []
-    if period := read_events(reader, log, recipe, progress):
-        covered = coverage.Coverage(period.start, period.start)
-        needed = range(period.start - recipe.reach, period.stop)
+    covered, notices = Coverage(recipe), []
+    if read_events(reader, log, recipe, progress, covered.add_rows):
         for number, history in enumerate(histories, 1):
             with _in_history():
-                for rows, times in _needed_rows(history, recipe, needed, covered):
+                for rows, times in _needed_rows(
+                    history, recipe, covered.needed, covered.add_history
+                ):
                     with explained_refusals(history.name, rows):
                         log.add(rows, times, number)
-        notices = covered.notices(recipe) if histories else [coverage.no_history(recipe)]
-        if histories and recipe.gap is not None and not log.labelled_history and not notices:
-            notices.append(coverage.no_labels(recipe))
-    return with_columns(reader, log, recipe, progress), notices
+        if fault := _fault(reader, histories, log, covered, for_training):
+            if not cold_start:
+                raise ColdStartError(fault)
+            notices.append(Notice("cold_start", fault))
+    start = covered.earliest if covered.period else None
+    return WithHistory(with_columns(reader, log, recipe, progress), notices, start)
+
+
+def _fault(
+    reader: Reader, histories: list[Reader], log: EventLog, covered: Coverage, for_training: bool
+) -> str | None:
+    recipe, first = covered.recipe, covered.period.start
+
+    def needed_history() -> Iterator[pd.DataFrame]:
+        for history in histories:
+            yield from (rows for rows, _ in _needed_rows(history, recipe, covered.needed))
+
+    if (fault := covered.fault(bool(histories), for_training)) or not histories:
+        return fault
+    return label_fault(log, recipe, first) or entity_fault(
+        log, recipe, first, reader.batches, needed_history
+    )
 
 
 def unless_prepared(
-    reader: Reader, recipe: Recipe, history: Reader | None, progress: Progress = silent
-) -> tuple[Reader, list[Notice]]:
+    reader: Reader, recipe: Recipe, history: Reader | None, cold_start: bool, progress: Progress
+) -> WithHistory:
     """Add the history columns, unless the rows have them already and no history is given."""
     if not history and all(is_among_columns(reader.columns, name) for name in recipe.names):
-        return reader, []
-    return with_history(reader, recipe, [history] if history else [], progress)
+        return WithHistory(reader, [])
+    return with_history(reader, recipe, [history] if history else [], cold_start, progress)
 
 
-def read_events(reader: Reader, log: EventLog, recipe: Recipe, progress: Progress) -> range:
+def read_events(
+    reader: Reader, log: EventLog, recipe: Recipe, progress: Progress, note: NoteTimes = _ignore
+) -> range:
     """Add the log's own rows. Returns the ticks from their first time to their last."""
     ends: list[int] = []
     with _if_long(progress, "Reading the log", reader) as show:
@@ -74,6 +117,7 @@ def read_events(reader: Reader, log: EventLog, recipe: Recipe, progress: Progres
                 with explained_refusals(reader.name, batch):
                     times = recipe.clock.ticks(cells_of(batch, recipe.clock.column["name"]))
                     log.add(batch, times)
+                note(times)
                 ends += [int(times.min()), int(times.max())]
             show(done)
     return range(min(ends), max(ends) + 1) if ends else range(0)
@@ -113,27 +157,31 @@ def check_columns(source: Reader, recipe: Recipe) -> None:
 
 def earliest_time(history: Reader, recipe: Recipe, first: int) -> int:
     """Find the time at which a history begins, if that is before the log's `first`."""
-    covered = coverage.Coverage(first, first)
+    firsts = [first]
+
+    def note(times: np.ndarray) -> None:
+        firsts.append(int(times[times != NO_TIME].min(initial=first)))
+
     with _in_history():
         check_columns(history, recipe)
-        list(_needed_rows(history, recipe, range(first, first), covered))
-    return covered.earliest
+        list(_needed_rows(history, recipe, range(first, first), note))
+    return min(firsts)
 
 
 def _needed_rows(
-    history: Reader, recipe: Recipe, needed: range, covered: coverage.Coverage
+    history: Reader, recipe: Recipe, needed: range, note: NoteTimes = _ignore
 ) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
-    """Yield a history's rows of the `needed` times, with those. `covered` learns of the others."""
+    """Yield a history's rows of the `needed` times, with those. `note` is told of the others."""
     clock = recipe.clock
     name = history.columns[find_columns(history.columns, [clock.column["name"]])[0]]
 
     def is_wanted(cells: pd.Series) -> bool:
-        covered.add(times := clock.ticks_or_none(cells))
+        note(times := clock.ticks_or_none(cells))
         is_unread = NO_TIME in times  # those rows are then read, and refused by their numbers
         return is_unread or bool(times.min() < needed.stop and times.max() >= needed.start)
 
     for batch in history.batches_where(name, is_wanted, not clock.has_dates):
-        covered.add(times := clock.ticks(batch[name]))
+        note(times := clock.ticks(batch[name]))
         if (is_needed := (times >= needed.start) & (times < needed.stop)).any():
             yield batch[is_needed], times[is_needed]
 

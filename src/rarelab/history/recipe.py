@@ -4,7 +4,7 @@ A feature of a row at time t looks at its entity's rows in one window. For count
 are from t - window up to, but without, t. A window of labels is as long, and ends `gap` earlier.
 """
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
 from rarelab.history.clock import Clock
@@ -95,7 +95,8 @@ class Recipe:
 
     `columns` are the log's own columns that the model reads, and `ids` those that number its rows.
     Together they tell whether two files have the same row. `step` is the usual distance between
-    two times of the training log, and `pause` the longest.
+    two times of the training log, and `pause` the longest. `start` is that log's first time, or its
+    history's.
     """
 
     clock: Clock
@@ -108,6 +109,7 @@ class Recipe:
     step: int
     pause: int
     features: list[Feature]
+    start: int | None = field(default=None, compare=False)
 
     @classmethod
     def of_model(cls, model: State) -> "Recipe | None":

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from rarelab.advice import as_parameters
+from rarelab.advice import as_parameters, refusals_in_python
 from rarelab.history import coverage
 from rarelab.history.reading import with_history
 from rarelab.history.recipe import Recipe
@@ -16,12 +16,12 @@ from rarelab.tracking.loading import load_predictor
 from rarelab.tracking.store import session
 
 
-def add_history(uri: str, rows: Any, history: Any = None) -> pd.DataFrame:
+def add_history(uri: str, rows: Any, history: Any = None, cold_start: bool = False) -> pd.DataFrame:
     """Add the history columns that a registered model needs, so that it can score these rows.
 
     The rows are history for each other too, and so are their labels once the delay has passed.
-    A row that is also in `history` counts once. A history that is missing or too short gives a
-    warning. For a model without history features, the rows come back as they are.
+    A row that is also in `history` counts once. For a model without history features, the rows
+    come back as they are.
 
     Parameters
     ----------
@@ -32,6 +32,8 @@ def add_history(uri: str, rows: Any, history: Any = None) -> pd.DataFrame:
     history : the same, optional
         Earlier rows, with their labels where known. Of Parquet files, only the row groups that
         the model's windows reach are read.
+    cold_start : bool, default=False
+        Go on, with a warning, even if the history lacks what the model looks back on.
 
     Returns
     -------
@@ -41,7 +43,8 @@ def add_history(uri: str, rows: Any, history: Any = None) -> pd.DataFrame:
     Raises
     ------
     RareLabError
-        If a column is missing, or a time or a label cannot be read.
+        If a column is missing, or a time or a label cannot be read. Also if the history is missing,
+        too short, stale, without labels or of other entities.
 
     Examples
     --------
@@ -54,14 +57,19 @@ def add_history(uri: str, rows: Any, history: Any = None) -> pd.DataFrame:
     given = reader.source if isinstance(reader.source, pd.DataFrame) else None
     notices, names = [coverage.not_needed()] if histories else [], []
     if recipe := Recipe.of_model(state):
-        reader, notices = with_history(reader, recipe.for_file(None, state["marks"]), histories)
-        names = recipe.names
+        with refusals_in_python():
+            added = with_history(
+                reader, recipe.for_file(None, state["marks"]), histories, cold_start
+            )
+        reader, notices, names = added.reader, added.notices, recipe.names
     for notice in notices:
         warnings.warn(as_parameters(notice.message), stacklevel=2)
     found = reader.whole().reset_index(drop=True)
     # In float64, because that is what a typed signature asks for.
-    added, own = found[names].astype(float), found if given is None else given
-    return pd.concat([own.drop(columns=names, errors="ignore"), added.set_axis(own.index)], axis=1)
+    columns, own = found[names].astype(float), found if given is None else given
+    return pd.concat(
+        [own.drop(columns=names, errors="ignore"), columns.set_axis(own.index)], axis=1
+    )
 
 
 def _reader(table: Any) -> Reader:

@@ -21,6 +21,8 @@ def promote_best(
 
     The first of the `models` is the champion.
     """
+    if any(notice.code == "cold_start" for notice in found.notices):
+        return "The champion stays, because the rows were scored without their history.", None
     client, name = run.client, models[0].name
     assert name
     with guarded(), registry_lock(client, name):
