@@ -42,10 +42,9 @@ def fitted(train: pd.DataFrame, target: str, seed: int) -> tuple[Predictor, Sear
 
 
 def feeds(batch: pd.DataFrame, column: str) -> dict[str, pd.DataFrame]:
-    """The batch as it is, with a column that has stopped, and with one that is out of step."""
+    """The batch as it is, and with a column that is out of step. An empty one would be refused."""
     return {
         "sound": batch,
-        "column empty": batch.assign(**{column: np.nan}),
         "column shuffled": batch.assign(**{column: np.roll(batch[column].to_numpy(), 1)}),
     }
 

@@ -103,3 +103,19 @@ def test_a_segment_that_starts_like_a_formula_is_logged_as_text():
     found = evaluated(SOUND.assign(shop=np.where(SOUND.index % 2, "=1+1", "-2")), "--by", "shop")
     logged = mlflow.artifacts.load_text(f"runs:/{found['run_id']}/segments.csv")
     assert set(pd.read_csv(io.StringIO(logged))["segment"]) == {"'=1+1", "-2"}
+
+
+def test_a_column_that_matters_and_is_wholly_empty_is_refused_on_every_route():
+    save_table(SOUND[:200].assign(a=None), "empty.csv")
+    predict = ["predict", *MODEL, "--output", "none.csv", "--data"]
+    for given in (predict, ["evaluate", *MODEL, "--data"]):
+        assert "Every cell is empty in the column 'a'" in refusal(*given, "empty.csv")
+    assert not Path("none.csv").exists()
+    refusal("evaluate", "--model", "models:/m@challenger", "--promote", "--data", "empty.csv")
+    with pytest.raises(ValueError, match="Every cell is empty in the column 'a'"):
+        mlflow.pyfunc.load_model(MODEL[1]).predict(SOUND[:200].assign(a=None))
+
+    one_gap, idle = SOUND.assign(a=SOUND["a"][1:]), SOUND.assign(count=None)
+    for rows in (one_gap, idle, SOUND[:3].assign(a=None)):
+        save_table(rows, "gaps.csv")
+        assert f"Wrote {len(rows):,} rows" in command(*predict, "gaps.csv")

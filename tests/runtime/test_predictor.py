@@ -131,10 +131,10 @@ def test_broken_input_is_logged_with_counts(caplog):
         model.predict(frame)
         model.predict(frame[:1].assign(b=None))
         assert caplog.messages == []
-        model.predict(frame.assign(colour="mauve", a=None))
+        model.predict(frame.assign(colour="mauve", a=frame["a"][:1]))
         model.predict(frame.reindex(range(603)))
     gaps, levels, empty = caplog.messages
-    assert "'a' (600 of 600 rows)" in gaps and "'colour' (600 of 600 rows)" in levels
+    assert "'a' (599 of 600 rows)" in gaps and "'colour' (600 of 600 rows)" in levels
     assert empty == "3 of 603 rows have every cell empty."
 
 

@@ -22,6 +22,7 @@ from rarelab.process import Start, uninterrupted
 from rarelab.report import evaluation_answer, markdown, page, tables
 from rarelab.report.evaluation import sections
 from rarelab.report.screen import Screen
+from rarelab.runtime.input_check import FILE_ROWS
 from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling.passes import open_passes
 from rarelab.settings import EvaluateSettings
@@ -109,9 +110,10 @@ def _evaluate(
     for model, predictor, check in zip_longest(models, predictors, new.input_checks):
         card = Card.of(model.card, model.settings)
         with explained_refusals(settings.data, new.frame):
-            scored.append(
-                monitor.score(_label(model), predictor, card, model.threshold_settings, check)
-            )
+            rule = model.threshold_settings
+            scored.append(result := monitor.score(_label(model), predictor, card, rule, check))
+            if result.input_check:
+                result.input_check.refuse_empty_columns(FILE_ROWS)
     # The best of several rivals has had several chances, so a promotion takes wider intervals.
     level = 1 - 0.05 / (len(models) - 1 if settings.promote else 1)
     differences = {

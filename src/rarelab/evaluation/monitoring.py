@@ -33,6 +33,7 @@ class Scored:
     scores: dict[str, float]
     tested: Tested | None
     notices: list[Notice]
+    input_check: InputCheck | None = None
     shifts: pd.DataFrame | None = None
     seen_share: float = 0.0
 
@@ -105,7 +106,7 @@ class Monitor:
         if not check:
             (check := InputCheck(predictor.state)).add(values, new.frame)
         notices += [Notice("suspect_input", f"{label}: {fault}") for fault in check.faults()]
-        scored = Scored(label, card, probability, flagged, scores, tested, notices)
+        scored = Scored(label, card, probability, flagged, scores, tested, notices, check)
         return self._with_shifts(scored, predictor, values)
 
     def _with_shifts(self, scored: Scored, predictor: Predictor, values: np.ndarray) -> Scored:

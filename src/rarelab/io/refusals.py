@@ -8,6 +8,7 @@ import pandas as pd
 from rarelab.errors import InputError, listing
 from rarelab.runtime.cells import CellError
 from rarelab.runtime.columns import ColumnError
+from rarelab.runtime.input_check import EmptyColumnError
 
 
 @contextmanager
@@ -16,6 +17,8 @@ def explained_refusals(source: str, frame: pd.DataFrame) -> Iterator[None]:
         yield
     except ColumnError as error:
         raise InputError(f"In {source}: {error} It has {listing(frame.columns)}.") from None
+    except EmptyColumnError as error:
+        raise InputError(f"In {source}: {error}") from None
     except CellError as error:
         advice = {
             "numbers": " For other marks in numbers, pass --decimal or --thousands.",

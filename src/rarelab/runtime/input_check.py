@@ -13,8 +13,18 @@ _ASSUMED_SHARE = 0.5
 _FEW_GAPS = 0.005
 _NOTABLE_SHARE = 0.01
 _LISTED_COLUMNS = 8
+# From so many rows on, a column without any filled cell has stopped arriving. A request of a few
+# dozen rows may be one customer's, so it takes more.
+FILE_ROWS, REQUEST_ROWS = 20, 100
+_ALL_BUT_IMPOSSIBLE = 1e-6
+# Columns matter from this importance on, or from half that of the most important one.
+_IMPORTANT = 0.1
 # In the profile, a column's last bin is for missing cells, and the one before for other levels.
 _MISSING, _OTHER = -1, -2
+
+
+class EmptyColumnError(ValueError):
+    """A column that the model relies on has no filled cell."""
 
 
 class InputCheck:
@@ -53,6 +63,27 @@ class InputCheck:
         total = self.counts() + counts
         self._rows, self._empty_rows = total[:2].tolist()
         self._missing, self._unseen, self._other_zone = total[2:].reshape(3, -1)
+
+    def refuse_empty_columns(self, least_rows: int) -> None:
+        """Raise if columns that matter are wholly empty, where they were not in training."""
+        if not self._profile or self._rows < least_rows:
+            return
+        importance = np.array([about["importance"] for about in self._profile["columns"]])
+        empty = [
+            place
+            for place in np.flatnonzero(self._missing == self._rows).tolist()
+            if self._usual_share(place, _MISSING) ** self._rows < _ALL_BUT_IMPOSSIBLE
+        ]
+        # History columns are empty for many reasons. They count only beside one of the file's own.
+        columns = [self._columns[place] for place in empty]
+        names = [column["name"] for column in columns if not column.get("is_history")]
+        if names and importance[empty].sum() >= min(_IMPORTANT, importance.max() / 2):
+            counts = dict.fromkeys(names, self._rows)
+            raise EmptyColumnError(
+                f"Every cell is empty in {_listed(counts, self._rows)}. The training rows had "
+                "values there, and the model relies on them, so its scores would be wrong. Restore "
+                "those values. If they are gone for good, run `rarelab search` with --drop."
+            )
 
     def faults(self) -> list[str]:
         rows, faults = self._rows, []
