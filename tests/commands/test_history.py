@@ -202,3 +202,23 @@ def test_one_days_dates_are_read_in_the_order_of_the_training_log(module_store):
     assert judged["models"][0]["scores"]["mean_probability"] == pytest.approx(
         found[0]["probability"].mean()
     )
+
+
+def test_no_model_is_promoted_on_its_own_rows_whatever_history_they_come_with(searched):
+    summary_of(*SEARCH, "--data", "earlier.csv", "--model-name", "rivals")
+    rival = summary_of(*SEARCH, *CARDS, "--data", "earlier.csv", "--model-name", "rivals")
+    promote = ["evaluate", "--model", rival["model_uri"], "--promote", "--data"]
+    own = EARLIER[EARLIER["time"] > "2025-03-01"]
+    own.to_csv("own.csv", index=False)
+    EARLIER.assign(amount=EARLIER["amount"].mask(EARLIER.index < own.index[0], 1)).to_csv(
+        "other.csv"
+    )
+    found = summary_of(*promote, "own.csv", "--history", "other.csv")
+    assert not found["promoted"] and "learnt from these rows" in found["decision"]
+    assert "trained on about 100.0% of these rows" in found["output"]
+
+    assert "no history was given" in refusal(*promote, "new.parquet")
+    assert (
+        "without their history" in summary_of(*promote, "new.parquet", "--cold-start")["decision"]
+    )
+    assert summary_of(*promote, "new.parquet", *HISTORY)["promoted"]

@@ -72,10 +72,6 @@ def _rate(train: Rows, marked: np.ndarray | slice) -> float:
     return float(np.average(train.y[marked], weights=stands_for))
 
 
-def row_hashes(values: np.ndarray) -> np.ndarray:
-    return pd.util.hash_pandas_object(pd.DataFrame(values, copy=False), index=False).to_numpy()
-
-
 def _auc_of(scores: np.ndarray, positive: np.ndarray) -> float:
     others, hits = np.sort(scores[~positive]), scores[positive]
     below = np.searchsorted(others, hits, "left") + np.searchsorted(others, hits, "right")

@@ -32,6 +32,7 @@ from rarelab.data.schema import Schema, learn_schema
 from rarelab.data.splits import Split, Splitter
 from rarelab.data.table import Source, Table, located
 from rarelab.errors import Notice, grouped
+from rarelab.history.events import event_keys
 from rarelab.history.recipe import Recipe
 from rarelab.io import limits
 from rarelab.io.read import Reader
@@ -172,6 +173,8 @@ def prepare(
     schema = schema.with_history(recipe) if recipe else schema
     rows = special.read_rows(table.frame, schema.encode(frame), table.y, settings)
     rows = rows.with_inclusion(reduction.kept.inclusion if reduction else None)
+    if recipe and tested:
+        rows = replace(rows, event_keys=event_keys(table.frame, recipe))
     if table_format >= 4:  # earlier trials' encodings were cross-fitted by single rows
         rows = replace(rows, groups=splitter.copies if splitter.groups is None else splitter.groups)
     if table_format >= 6 and splitter.groups is None:  # and before this format, not by time

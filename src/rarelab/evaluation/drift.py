@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from rarelab.data.checks import row_hashes
 from rarelab.data.rows import Rows
+from rarelab.evaluation import seen_rows
 from rarelab.runtime.columns import Column, State, missing_cells, places
 from rarelab.samplers.view import evenly_spaced
 
@@ -39,17 +39,8 @@ def summarise(columns: list[Column], rows: Rows) -> State:
                 else typical.tolist(),
             }
         )
-    hashes, counts = np.unique(
-        row_hashes(evenly_spaced(rows.values, 20 * _SAMPLE_ROWS)), return_counts=True
-    )
-    return {
-        "columns": described,
-        "rows": len(rows),
-        # The least hashes are a random sample of the rows, and a new row knows if it belongs.
-        "hashes": hashes[:_SAMPLE_ROWS],
-        "hashed_share": float(counts.sum() / table_rows),
-        "duplicate_share": float(counts[counts > 1].sum() / counts.sum()),
-    }
+    hashes = seen_rows.summarise(columns, rows, table_rows)
+    return {"columns": described, "rows": len(rows), **hashes}
 
 
 def summarise_scores(probability: np.ndarray, rows: Rows) -> State:
@@ -169,15 +160,3 @@ def score_shift(state: State, probability: np.ndarray, weights: np.ndarray | Non
     before = state["profile"]["scores"]
     now = _shares(*_binned(probability, np.array(before["edges"])), weights)
     return _distance(np.array(before["shares"]), now)
-
-
-def seen_share(state: State, values: np.ndarray) -> float:
-    """Estimate the share of these rows that are training rows, beyond what duplicates explain."""
-    profile, hashes = state["profile"], row_hashes(values)
-    is_whole = len(profile["hashes"]) < _SAMPLE_ROWS
-    asked = hashes if is_whole else hashes[hashes <= profile["hashes"][-1]]
-    known = np.isin(asked, profile["hashes"]).sum()
-    usual = profile["duplicate_share"]
-    if known <= usual * len(asked) + 3 * np.sqrt(usual * len(asked)):
-        return 0.0
-    return float(min((known / len(asked) - usual) / (1 - usual) / profile["hashed_share"], 1))

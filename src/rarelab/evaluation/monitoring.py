@@ -8,12 +8,15 @@ import pandas as pd
 from rarelab.data.new_rows import NewRows
 from rarelab.data.rows import Rows
 from rarelab.errors import Notice
-from rarelab.evaluation import alarms, drift, promises
+from rarelab.evaluation import alarms, drift, promises, seen_rows
 from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.intervals import Bootstrap, Tested
 from rarelab.evaluation.operating_points import Savings
 from rarelab.evaluation.top_k import top_k_scores
 from rarelab.evaluation.verdict import Difference
+from rarelab.history.events import event_keys
+from rarelab.history.recipe import Recipe
+from rarelab.runtime.columns import State
 from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor, decision_scores
 from rarelab.settings import ThresholdSettings
@@ -24,7 +27,10 @@ _HARMLESS_SEEN_SHARE = 0.005
 
 @dataclass(frozen=True)
 class Scored:
-    """One model on the new rows. `tested` needs both classes, and `shifts` stored summaries."""
+    """One model on the new rows. `tested` needs both classes, and `shifts` stored summaries.
+
+    `has_seen_the_rows` is None if the model cannot tell whether it learnt from them.
+    """
 
     label: str
     card: Card
@@ -35,11 +41,7 @@ class Scored:
     notices: list[Notice]
     input_check: InputCheck | None = None
     shifts: pd.DataFrame | None = None
-    seen_share: float = 0.0
-
-    @property
-    def has_seen_the_rows(self) -> bool:
-        return self.seen_share > _HARMLESS_SEEN_SHARE
+    has_seen_the_rows: bool | None = None
 
     def raised(self, *codes: str) -> bool:
         return any(notice.code in codes for notice in self.notices)
@@ -112,6 +114,8 @@ class Monitor:
     def _with_shifts(self, scored: Scored, predictor: Predictor, values: np.ndarray) -> Scored:
         """Add how the rows differ from the training rows, and whether they are among those."""
         state, label, rows = predictor.state, scored.label, replace(self._new.rows, values=values)
+        if recipe := Recipe.of_model(state):
+            rows = replace(rows, event_keys=event_keys(self._new.frame, recipe))
         if not state.get("profile"):
             message = (
                 f"{label} was stored without summaries of its training rows, so the warnings "
@@ -121,16 +125,24 @@ class Monitor:
             return replace(scored, notices=[*scored.notices, Notice("no_summaries", message)])
         shifts = drift.column_shifts(state, usual := rows.uniform(), self._risk)
         notices = scored.notices + alarms.shifted_columns(label, shifts)
-        if seen := drift.seen_share(state, usual.values):
-            message = (
-                f"{label} was trained on about {seen:.1%} of these rows, so its scores are too "
-                "high. Evaluate it on rows that came after its training."
-            )
-            notices.append(Notice("rows_seen_in_training", message))
+        seen = _seen_notices(label, state, usual)
+        has_seen = bool(seen) if seen or seen_rows.can_tell(state, rows) else None
         moved = {"score_shift": drift.score_shift(state, scored.probability, rows.weights)}
-        return replace(
-            scored, scores=scored.scores | moved, notices=notices, shifts=shifts, seen_share=seen
-        )
+        scored = replace(scored, scores=scored.scores | moved, notices=notices + seen)
+        return replace(scored, shifts=shifts, has_seen_the_rows=has_seen)
+
+
+def _seen_notices(label: str, state: State, rows: Rows) -> list[Notice]:
+    """Warn of training rows. Known positives alone are few rows, but decide the scores."""
+    positives = rows.take(np.flatnonzero(rows.y))
+    for what, among in (("these rows", rows), ("the positives among these rows", positives)):
+        if len(among) and (share := seen_rows.seen_share(state, among)) > _HARMLESS_SEEN_SHARE:
+            message = (
+                f"{label} was trained on about {share:.1%} of {what}, so its scores are too high. "
+                "Evaluate it on rows that came after its training."
+            )
+            return [Notice("rows_seen_in_training", message)]
+    return []
 
 
 def alert_scores(

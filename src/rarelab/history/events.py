@@ -72,6 +72,19 @@ def labels(batch: pd.DataFrame, label: LabelColumn) -> np.ndarray:
     return np.append(found, np.nan).astype(np.float32)[codes]
 
 
+def event_keys(batch: pd.DataFrame, recipe: Recipe) -> np.ndarray | None:
+    """Hash each row's time and entities, if the rows have those columns."""
+    time = recipe.clock.column["name"]
+    if not all(is_among_columns(batch.columns, name) for name in [time, *recipe.entities]):
+        return None
+    parts = [entity_keys(cells_of(batch, name), recipe.na_values) for name in recipe.entities]
+    return _joint_hashes([recipe.clock.ticks_or_none(cells_of(batch, time)), *parts])
+
+
+def _joint_hashes(parts: list[np.ndarray]) -> np.ndarray:
+    return pd.util.hash_pandas_object(pd.DataFrame(dict(enumerate(parts))), index=False).to_numpy()
+
+
 def identities(
     batch: pd.DataFrame, times: np.ndarray, recipe: Recipe, ids: list[str]
 ) -> np.ndarray:
@@ -87,7 +100,7 @@ def identities(
             parts.append(numbers(batch, column))
         else:
             parts.append(np.nan_to_num(magnitudes(cells, column), nan=np.inf))
-    return pd.util.hash_pandas_object(pd.DataFrame(dict(enumerate(parts))), index=False).to_numpy()
+    return _joint_hashes(parts)
 
 
 def own_feature(

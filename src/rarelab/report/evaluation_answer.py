@@ -46,7 +46,9 @@ def _whether_worse(found: Evaluation) -> list[str]:
     by_verdict: dict[str, list[str]] = {"worse": [], "not detectably worse": []}
     untested = []
     for model in found.models:
-        if found.metric in model.card.test if model.tested else model.card.error_rates:
+        if model.has_seen_the_rows and not model.raised("worse"):
+            untested.append(f"{model.label} learnt from these rows, so they cannot show it sound.")
+        elif found.metric in model.card.test if model.tested else model.card.error_rates:
             verdict = "worse" if model.raised("worse") else "not detectably worse"
             by_verdict[verdict].append(model.label)
         else:

@@ -60,6 +60,8 @@ def _obstacle(
         return ""
     if rival.has_seen_the_rows:
         return "learnt from these rows"
+    if rival.has_seen_the_rows is None:
+        return "cannot tell whether it learnt from these rows, as one from `rarelab retrain` can"
     if found.differences[rival.label].verdict != "helps":
         return "is not detectably better"
     if rival.raised(*fail_on):

@@ -1,0 +1,64 @@
+"""Telling whether a model has learnt from some rows, by hashes that give none of them away."""
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from rarelab.data.rows import Rows
+from rarelab.runtime.columns import Column, State, sources
+from rarelab.samplers.view import evenly_spaced
+
+_STORED_HASHES, _HASHED_ROWS = 20_000, 400_000
+# The hashes are cut so short that about one in so many of all possible rows matches by chance.
+# Trying every row then finds far more strangers than training rows.
+_ROWS_A_MATCH = 1_000
+_CHANCE = 1e-3
+
+
+def summarise(columns: list[Column], rows: Rows, table_rows: int) -> State:
+    """Hash a uniform sample of the training rows."""
+    sample = rows.take(evenly_spaced(np.arange(len(rows)), _HASHED_ROWS))
+    hashes, counts = np.unique(_hashes(columns, sample), return_counts=True)
+    # The least hashes are a random sample of the rows, and a new row knows if it belongs.
+    kept = hashes[:_STORED_HASHES]
+    shift = max(int(kept[-1]) // (len(kept) * _ROWS_A_MATCH), 1).bit_length() - 1
+    return {
+        "hashes": kept >> np.uint64(shift),
+        "hash_shift": shift,
+        "hashed_share": float(counts.sum() / table_rows),
+        "duplicate_share": float(counts[counts > 1].sum() / counts.sum()),
+    }
+
+
+def can_tell(state: State, rows: Rows) -> bool:
+    """Tell whether a model would recognise its training rows, whatever history they came with."""
+    if not (profile := state.get("profile")):
+        return False
+    return not state.get("history") or ("hash_shift" in profile and rows.event_keys is not None)
+
+
+def seen_share(state: State, rows: Rows) -> float:
+    """Estimate the share of these rows that are training rows, beyond what duplicates explain."""
+    profile = state["profile"]
+    stored, usual = profile["hashes"], profile["duplicate_share"]
+    if "hash_shift" in profile:
+        hashes = _hashes(state["columns"], rows) >> np.uint64(profile["hash_shift"])
+        usual += (1 - usual) * len(stored) / (int(stored[-1]) + 1)
+    else:  # before format 8 they were whole, and of all columns
+        hashes = _of_values(rows.values)
+    asked = hashes if len(stored) < _STORED_HASHES else hashes[hashes <= stored[-1]]
+    known = np.isin(asked, stored).sum()
+    if stats.poisson.sf(known - 1, usual * len(asked)) > _CHANCE:
+        return 0.0
+    return float(min((known / len(asked) - usual) / (1 - usual) / profile["hashed_share"], 1))
+
+
+def _hashes(columns: list[Column], rows: Rows) -> np.ndarray:
+    """Hash the rows' own cells. History columns differ with the history that was given."""
+    is_own = [not column.get("is_history") for column in sources(columns)]
+    hashes = _of_values(rows.values[:, is_own]) if any(is_own) else np.zeros(len(rows), np.uint64)
+    return hashes if rows.event_keys is None else hashes + rows.event_keys
+
+
+def _of_values(values: np.ndarray) -> np.ndarray:
+    return pd.util.hash_pandas_object(pd.DataFrame(values, copy=False), index=False).to_numpy()
