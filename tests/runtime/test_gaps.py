@@ -53,7 +53,7 @@ def test_a_model_of_an_earlier_release_is_told_to_misjudge_such_gaps():
     frame = one_signal(NUMBERS, -NUMBERS)
     state = copy.deepcopy(model_of(frame, classifier="lightgbm", settings=QUICK).predictor.state)
     del state["members"][0]["models"][0]["typical"]
-    earlier, empty = Predictor(state), frame[:50].assign(x=np.nan)
+    earlier, empty = Predictor(state), frame[:40].assign(x=np.nan)
     assert earlier.predict(empty)["probability"].mean() > 0.5
     assert "like extreme values" in faults_of(earlier, empty)
 

@@ -22,7 +22,6 @@ from rarelab.process import Start, uninterrupted
 from rarelab.report import evaluation_answer, markdown, page, tables
 from rarelab.report.evaluation import sections
 from rarelab.report.screen import Screen
-from rarelab.runtime.input_check import FILE_ROWS
 from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling.passes import open_passes
 from rarelab.settings import EvaluateSettings
@@ -113,7 +112,7 @@ def _evaluate(
             rule = model.threshold_settings
             scored.append(result := monitor.score(_label(model), predictor, card, rule, check))
             if result.input_check:
-                result.input_check.refuse_empty_columns(FILE_ROWS)
+                result.input_check.refuse_empty_columns()
     # The best of several rivals has had several chances, so a promotion takes wider intervals.
     level = 1 - 0.05 / (len(models) - 1 if settings.promote else 1)
     differences = {

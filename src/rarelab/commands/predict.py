@@ -15,7 +15,7 @@ from rarelab.io.refusals import explained_refusals
 from rarelab.io.write import check_format, write_table
 from rarelab.process import Start
 from rarelab.report.screen import Screen
-from rarelab.runtime.input_check import FILE_ROWS, InputCheck
+from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling.executors import usable_cores
 from rarelab.settings import PredictSettings
@@ -48,7 +48,7 @@ def run(settings: PredictSettings, screen: Screen, start: Start) -> None:
                 )
             yield pd.concat([chunk[kept], scores], axis=1)
         with explained_refusals(settings.data, chunk):  # before the output takes its place
-            check.refuse_empty_columns(FILE_ROWS)
+            check.refuse_empty_columns()
 
     write_table(settings.output, chunks())
     rule = (

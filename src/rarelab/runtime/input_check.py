@@ -13,9 +13,8 @@ _ASSUMED_SHARE = 0.5
 _FEW_GAPS = 0.005
 _NOTABLE_SHARE = 0.01
 _LISTED_COLUMNS = 8
-# From so many rows on, a column without any filled cell has stopped arriving. A request of a few
-# dozen rows may be one customer's, so it takes more.
-FILE_ROWS, REQUEST_ROWS = 20, 100
+# From so many rows on, a column without a filled cell has stopped arriving. Fewer may be one case.
+_MANY_ROWS = 50
 _ALL_BUT_IMPOSSIBLE = 1e-6
 # Columns matter from this importance on, or from half that of the most important one.
 _IMPORTANT = 0.1
@@ -64,9 +63,9 @@ class InputCheck:
         self._rows, self._empty_rows = total[:2].tolist()
         self._missing, self._unseen, self._other_zone = total[2:].reshape(3, -1)
 
-    def refuse_empty_columns(self, least_rows: int) -> None:
+    def refuse_empty_columns(self) -> None:
         """Raise if columns that matter are wholly empty, where they were not in training."""
-        if not self._profile or self._rows < least_rows:
+        if not self._profile or self._rows < _MANY_ROWS:
             return
         importance = np.array([about["importance"] for about in self._profile["columns"]])
         empty = [

@@ -10,7 +10,7 @@ import pandas as pd
 
 from .columns import Column, Encoder, State, find_columns, magnitudes
 from .features import classifier_input, with_encodings
-from .input_check import REQUEST_ROWS, InputCheck
+from .input_check import InputCheck
 from .reasons import strongest_reasons
 from .scorers import Scorer, check_library, load_scorer, logit, sigmoid
 
@@ -52,7 +52,7 @@ class Predictor:
         check, params = InputCheck(self.state), params or {}
         frame = _as_frame(model_input)
         scores = self.score(frame, check, params.get("threshold"), params.get("reasons") or 0)
-        check.refuse_empty_columns(REQUEST_ROWS)
+        check.refuse_empty_columns()
         for fault in check.faults():
             logger.warning(fault)
         return scores
