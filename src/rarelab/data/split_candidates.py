@@ -61,7 +61,8 @@ def find_candidates(
     glance = frame.iloc[evenly_spaced(np.arange(len(frame)), _GLANCE_ROWS)]
     ids, times, is_rare = [], [], y == np.bincount(y).argmin()
     for name in names:
-        with suppress(InputError, TypeError, NotImplementedError):  # refused later, unless dropped
+        # Nested or binary cells and ambiguous dates are refused or left out later.
+        with suppress(InputError, TypeError, NotImplementedError, UnicodeError):
             if len(distinct := glance[name].drop_duplicates().dropna()) < _LEAST_DATES:
                 continue
             numbers, odd = parse_numbers(distinct)
