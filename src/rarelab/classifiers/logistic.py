@@ -12,6 +12,7 @@ from rarelab.classifiers.base import (
     pairs_choice,
     splines_choice,
 )
+from rarelab.classifiers.centres import ROWS_A_CENTRE, microaggregated
 from rarelab.dimensions import Choice, Interval, Params, Shape, Space
 from rarelab.runtime.columns import State
 from rarelab.runtime.scorers import network_log_odds, radial
@@ -26,7 +27,7 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
     state: State = {"kind": "network"}
     basis = None
     if params["kernel"] == "rbf":
-        state["centres"] = X[_centre_rows(y, given.seed)]
+        state["centres"] = _centres(X, y, given.seed)
         state["gamma"] = 0.5 / max(float(X.var(axis=0).sum()), 1e-6)
         # Nyström's map, which the final weights absorb, so that serving needs only the centres.
         # scikit-learn's floors the variances at 1e-12: served in float32, log-odds were 0.09 off.
@@ -44,12 +45,14 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
     return FittedModel(state, partial(network_log_odds, state))
 
 
-def _centre_rows(y: np.ndarray, seed: int) -> np.ndarray:
+def _centres(X: np.ndarray, y: np.ndarray, seed: int) -> np.ndarray:
     """Half from each class where it can: the boundary runs among the positives."""
-    rng = np.random.default_rng(seed)
-    positives = rng.permutation(np.flatnonzero(y == 1))[: _CENTRES // 2]
-    negatives = rng.permutation(np.flatnonzero(y == 0))[: _CENTRES - len(positives)]
-    return np.concatenate([positives, negatives])
+    rng, chosen = np.random.default_rng(seed), list[np.ndarray]()
+    for label in (1, 0):
+        count = _CENTRES // 2 if label else _CENTRES - len(chosen[0])
+        rows = rng.permutation(np.flatnonzero(y == label))[: 2 * ROWS_A_CENTRE * count]
+        chosen.append(rng.permutation(microaggregated(X[rows])[0])[:count])
+    return np.vstack(chosen)
 
 
 def _space(shape: Shape) -> Space:
