@@ -24,6 +24,7 @@ FLAWS = {
     "no_signal": "is not detectably better than chance",
 }
 ID_ROLE = "left out: id-like"
+UNSHARED_ROLE = "left out: personal or rare values"
 KEEP_AN_ID = "To keep a column that looks like an id, name it in --categorical."
 
 

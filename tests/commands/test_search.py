@@ -209,7 +209,8 @@ def test_a_runner_up_with_the_higher_first_score_does_not_unseat_the_winner(foun
 
 
 def test_register_refuses_another_table_and_an_unknown_run(found):
-    assert "has changed" in refusal("register", "--run-id", found["run_id"], "--data", "test.csv")
+    save_table(mixed_table(seed=9), "other.csv")
+    assert "has changed" in refusal("register", "--run-id", found["run_id"], "--data", "other.csv")
     assert "no run 'abc'" in refusal("register", "--run-id", "abc")
 
 

@@ -57,4 +57,4 @@ def test_the_estimator_makes_its_folds_in_the_same_way():
     with pytest.warns(UserWarning, match="Each 'customer_id' stays on one side"):
         honest = RareLabClassifier(**given).fit(X, statements()["label"])
     flattered = RareLabClassifier(**given, split="random").fit(X, statements()["label"])
-    assert honest.best_score_ < flattered.best_score_ - 0.1
+    assert honest.best_score_ < 0.8 * flattered.best_score_

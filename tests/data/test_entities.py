@@ -76,8 +76,9 @@ def test_windows_are_whole_periods_of_a_panel(times, gap, expected):
 
 def test_an_entity_with_few_values_stays_a_category_and_a_constant_one_gets_no_mean():
     frame = LOG.assign(terminal=LOG.index % 2_000, age=LOG["card"].str[-2:].astype(int))
+    assert load(LOG, **CARDS).schema.roles["terminal"] == "category"
     data = load(frame, **CARDS, windows="12h,2w")
-    assert (data.schema.roles["card"], data.schema.roles["terminal"]) == ("category", "entity")
+    assert data.schema.roles["terminal"] == data.schema.roles["card"] == "entity"  # it is personal
     assert windows(data, "terminal") == [12 * HOUR, 14 * DAY]
     averaged = {(each.entity, each.column) for each in data.recipe.features if each.column}
     assert averaged == {("card", "amount"), ("terminal", "amount"), ("terminal", "age")}
@@ -86,8 +87,8 @@ def test_an_entity_with_few_values_stays_a_category_and_a_constant_one_gets_no_m
 def test_entities_are_names_whatever_they_look_like():
     cards = LOG["card"].str[1:].replace("10007", "guest")
     data = load(LOG.assign(card=cards), **CARDS, drop="terminal")
-    assert (data.schema.roles["card"], data.schema.roles["terminal"]) == ("category", "entity")
-    np.testing.assert_array_equal(data.rows.values[:, 3:], load(LOG, **CARDS).rows.values[:, 4:])
+    assert data.schema.roles["terminal"] == "entity"
+    np.testing.assert_array_equal(data.rows.values, load(LOG, **CARDS).rows.values[:, 1:])
 
 
 def test_another_date_becomes_the_days_from_it():

@@ -95,7 +95,8 @@ def test_roles_are_those_of_the_whole_table():
     assert load(frame).schema.roles == {
         **dict.fromkeys(["number", "key"], "left out: id-like"),
         **dict.fromkeys(["a", "b", "c", "second", "once"], "number"),
-        **dict.fromkeys(["colour", "customer"], "category"),
+        "colour": "category",
+        "customer": "left out: personal or rare values",  # it repeats, so it is not id-like
         "never": "left out: constant",
         "label": "target",
     }

@@ -62,7 +62,7 @@ def test_every_type_gives_the_same_probabilities_by_every_route(
     assert model.encode.names == list(rows)
     data = prepared(frame).data
     expected = model.probability(data.rows.values)
-    save_model(folder / "model", model, data.example, Model(), "open")
+    save_model(folder / "model", model, Model(), "open")
     loaded = mlflow.pyfunc.load_model(str(folder / "model"))
     found = [loaded.predict(rows), pd.concat(loaded.predict(rows[n : n + 1]) for n in range(20))]
     as_json = rows.astype(dict.fromkeys({"decimal", "date"} & set(rows), "str")).to_json(

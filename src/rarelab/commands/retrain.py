@@ -14,8 +14,6 @@ from rarelab.tracking.kept_rule import with_champions_rule
 from rarelab.tracking.loading import StoredModel, load_model
 from rarelab.urls import without_password
 
-_NO_FEATURES = ("entity", "group", "time")
-
 
 @store.session()
 def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
@@ -64,9 +62,10 @@ def _retrain(
             "model's training table did. If it holds all of them, pass --negative-rate 1."
         )
     # So that the run's own config gives these columns again.
-    roles = data.schema.roles.items()
-    dropped = [name for name, role in roles if role.startswith("left out") or role in _NO_FEATURES]
-    categorical = [name for name, role in roles if role == "category"]
+    kinds = {column["name"]: column["kind"] for column in model.predictor.state["columns"]}
+    unused = ("left out: not in the model", "entity", "group", "time")
+    dropped = [name for name, role in data.schema.roles.items() if role in unused]
+    categorical = [name for name, kind in kinds.items() if kind == "category"]
     settings = settings.model_copy(update={"drop": dropped, "categorical": categorical})
     tags = {"retrained_from": without_password(given.model)}
     fit_and_register("retrain", model.policies, data, settings, passes, screen, tags, terms)

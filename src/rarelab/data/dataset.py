@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from rarelab.data import checks, special
+from rarelab.data import checks, privacy, special
 from rarelab.data.auto_split import SplitChoice, with_split
 from rarelab.data.division import (
     RANDOM_TRIAL_ROWS,
+    Divided,
     divide,
     divide_in_passes,
     held_out_rows,
@@ -31,7 +32,7 @@ from rarelab.data.rows import Rows
 from rarelab.data.schema import Schema, learn_schema
 from rarelab.data.splits import Split, Splitter
 from rarelab.data.table import Source, Table, located
-from rarelab.errors import Notice, grouped
+from rarelab.errors import UNSHARED_ROLE, Notice, grouped
 from rarelab.history.events import event_keys
 from rarelab.history.recipe import Recipe
 from rarelab.io import limits
@@ -79,7 +80,7 @@ class Dataset:
     counts: np.ndarray
     digest: str
     costs: list[special.Cost] | None
-    example: pd.DataFrame
+    first_rows: pd.DataFrame
     notices: list[Notice]
     budget_notices: list[Notice]
     table_profile: dict[str, Any]
@@ -173,6 +174,10 @@ def prepare(
     schema = schema.with_history(recipe) if recipe else schema
     rows = special.read_rows(table.frame, schema.encode(frame), table.y, settings)
     rows = rows.with_inclusion(reduction.kept.inclusion if reduction else None)
+    # Of all the values, so that the digest tells the table and not what a model may keep of it.
+    table_digest = reduction.digest if reduction else digest(rows, schema, split.train)
+    schema, values = _fit_to_store(schema, rows.values, divided, like, settings)
+    rows = replace(rows, values=values)
     if recipe and tested:
         rows = replace(rows, event_keys=event_keys(table.frame, recipe))
     if table_format >= 4:  # earlier trials' encodings were cross-fitted by single rows
@@ -210,9 +215,9 @@ def prepare(
         units,
         long_test,
         counts,
-        reduction.digest if reduction else digest(rows, schema, split.train),
+        table_digest,
         costs,
-        _example(frame.iloc[split.train[:5]], schema.columns, costs),
+        _as_request(frame.iloc[split.train[:5]], schema.columns, costs),
         grouped(notices),
         passes.notices if passes else [],
         profile(schema),
@@ -261,6 +266,28 @@ def digest(rows: Rows, schema: Schema, among: np.ndarray) -> str:
     return found.hexdigest()[:16]
 
 
+def _fit_to_store(
+    schema: Schema,
+    values: np.ndarray,
+    divided: Divided,
+    like: list[Column] | None,
+    settings: SplitSettings,
+) -> tuple[Schema, np.ndarray]:
+    """Take the personal values out of a schema, and encode the rows to match."""
+    frame, names = divided.frame, list(divided.frame.columns)
+    ordinary = find_columns(settings.categorical, names, "--categorical")
+    ordinary += [column["name"] for column in like or [] if column["kind"] == "category"]
+    named = find_columns(settings.entities, names, "--entities")
+    if settings.group_column:
+        named.append(find_column(settings.group_column, names, "--group-column"))
+    own = [name for name in names if schema.roles.get(name) != "history"]
+    owners = privacy.owner_columns(frame[own], named, ordinary)
+    train = divided.split.train
+    schema, values = privacy.with_shared_values(schema, values, frame, train, owners, ordinary)
+    entities = {name: "entity" for name in named if schema.roles[name] == UNSHARED_ROLE}
+    return replace(schema, roles=schema.roles | entities), values
+
+
 def _trial_rows(rows: Rows, split: Split, table_format: int) -> int:
     if rows.inclusion:
         # A second, slightly smaller table would save too little to be worth a separate final fit.
@@ -297,7 +324,7 @@ def _unused_rows(counts: np.ndarray, train: Rows, settings: SplitSettings) -> li
     return notices
 
 
-def _example(
+def _as_request(
     rows: pd.DataFrame, columns: list[Column], costs: list[special.Cost] | None
 ) -> pd.DataFrame:
     """Rows as a request would send them: numbers as numbers, and all else as text."""

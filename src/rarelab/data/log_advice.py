@@ -10,7 +10,7 @@ from rarelab.data import special
 from rarelab.data.kinds import MAX_LEVELS
 from rarelab.data.names import is_named_like_an_id
 from rarelab.data.schema import Schema
-from rarelab.errors import ID_ROLE, Notice, listing
+from rarelab.errors import ID_ROLE, UNSHARED_ROLE, Notice, listing
 from rarelab.runtime.columns import magnitudes
 from rarelab.settings import SplitSettings
 
@@ -54,8 +54,10 @@ def _time_column(schema: Schema, frame: pd.DataFrame, settings: SplitSettings) -
 
 def _is_repeating_id(name: str, schema: Schema, frame: pd.DataFrame) -> bool:
     role, is_named = schema.roles[name], is_named_like_an_id(name)
-    if role not in ("category", "group", ID_ROLE) and not (role == "number" and is_named):
+    if role not in ("category", "group", ID_ROLE, UNSHARED_ROLE) and not (
+        role == "number" and is_named
+    ):
         return False
     distinct, filled = frame[name].nunique(), frame[name].count()
-    is_id = role != "category" or distinct > MAX_LEVELS or is_named
+    is_id = role not in ("category", UNSHARED_ROLE) or distinct > MAX_LEVELS or is_named
     return is_id and _LEAST_IDS <= distinct <= (1 - _LEAST_REPEATED_SHARE) * filled

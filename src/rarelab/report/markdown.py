@@ -16,6 +16,8 @@ from rarelab.wording import joined
 
 # MLflow holds 8,000 characters of a run's description, and 5,000 of a model version's.
 _RUN_LENGTH, _CARD_LENGTH = 7_900, 4_900
+# A registered model holds nobody's cells, and neither does its card.
+_QUOTING_CELLS = ("read_as_categories", "unread_dates", "levels_read_alike")
 _TABLE_ROWS, _MOST_WARNINGS = 20, 5
 
 
@@ -84,7 +86,8 @@ def model_card(
     start = f"{title}, {TITLES[metric]} {model.test.scores[metric]:.3f}: {about}."
     if flaw := flaw_among(notices):
         start = f"Do not ship: it {FLAWS[flaw]}. {start}"
-    blocks = [start, _bullets(facts), *map(_warning, notices), *_not_tried(skipped)]
+    shown = [notice for notice in notices if notice.code not in _QUOTING_CELLS]
+    blocks = [start, _bullets(facts), *map(_warning, shown), *_not_tried(skipped)]
     return _fitted(blocks, _CARD_LENGTH, "The run's summary.json has the other warnings.")
 
 

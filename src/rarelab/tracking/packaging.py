@@ -5,8 +5,10 @@ import shutil
 import tempfile
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from typing import Any
 
 import mlflow
+import numpy as np
 import pandas as pd
 from mlflow.models import Model, ModelSignature
 from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
@@ -17,12 +19,11 @@ from rarelab.classifiers import CLASSIFIERS
 from rarelab.runtime.predictor import Predictor
 
 DATA_FOLDER = "predictor"
+_EXAMPLE_ROWS = 5
 _LABEL_TYPES = {bool: "boolean", int: "long", float: "double", str: "string"}
 
 
-def save_model(
-    folder: Path, predictor: Predictor, example: pd.DataFrame, model: Model, form: str
-) -> None:
+def save_model(folder: Path, predictor: Predictor, model: Model, form: str) -> None:
     """`form` is that of the signature: open, named or typed."""
     requirements = _requirements(predictor)
     if "lightgbm" in requirements:
@@ -40,7 +41,7 @@ def save_model(
             code_paths=[str(code)],
             mlflow_model=model,
             signature=_signature(predictor, form),
-            input_example=example,
+            input_example=_made_up_rows(predictor),
             pip_requirements=[_pin(package) for package in requirements],
             model_config={"output": "all"},
             metadata={
@@ -80,6 +81,28 @@ def _signature(predictor: Predictor, form: str) -> ModelSignature:
         Schema([ColSpec("double", "probability"), ColSpec(label_type, "prediction")]),
         ParamSchema([ParamSpec("threshold", "double", threshold), ParamSpec("reasons", "long", 0)]),
     )
+
+
+def _made_up_rows(predictor: Predictor) -> pd.DataFrame:
+    """Make up a request from what the model knows of its columns, with nobody's row in it."""
+    columns, profile = predictor.state["columns"], predictor.state["profile"]["columns"]
+    deciles = {c["name"]: about["edges"] for c, about in zip(columns, profile, strict=True)}
+    rng, rows = np.random.default_rng(0), dict[str, Any]()
+    for column in predictor.inputs:
+        name, kind = column["name"], column["kind"]
+        cells: list[Any] = ["01:00:00"]
+        if kind == "number":
+            scale, offset = column.get("scale", 1), column.get("offset", 0)
+            usual = deciles.get(name) or [column.get("median", 0)]
+            cells = [float(f"{number * scale + offset:.2g}") for number in usual]
+        elif kind == "category":
+            cells = column["levels"][:_EXAMPLE_ROWS] or ["any"]
+        elif kind == "text":
+            cells = [" ".join(column["words"][:3])]
+        elif kind == "date":
+            cells = ["2024-01-15T12:00:00" + ("+00:00" if column.get("has_offsets") else "")]
+        rows[name] = rng.choice(cells, _EXAMPLE_ROWS).tolist()
+    return pd.DataFrame(rows)
 
 
 def _requirements(predictor: Predictor) -> list[str]:

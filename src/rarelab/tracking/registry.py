@@ -79,7 +79,7 @@ def register(
             with scratch_folder() as scratch:
                 folder = Path(scratch, "model")
                 about = Model(logged.artifact_location, run.id, model_id=logged.model_id)
-                save_model(folder, model.predictor, data.example, about, form)
+                save_model(folder, model.predictor, about, form)
                 with guarded():  # a lack of room is now the store's
                     client.log_model_artifacts(logged.model_id, str(folder))
             loaded = _load_checked(logged.model_uri, data, model)
@@ -107,7 +107,7 @@ def register(
 
 def _load_checked(uri: str, data: Dataset, model: FinalModel) -> Any:
     loaded = mlflow.pyfunc.load_model(uri, suppress_warnings=True)
-    scores = [each.predict(data.example)["probability"] for each in (loaded, model.predictor)]
+    scores = [each.predict(data.first_rows)["probability"] for each in (loaded, model.predictor)]
     if not np.allclose(*scores):
         raise StoreError("The stored model scores rows differently, so it is not registered.")
     return loaded
