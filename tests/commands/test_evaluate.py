@@ -119,3 +119,31 @@ def test_a_column_that_matters_and_is_wholly_empty_is_refused_on_every_route():
     for rows in (one_gap, idle, SOUND[:3].assign(a=None)):
         save_table(rows, "gaps.csv")
         assert f"Wrote {len(rows):,} rows" in command(*predict, "gaps.csv")
+
+
+def test_a_table_that_is_not_sampled_as_it_is_taken_to_be_is_refused():
+    def sample(seed):
+        rows = mixed_table(4_000, 0.03, seed)
+        return rows[(rows["label"] == "fraud") | (rows.index % 5 == 0)]
+
+    save_table(sample(0), "first.csv")
+    save_table(sample(1), "sample.csv")
+    save_table(mixed_table(2_000, 0.03, seed=2), "whole.csv")
+    given = [
+        "--samplers",
+        "none",
+        "--n-trials",
+        1,
+        "--model-name",
+        "sampled",
+        "--data",
+        "first.csv",
+    ]
+    uri = summary_of("search", *QUICK, *given, "--negative-rate", 0.2)["model_uri"]
+    evaluate, retrain = ([name, "--model", uri, "--data"] for name in ("evaluate", "retrain"))
+    assert "it seems to be such a sample" in refusal(*evaluate, "sample.csv")
+    assert "it does not seem to be such a sample" in refusal(*retrain, "whole.csv")
+    for rows in (["whole.csv"], ["sample.csv", "--negative-rate", 0.2]):
+        assert summary_of(*evaluate, *rows)["warnings"] == []
+    command(*retrain, "sample.csv")
+    command(*retrain, "whole.csv", "--negative-rate", 1)

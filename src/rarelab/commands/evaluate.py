@@ -16,6 +16,7 @@ from rarelab.data.new_rows import (
 from rarelab.errors import AlarmError, InputError
 from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.monitoring import Evaluation, Monitor
+from rarelab.evaluation.sampling import check_sampling
 from rarelab.evaluation.segments import by_segment
 from rarelab.io.refusals import explained_refusals
 from rarelab.process import Start, uninterrupted
@@ -45,6 +46,10 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
             "--promote needs labels of both classes. Give rows that have both, and if the "
             "label's column has another name than in training, name it with --target."
         )
+    was_sampled = models[0].settings.keys() & {"negative_rate", "sample_weight"}
+    if was_sampled and not new.is_weighted:
+        card = Card.of(models[0].card, models[0].settings)
+        check_sampling(card, new.rows.table_counts(), is_taken_as_sample=False)
     found = _evaluate(models, predictors, new, settings)
     details, decision, placement = evaluation_answer.details(found), None, None
     with closing(Run.start("evaluate", f"evaluate {found.table}", settings.experiment)) as run:

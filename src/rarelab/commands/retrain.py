@@ -4,6 +4,8 @@ from rarelab.commands.register import fit_and_register
 from rarelab.data.dataset import load_dataset
 from rarelab.data.dates import with_date_format
 from rarelab.errors import InputError
+from rarelab.evaluation.alarms import Card
+from rarelab.evaluation.sampling import check_sampling
 from rarelab.history.recipe import Recipe
 from rarelab.process import Start
 from rarelab.report.screen import Screen
@@ -57,9 +59,8 @@ def _retrain(
     )
     screen.table_read(data.profile())
     if settings.negative_rate and not given.negative_rate:
-        screen.warn(
-            f"This table is taken to hold {settings.negative_rate:g} of the real negatives, as the "
-            "model's training table did. If it holds all of them, pass --negative-rate 1."
+        check_sampling(
+            Card.of(model.card, model.settings), data.counts.sum(axis=0), is_taken_as_sample=True
         )
     # So that the run's own config gives these columns again.
     kinds = {column["name"]: column["kind"] for column in model.predictor.state["columns"]}

@@ -43,6 +43,7 @@ class NewRows:
     segments: pd.Series | None = None
     input_checks: list[InputCheck] = field(default_factory=list)
     top_k: int | None = None
+    is_weighted: bool = False
 
     @property
     def has_both_classes(self) -> bool:
@@ -75,8 +76,7 @@ def read_new_rows(
     frame = reader.head if whole is None else whole
     if frame.empty:
         raise InputError(f"{given.data} has no rows.")
-    settings, unlike = _without_absent_columns(settings, given, stored, list(frame.columns))
-    notices += unlike
+    settings = _without_absent_columns(settings, given, stored, list(frame.columns))
     target = settings.target and find_column(settings.target, list(frame.columns), "--target")
     if given.by:  # before any long pass
         find_column(given.by, list(frame.columns), "--by")
@@ -108,7 +108,10 @@ def read_new_rows(
         rows = replace(rows, groups=special.read_groups(frame, settings))
     names = segments(frame) if segments else None
     rows = rows.with_inclusion(inclusion)
-    return NewRows(frame, rows, bool(labels), units, notices, names, checks, settings.top_k)
+    is_weighted = bool(settings.sample_weight or settings.negative_rate)
+    return NewRows(
+        frame, rows, bool(labels), units, notices, names, checks, settings.top_k, is_weighted
+    )
 
 
 def _with_dates_read(
@@ -165,30 +168,17 @@ def _with_histories(
 
 def _without_absent_columns(
     settings: SplitSettings, given: EvaluateSettings, stored: dict[str, Any], columns: list[str]
-) -> tuple[SplitSettings, list[Notice]]:
-    """Unset the stored roles whose columns this table lacks, and say what differs from training."""
+) -> SplitSettings:
+    """Unset the stored roles whose columns this table lacks."""
     roles = ("target", "sample_weight", "group_column", "time_column")
     unnamed = [role for role in roles if role not in given.given()]
     absent = [role for role in unnamed if not has_column(getattr(settings, role), columns)]
-    notices = []
-    if stored.get("negative_rate") and not given.negative_rate:
-        message = (
-            "The model's training table held only a sample of the negatives. If this table is a "
-            "sample too, give its --negative-rate."
-        )
-        notices.append(Notice("population", message))
-    if stored.get("sample_weight") and "sample_weight" in absent:
-        message = (
-            f"There is no weight column {stored['sample_weight']!r} here, so every row counts "
-            "as one."
-        )
-        notices.append(Notice("population", message))
     if "time_column" in absent and given.top_k:
         find_column(stored["time_column"], columns, "--top-k")
     unset: dict[str, Any] = dict.fromkeys([*absent, "top_k"] if "time_column" in absent else absent)
     if not all(has_column(name, columns) for name in settings.entities):
         unset |= {"entities": [], "top_k": given.top_k}
-    return settings.model_copy(update=unset), notices
+    return settings.model_copy(update=unset)
 
 
 def _no_labels(settings: SplitSettings) -> Notice:

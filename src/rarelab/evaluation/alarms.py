@@ -83,6 +83,13 @@ class Card:
         return cls(test, intervals, expected, rows, positives, settings.get("top_k"))
 
     @property
+    def real_rate(self) -> float | None:
+        """The share of positives in the population, with any weights applied."""
+        if not (recall := self.expected.get("recall")):
+            return None
+        return self.expected["alert_rate"] * self.expected["precision"] / recall
+
+    @property
     def error_rates(self) -> tuple[float, float] | None:
         """The expected shares of negatives that are flagged, and of positives that are missed."""
         if not (recall := self.expected.get("recall")):

@@ -1,0 +1,33 @@
+"""Telling whether new rows are a sample of the negatives, as a model's training table was."""
+
+import numpy as np
+
+from rarelab.errors import InputError
+from rarelab.evaluation.alarms import Card
+from rarelab.wording import percent
+
+# Between the odds of a positive in the training table and in reality. Less would matter little.
+_LEAST_FACTOR = 1.5
+
+
+def check_sampling(card: Card, counts: np.ndarray, is_taken_as_sample: bool) -> None:
+    """Refuse rows whose share of positives contradicts what they are taken to be.
+
+    `counts` has their negatives and positives. Nothing else can tell a sample from the whole.
+    """
+    if not (counts.all() and card.real_rate and 0 < card.test_positives < card.test_rows):
+        return
+    rates = np.array(
+        [card.test_positives / card.test_rows, card.real_rate, counts[1] / counts.sum()]
+    )
+    sampled, real, found = np.log(rates / (1 - rates))
+    is_like_sample = abs(found - sampled) < abs(found - real)
+    if abs(sampled - real) < np.log(_LEAST_FACTOR) or is_like_sample == is_taken_as_sample:
+        return
+    raise InputError(
+        f"The model's training table was a sample with {percent(rates[0])} positives, where the "
+        f"real rate is {percent(rates[1])}. This table has {percent(rates[2])}, so it "
+        f"{'seems' if is_like_sample else 'does not seem'} to be such a sample. If it holds all "
+        "the negatives, pass --negative-rate 1. If not, give their share as --negative-rate, or "
+        "the rows' weights as --sample-weight."
+    )
