@@ -184,7 +184,7 @@ def test_a_sampler_that_needs_all_rows_at_once_names_those_that_do_not(monkeypat
     monkeypatch.setattr(limits, "memory_limit", lambda: 0.805e9)
     resample = ["resample", *TABLE, "--output", "o.csv", "--sampler"]
     assert "hard_negative, cssmc" in refusal(*resample, "smote")
-    assert "Wrote" in command(*resample, "hard_negative")
+    assert "Wrote" in command(*resample, "hard_negative", "--weight-column", "w")
 
 
 @pytest.mark.parametrize("classifier", ["logistic", KNeighborsClassifier(25)])
@@ -201,7 +201,8 @@ def test_a_file_that_is_sorted_by_its_label_has_batches_of_one_class():
     frame = long_table(rate=0.2).sort_values("label").assign(shop=lambda rows: rows.index // 2_000)
     save_parts(frame)
     for sampler in ("cssmc", "hard_negative"):
-        found = summary_of("resample", *TABLE, "--sampler", sampler, "--output", "o.csv")
+        given = ["--sampler", sampler, "--params", "weighted=false", "--output", "o.csv"]
+        found = summary_of("resample", *TABLE, *given)
         assert found["positives"] == 8_000
     frame.sort_values("shop").to_csv("table.csv", index=False)  # and batches without a test row
     given = ["--data", "table.csv", "--group-column", "shop", "--n-trials", 1]

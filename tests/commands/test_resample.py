@@ -65,6 +65,7 @@ def test_text_in_a_sheet_is_never_a_formula():
         (["--output", "table.csv"], "is the input file"),
         (["--output", "out.json"], "must end in"),
         (["--output", "o.csv", "--sampler", "class_weight"], "--weight-column"),
+        (["--output", "o.csv", "--sampler", "hard_negative"], "biased sample"),
         ([], "--output is required"),
     ],
 )

@@ -69,6 +69,15 @@ def _resample(table: Table, settings: ResampleSettings, passes: Passes, screen: 
         notices.append(_minority_sampled(table))
     screen.alarm(notices)
     policy = space.policy(space.samplers[0], "logistic", {"weighted": True})
+    if (
+        policy.sampler == "hard_negative"
+        and policy.sampler_params["weighted"]
+        and not settings.weight_column
+    ):
+        raise InputError(
+            "Hard negatives are a biased sample, and a model needs their weights. Name a "
+            "--weight-column for those. For the rows alone, pass --params weighted=false."
+        )
     name = f"resample {table.source.name}"
     table, population, resample = _draw(table, schema, policy, settings.seed, passes)
 
@@ -102,8 +111,6 @@ def _resample(table: Table, settings: ResampleSettings, passes: Passes, screen: 
         if resample.facts["reachable"] or is_long:  # a pool's limit is not the table's
             fix = "Try --params refine=true, or raise --epsilon."
         screen.warn(f"The closest draw does not meet --epsilon. {fix}")
-    if policy.sampler == "hard_negative" and not settings.weight_column:
-        screen.warn("Hard negatives are a biased sample. Add --weight-column, and train with it.")
     results.show_run(run, screen)
 
 
