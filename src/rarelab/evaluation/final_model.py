@@ -90,6 +90,7 @@ class ModelBuilder:
     ) -> None:
         self.siblings = siblings
         self._data, self._settings, self._importance = data, settings, importance
+        self._folds = folds
         self._calibrator = Calibrator(data, settings, folds, threshold_rows, siblings)
         learnt = data.rows if is_refitted(data, settings) else data.train
         self._profile = drift.summarise(data.schema.columns, learnt) if data.test else None
@@ -105,7 +106,9 @@ class ModelBuilder:
         state["profile"] = self._profile_of(role, final)
         scoring = sum(member.tested.scoring_seconds for member in members if member.tested)
         refitted, cut_short = is_refitted(data, settings), any(m.cut_short for m in members)
-        notices = promises.notices_of_test(data.test, tested, settings, refitted)
+        notices = promises.notices_of_test(
+            data.test, tested, settings, refitted, self._lead_in_folds(members)
+        )
         notices += promises.threshold_notices(final.point)
         wanted = len(data.rows) if settings.refit else rows
         notices += promises.fit_notices(cut_short, rows, wanted, bool(data.rows.inclusion))
@@ -123,6 +126,15 @@ class ModelBuilder:
             stored_bytes(state) / 1e3,
             notices,
         )
+
+    def _lead_in_folds(self, members: list[Member]) -> float | None:
+        """Measure the folds' lead over chance. It says nothing of later rows, or of a test file."""
+        if self._data.splitter.times is not None or not len(self._data.split.held_out):
+            return None
+        count = min(len(member.searched) for member in members)
+        scores = [np.hstack(member.searched[:count]) for member in members]
+        probability = np.dot([member.weight for member in members], scores)
+        return promises.lead_over_chance(self._folds.end_to_end(count), probability)
 
     def _test(self, members: list[Member], found: Calibrated) -> Tested | None:
         if not self._bootstrap:

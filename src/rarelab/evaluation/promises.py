@@ -9,24 +9,55 @@ from rarelab.data.rows import Rows
 from rarelab.errors import Notice
 from rarelab.evaluation.intervals import Tested
 from rarelab.settings import ThresholdSettings
+from rarelab.training.ensemble import HeldOut
 from rarelab.training.threshold import OperatingPoint
 from rarelab.wording import percent
 
+# The folds' lead over chance, in standard errors. The winner is the luckiest of many trials, so
+# even noise gives it one of about 1.
+_SOME_LEAD, _CLEAR_LEAD = 1.64, 4
+_AGREEING_AUC = 0.55
 
-def signal_notices(rows: Rows, tested: Tested) -> list[Notice]:
-    """Warn unless the model ranks all rows better than chance, or finds a pocket of positives."""
+
+def lead_over_chance(held_out: HeldOut, probability: np.ndarray) -> float:
+    """Return by how many standard errors the ROC AUC of held-out scores is above a half.
+
+    Its variance is DeLong's, with each group, or each row's repeats, as one unit.
+    """
+    rows = held_out.rows
+    units, variance = held_out.place if rows.groups is None else rows.groups, 0.0
+    for label in (0, 1):
+        own, others = probability[rows.y == label], np.sort(probability[rows.y != label])
+        below = np.searchsorted(others, own, "left") + np.searchsorted(others, own, "right")
+        auc = (shares := below / 2 / len(others)).mean()
+        variance += (np.bincount(units[rows.y == label], shares - auc) ** 2).sum() / len(own) ** 2
+    return float((auc - 0.5) / np.sqrt(variance + 1e-12))
+
+
+def signal_notices(rows: Rows, tested: Tested, lead_in_folds: float | None) -> list[Notice]:
+    """Warn unless the model ranks all rows better than chance, or finds a pocket of positives.
+
+    A small test can be lucky or unlucky, so the folds count too if they are rows like its own.
+    """
     negatives, positives = np.bincount(rows.y)
     rate = rows.class_totals()[1] / rows.class_totals().sum()
     # A bootstrap of a few positives can be narrower than chance itself.
     by_chance = 0.5 + 1.64 * np.sqrt((len(rows) + 1) / (12 * negatives * positives))
     ranks = tested.intervals["roc_auc"][0] > 0.5 and tested.scores["roc_auc"] > by_chance
+    if lead_in_folds is not None:
+        agrees = lead_in_folds > _CLEAR_LEAD and tested.scores["roc_auc"] > _AGREEING_AUC
+        ranks = agrees or (ranks and lead_in_folds > _SOME_LEAD)
     if ranks or tested.intervals["pr_auc"][0] > 2 * rate:
         return []
+    low, high = tested.intervals["roc_auc"]
+    is_luck = low > 0.5 and lead_in_folds is not None and lead_in_folds <= _SOME_LEAD
     message = (
-        "The model is not detectably better than chance: its test ROC AUC is {:.2f} ({:.2f} to "
-        "{:.2f}), and its PR-AUC {:.3f} where guessing gives {:.3f}. Add more informative columns, "
+        "The model is not detectably better than chance: its test ROC AUC is "
+        f"{tested.scores['roc_auc']:.2f} ({low:.2f} to {high:.2f}), and its PR-AUC "
+        f"{tested.scores['pr_auc']:.3f} where guessing gives {rate:.3f}"
+        f"{', but its folds show no such lead' if is_luck else ''}. Add more informative columns, "
         "or more positive rows."
-    ).format(tested.scores["roc_auc"], *tested.intervals["roc_auc"], tested.scores["pr_auc"], rate)
+    )
     return [Notice("no_signal", message)]
 
 
@@ -52,12 +83,16 @@ def rule_notices(rows: Rows, tested: Tested, rule: ThresholdSettings, whose: str
 
 
 def notices_of_test(
-    rows: Rows | None, tested: Tested | None, rule: ThresholdSettings, refitted: bool
+    rows: Rows | None,
+    tested: Tested | None,
+    rule: ThresholdSettings,
+    refitted: bool,
+    lead_in_folds: float | None,
 ) -> list[Notice]:
     if not (rows and tested):
         return []
     whose = "Before the refit, the test rows" if refitted else "The test rows"
-    return signal_notices(rows, tested) + rule_notices(rows, tested, rule, whose)
+    return signal_notices(rows, tested, lead_in_folds) + rule_notices(rows, tested, rule, whose)
 
 
 def unmet_minimum(point: OperatingPoint, rule: ThresholdSettings) -> tuple[str, float] | None:
