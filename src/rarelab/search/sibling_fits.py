@@ -29,10 +29,8 @@ class SiblingFits:
         self._problem, self._scheduler, self._most_rows = problem, scheduler, most_rows
         settings, data = problem.settings, problem.data
         self._is_required = settings.alert_rate is not None
-        # Any other rule gives a share only for the rows that chose its threshold.
-        self._is_wanted = self._is_required or (
-            threshold_from_test(data, settings) and not data.costs
-        )
+        # Models of the past differ most from the one of all rows. Costs by row have no threshold.
+        self._is_wanted = self._is_required or (data.splitter.times is not None and not data.costs)
 
     def jobs(self, members: dict[str, Members], with_folds: set[int]) -> list[list[Job]]:
         """List a batch for each model that there is time for, unless all its trials have folds."""
@@ -76,6 +74,20 @@ class SiblingFits:
             for left_out, train in enumerate(training_sets)
         ]
 
+    def _threshold_places(self) -> np.ndarray:
+        """Find the rows that set the threshold: the test rows, or else those of the folds."""
+        data, folds = self._problem.data, self._problem.folds
+        if threshold_from_test(data, self._problem.settings):
+            return data.split.held_out
+        held_out = np.hstack([split.held_out for split in folds.splits[: folds.n_shared]])
+        times = data.splitter.times
+        assert times is not None
+        if data.train_splitter.times is None:
+            return data.split.train
+        return data.split.train[
+            times[data.split.train] >= data.train_splitter.times[held_out].min()
+        ]
+
     @cached_property
     def _rows(self) -> tuple[Rows, np.ndarray, list[Rows]]:
         """The rows to score, the half that each is in, and the training rows without each half."""
@@ -84,7 +96,9 @@ class SiblingFits:
         rows, places = data.rows.thinned(learnt, self._most_rows, 0)
         bits = mixed(places if rows.groups is None else rows.groups, seed, "siblings")
         if not (alert_rate := self._problem.settings.alert_rate):
-            is_scored = np.isin(places, data.split.held_out)
+            # Any other rule's share holds only for rows like those that chose its threshold.
+            is_scored = np.isin(places, self._threshold_places())
+            is_scored &= bits / 2**64 * is_scored.mean() < _SCORED_SHARES[1]
         else:
             share = np.clip(_FLAGGED_ROWS / (alert_rate * rows.table_rows), *_SCORED_SHARES)
             # The newest rows are most like those to come.
