@@ -87,3 +87,8 @@ def test_a_log_that_is_shorter_than_its_gap_is_refused_with_a_span_that_is_enoug
         load(panel(years), time_gap=12)
     needed = int(re.search(r"Give rows that span (\d+)", str(refusal.value))[1])
     assert folds(load(frame := panel(needed + 1), time_gap=12), frame)
+
+
+def test_format_7_dropped_such_a_gap_and_its_studies_keep_their_splits():
+    data = load(panel(10), 7, time_gap=8)
+    assert data.digest == "5ffd821626ec490e" and not data.counts[2].any()

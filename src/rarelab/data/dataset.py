@@ -20,7 +20,7 @@ from rarelab.data.division import (
     held_out_rows,
     splitter_for_folds,
 )
-from rarelab.data.entities import with_entities
+from rarelab.data.entities import log_of_format_7, with_entities
 from rarelab.data.held_out import HeldOutReader
 from rarelab.data.labels import Labels
 from rarelab.data.legacy import schema_of_format_1
@@ -46,7 +46,8 @@ from rarelab.settings import FORMAT_VERSION, SplitSettings
 TRIAL_ROWS = 200_000
 # The stored formats changed how a table is prepared. Format 2 read more kinds of column,
 # format 3 let the seed shuffle groups, format 4 reads more dates, scripts and infinity, and
-# format 5 reduces a long table in passes. Format 6 knows a label that is as old as its delay.
+# format 5 reduces a long table in passes. Format 6 knows a label that is as old as its delay,
+# and format 8 keeps the gap of a short log.
 TABLE_FORMAT = FORMAT_VERSION
 FIRST_FORMAT_WITH_PASSES = 5
 # What later formats added to a column. Without them, a table keeps its digest wherever it can.
@@ -141,6 +142,7 @@ def load_dataset(
     table = replace(table, own_test=own_test or table.own_test)
     if settings.entities:
         table = with_entities(table, settings, like, recipe, passes or Passes())
+        table = log_of_format_7(table, settings) if table_format <= 7 else table
     data = prepare(table, settings, like, table_format, passes=passes, choice=choice)
     del table
     pa.default_memory_pool().release_unused()  # or Arrow keeps the room that the raw table took

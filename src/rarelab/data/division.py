@@ -128,7 +128,8 @@ def read_splitter(
 ) -> Splitter:
     """Read what ties a table's rows together, to split them as that format's release did."""
     splitter = special.read_splitter(table.frame, table.y, settings)
-    delay = Delay(splitter.delay.length, is_inclusive=table_format >= 6)
+    length = 0 if table.log and table.log.drops_the_gap else splitter.delay.length
+    delay = Delay(length, is_inclusive=table_format >= 6)
     splitter = replace(splitter, delay=delay, shuffles_groups=table_format >= 3)
     splitter = replace(splitter, advice=_split_advice(table, splitter, settings))
     if settings.entities:

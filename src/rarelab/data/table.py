@@ -47,11 +47,15 @@ class Source:
 
 @dataclass(frozen=True)
 class Log:
-    """The recipe of a table's history columns, and the kinds that were decided for it."""
+    """The recipe of a table's history columns, and the kinds that were decided for it.
+
+    A short log of formats 6 and 7 `drops_the_gap` from its splits.
+    """
 
     recipe: Recipe
     kinds: dict[str, Kind]
     notices: list[Notice]
+    drops_the_gap: bool = False
 
 
 @dataclass(frozen=True)

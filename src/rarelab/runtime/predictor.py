@@ -14,7 +14,7 @@ from .input_check import InputCheck
 from .reasons import strongest_reasons
 from .scorers import Scorer, check_library, load_scorer, logit, sigmoid
 
-FORMAT_VERSION = 7
+FORMAT_VERSION = 8
 _CHUNK_CELLS = 1_000_000
 logger = logging.getLogger("rarelab.model")
 

@@ -9,7 +9,7 @@ import numpy as np
 from rarelab.evaluation.candidates import QUICK_CLASSIFIER, Candidate
 from rarelab.training.policy import Policy
 
-FORMAT_VERSION = 7
+FORMAT_VERSION = 8
 TrialState = Literal["complete", "pruned", "failed", "stopped"]
 Proposer = Literal["portfolio", "optuna"]
 CUT_SHORT = "its training was cut short by the time budget"

@@ -29,7 +29,7 @@ from rarelab.tracking import links
 from rarelab.tracking.orphans import end_orphans, process_tag
 from rarelab.tracking.store import connect, experiment_id, guarded
 
-FORMAT_VERSION = 7
+FORMAT_VERSION = 8
 CONFIG_FILE = "config.yaml"
 RECIPE_FILE = "history.json"
 PARENT_TAG = "mlflow.parentRunId"
