@@ -41,7 +41,11 @@ def test_intervals_cover_the_truth_if_they_know_the_groups(size, knows_groups, l
 @pytest.mark.parametrize(("signal", "least", "most"), [(0, 0.9, 1), (1, 0, 0)])
 def test_no_signal_is_said_of_noise_alone(signal, least, most):
     samples = [sample(500, seed, signal=signal) for seed in range(40)]
-    assert least <= np.mean([len(signal_notices(r, scored(r, p))) for r, p, _ in samples]) <= most
+    assert (
+        least
+        <= np.mean([len(signal_notices(r, scored(r, p), None)) for r, p, _ in samples])
+        <= most
+    )
 
 
 def test_copies_of_noise_have_no_signal():
