@@ -66,7 +66,7 @@ def test_operating_points(rule, flagged, is_met):
 
 def test_too_few_positives_for_the_confidence_are_counted():
     assert (
-        "takes 22 held-out positives, and there are 4"
+        "takes 22 independent held-out positives, and there are 4"
         in point_of(Y, PROBABILITY, min_recall=0.9, confidence=0.9).shortfall
     )
     assert (
@@ -183,3 +183,15 @@ def test_a_model_with_few_distinct_scores_has_the_share_that_it_reaches_on_its_c
         model = model_of(weak_log(10_000, seed), "none", "decision_tree", shallow, **given)
         on_new = flagged_share(model, weak_log(20_000, 99))
         assert on_new == pytest.approx(model.point.alert_rate, rel=0.25)
+
+
+@pytest.mark.parametrize("name", ["recall", "precision"])
+def test_eight_rows_of_each_customer_promise_no_more_than_one(name):
+    rng = np.random.default_rng(0)
+    probability = expit(2 * rng.normal(size=1_500) - 3)
+    y, rule = (rng.random(1_500) < probability).astype(int), {f"min_{name}": 0.5}
+    customer = np.repeat(np.arange(1_500), 8)
+    rows = Rows(probability[customer, None], y[customer], groups=customer)
+    held_out = HeldOut.of(rows, [np.arange(len(rows))])
+    point = choose_threshold(held_out, probability[customer], ThresholdSettings.resolve(**rule))
+    assert point.threshold == pytest.approx(point_of(y, probability, **rule).threshold)

@@ -62,7 +62,7 @@ def choose_threshold(
         return point_at(rows, probability, float(cut), name)
     curve = Curve.of(rows.y, probability, rows.weights)
     hardest = _hardest_negatives(rows, probability)
-    merit, shortfall = _merit(curve, held_out, hardest, rule)
+    merit, shortfall = _merit(curve, held_out, hardest, rule, _design_effect(held_out, probability))
     best = int(merit(curve).argmax())
     if rule.cost_miss is not None and merit(curve)[best] < 0:
         return OperatingPoint(1.0, name, 0, 0, 0, "At these costs it is cheapest to flag no row.")
@@ -123,7 +123,11 @@ def has_ties_near(rows: Rows, probability: np.ndarray, share: float) -> bool:
 
 
 def _merit(
-    curve: Curve, held_out: HeldOut, hardest: np.ndarray, rule: ThresholdSettings
+    curve: Curve,
+    held_out: HeldOut,
+    hardest: np.ndarray,
+    rule: ThresholdSettings,
+    design_effect: float,
 ) -> tuple[Callable[[Curve], np.ndarray], str]:
     """How good each threshold of a curve is under the rule, and why the rule cannot be met."""
     if isinstance(miss := rule.cost_miss, float) and isinstance(
@@ -132,11 +136,14 @@ def _merit(
         return lambda c: miss * c.caught - alarm * c.false_alarms, ""
     confidence = rule.promised_confidence
     if rule.min_recall is not None:
-        least, shortfall = _recall_to_ask(curve, held_out, rule.min_recall, confidence)
+        positives = _effective_rows(held_out, held_out.rows.y == 1) / design_effect
+        least, shortfall = _recall_to_ask(curve, positives, rule.min_recall, confidence)
         return lambda c: np.where(c.recall >= least - 1e-9, c.precision, -1), shortfall
     if rule.min_precision is None:
         return lambda c: c.f_beta(rule.beta or 1), ""
-    margin = _precision_margin(curve, held_out, hardest, confidence) if confidence else 0
+    margin = (
+        _precision_margin(curve, held_out, hardest, confidence, design_effect) if confidence else 0
+    )
     wanted, most = rule.min_precision, (curve.precision - margin).max()
 
     def merit(c: Curve) -> np.ndarray:
@@ -176,17 +183,29 @@ def _effective_rows(held_out: HeldOut, among: np.ndarray) -> float:
     return float(each.sum() ** 2 / (each**2).sum())
 
 
+def _design_effect(held_out: HeldOut, probability: np.ndarray) -> float:
+    """Return how many positives tell as much as one does, where those of a group score alike."""
+    rows = held_out.rows
+    if rows.groups is None:
+        return 1.0
+    ranks = stats.rankdata(probability[rows.y == 1])
+    by_group, by_row = (
+        (np.bincount(units[rows.y == 1], ranks - ranks.mean()) ** 2).sum()
+        for units in (rows.groups, held_out.place)
+    )
+    return float(max(by_group / by_row, 1)) if by_row else 1.0
+
+
 def _lower_bound(share: np.ndarray, rows: np.ndarray | float, confidence: float) -> np.ndarray:
     """Clopper and Pearson's. For recall it is the Neyman-Pearson umbrella's order statistic."""
     return np.nan_to_num(stats.beta.ppf(1 - confidence, share * rows, (1 - share) * rows + 1))
 
 
 def _recall_to_ask(
-    curve: Curve, held_out: HeldOut, wanted: float, confidence: float | None
+    curve: Curve, positives: float, wanted: float, confidence: float | None
 ) -> tuple[float, str]:
     if not confidence:
         return wanted, ""
-    positives = _effective_rows(held_out, held_out.rows.y == 1)
     assured = _lower_bound(curve.recall.clip(max=1), positives, _stricter(confidence, "recall"))
     if assured[-1] >= wanted:
         return float(curve.recall[(assured >= wanted).argmax()]), ""
@@ -195,17 +214,17 @@ def _recall_to_ask(
     needed = f"{_positives_needed(wanted, confidence)}" if wanted < 1 else "infinitely many"
     return 1.0, (
         f"A recall of {wanted:g} cannot be promised with {confidence:g} confidence: that takes "
-        f"{needed} held-out positives, and there are {positives:.0f}. The threshold catches "
-        "them all."
+        f"{needed} independent held-out positives, and there are {positives:.0f}. The "
+        "threshold catches them all."
     )
 
 
 def _precision_margin(
-    curve: Curve, held_out: HeldOut, hardest: np.ndarray, confidence: float
+    curve: Curve, held_out: HeldOut, hardest: np.ndarray, confidence: float, design_effect: float
 ) -> np.ndarray:
     """How far below each threshold's precision its lower bound lies."""
     rows = held_out.rows
-    repeats = len(rows) / len(np.unique(held_out.place))
+    repeats = design_effect * len(rows) / len(np.unique(held_out.place))
     # The bound is on the share of flagged rows, counted as drawn; the classes' mean weights then
     # take it to the population. That stays honest where a few heavy negatives are yet to be seen.
     counts, means = [], []
