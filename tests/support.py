@@ -18,7 +18,7 @@ from click.testing import CliRunner
 
 from rarelab.advice import flags_in
 from rarelab.cli import lacking_flags, main
-from rarelab.data.dataset import load_dataset
+from rarelab.plan.dataset import load_dataset
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import InProcess
 from rarelab.search.problem import Problem

@@ -19,10 +19,10 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 from support import mixed_table
 
 from rarelab import RareLabClassifier, RareLabError
-from rarelab.data.payments_log import payments_log
 from rarelab.errors import Notice
 from rarelab.estimators import base, searched
-from rarelab.io import limits
+from rarelab.sources import limits
+from rarelab.sources.payments_log import payments_log
 
 FRAME = mixed_table()
 X, Y = FRAME.drop(columns=["id", "label"]), FRAME["label"]

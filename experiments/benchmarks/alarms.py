@@ -14,13 +14,13 @@ import numpy as np
 import pandas as pd
 import tables
 
-from rarelab.data.dataset import load_dataset
-from rarelab.data.new_rows import NewRows
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.monitoring import Monitor
+from rarelab.plan.dataset import load_dataset
 from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling.executors.base import InProcess
+from rarelab.scoring.new_rows import NewRows
 from rarelab.search.problem import Problem
 from rarelab.search.run import fit_policies
 from rarelab.settings import ALARMS, SearchSettings

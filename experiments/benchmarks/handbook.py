@@ -67,10 +67,10 @@ def growth(log: pd.DataFrame, folder: Path, copies: int) -> dict:
 
 def time_features() -> None:
     """Run the one step of a search that chooses the recipe and computes the features."""
-    from rarelab.data.entities import with_entities
-    from rarelab.data.long.passes import Passes
-    from rarelab.data.table import Table
+    from rarelab.plan.entities import with_entities
+    from rarelab.plan.table import Table
     from rarelab.settings import SplitSettings
+    from rarelab.sources.passes import Passes
 
     settings = SplitSettings.resolve(data="log.parquet", **SETTINGS)
     table, started = Table.load(settings, passes=Passes()), time.monotonic()

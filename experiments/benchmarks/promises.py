@@ -18,11 +18,11 @@ import tables
 from scipy.special import expit
 
 from rarelab.classifiers import CLASSIFIERS
-from rarelab.data.dataset import load_dataset
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.evaluation.final_model import ModelBuilder
 from rarelab.evaluation.intervals import Bootstrap, Tested
 from rarelab.measures.curve import measure
+from rarelab.plan.dataset import load_dataset
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import InProcess
 from rarelab.search.final_fit import FinalFit

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.evaluation.metrics import Metric
 from rarelab.runtime.predictor import calibrate
 from rarelab.training.calibration import fit_calibration

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
-from rarelab.data.dataset import load_dataset
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
+from rarelab.plan.dataset import load_dataset
 from rarelab.scheduling import tasks
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import InProcess

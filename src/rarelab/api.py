@@ -57,7 +57,7 @@ def search(frame: Any, target: Any = None, **settings: Any) -> SearchResult:
     remove_earlier_summary(settings | paths)
     # Imported only now, so that the time budget covers the libraries' loading too.
     from rarelab.commands.search import run
-    from rarelab.io.read import as_frame
+    from rarelab.sources.source import as_frame
 
     for name, table in tables.items():
         if table is not None and paths[name] is None:

@@ -6,7 +6,7 @@ from sklearn.datasets import make_classification
 from support import mixed_table, model_of, prepared, trial_of
 
 from rarelab.classifiers import CLASSIFIERS
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.runtime.predictor import Predictor
 from rarelab.samplers.view import evenly_spaced
 from rarelab.search.space import SearchSpace

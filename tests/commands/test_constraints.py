@@ -10,13 +10,13 @@ from support import TABLE, model_of, refusal, save_table, summary_of
 
 import rarelab
 from rarelab.classifiers import CLASSIFIERS
-from rarelab.data.payments_log import payments_log
 from rarelab.history.reading import with_history
 from rarelab.history.recipe import Recipe
-from rarelab.io.read import Reader
 from rarelab.runtime.features import dense
 from rarelab.runtime.predictor import Predictor
 from rarelab.settings import FileSettings
+from rarelab.sources.payments_log import payments_log
+from rarelab.sources.source import Reader
 
 CONSTRAINTS = {"increasing": "rate,opened", "decreasing": "income"}
 FLAGS = ["--increasing", "rate,opened", "--decreasing", "income"]

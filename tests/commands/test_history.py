@@ -12,7 +12,7 @@ from sklearn.metrics import average_precision_score
 from support import children, codes, command, panel, refusal, save_parts, summary_of
 
 import rarelab
-from rarelab.data.payments_log import payments_log
+from rarelab.sources.payments_log import payments_log
 
 LOG = payments_log(days=100, cards=150, terminals=150)
 LOG.insert(0, "payment_id", LOG.index)

@@ -12,10 +12,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from support import command, long_table, refusal, save_parts, summary_of
 
 from rarelab import RareLabClassifier
-from rarelab.io import limits
 from rarelab.measures import gaussian_kl
 from rarelab.scheduling import tasks
 from rarelab.scheduling.costs import Costs
+from rarelab.sources import limits
 
 pytestmark = pytest.mark.usefixtures("store", "small_limits")
 FRAME, FRESH = long_table(), long_table(seed=1)

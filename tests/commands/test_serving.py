@@ -23,7 +23,7 @@ from support import (
     summary_of,
 )
 
-from rarelab.io import read
+from rarelab.sources import source
 
 URI = "models:/m@champion"
 ROWS = mixed_table(40, seed=5).assign(day="2024-03-05")
@@ -154,7 +154,7 @@ def test_predict_takes_another_letter_case_and_date_format_and_reports_broken_in
 
 
 def test_kept_parquet_columns_keep_their_types_across_chunks(model, monkeypatch):
-    monkeypatch.setattr(read, "BATCH_ROWS", 7)
+    monkeypatch.setattr(source, "BATCH_ROWS", 7)
     late = {
         "price": Decimal("12345.67"),
         "when": date(2024, 1, 2),
@@ -211,20 +211,18 @@ def test_a_missing_column_is_named(model, post):
 
 
 def test_predict_streams_in_order_and_carries_ids(model, monkeypatch):
-    monkeypatch.setattr(read, "BATCH_ROWS", 7)
+    monkeypatch.setattr(source, "BATCH_ROWS", 7)
     ROWS.to_parquet("rows.parquet")
     save_table(ROWS, "rows.csv")
-    for source in ("rows.parquet", "rows.csv"):
-        command(
-            "predict", "--model", URI, "--data", source, "--output", "o.parquet", "--keep", "id"
-        )
+    for name in ("rows.parquet", "rows.csv"):
+        command("predict", "--model", URI, "--data", name, "--output", "o.parquet", "--keep", "id")
         scores = pd.read_parquet("o.parquet")
         assert list(scores["id"]) == list(ROWS["id"])
         np.testing.assert_allclose(scores["probability"], model.predict(ROWS)["probability"])
 
 
 def test_a_late_bad_cell_is_named_and_the_old_output_stays(model, monkeypatch):
-    monkeypatch.setattr(read, "BATCH_ROWS", 7)
+    monkeypatch.setattr(source, "BATCH_ROWS", 7)
     save_table(ROWS.assign(a=[*ROWS["a"][:-1], "oops"]), "rows.csv")
     Path("kept.csv").write_text("earlier")
     message = refusal("predict", "--model", URI, "--data", "rows.csv", "--output", "kept.csv")

@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 from support import mixed_table, model_of
 
-from rarelab.data.new_rows import NewRows
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.evaluation.alarms import Card, Estimate
 from rarelab.evaluation.drift import effective_rows
 from rarelab.evaluation.monitoring import Monitor
 from rarelab.evaluation.segments import by_segment
+from rarelab.scoring.new_rows import NewRows
 from rarelab.settings import ALARMS, ThresholdSettings
 
 

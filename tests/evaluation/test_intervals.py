@@ -3,7 +3,7 @@ import pytest
 from scipy.special import expit
 from support import fitted, mixed_table
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.evaluation import intervals
 from rarelab.evaluation.promises import rule_notices, signal_notices
 from rarelab.measures.curve import measure

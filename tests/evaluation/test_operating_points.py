@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import precision_score, recall_score
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.evaluation.operating_points import Savings, alert_rates_to_show, operating_points
 from rarelab.report.tables import shown_operating_points
 from rarelab.settings import ThresholdSettings

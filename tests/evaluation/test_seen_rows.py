@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.evaluation import seen_rows
 
 COLUMNS = [{"name": name, "kind": "number"} for name in "abc"]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.evaluation.intervals import Bootstrap, Tested
 from rarelab.evaluation.promises import lead_over_chance, signal_notices
 from rarelab.training.ensemble import HeldOut

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rarelab.columns.clock import DAY, HOUR, Clock
 from rarelab.history import columns, defaults
-from rarelab.history.clock import DAY, HOUR, Clock
 from rarelab.history.events import NO_ENTITY, entity_keys
 from rarelab.history.reading import with_history
 from rarelab.history.recipe import LabelColumn, Recipe
-from rarelab.io.read import Reader
 from rarelab.settings import FileSettings
+from rarelab.sources.source import Reader
 
 NUMBERS = Clock({"name": "t", "kind": "number"}, 10**6)
 DATES = Clock({"name": "t", "kind": "date", "format": "ISO8601"}, DAY)

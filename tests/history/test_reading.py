@@ -7,12 +7,12 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
-from rarelab.data.dataset import load_dataset
-from rarelab.data.payments_log import payments_log
 from rarelab.errors import InputError
 from rarelab.history.reading import with_history
-from rarelab.io.read import Reader
+from rarelab.plan.dataset import load_dataset
 from rarelab.settings import FileSettings, SplitSettings
+from rarelab.sources.payments_log import payments_log
+from rarelab.sources.source import Reader
 
 LOG = payments_log(days=60, cards=60, terminals=40)
 DAYS = (LOG["time"] - pd.Timestamp("2025-01-01")).dt.days

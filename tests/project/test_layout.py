@@ -24,9 +24,11 @@ ORDER += [
     "evaluation",
     "training",
     "classifiers",
-    "data",
+    "scoring",
+    "plan",
     "history",
-    "io samplers",
+    "columns",
+    "sources samplers",
     "measures runtime",
 ]
 LEVELS = {name: len(ORDER) - place for place, names in enumerate(ORDER) for name in names.split()}

@@ -23,8 +23,8 @@ from support import (
     trial_of,
 )
 
-from rarelab.data import dataset
-from rarelab.data.dataset import load_as_stored, load_dataset
+from rarelab.plan import dataset
+from rarelab.plan.dataset import load_as_stored, load_dataset
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import InProcess
 from rarelab.search.problem import Problem

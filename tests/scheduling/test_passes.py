@@ -11,7 +11,7 @@ import psutil
 import pytest
 from support import RARELAB, all_runs, free_port, long_table, running, save_parts, wait_until
 
-from rarelab.data.dataset import load_dataset
+from rarelab.plan.dataset import load_dataset
 from rarelab.report.screen import Screen
 from rarelab.scheduling.executors import open_executor
 from rarelab.scheduling.passes import ScheduledPasses
@@ -44,7 +44,7 @@ def test_dask_workers_read_the_parts_and_keep_the_same_rows(
             there = load_dataset(SETTINGS, passes=passes)
         assert "does not have" not in capsys.readouterr().out
         executor._client.run(
-            exec, "from rarelab.io.parquet import RowGroups; RowGroups.is_here = False"
+            exec, "from rarelab.sources.parquet import RowGroups; RowGroups.is_here = False"
         )
         alone = load_dataset(SETTINGS, passes=passes)
         assert capsys.readouterr().out.count("this machine reads the table alone") == 1

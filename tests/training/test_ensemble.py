@@ -3,7 +3,7 @@ import pytest
 from scipy.special import expit
 from support import prepared
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.scheduling.executors.base import InProcess
 from rarelab.search.run import fit_policies
 from rarelab.training.ensemble import HeldOut, choose_blend

@@ -4,7 +4,7 @@ import pytest
 from scipy.special import expit
 from support import model_of
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.settings import ThresholdSettings
 from rarelab.training.ensemble import HeldOut
 from rarelab.training.threshold import choose_threshold

@@ -3,9 +3,8 @@
 import uuid
 from typing import Any
 
-from rarelab.data.dataset import load_dataset, settled
-from rarelab.data.long.passes import Passes
 from rarelab.errors import InputError
+from rarelab.plan.dataset import load_dataset, settled
 from rarelab.process import Start
 from rarelab.report import answer, tables
 from rarelab.report.comparison import shown
@@ -21,6 +20,7 @@ from rarelab.search.problem import Problem
 from rarelab.search.run import Listener, Result
 from rarelab.search.trial import History
 from rarelab.settings import CompareSettings, SearchSettings
+from rarelab.sources.passes import Passes
 from rarelab.threads import thread_limit
 from rarelab.tracking import outputs, reporting, results, store
 from rarelab.tracking.run import Run

@@ -7,25 +7,25 @@ from typing import Any
 import pandas as pd
 
 from rarelab.commands.predict import for_file
-from rarelab.data.new_rows import (
-    NewRows,
-    read_new_rows,
-    settings_for_new_rows,
-    with_distinct_history_names,
-)
 from rarelab.errors import AlarmError, InputError
 from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.monitoring import Evaluation, Monitor
 from rarelab.evaluation.sampling import check_sampling
 from rarelab.evaluation.segments import by_segment
-from rarelab.io.refusals import explained_refusals
 from rarelab.process import Start, uninterrupted
 from rarelab.report import evaluation_answer, markdown, page, tables
 from rarelab.report.evaluation import sections
 from rarelab.report.screen import Screen
 from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling.passes import open_passes
+from rarelab.scoring.new_rows import (
+    NewRows,
+    read_new_rows,
+    settings_for_new_rows,
+    with_distinct_history_names,
+)
 from rarelab.settings import EvaluateSettings
+from rarelab.sources.refusals import explained_refusals
 from rarelab.tracking import outputs, results, store
 from rarelab.tracking.loading import StoredModel, load_model
 from rarelab.tracking.promotion import promote_best

@@ -4,21 +4,21 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from rarelab.data.dates import with_date_format
-from rarelab.data.names import find_columns
+from rarelab.columns.dates import with_date_format
+from rarelab.columns.names import find_columns
 from rarelab.errors import InputError, Notice, listing
 from rarelab.history import coverage
 from rarelab.history.reading import unless_prepared
 from rarelab.history.recipe import Recipe
-from rarelab.io.read import Reader
-from rarelab.io.refusals import explained_refusals
-from rarelab.io.write import check_format, write_table
 from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling.executors import usable_cores
 from rarelab.settings import PredictSettings
+from rarelab.sources.refusals import explained_refusals
+from rarelab.sources.source import Reader
+from rarelab.sources.write import check_format, write_table
 from rarelab.tracking import outputs, store
 from rarelab.tracking.loading import load_predictor
 

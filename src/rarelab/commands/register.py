@@ -3,10 +3,10 @@
 from contextlib import ExitStack
 from dataclasses import replace
 
-from rarelab.data.auto_split import SplitChoice
-from rarelab.data.dataset import Dataset, load_as_stored, settled
-from rarelab.data.table import Source
 from rarelab.errors import InputError
+from rarelab.plan.dataset import Dataset, load_as_stored, settled
+from rarelab.plan.splitting.auto_split import SplitChoice
+from rarelab.plan.table import Source
 from rarelab.process import Start, uninterrupted
 from rarelab.report.screen import Screen
 from rarelab.scheduling.executors.base import InProcess

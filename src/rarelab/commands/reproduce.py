@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from joblib import cpu_count
 
-from rarelab.data import builtin
-from rarelab.data.table import Table
 from rarelab.errors import InputError
 from rarelab.evaluation.reproduction import Protocol, Sample, card_samples, run_arms
+from rarelab.plan.table import Table
 from rarelab.process import Start
 from rarelab.report import tables
 from rarelab.report.screen import Screen
 from rarelab.settings import ReproduceSettings, TableSettings
+from rarelab.sources import builtin
 from rarelab.threads import thread_limit
 from rarelab.tracking import outputs, results, store
 from rarelab.tracking.run import Run, closing

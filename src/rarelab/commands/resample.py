@@ -3,16 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from rarelab.data.encoding import learn_encodings
-from rarelab.data.long.passes import Passes
-from rarelab.data.long.resampling import SAMPLERS_IN_PASSES, minority_to_keep, resample_in_a_pass
-from rarelab.data.rows import Rows
-from rarelab.data.schema import Schema
-from rarelab.data.table import Table
+from rarelab.columns.encoding import learn_encodings
+from rarelab.columns.rows import Rows
+from rarelab.columns.schema import Schema
 from rarelab.dimensions import Shape
 from rarelab.errors import ID_ROLE, InputError, Notice, TooLargeError, first_line
 from rarelab.evaluation.candidates import measure_candidates
-from rarelab.io.write import check_format, is_text, write_table
+from rarelab.plan.reducing.resampling import (
+    SAMPLERS_IN_PASSES,
+    minority_to_keep,
+    resample_in_a_pass,
+)
+from rarelab.plan.table import Table
 from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.report.settings_notices import idle_settings, unsearched_notices
@@ -27,6 +29,8 @@ from rarelab.scheduling.passes import open_passes
 from rarelab.scheduling.tasks import TRIAL_ERRORS
 from rarelab.search.space import SearchSpace
 from rarelab.settings import ResampleSettings
+from rarelab.sources.passes import Passes
+from rarelab.sources.write import check_format, is_text, write_table
 from rarelab.threads import thread_limit
 from rarelab.tracking import outputs, results, store
 from rarelab.tracking.run import Run, closing

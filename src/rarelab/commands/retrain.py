@@ -1,12 +1,12 @@
 """`retrain`: a registered model's policy, column roles and threshold rule, on new rows."""
 
+from rarelab.columns.dates import with_date_format
 from rarelab.commands.register import fit_and_register
-from rarelab.data.dataset import load_dataset
-from rarelab.data.dates import with_date_format
 from rarelab.errors import InputError
 from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.sampling import check_sampling
 from rarelab.history.recipe import Recipe
+from rarelab.plan.dataset import load_dataset
 from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.scheduling.passes import ScheduledPasses, open_passes

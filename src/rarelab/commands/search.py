@@ -13,11 +13,10 @@ from typing import Any
 
 import pandas as pd
 
-from rarelab.data.constraints import DIRECTIONS, constrained_names
-from rarelab.data.dataset import TABLE_FORMAT, Dataset, load_as_stored, settled
-from rarelab.data.long.passes import Passes
-from rarelab.data.table import Source
 from rarelab.errors import StoreError
+from rarelab.plan.constraints import DIRECTIONS, constrained_names
+from rarelab.plan.dataset import TABLE_FORMAT, Dataset, load_as_stored, settled
+from rarelab.plan.table import Source
 from rarelab.process import Start, uninterrupted
 from rarelab.report import answer, sentences, tables
 from rarelab.report.evaluation import segment_section
@@ -33,6 +32,7 @@ from rarelab.search.run import Listener, Result, run_search
 from rarelab.search.storage import StoredStudy, open_study
 from rarelab.search.trial import History, Trial
 from rarelab.settings import SearchSettings, flag
+from rarelab.sources.passes import Passes
 from rarelab.threads import thread_limit
 from rarelab.tracking import links, outputs, registry, reporting, results, store
 from rarelab.tracking.aliases import Placement

@@ -17,20 +17,17 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rarelab.advice import as_parameters
 from rarelab.classifiers.weights import checked_weights
-from rarelab.data.dataset import Dataset, prepare
-from rarelab.data.entities import with_entities
-from rarelab.data.labels import Labels
-from rarelab.data.long.passes import Passes
-from rarelab.data.names import find_columns
-from rarelab.data.table import Source, Table
+from rarelab.columns.labels import Labels
+from rarelab.columns.names import find_columns
 from rarelab.errors import ID_ROLE, ColdStartError, InputError, listing
 from rarelab.estimators.attributes import Importances, members
 from rarelab.evaluation.diagnostics import rows_for_importance
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.history.reading import with_history
 from rarelab.history.recipe import Recipe
-from rarelab.io import limits
-from rarelab.io.read import Reader, as_frame
+from rarelab.plan.dataset import Dataset, prepare
+from rarelab.plan.entities import with_entities
+from rarelab.plan.table import Source, Table
 from rarelab.runtime.cells import loose_key
 from rarelab.runtime.columns import Column
 from rarelab.runtime.predictor import Predictor, decision_scores
@@ -39,6 +36,9 @@ from rarelab.scheduling.executors import usable_cores
 from rarelab.scheduling.executors.base import Executor, InProcess
 from rarelab.search.run import Result
 from rarelab.settings import FileSettings, SearchSettings
+from rarelab.sources import limits
+from rarelab.sources.passes import Passes
+from rarelab.sources.source import Reader, as_frame
 from rarelab.threads import thread_limit
 
 _BALANCED_SHARE = 0.3

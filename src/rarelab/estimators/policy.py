@@ -4,18 +4,18 @@ from typing import Any
 
 import pandas as pd
 
-from rarelab.data.dataset import Dataset
-from rarelab.data.names import has_column
+from rarelab.columns.names import has_column
 from rarelab.estimators.base import RareLabelClassifier
 from rarelab.history.reading import check_columns
 from rarelab.history.recipe import Recipe
-from rarelab.io.read import Reader
+from rarelab.plan.dataset import Dataset
 from rarelab.runtime.columns import Column, State
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import Executor
 from rarelab.search.problem import Problem
 from rarelab.search.run import Result, fit_policies
 from rarelab.settings import FileSettings, SearchSettings
+from rarelab.sources.source import Reader
 from rarelab.training.policy import Policy
 
 

@@ -7,12 +7,12 @@ import pandas as pd
 from sklearn.metrics import get_scorer, get_scorer_names
 
 from rarelab.classifiers.custom import from_classifier, takes_weights
-from rarelab.data.dataset import Dataset
 from rarelab.errors import InputError
 from rarelab.estimators.attributes import cv_results, flat_params
 from rarelab.estimators.base import RareLabelClassifier
 from rarelab.evaluation.metrics import Metric, with_positive_label
 from rarelab.measures.curve import TITLES
+from rarelab.plan.dataset import Dataset
 from rarelab.samplers.synthetic import from_sampler
 from rarelab.scheduling.budget import DEFAULT_SECONDS, TimeBudget
 from rarelab.scheduling.executors.base import Executor

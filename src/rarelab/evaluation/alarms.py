@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.errors import Notice
 from rarelab.evaluation.drift import effective_rows
 from rarelab.evaluation.intervals import Tested

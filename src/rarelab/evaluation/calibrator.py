@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rarelab.data.dataset import Dataset
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.evaluation.members import Member, base_state
+from rarelab.plan.dataset import Dataset
 from rarelab.runtime.predictor import Predictor, calibrate
 from rarelab.settings import SearchSettings
 from rarelab.training.ensemble import HeldOut

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.runtime.columns import Column, missing_cells, places
 from rarelab.runtime.predictor import Predictor, calibrate
 from rarelab.runtime.reasons import probabilities_with

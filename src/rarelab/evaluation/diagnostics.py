@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.evaluation.candidates import Candidate
 from rarelab.evaluation.dependence import Dependence
 from rarelab.runtime.columns import places

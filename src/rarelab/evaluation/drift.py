@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.evaluation import seen_rows
 from rarelab.runtime.columns import Column, State, missing_cells, places
 from rarelab.samplers.view import evenly_spaced

@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rarelab.data.dataset import Dataset
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.errors import Notice
 from rarelab.evaluation import drift, promises
 from rarelab.evaluation.calibrator import (
@@ -20,6 +19,7 @@ from rarelab.evaluation.intervals import Bootstrap, Tested
 from rarelab.evaluation.members import Member, base_state
 from rarelab.evaluation.operating_points import Savings
 from rarelab.evaluation.top_k import top_k_scores
+from rarelab.plan.dataset import Dataset
 from rarelab.runtime.columns import State
 from rarelab.runtime.predictor import Predictor, decision_scores
 from rarelab.settings import STORED_SETTINGS, SearchSettings

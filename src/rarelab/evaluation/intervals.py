@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse, stats
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.evaluation.verdict import Difference
 from rarelab.measures.curve import Curve, f1_of_flags, measure
 from rarelab.wording import with_interval

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rarelab.data.dataset import Dataset
+from rarelab.plan.dataset import Dataset
 from rarelab.runtime.columns import State
 from rarelab.runtime.predictor import FORMAT_VERSION
 from rarelab.training.fit import FoldFit

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.errors import InputError
 from rarelab.measures.curve import Curve, best_score, measure
 

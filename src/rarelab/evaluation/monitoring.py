@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from rarelab.data.new_rows import NewRows
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.errors import Notice
 from rarelab.evaluation import alarms, drift, promises, seen_rows
 from rarelab.evaluation.alarms import Card
@@ -19,6 +18,7 @@ from rarelab.history.recipe import Recipe
 from rarelab.runtime.columns import State
 from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor, decision_scores
+from rarelab.scoring.new_rows import NewRows
 from rarelab.settings import ThresholdSettings
 
 # Below this share of known rows, a lead does not come from them.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.settings import ThresholdSettings
 
 ALERT_RATES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import stats
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.errors import Notice
 from rarelab.evaluation.intervals import Tested
 from rarelab.settings import ThresholdSettings

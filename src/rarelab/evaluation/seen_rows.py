@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.runtime.columns import Column, State, sources
 from rarelab.samplers.view import evenly_spaced
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.drift import effective_rows
 from rarelab.evaluation.final_model import FinalModel

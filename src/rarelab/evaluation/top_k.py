@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 
 TOP_K = "precision_top_k"
 

@@ -17,7 +17,7 @@ from rarelab.files import explained_lack_of_room
 from rarelab.history import events
 from rarelab.history.recipe import Feature, Recipe
 from rarelab.history.spill import Spill
-from rarelab.io.parquet import in_runs
+from rarelab.sources.parquet import in_runs
 
 if TYPE_CHECKING:
     from rarelab.history.engine import Rhythm

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from rarelab.columns.clock import DAY, NO_TIME
 from rarelab.errors import Notice
-from rarelab.history.clock import DAY, NO_TIME
 from rarelab.history.recipe import Recipe
 
 # Of the time that a model looks back on, so much may be missing at either end, and in between.

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rarelab.history.clock import DAY, HOUR, MINUTE, Clock
+from rarelab.columns.clock import DAY, HOUR, MINUTE, Clock
 from rarelab.history.recipe import Feature, Measure
 from rarelab.runtime.columns import Column
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from rarelab.columns.clock import DAY, HOUR
 from rarelab.errors import InputError
-from rarelab.history.clock import DAY, HOUR
 from rarelab.history.recipe import Feature, LabelColumn, Recipe
 from rarelab.runtime.cells import as_text, canonical, is_missing, loose_key, without
 from rarelab.runtime.columns import Column, ColumnError, find_columns, magnitudes

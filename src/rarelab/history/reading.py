@@ -1,36 +1,31 @@
 """Reading a log with the history columns of a known recipe, and as little history as it needs."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from rarelab.columns.clock import NO_TIME
 from rarelab.errors import ColdStartError, InputError, Notice, listing
-from rarelab.history.clock import NO_TIME
 from rarelab.history.columns import EventLog
 from rarelab.history.coverage import Coverage
 from rarelab.history.events import cells_of, is_among_columns
 from rarelab.history.matching import entity_fault, label_fault
 from rarelab.history.recipe import Recipe
-from rarelab.io import limits
-from rarelab.io.read import Reader
-from rarelab.io.refusals import explained_refusals
 from rarelab.runtime.cells import as_text
 from rarelab.runtime.columns import find_columns
+from rarelab.sources import limits
+from rarelab.sources.passes import Progress, silent
+from rarelab.sources.refusals import explained_refusals
+from rarelab.sources.source import Reader
 
-# Given a title and a number of rows, it yields a function that takes the number of rows done.
-Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 NoteTimes = Callable[[np.ndarray], None]
 
 
 def _ignore(times: np.ndarray) -> None:
     pass
-
-
-def silent(title: str, rows: int) -> AbstractContextManager[Callable[[int], None]]:
-    return nullcontext(lambda done: None)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ are from t - window up to, but without, t. A window of labels is as long, and en
 from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
-from rarelab.history.clock import Clock
+from rarelab.columns.clock import Clock
 from rarelab.runtime.columns import Column, State
 
 Measure = Literal[

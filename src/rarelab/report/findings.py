@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.errors import Notice, flaw_among
 from rarelab.evaluation import effects
 from rarelab.evaluation.candidates import Candidate, associations

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.evaluation.diagnostics import SHOWN_COLUMNS, Portrait
 from rarelab.evaluation.operating_points import operating_points
 from rarelab.measures.curve import Curve

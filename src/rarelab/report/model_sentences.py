@@ -1,11 +1,11 @@
 """What is said of one finished model, in the same words on the screen, the card and the page."""
 
-from rarelab.data.constraints import constrained_names
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.promises import unmet_minimum
 from rarelab.evaluation.top_k import TOP_K
 from rarelab.history.recipe import Recipe
 from rarelab.measures.curve import TITLES
+from rarelab.plan.constraints import constrained_names
 from rarelab.runtime.columns import Column
 from rarelab.settings import SearchSettings, ThresholdSettings
 from rarelab.wording import amount, counted, joined, percent, probability

@@ -5,8 +5,8 @@ from statistics import fmean, median_low
 
 import pandas as pd
 
-from rarelab.data.long.bulk_scoring import speedup
 from rarelab.dimensions import Shape
+from rarelab.scoring.bulk_scoring import speedup
 from rarelab.training.folds import FoldSet, Kinds
 from rarelab.training.policy import Policy
 

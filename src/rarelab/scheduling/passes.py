@@ -12,14 +12,14 @@ from typing import Protocol, TypeVar
 
 import pyarrow as pa
 
-from rarelab.data.long.passes import Passes, Purpose, Tally, tally_batches
 from rarelab.errors import InputError, Notice
-from rarelab.io.limits import workers_that_fit
-from rarelab.io.read import Part, Reader
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.costs import PassCosts
 from rarelab.scheduling.executors import open_executor, usable_cores
 from rarelab.scheduling.executors.base import Executor, WorkerLost
+from rarelab.sources.limits import workers_that_fit
+from rarelab.sources.passes import Passes, Purpose, Tally, tally_batches
+from rarelab.sources.source import Part, Reader
 
 _TITLES = {
     "survey": "Surveying",

@@ -11,13 +11,13 @@ from typing import Literal, ParamSpec, TypeVar
 import numpy as np
 from lightgbm.basic import LightGBMError
 
-from rarelab.data.rows import Rows
-from rarelab.data.splits import Split
+from rarelab.columns.rows import Rows
 from rarelab.errors import first_line
 from rarelab.evaluation import candidates, diagnostics
 from rarelab.evaluation.candidates import MOST_CANDIDATES, Candidate
 from rarelab.evaluation.dependence import Dependence, partial_dependence
 from rarelab.measures.curve import f1_of_flags
+from rarelab.plan.splitting.splitter import Split
 from rarelab.runtime.predictor import Predictor
 from rarelab.samplers.subsets import subset_measures
 from rarelab.training.fit import FoldFit, draw, fit_policy, stored_bytes

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.dimensions import Shape
 from rarelab.errors import InputError, Notice
 from rarelab.evaluation.final_model import FinalModel, ModelBuilder

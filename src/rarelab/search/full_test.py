@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rarelab.data.dataset import Dataset
-from rarelab.data.long.bulk_scoring import for_bulk_scoring
 from rarelab.evaluation import promises
 from rarelab.evaluation.members import Member, base_state
+from rarelab.plan.dataset import Dataset
 from rarelab.runtime.predictor import Predictor
 from rarelab.runtime.scorers import logit
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job, Scheduler
 from rarelab.scheduling.tasks import Failure
+from rarelab.scoring.bulk_scoring import for_bulk_scoring
 from rarelab.search.final_fit import Refits
 from rarelab.search.trial import Members, distinct
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rarelab.data.dataset import Dataset
 from rarelab.dimensions import MAIN_SETTINGS
 from rarelab.evaluation.calibrator import is_refitted
 from rarelab.evaluation.metrics import Metric
+from rarelab.plan.dataset import Dataset
 from rarelab.scheduling.budget import TimeBudget, Trait
 from rarelab.scheduling.costs import slow_samplers
 from rarelab.search.space import SearchSpace

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.errors import InputError, Notice
 from rarelab.evaluation.candidates import OWN_CLASSIFIER
 from rarelab.evaluation.diagnostics import Diagnostics
 from rarelab.evaluation.final_model import FinalModel, ModelBuilder
-from rarelab.io.limits import workers_that_fit
 from rarelab.process import without_autologging
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import Executor
@@ -25,6 +24,7 @@ from rarelab.search.sampler_search import search_samplers
 from rarelab.search.selection import Selection, select
 from rarelab.search.study import quiet_optuna
 from rarelab.search.trial import History, Trial
+from rarelab.sources.limits import workers_that_fit
 from rarelab.training.policy import Policy
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from rarelab.data.long.hashes import mixed
-from rarelab.data.rows import Rows
+from rarelab.columns.hashes import mixed
+from rarelab.columns.rows import Rows
 from rarelab.evaluation.calibrator import Siblings, threshold_from_test
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job, Scheduler

@@ -21,10 +21,10 @@ from optuna.trial import TrialState
 from sqlalchemy.exc import SQLAlchemyError
 
 from rarelab.classifiers import CLASSIFIERS
-from rarelab.data.auto_split import SplitChoice
 from rarelab.dimensions import Params
 from rarelab.errors import InputError, StoreError, check_database_url, first_line
 from rarelab.files import machine_lock
+from rarelab.plan.splitting.auto_split import SplitChoice
 from rarelab.samplers.table import SAMPLERS
 from rarelab.search.problem import Problem
 from rarelab.search.study import DIRECTIONS, distribution, quiet_optuna

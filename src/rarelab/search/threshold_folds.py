@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from rarelab.data.splits import Split
 from rarelab.errors import InputError
 from rarelab.evaluation.calibrator import ThresholdRows, threshold_from_test
+from rarelab.plan.splitting.splitter import Split
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job, Scheduler
 from rarelab.search.problem import SMALL_CELLS, Problem

@@ -10,8 +10,8 @@ from rarelab.advice import as_parameters, refusals_in_python
 from rarelab.history import coverage
 from rarelab.history.reading import with_history
 from rarelab.history.recipe import Recipe
-from rarelab.io.read import Reader, as_frame
 from rarelab.settings import FileSettings
+from rarelab.sources.source import Reader, as_frame
 from rarelab.tracking.loading import load_predictor
 from rarelab.tracking.store import session
 

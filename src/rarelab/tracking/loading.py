@@ -10,7 +10,7 @@ import mlflow
 from mlflow.exceptions import MlflowException
 from mlflow.models import Model
 
-from rarelab.data.schema import kind_of
+from rarelab.columns.schema import kind_of
 from rarelab.errors import InputError, first_line
 from rarelab.estimators import PolicyClassifier
 from rarelab.files import lacks_room, scratch_folder

@@ -13,10 +13,10 @@ from mlflow.entities.model_registry import ModelVersion
 from mlflow.exceptions import MlflowException
 from mlflow.models import Model
 
-from rarelab.data.dataset import Dataset
 from rarelab.errors import InputError, StoreError
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.files import scratch_folder
+from rarelab.plan.dataset import Dataset
 from rarelab.tracking.lock import registry_lock
 from rarelab.tracking.packaging import save_model
 from rarelab.tracking.run import Run, logged_dataset

@@ -21,10 +21,10 @@ from mlflow.entities import DatasetInput, InputTag, Metric, Param, RunTag
 from mlflow.tracking.context.registry import resolve_tags
 
 from rarelab import __version__
-from rarelab.data.dataset import Dataset, digest
 from rarelab.errors import InputError, StoreError
-from rarelab.io.write import as_csv
+from rarelab.plan.dataset import Dataset, digest
 from rarelab.settings import Settings
+from rarelab.sources.write import as_csv
 from rarelab.tracking import links
 from rarelab.tracking.orphans import end_orphans, process_tag
 from rarelab.tracking.store import connect, experiment_id, guarded

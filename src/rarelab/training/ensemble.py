@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.measures.curve import best_score
 from rarelab.runtime.predictor import calibrate
 from rarelab.training.calibration import fit_calibration, informative_rows

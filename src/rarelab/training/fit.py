@@ -9,7 +9,7 @@ import numpy as np
 
 from rarelab.classifiers.base import FitInput, Matrix
 from rarelab.classifiers.weights import weights_for_bootstrap, with_milder_imbalance
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.measures.columns import Columns
 from rarelab.runtime.columns import State
 from rarelab.runtime.features import classifier_input, with_pairs

@@ -11,12 +11,12 @@ import numpy as np
 from rarelab.cache import Cache
 from rarelab.classifiers import CLASSIFIERS
 from rarelab.classifiers.base import ClassifierKind
-from rarelab.data.dataset import Dataset
-from rarelab.data.encoding import learn_encodings
-from rarelab.data.inclusion import Inclusion
-from rarelab.data.rows import Rows
-from rarelab.data.splits import Split, without_equal_repeats
+from rarelab.columns.encoding import learn_encodings
+from rarelab.columns.inclusion import Inclusion
+from rarelab.columns.rows import Rows
 from rarelab.dimensions import Shape
+from rarelab.plan.dataset import Dataset
+from rarelab.plan.splitting.splitter import Split, without_equal_repeats
 from rarelab.runtime.columns import Column, State, sources
 from rarelab.runtime.features import with_encodings
 from rarelab.samplers.kind import SamplerKind

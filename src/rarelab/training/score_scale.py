@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.runtime.scorers import logit, sigmoid
 from rarelab.training.threshold import OperatingPoint, cuts_for_shares, has_ties_near, point_at
 

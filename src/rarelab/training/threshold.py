@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import stats
 
-from rarelab.data.rows import Rows
+from rarelab.columns.rows import Rows
 from rarelab.measures.curve import Curve
 from rarelab.runtime.predictor import decision_scores
 from rarelab.settings import ThresholdSettings

@@ -1,0 +1,101 @@
+"""Warnings about a table that would make its scores look better than they are."""
+
+import shlex
+
+import numpy as np
+import pandas as pd
+
+from rarelab.columns.rows import Rows
+from rarelab.errors import Notice
+from rarelab.runtime.columns import Column, missing_cells, places
+from rarelab.samplers.view import evenly_spaced
+
+_GIVEAWAY_AUC = 0.98
+_ROWS_A_CLASS = 2_000
+
+
+def leak_notices(train: Rows, columns: list[Column], trusted: list[str]) -> list[Notice]:
+    """Name each column that nearly gives the label away, unless it is `trusted`."""
+    values, y = train.values, train.y
+    rows = np.concatenate([evenly_spaced(train.uniform_places(c), _ROWS_A_CLASS) for c in (0, 1)])
+    sample, positive, notices = values[rows], y[rows] == 1, []
+    for column, place in zip(columns, places(columns), strict=True):
+        # A history column is known at prediction time, by construction.
+        if column.get("is_history") or column["name"] in trusted:
+            continue
+        reason = _filled_for_one_class(values[:, place], train, column)
+        for index in range(place.start, place.stop) if column["kind"] != "text" else []:
+            cells = np.nan_to_num(sample[:, index], nan=-np.inf)
+            codes, distinct = pd.factorize(cells)
+            if count := _rows_of_pure_value(values[:, index], train, distinct, codes, positive):
+                reason = reason or f"one of its values marks {count:,} rows, nearly all positive"
+            if column["kind"] == "category" or len(distinct) <= 10:
+                cells = _rates_in_other_half(codes, positive)
+            auc = _auc_of(cells, positive)
+            if max(auc, 1 - auc) >= _GIVEAWAY_AUC and positive.sum() >= 10:
+                reason = reason or f"on its own it has a ROC AUC of {max(auc, 1 - auc):.3f}"
+        if reason:
+            quoted = shlex.quote(column["name"])
+            message = (
+                f"Column {column['name']!r} nearly gives the label away: {reason}. "
+                "If it is not known at prediction time, the model must not use it. Leave it out "
+                f"with --drop {quoted}. If it is rightly known, pass --trust {quoted}."
+            )
+            notices.append(Notice("leak", message, column["name"]))
+    return notices
+
+
+def _filled_for_one_class(block: np.ndarray, train: Rows, column: Column) -> str:
+    """The marks of a column that is written once the outcome is known."""
+    missing, cells, y = missing_cells(block, column), block[:, 0], train.y
+    positives, rate = y.sum(), _rate(train, slice(None))
+    usual = np.median(evenly_spaced(cells, 1_001))
+    placeholder = "its usual value" if column["kind"] == "category" else f"{usual:g}"
+    marks = {"is filled in": ~missing, "is empty": missing}
+    marks[f"differs from {placeholder}"] = (cells != usual) & ~missing
+    for what, marked in marks.items():
+        count = marked.sum()
+        is_many = count >= max(0.03 * positives, 5) and rate**count < 1e-6
+        if is_many and _rate(train, marked) >= 0.98:
+            return f"it {what} only for positives ({count:,} rows)"
+    if not missing[y == 1].all():
+        return ""
+    share = (~missing[train.uniform_places(0)]).mean()
+    if share >= 0.2 and (1 - share) ** positives < 1e-6:
+        return f"it is filled in only for negatives ({(~missing).sum():,} rows)"
+    return ""
+
+
+def _rate(train: Rows, marked: np.ndarray | slice) -> float:
+    """Return the share of positives among the table's rows that are like the `marked` ones."""
+    stands_for = train.inclusion.stands_for[marked] if train.inclusion else None
+    return float(np.average(train.y[marked], weights=stands_for))
+
+
+def _auc_of(scores: np.ndarray, positive: np.ndarray) -> float:
+    others, hits = np.sort(scores[~positive]), scores[positive]
+    below = np.searchsorted(others, hits, "left") + np.searchsorted(others, hits, "right")
+    return below.mean() / 2 / len(others)
+
+
+def _rates_in_other_half(codes: np.ndarray, positive: np.ndarray) -> np.ndarray:
+    """Each row's level's rate of positives, learnt without that row."""
+    rates, even = np.empty(len(codes)), np.arange(len(codes)) % 2 == 0
+    for half in (even, ~even):
+        hits = np.bincount(codes[~half], positive[~half], codes.max() + 1)
+        seen = np.bincount(codes[~half], minlength=codes.max() + 1)
+        rates[half] = ((hits + positive.mean()) / (seen + 1))[codes[half]]
+    return rates
+
+
+def _rows_of_pure_value(
+    cells: np.ndarray, train: Rows, distinct: np.ndarray, codes: np.ndarray, positive: np.ndarray
+) -> int:
+    """How many rows have a value that is nearly always positive, and covers many positives."""
+    hits = np.bincount(codes, positive)
+    suspects = (hits >= max(10, 0.1 * positive.sum())) & (hits >= 0.98 * np.bincount(codes))
+    for value in distinct[suspects]:
+        marked = np.nan_to_num(cells, nan=-np.inf) == value
+        if _rate(train, marked) >= 0.98:
+            return int(marked.sum())
+    return 0

@@ -1,0 +1,117 @@
+"""Encoded rows, with all that goes with each of them."""
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+import pandas as pd
+
+from rarelab.columns.inclusion import Inclusion, class_sizes, table_counts
+from rarelab.dimensions import Shape
+
+
+@dataclass(frozen=True)
+class Rows:
+    """`weights` is how many real rows each stands for, and counts in every score.
+
+    `fit_weights` is the part of that which training uses too. The rest is one factor a class,
+    which the prior correction undoes. `costs` has a row's cost as a false alarm and as a miss.
+    Rows with the same code in `groups` are of one group, or copies of each other.
+    The kept rows of a long table have an `inclusion`, which is a factor of both kinds of weight.
+    `queues` has each row's day and entity, for the precision among a day's highest scores.
+    Rows in time order that have no groups have `times`, and test rows may have `segments`.
+    A log's rows have `event_keys`, which are hashes of their time and entities.
+    """
+
+    values: np.ndarray
+    y: np.ndarray
+    weights: np.ndarray | None = None
+    fit_weights: np.ndarray | None = None
+    costs: np.ndarray | None = None
+    groups: np.ndarray | None = None
+    inclusion: Inclusion | None = None
+    queues: np.ndarray | None = None
+    times: np.ndarray | None = None
+    segments: pd.Categorical | None = None
+    event_keys: np.ndarray | None = None
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def take(self, rows: np.ndarray) -> "Rows":
+        parts = (getattr(self, field.name) for field in fields(self))
+        return Rows(*(None if part is None else part[rows] for part in parts))  # type: ignore[arg-type]
+
+    def without_values(self) -> "Rows":
+        return replace(self, values=self.values[:, :0].copy())
+
+    def shape(self, among: np.ndarray | None = None) -> Shape:
+        """Count the classes of all rows, or of those `among` them."""
+        y = self.y if among is None else self.y[among]
+        positives = int(np.count_nonzero(y))
+        minority, majority = sorted([positives, len(y) - positives])
+        return Shape(minority, majority, self.values.shape[1])
+
+    def class_totals(self) -> np.ndarray:
+        return np.bincount(self.y, self.weights, 2)
+
+    def table_counts(self) -> np.ndarray:
+        """Count each class in the table that these rows were kept from."""
+        return table_counts(self.y, self.inclusion)
+
+    @property
+    def table_rows(self) -> int:
+        return int(self.table_counts().sum()) if self.inclusion else len(self)
+
+    def training_weights(self) -> np.ndarray | None:
+        """Scale `fit_weights` so that an average row of the rare class weighs about 1.
+
+        A classifier's penalties are then as strong as they would be on the whole table.
+        """
+        if self.fit_weights is None:
+            return None
+        if not self.inclusion:
+            return self.fit_weights / self.fit_weights.mean()
+        stands_for, is_rare = self.inclusion.stands_for, self.y == self.table_counts().argmin()
+        users_mean = self.fit_weights.sum() / stands_for.sum()
+        return self.fit_weights / (users_mean * stands_for[is_rare].mean())
+
+    def with_inclusion(self, inclusion: Inclusion | None) -> "Rows":
+        """Put another inclusion's weights in the place of the present one's."""
+        if not (inclusion or self.inclusion):
+            return self
+        factors = inclusion.stands_for if inclusion else np.ones(len(self))
+        if self.inclusion:
+            factors = factors / self.inclusion.stands_for
+        weights, fit_weights = (
+            factors if own is None else own * factors for own in (self.weights, self.fit_weights)
+        )
+        return replace(self, weights=weights, fit_weights=fit_weights, inclusion=inclusion)
+
+    def uniform(self) -> "Rows":
+        """Return those rows that are a uniform sample of the table. Of a short one, that is all."""
+        if not self.inclusion:
+            return self
+        return self.take(np.flatnonzero(self.inclusion.is_uniform())).with_inclusion(None)
+
+    def uniform_places(self, label: int) -> np.ndarray:
+        """Find those rows of one class that are a uniform sample of it."""
+        is_own = self.y == label
+        return np.flatnonzero(
+            is_own & self.inclusion.is_uniform(is_own) if self.inclusion else is_own
+        )
+
+    def thinned(self, among: np.ndarray, most: int, seed: int) -> tuple["Rows", np.ndarray]:
+        """At most `most` of the rows `among`, and their places. Negatives go first."""
+        if len(among) <= most:
+            return (self if len(among) == len(self) else self.take(among)), among
+        if self.inclusion:
+            sizes = class_sizes(np.bincount(self.y[among], minlength=2), most)
+            places, inclusion = self.inclusion[among].thinned(self.y[among], sizes)
+            return self.take(among[places]).with_inclusion(inclusion), among[places]
+        rng, y = np.random.default_rng(seed), self.y[among]
+        counts = np.bincount(y, minlength=2)
+        sizes = np.minimum(counts, np.maximum(most - counts[::-1], most // 2))
+        chosen = [rng.choice(among[y == label], sizes[label], replace=False) for label in (0, 1)]
+        kept = self.take(places := np.sort(np.concatenate(chosen)))
+        weights = (counts / sizes)[kept.y] * (1 if kept.weights is None else kept.weights)
+        return replace(kept, weights=weights), places

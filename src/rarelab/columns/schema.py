@@ -1,0 +1,240 @@
+"""Each column's role, and what a model stores in order to read it again."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import cast
+
+import numpy as np
+import pandas as pd
+
+from rarelab.columns.kinds import MAX_LEVELS, Kind, cell_error, find_kind
+from rarelab.errors import ID_ROLE, KEEP_AN_ID, InputError, Notice, listing
+from rarelab.measures.columns import bounds_for_infinity
+from rarelab.runtime.cells import (
+    PLAIN,
+    CellError,
+    as_text,
+    canonical,
+    loose_key,
+    to_numbers,
+    without,
+)
+from rarelab.runtime.columns import Column, Encoder, Reading, magnitudes
+from rarelab.runtime.dates import count_zones, to_dates
+from rarelab.runtime.words import UNSPACED, words_of
+from rarelab.samplers.view import evenly_spaced
+from rarelab.settings import TableSettings
+
+_SAMPLE_ROWS = 50_000
+_MOST_WORDS = 5_000
+_LEAST_WORD_ROWS = 4
+# The words that count of a row. Pairs of characters, in a script without spaces, are many more.
+_LEAST_SLOTS, _MOST_SLOTS, _MOST_UNSPACED_SLOTS = 12, 48, 128
+# How a new column of each kind is read. Columns of earlier formats lack these, and read as then.
+_CURRENT_READING: dict[str, Column] = {
+    "text": {"any_script": True},
+    "number": {"keeps_infinity": True},
+}
+# What `pandas.read_csv`, and so MLflow's CSV route, turns into a missing cell.
+_PANDAS_MISSING = {"NA", "N/A", "n/a", "None", "NULL", "null", "NaN", "nan", "<NA>", "#N/A", "#NA"}
+
+
+@dataclass
+class Schema:
+    """`columns` is what a model stores; `roles` says what became of every column."""
+
+    columns: list[Column] = field(default_factory=list)
+    roles: dict[str, str] = field(default_factory=dict)
+    notices: list[Notice] = field(default_factory=list)
+
+    def with_history(self, computed: list[str], entities: list[str]) -> "Schema":
+        """Mark the columns that a recipe computes, and the entities that are no features."""
+        columns = [c | {"is_history": True} if c["name"] in computed else c for c in self.columns]
+        left_out = {
+            name: "entity"
+            for name in entities
+            if self.roles.get(name) in ("left out: entity", "left out: not in the model")
+        }
+        roles = self.roles | left_out | dict.fromkeys(computed, "history")
+        return Schema(columns, roles, self.notices)
+
+    def encode(self, frame: pd.DataFrame) -> np.ndarray:
+        try:
+            return Encoder(self.columns)(frame)
+        except CellError as error:
+            raise cell_error(error) from None
+
+
+def find_kinds(
+    frame: pd.DataFrame, settled: dict[str, Kind], settings: TableSettings, notices: list[Notice]
+) -> dict[str, Kind]:
+    """The kind of every column that is not `settled` already."""
+    kinds = {}
+    for name, column in frame.items():
+        try:
+            kinds[name] = settled.get(name) or find_kind(
+                without(column, settings.na_values), settings.date_format, notices
+            )
+        except TypeError:  # lists and other cells that cannot be counted
+            raise InputError(
+                f"Column {name!r} holds nested values. Remove it. Or give it to --drop."
+            ) from None
+    return kinds
+
+
+def with_numbers(frame: pd.DataFrame, kinds: dict[str, Kind], na_values: list[str]) -> pd.DataFrame:
+    """Numbers that are text, parsed once for all the steps that follow."""
+    columns = dict(frame.items())
+    for name, cells in columns.items():
+        kind = kinds[name]
+        if isinstance(kind, dict) and kind["kind"] == "number" and cells.dtype.kind not in "iufb":
+            try:
+                columns[name] = to_numbers(without(cells, na_values), kind.get("marks", PLAIN))
+            except CellError as error:
+                raise cell_error(error) from None
+    return pd.DataFrame(columns, frame.index, copy=False)
+
+
+def learn_schema(
+    frame: pd.DataFrame,
+    rows: np.ndarray,
+    kinds: dict[str, Kind],
+    roles: dict[str, str],
+    na_values: list[str],
+    as_format_3: bool = False,
+) -> Schema:
+    """Learn each column's levels, words or offset from `rows`. `roles` are of non-features."""
+    schema = Schema()
+    for name, kind in kinds.items():
+        learnt: Column | str
+        if isinstance(kind, str):
+            learnt = kind
+        else:
+            column = cast(Column, {"name": name, "gap_values": na_values, **kind})
+            column |= {} if as_format_3 else _CURRENT_READING.get(kind["kind"], {})
+            try:
+                learnt = _learn(frame[name], rows, column, schema.notices)
+            except CellError as error:
+                raise cell_error(error) from None
+        if isinstance(learnt, str):
+            schema.roles[name] = roles.get(name, f"left out: {learnt}")
+        else:
+            schema.roles[name] = learnt["kind"]
+            schema.columns.append(learnt)
+    if not schema.columns:
+        found = "; ".join(f"{name}: {role}" for name, role in list(schema.roles.items())[:12])
+        keep = f" {KEEP_AN_ID}" if ID_ROLE in schema.roles.values() else ""
+        raise InputError(
+            f"No column is left to learn from ({found}). Add a column that varies.{keep}"
+        )
+    return schema
+
+
+def kind_of(column: Column) -> Reading:
+    """A stored column without what was learnt from its rows, to learn that again."""
+    names = ("kind", "format", "first_year", "marks", "is_cyclic")
+    return cast(Reading, {name: column.get(name) for name in names if name in column})
+
+
+def _learn(
+    whole: pd.Series, rows: np.ndarray, column: Column, notices: list[Notice]
+) -> Column | str:
+    if column["kind"] == "category":
+        return _levels(without(whole.take(rows), column["gap_values"]), column, notices)
+    sample = whole.take(evenly_spaced(rows, _SAMPLE_ROWS))
+    if column["kind"] == "text":
+        return _vocabulary(without(sample, column["gap_values"]), column)
+    if column["kind"] == "date":
+        zones = count_zones(without(sample, column["gap_values"]))
+        if zones["offset"] and not zones["none"]:
+            column = column | {"has_offsets": True}
+        elif not zones["offset"] and not zones["utc"]:
+            column = column | {"has_offsets": False}
+    if column.get("first_year"):
+        cells = without(whole, column["gap_values"])
+        years = to_dates(cells, column["format"], column["first_year"]).dt.year
+        message = (
+            f"Column {whole.name!r} has years of two digits, taken as {years.min():.0f} to "
+            f"{years.max():.0f}. If that is wrong, write them with four."
+        )
+        notices.append(Notice("two_digit_years", message, column["name"]))
+    if column.get("keeps_infinity") and np.isinf(numbers := magnitudes(whole, column)[rows]).any():
+        column = column | {"bounds": list(bounds_for_infinity(numbers))}
+    return column | _offset(magnitudes(sample, column))
+
+
+def _offset(numbers: np.ndarray) -> Column:
+    """Models work in float32, which cannot hold a small spread far from zero, or a vast one."""
+    filled = numbers[np.isfinite(numbers)]
+    largest = np.abs(filled).max(initial=0)
+    if largest == 0 or (1e-9 < largest < 1e9 and (filled.astype(np.float32) == filled).all()):
+        return {}
+    ends = np.quantile(filled, [0, 0.25, 0.5, 0.75, 1], method="lower").tolist()
+    middle, spread = ends[2], ends[3] - ends[1] or ends[4] - ends[0]
+    if spread and not 1e-15 < spread < 1e15:
+        return {"offset": middle, "scale": min(spread, 1e300)}
+    with np.errstate(over="ignore"):
+        is_rounded = (filled.astype(np.float32) != filled).any()
+    return {"offset": middle, "scale": 1.0} if is_rounded and abs(middle) > 1e3 * spread else {}
+
+
+def count_levels(cells: pd.Series, merged: bool = True) -> pd.Series:
+    """The commonest first. `merged` makes one level of Unicode's forms of the same text."""
+    raw = cells.value_counts(sort=False)
+    raw = raw[raw > 0]
+    names = as_text(pd.Series(np.asarray(raw.index)))
+    if merged:
+        names = names.map(canonical, na_action="ignore")
+    return raw.groupby(names.to_numpy()).sum().sort_values(ascending=False, kind="stable")
+
+
+def _levels(cells: pd.Series, column: Column, notices: list[Notice]) -> Column | str:
+    counts = count_levels(cells)
+    if len(counts) == 0:
+        return "empty"
+    if counts.max() == len(cells):
+        return "constant"
+    column = column | {"levels": list(counts.index[:MAX_LEVELS])}
+    fragile = [level for level in column["levels"] if level in _PANDAS_MISSING]
+    has_missing = counts.sum() < len(cells)
+    if fragile and not has_missing:
+        column["missing_level"] = fragile[0]
+    if len(fragile) + has_missing > 1:
+        message = (
+            f"Column {cells.name!r} has the levels {listing(fragile)}"
+            f"{' and missing cells' if has_missing else ''}, which pandas.read_csv and MLflow's "
+            "CSV route cannot tell apart. Send JSON, read with keep_default_na=False, or rename "
+            "those levels."
+        )
+        notices.append(Notice("levels_read_as_missing", message, column["name"]))
+    if alike := _read_alike(column["levels"]):
+        message = (
+            f"Column {cells.name!r} has levels such as {listing(alike, 4)}, which pandas.read_csv "
+            "and MLflow's CSV route read as the same number, and so score alike. Send JSON with "
+            "those cells as strings, read with dtype=str, or rename those levels."
+        )
+        notices.append(Notice("levels_read_alike", message, column["name"]))
+    return column
+
+
+def _read_alike(levels: list[str]) -> list[str]:
+    """Return the first levels that spell one number or truth value, such as 042 and 42."""
+    spellings: dict[float, list[str]] = {}
+    for level in levels:
+        if isinstance(key := loose_key(level), float):
+            spellings.setdefault(key, []).append(level)
+    return next((own for own in spellings.values() if len(own) > 1), [])
+
+
+def _vocabulary(cells: pd.Series, column: Column) -> Column | str:
+    any_script = column.get("any_script", False)
+    texts = [words_of(text, any_script) for text in as_text(cells).dropna()]
+    counts = Counter(word for words in texts for word in words)
+    common = [word for word, rows in counts.items() if rows >= _LEAST_WORD_ROWS]
+    words = sorted(common, key=lambda word: (-counts[word], word))[:_MOST_WORDS]
+    if not words:
+        return "id-like"
+    is_unspaced = any_script and any(map(UNSPACED.match, words[:50]))
+    most = _MOST_UNSPACED_SLOTS if is_unspaced else _MOST_SLOTS
+    slots = int(np.clip(max(map(len, texts)), _LEAST_SLOTS, most))
+    return column | {"words": words, "slots": slots}

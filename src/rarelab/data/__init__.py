@@ -1,1 +1,0 @@
-"""From files and DataFrames to checked, encoded and split rows."""

@@ -1,1 +1,0 @@
-"""File formats: batches of rows in, files out."""

@@ -1,0 +1,117 @@
+"""Scoring all test rows of a long table as a stream, and keeping those that decide the scores."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from rarelab.columns.labels import explained_units
+from rarelab.columns.rows import Rows
+from rarelab.columns.segments import Segments
+from rarelab.plan import special
+from rarelab.plan.held_out import HeldOutReader, TrainingTies, require_both_classes
+from rarelab.plan.overlap import TrainingRows
+from rarelab.plan.reducing.chances import Chances, chances_of_scored_rows, odds_of_error
+from rarelab.plan.reducing.keeping import Judged, Kept, keep_rows
+from rarelab.plan.reducing.pilot import Pilot, rows_for_pilot
+from rarelab.plan.reducing.reduction import Divider
+from rarelab.plan.reducing.survey import Survey
+from rarelab.plan.splitting.copies import find_copies
+from rarelab.plan.splitting.sides import TEST
+from rarelab.sources.passes import Passes, Purpose
+from rarelab.sources.source import Reader
+
+LogOdds = Callable[[np.ndarray], np.ndarray]  # of encoded rows; it is pickled for the workers
+
+
+@dataclass(frozen=True)
+class LongTest:
+    """Where the test rows are. With a `divider`, they lie `among` the training table's rows.
+
+    A file of their own has a `sample` of all its rows, and may repeat some of the `training` rows.
+    """
+
+    reader: Reader
+    counts: np.ndarray
+    held_out: HeldOutReader
+    ties: TrainingTies
+    passes: Passes
+    divider: Divider | None = None
+    among: range | None = None
+    segments: Segments | None = None
+    training: TrainingRows | None = None
+    sample: Rows | None = None
+
+    @classmethod
+    def of_own_file(
+        cls,
+        reader: Reader,
+        train: Rows,
+        held_out: HeldOutReader,
+        training: TrainingRows,
+        passes: Passes,
+    ) -> tuple["LongTest", pd.DataFrame]:
+        """Check every row of a long test file, and keep those that a pilot finds important."""
+        labels, seed = held_out.labels, held_out.settings.seed
+        target = held_out.target_in(reader.head)
+        survey = Survey.of(reader, target, str(labels.positive), seed, passes)
+        with explained_units(reader.head):
+            labels.check(survey.labels)
+        y = held_out.labels_of(survey.frame)
+        guide = held_out.rows_of(survey.frame, y).with_inclusion(survey.inclusion)
+        require_both_classes(guide.table_counts())
+        fitted = train.take(rows_for_pilot(train.y, np.arange(len(train))))
+        pilot = Pilot.fit(fitted, held_out.schema.columns, seed)
+        test = cls(reader, guide.table_counts(), held_out, training.ties, passes, training=training)
+        kept = test._keep("reduce", pilot, guide)
+        return replace(test, sample=test._rows_of(kept)), kept.frame
+
+    @property
+    def rows(self) -> int:
+        return int(self.counts.sum())
+
+    def announce(self) -> None:
+        """Let the passes plan for the one over these rows."""
+        self.passes.expect_test(len(self.among) if self.among else self.rows, self.rows)
+
+    def scored_by(self, log_odds: LogOdds, guide: Rows) -> tuple[Rows, list[np.ndarray]]:
+        """Score every test row. Returns the kept rows, and the ways in which they are tied.
+
+        `guide` is an earlier sample of the test rows.
+        """
+        kept = self._keep("test", log_odds, self.sample or guide)
+        rows, frame = self._rows_of(kept), kept.frame
+        if self.training:
+            is_new = self.training.overlap(frame, rows).is_new
+            rows, frame = rows.take(np.flatnonzero(is_new)), frame[is_new]
+        units = self.ties.units(frame)
+        if self.divider and self.divider.sides.ties_copies:
+            copies = find_copies(pd.DataFrame(rows.values, copy=False), rows.y)
+            units += [] if copies is None else [copies]
+        return self.segments.given_to(rows, frame) if self.segments else rows, units
+
+    def _rows_of(self, kept: Kept) -> Rows:
+        return self.held_out.rows_of(kept.frame, kept.y).with_inclusion(kept.inclusion)
+
+    def _keep(self, purpose: Purpose, log_odds: LogOdds, guide: Rows) -> Kept:
+        chances = chances_of_scored_rows(guide, log_odds(guide.values), guide.values.shape[1])
+        judge = _Judge(self.held_out, self.divider, log_odds, chances)
+        seed = self.held_out.settings.seed
+        return keep_rows(self.passes, purpose, self.reader, judge, seed, self.rows, self.among)
+
+
+@dataclass(frozen=True)
+class _Judge:
+    held_out: HeldOutReader
+    divider: Divider | None
+    log_odds: LogOdds
+    chances: Chances
+
+    def __call__(self, batch: pd.DataFrame) -> Judged:
+        if self.divider:
+            frame, _, sides = self.divider(batch)
+            batch = frame[sides == TEST]
+        y, values = self.held_out.labels_of(batch), self.held_out.schema.encode(batch)
+        weights = special.read_batch(batch, values, y, self.held_out.settings).fit_weights
+        return Judged(batch, y, self.chances(y, odds_of_error(y, self.log_odds(values), weights)))

@@ -1,0 +1,1 @@
+"""Reducing a long table to weighted rows, in passes."""

@@ -1,0 +1,116 @@
+"""A pass that keeps each row with a chance of its own, and counts them all."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from rarelab.columns.hashes import row_draws
+from rarelab.columns.inclusion import Inclusion
+from rarelab.errors import InputError
+from rarelab.sources.passes import Passes, Purpose, Tally
+from rarelab.sources.source import Reader
+
+
+@dataclass(frozen=True)
+class Judged:
+    """A batch, with each row's label and its chance of being kept.
+
+    `strata` divides the rows further, for exact counts. `sums` are added up over all batches.
+    """
+
+    frame: pd.DataFrame
+    y: np.ndarray
+    chances: np.ndarray
+    strata: pd.Categorical | None = None
+    sums: dict[str, Any] = field(default_factory=dict)
+
+
+Judge = Callable[[pd.DataFrame], Judged]
+
+
+@dataclass(frozen=True)
+class Kept:
+    """The rows that a pass kept. `counts` has the number of all rows, by stratum and label."""
+
+    frame: pd.DataFrame
+    y: np.ndarray
+    strata: np.ndarray
+    inclusion: Inclusion
+    counts: Counter[tuple[Hashable, int]]
+    sums: dict[str, Any]
+
+    def counts_of(self, stratum: Hashable) -> np.ndarray:
+        return np.array([self.counts[stratum, label] for label in (0, 1)])
+
+
+def keep_rows(
+    passes: Passes,
+    purpose: Purpose,
+    reader: Reader,
+    judge: Judge,
+    seed: int,
+    expected_rows: int,
+    among: range | None = None,
+) -> Kept:
+    """Make the pass, in which the judge must find the `expected_rows` of an earlier pass."""
+    passes.run(purpose, reader, keeper := _Keeper(judge, seed, purpose), among)
+    if keeper.counts.total() != expected_rows:
+        raise InputError(
+            f"{reader.name} has changed while it was being read: {expected_rows:,} rows have "
+            f"become {keeper.counts.total():,}. Run the command again once nothing writes to it."
+        )
+    frame = pd.concat(keeper.frames)
+    y, strata, chances = map(np.concatenate, zip(*keeper.facts, strict=True))
+    places = {cell: place for place, cell in enumerate(keeper.counts)}
+    cells = np.array([places[cell] for cell in zip(strata, y.tolist(), strict=True)], dtype=int)
+    totals = np.array(list(keeper.counts.values()))
+    inclusion = Inclusion.of(chances, row_draws(frame.index, seed, purpose), cells, totals)
+    return Kept(frame, y, strata, inclusion, keeper.counts, keeper.sums)
+
+
+class _Keeper(Tally):
+    def __init__(self, judge: Judge | None, seed: int, purpose: str) -> None:
+        self._judge, self._seed, self._purpose = judge, seed, purpose
+        self.frames: list[pd.DataFrame] = []
+        self.facts: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
+        self.counts: Counter[tuple[Hashable, int]] = Counter()
+        self.sums: dict[str, Any] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The judge travels to a worker, and need not come back with the rows."""
+        return vars(self) | ({"_judge": None} if self.frames else {})
+
+    def for_next_part(self) -> Self:
+        return type(self)(self._judge, self._seed, self._purpose)
+
+    def add(self, batch: pd.DataFrame) -> None:
+        assert self._judge
+        judged = self._judge(batch)
+        names, codes = np.array([None]), np.zeros(len(judged.y), dtype=int)
+        if judged.strata is not None:
+            names, codes = (
+                judged.strata.categories.to_numpy(object),
+                judged.strata.codes.astype(int),
+            )
+        for cell, count in enumerate(np.bincount(2 * codes + judged.y).tolist()):
+            if count:
+                self.counts[names[cell // 2], cell % 2] += count
+        draws = row_draws(judged.frame.index, self._seed, self._purpose)
+        kept = np.flatnonzero(draws < judged.chances)
+        self.frames.append(judged.frame.take(kept))
+        self.facts.append((judged.y[kept], names[codes[kept]], judged.chances[kept]))
+        self._add_sums(judged.sums)
+
+    def merge(self, later: Self) -> None:
+        self.frames.append(pd.concat(later.frames))
+        self.facts += later.facts
+        self.counts.update(later.counts)
+        self._add_sums(later.sums)
+
+    def _add_sums(self, sums: dict[str, Any]) -> None:
+        for name, value in sums.items():
+            self.sums[name] = self.sums[name] + value if name in self.sums else value

@@ -1,0 +1,191 @@
+"""A table with its labels read and the user's named columns found, before any split."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rarelab.columns.inclusion import table_counts
+from rarelab.columns.kinds import Kind, for_whole_table
+from rarelab.columns.labels import LabelCounts, Labels, explained_units
+from rarelab.columns.names import find_column, find_columns
+from rarelab.columns.schema import Schema, find_kinds, kind_of, learn_schema
+from rarelab.errors import InputError, Notice, grouped, listing
+from rarelab.history.recipe import Recipe
+from rarelab.plan.reducing.survey import Survey
+from rarelab.runtime.cells import without
+from rarelab.runtime.columns import Column
+from rarelab.settings import FORMAT_VERSION, FileSettings, TableSettings
+from rarelab.sources import builtin
+from rarelab.sources.passes import Passes
+from rarelab.sources.payments_log import payments_log
+from rarelab.sources.source import Reader
+
+
+@dataclass(frozen=True)
+class Source:
+    """`location` is what --data takes to read the same rows again; a DataFrame has none."""
+
+    name: str
+    location: str | None
+    generated: bool = False
+
+    @classmethod
+    def of(cls, data: str | None, is_frame: bool = False) -> "Source":
+        if is_frame:
+            return cls("dataframe", None)
+        if (data := data or "payments") in ("payments", "payments_log", "hacide"):
+            return cls(data, data, True)
+        if data.startswith("openml:"):
+            return cls(data.replace(":", "-"), data)
+        name = re.sub(r"[^\w-]+", "-", Path(data).name.split(".")[0])
+        return cls(name or "table", located(data))
+
+
+@dataclass(frozen=True)
+class Log:
+    """The recipe of a table's history columns, and the kinds that were decided for it.
+
+    A short log of formats 6 and 7 `drops_the_gap` from its splits.
+    """
+
+    recipe: Recipe
+    kinds: dict[str, Kind]
+    notices: list[Notice]
+    drops_the_gap: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """A long table has a `survey`, and `frame` and `y` then hold only the survey's sample.
+
+    A table with a `log` has history columns beside its own.
+    """
+
+    source: Source
+    frame: pd.DataFrame
+    target: str
+    labels: Labels
+    y: np.ndarray
+    own_test: Reader | None = None
+    is_typed: bool = True
+    survey: Survey | None = None
+    log: Log | None = None
+
+    @classmethod
+    def load(
+        cls,
+        settings: TableSettings,
+        given: pd.DataFrame | None = None,
+        table_format: int = FORMAT_VERSION,
+        passes: Passes | None = None,
+    ) -> "Table":
+        """Read a table, or survey a long one. Without `passes`, any table is read whole."""
+        data, target, own_test = settings.data or "payments", None, None
+        source, frame = Source.of(data, given is not None), given
+        if source.location == "payments":
+            frame, target = builtin.payments(), "fraud"
+        elif source.location == "payments_log":
+            frame, target = payments_log(), "fraud"
+        elif source.location == "hacide":
+            frame, target = builtin.hacide(1_000, 0), "cls"
+            own_test = Reader(builtin.hacide(250, 1), settings)
+        elif given is None and data.startswith("openml:"):
+            frame, target = builtin.openml(data.removeprefix("openml:"))
+        reader = Reader(data if frame is None else frame, settings, table_format=table_format)
+        whole = reader.if_short() if passes else reader.whole()
+        frame = reader.head if whole is None else whole
+        if frame.empty:
+            raise InputError(f"The table {source.name} has no rows.")
+        if not (target := settings.target or target):
+            raise InputError(f"Name the label's column with --target: {listing(frame.columns)}.")
+        target, survey = find_column(target, list(frame.columns), "--target"), None
+        if passes and whole is None:
+            survey = Survey.of(reader, target, settings.positive, settings.seed, passes)
+        with explained_units(frame):
+            counts = survey.labels if survey else LabelCounts.of(frame[target])
+            labels = Labels.fit(counts, settings.positive, reader.is_typed)
+        frame = survey.frame if survey else frame
+        y = labels.encode(frame[target])
+        return cls(source, frame, target, labels, y, own_test, reader.is_typed, survey)
+
+    def surveyed(self, seed: int, passes: Passes) -> "Table":
+        """Treat a frame whose labels came apart from it, as 0 and 1, as a long table."""
+        reader = Reader(self.frame.assign(**{self.target: self.y}), FileSettings())
+        survey = Survey.of(reader, self.target, None, seed, passes)
+        return replace(
+            self, frame=survey.frame, y=survey.frame[self.target].to_numpy(), survey=survey
+        )
+
+    @property
+    def uniform_frame(self) -> pd.DataFrame:
+        """All rows, or a uniform sample of a long table's."""
+        return self.survey.uniform_frame if self.survey else self.frame
+
+    @property
+    def stands_for(self) -> np.ndarray | None:
+        """How many rows of a long table each row of `frame` stands for."""
+        return self.survey.inclusion.stands_for if self.survey else None
+
+    @property
+    def counts(self) -> np.ndarray:
+        """The negatives and the positives of the whole table."""
+        return table_counts(self.y, self.survey.inclusion if self.survey else None)
+
+    def kinds(
+        self,
+        settings: TableSettings,
+        reserved: dict[str, str],
+        notices: list[Notice],
+        like: list[Column] | None = None,
+    ) -> dict[str, Kind]:
+        """`reserved` columns are no features. `like` is a model's columns, whose kinds hold."""
+        if self.log:
+            notices += self.log.notices
+            return self.log.kinds
+        names = list(self.frame.columns)
+        categorical = find_columns(settings.categorical, names, "--categorical")
+        settled: dict[str, Kind] = {name: {"kind": "category"} for name in categorical}
+        if like is not None:
+            own = {find_column(c["name"], names, "The model's input"): kind_of(c) for c in like}
+            settled = dict.fromkeys(names, "not in the model") | own
+        left_out = dict.fromkeys(find_columns(settings.drop, names, "--drop"), "dropped") | reserved
+        if self.target in left_out:
+            raise InputError(f"The target {self.target!r} cannot also be dropped or split on.")
+        settled |= left_out | {self.target: "target"}
+        if not self.survey:
+            return find_kinds(self.frame, settled, settings, notices)
+        frame = pd.concat([self.frame, self.survey.variety]).sort_index()
+        kinds, share = find_kinds(frame, settled, settings, notices), len(frame) / self.survey.rows
+        for name in kinds.keys() - settled.keys():
+            kinds[name] = for_whole_table(
+                kinds[name], without(frame[name], settings.na_values), share
+            )
+        return kinds
+
+    def whole_schema(self, settings: TableSettings) -> Schema:
+        """From every row, for a table that is not split."""
+        notices: list[Notice] = []
+        kinds, rows = self.kinds(settings, {}, notices), np.arange(len(self.y))
+        schema = learn_schema(self.frame, rows, kinds, {self.target: "target"}, settings.na_values)
+        return replace(schema, notices=grouped(notices + schema.notices))
+
+    def profile(self, schema: Schema) -> dict[str, Any]:
+        return {
+            "name": self.source.name,
+            "generated": self.source.generated,
+            "target": self.target,
+            "positive": self.labels.positive,
+            "rows": int(self.counts.sum()),
+            "positives": int(self.counts[1]),
+            "features": len(schema.columns),
+            "roles": schema.roles,
+            "warnings": [notice.message for notice in schema.notices],
+        }
+
+
+def located(path: str) -> str:
+    return str(Path(path).expanduser().resolve())

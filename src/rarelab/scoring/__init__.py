@@ -1,0 +1,1 @@
+"""Opening new rows for a model, checking them and scoring them."""

@@ -1,0 +1,112 @@
+"""Scoring all rows of a long table with stored models, and keeping those that matter."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from rarelab.columns.labels import Labels
+from rarelab.columns.segments import Segments
+from rarelab.plan import special
+from rarelab.plan.reducing.chances import Chances, chances_of_scored_rows, odds_of_error
+from rarelab.plan.reducing.keeping import Judged, Kept, keep_rows
+from rarelab.plan.reducing.survey import Survey
+from rarelab.runtime.input_check import InputCheck
+from rarelab.runtime.predictor import Predictor, decision_scores
+from rarelab.runtime.scorers import logit
+from rarelab.scoring.bulk_scoring import for_bulk_scoring
+from rarelab.settings import SplitSettings
+from rarelab.sources.limits import rows_to_survey
+from rarelab.sources.passes import Passes
+from rarelab.sources.refusals import explained_refusals
+
+_LEAST_ROWS_A_SEGMENT = 1_000
+
+
+def keep_scored_rows(
+    survey: Survey,
+    labels: tuple[str, Labels] | None,
+    models: list[Predictor],
+    segments: Segments | None,
+    settings: SplitSettings,
+    passes: Passes,
+) -> tuple[Kept, list[InputCheck]]:
+    """Make the pass. Returns the kept rows, and each model's check of all rows.
+
+    `labels` is the label's column and how to read it, if the table has labels.
+    """
+    models = [for_bulk_scoring(model.state) for model in models]
+    scorer = _Scorer(survey.reader.name, labels, models, settings)
+    sample, columns = scorer(survey.frame), survey.frame.shape[1]
+    stands_for = survey.inclusion.stands_for
+    guide = special.read_batch(survey.frame, np.empty((len(stands_for), 0)), sample.y, settings)
+    chances = chances_of_scored_rows(
+        guide.with_inclusion(survey.inclusion), sample.log_odds, columns
+    )
+    keeps_flagged = stands_for[sample.flagged].sum() <= rows_to_survey(columns)
+    sizes = {}
+    if segments:
+        sizes = pd.Series(stands_for).groupby(segments(survey.frame), observed=True).sum().to_dict()
+    judge = _Judge(scorer, chances, keeps_flagged, segments, sizes)
+    kept = keep_rows(passes, "score", survey.reader, judge, settings.seed, survey.rows)
+    checks = [InputCheck(model.state) for model in models]
+    for check, counts in zip(checks, kept.sums.values(), strict=True):
+        check.add_counts(counts)
+    return kept, checks
+
+
+@dataclass(frozen=True)
+class _Scored:
+    """`log_odds` are the highest of any model, and a row is `flagged` if any model flags it."""
+
+    y: np.ndarray
+    log_odds: np.ndarray
+    flagged: np.ndarray
+    suspect_cells: list[np.ndarray]
+
+
+@dataclass(frozen=True)
+class _Scorer:
+    source: str
+    labels: tuple[str, Labels] | None
+    models: list[Predictor]
+    settings: SplitSettings
+
+    def __call__(self, batch: pd.DataFrame) -> _Scored:
+        y = np.zeros(len(batch), dtype=np.int8)
+        if self.labels:
+            target, labels = self.labels
+            y = labels.encode(batch[target])
+        highest, flagged, counts = np.zeros(len(y)), np.zeros(len(y), dtype=bool), []
+        for model in self.models:
+            with explained_refusals(self.source, batch):
+                values, costs = model.encode(batch), model.costs(batch)
+            (check := InputCheck(model.state)).add(values, batch)
+            counts.append(check.counts())
+            highest = np.maximum(highest, probability := model.probability(values))
+            flagged |= decision_scores(probability, costs) >= model.threshold
+        return _Scored(y, logit(highest), flagged, counts)
+
+
+@dataclass(frozen=True)
+class _Judge:
+    """`segment_rows` are the survey's estimates. A segment that it has not seen is kept whole."""
+
+    scorer: _Scorer
+    chances: Chances
+    keeps_flagged: bool
+    segments: Segments | None
+    segment_rows: dict[str, float]
+
+    def __call__(self, batch: pd.DataFrame) -> Judged:
+        scored, strata = self.scorer(batch), None
+        rows = special.read_batch(batch, np.empty((len(batch), 0)), scored.y, self.scorer.settings)
+        chances = self.chances(rows.y, odds_of_error(rows.y, scored.log_odds, rows.fit_weights))
+        if self.keeps_flagged:
+            chances = np.maximum(chances, scored.flagged)
+        if self.segments:
+            strata = self.segments(batch).array
+            sizes = np.array([self.segment_rows.get(name, 1) for name in strata.categories])
+            chances = np.maximum(chances, (_LEAST_ROWS_A_SEGMENT / sizes)[strata.codes])
+        sums = {f"model {place}": counts for place, counts in enumerate(scored.suspect_cells)}
+        return Judged(batch, rows.y, chances, strata, sums)

@@ -1,0 +1,201 @@
+"""A table that a registered model is to be judged on, read as that model's own table was."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rarelab.columns.labels import LabelCounts, Labels, explained_units
+from rarelab.columns.names import find_column, has_column
+from rarelab.columns.rows import Rows
+from rarelab.columns.segments import Segments
+from rarelab.errors import InputError, Notice
+from rarelab.history import coverage
+from rarelab.history.reading import unless_prepared, with_history
+from rarelab.history.recipe import Recipe
+from rarelab.plan import special
+from rarelab.plan.reducing.survey import Survey
+from rarelab.runtime.cells import loose_key
+from rarelab.runtime.columns import Column, State
+from rarelab.runtime.dates import parse_dates
+from rarelab.runtime.input_check import InputCheck
+from rarelab.runtime.predictor import Predictor
+from rarelab.scoring.long_table import keep_scored_rows
+from rarelab.settings import EvaluateSettings, SplitSettings
+from rarelab.sources.passes import Passes
+from rarelab.sources.source import Reader
+
+
+@dataclass(frozen=True)
+class NewRows:
+    """`rows` holds no values, as each model encodes `frame` in its own way.
+
+    `units` are what intervals resample, and `segments` names each row's. Of a long table these are
+    the kept rows, and `input_checks` has each model's check of all rows.
+    """
+
+    frame: pd.DataFrame
+    rows: Rows
+    is_labelled: bool
+    units: list[np.ndarray]
+    notices: list[Notice] = field(default_factory=list)
+    segments: pd.Series | None = None
+    input_checks: list[InputCheck] = field(default_factory=list)
+    top_k: int | None = None
+    is_weighted: bool = False
+
+    @property
+    def has_both_classes(self) -> bool:
+        return bool(0 < self.rows.y.sum() < len(self.rows))
+
+
+def settings_for_new_rows(given: EvaluateSettings, stored: dict[str, Any]) -> SplitSettings:
+    """Join a model's stored settings with those given.
+
+    A negative rate is not taken over: new rows are more often whole than sampled alike.
+    """
+    if given.top_k and not stored.get("time_column"):
+        raise InputError(
+            "--top-k needs each row's day, but this model was searched without a time column. "
+            "Leave it out, or run `rarelab search` again with --time-column."
+        )
+    values = stored | {"negative_rate": None, "time_gap": None} | given.given("history")
+    return SplitSettings.resolve(
+        **{k: v for k, v in values.items() if k in SplitSettings.model_fields}
+    )
+
+
+def read_new_rows(
+    given: EvaluateSettings, stored: dict[str, Any], models: list[Predictor], passes: Passes
+) -> NewRows:
+    """Read a table as the first model's own was read. All `models` choose a long one's rows."""
+    settings, state = settings_for_new_rows(given, stored), models[0].state
+    reader, notices = _with_histories(Reader(given.data, settings), given, models, passes)
+    whole = reader.if_short()
+    frame = reader.head if whole is None else whole
+    if frame.empty:
+        raise InputError(f"{given.data} has no rows.")
+    settings = _without_absent_columns(settings, given, stored, list(frame.columns))
+    target = settings.target and find_column(settings.target, list(frame.columns), "--target")
+    if given.by:  # before any long pass
+        find_column(given.by, list(frame.columns), "--by")
+    survey = None
+    if whole is None:
+        survey = Survey.of(reader, target, str(state["labels"][1]), settings.seed, passes)
+    counts = survey.labels if survey else LabelCounts.of(frame[target]) if target else None
+    labels = None
+    if target and counts and counts.counts:
+        with explained_units(frame):
+            labels = target, _labels(counts, state)
+    else:
+        notices.append(_no_labels(settings))
+    recipe = Recipe.of_model(state)
+    known = state["columns"] + ([recipe.clock.column] if recipe else [])
+    segments, inclusion, checks = None, None, list[InputCheck]()
+    if given.by:
+        usual = survey.uniform_frame if survey else frame
+        segments = Segments.of(usual, given.by, known, given.date_format)
+    if survey:
+        kept, checks = keep_scored_rows(survey, labels, models, segments, settings, passes)
+        frame, inclusion = kept.frame, kept.inclusion
+    if settings.time_column:
+        frame = _with_dates_read(frame, known, settings)
+    y = labels[1].encode(frame[target]) if labels else np.zeros(len(frame), dtype=np.int8)
+    rows = special.read_rows(frame, np.empty((len(y), 0), np.float32), y, settings)
+    units = special.read_splitter(frame, y, settings).units() if 0 < y.sum() < len(y) else []
+    if settings.group_column:
+        rows = replace(rows, groups=special.read_groups(frame, settings))
+    names = segments(frame) if segments else None
+    rows = rows.with_inclusion(inclusion)
+    is_weighted = bool(settings.sample_weight or settings.negative_rate)
+    return NewRows(
+        frame, rows, bool(labels), units, notices, names, checks, settings.top_k, is_weighted
+    )
+
+
+def _with_dates_read(
+    frame: pd.DataFrame, known: list[Column], settings: SplitSettings
+) -> pd.DataFrame:
+    """One day's dates can often be read in two ways, and the model may know which is meant."""
+    cells = special.column_of(frame, settings, "time_column")
+    for column in known:
+        if column["kind"] == "date" and has_column(column["name"], [str(cells.name)]):
+            dates, odd = parse_dates(cells, column["format"], column.get("first_year"))
+            return frame if odd.any() else frame.assign(**{str(cells.name): dates})
+    return frame
+
+
+def with_distinct_history_names(models: list[Predictor]) -> list[Predictor]:
+    """Rename the history columns of each further recipe, where one name can mean two things."""
+    recipes, renamed = list[Recipe](), []
+    for model in models:
+        if (recipe := Recipe.of_model(model.state)) and recipe not in recipes:
+            recipes.append(recipe)
+        if recipe and (place := recipes.index(recipe)):
+            suffix = f" (recipe {place + 1})"
+            columns = [
+                c | {"name": c["name"] + suffix} if c.get("is_history") else c
+                for c in model.state["columns"]
+            ]
+            changes = {"columns": columns, "history": recipe.with_suffix(suffix).as_state()}
+            model = Predictor(model.state | changes, model.threads)
+        renamed.append(model)
+    return renamed
+
+
+def _with_histories(
+    reader: Reader, given: EvaluateSettings, models: list[Predictor], passes: Passes
+) -> tuple[Reader, list[Notice]]:
+    """Add the history columns of every model that has any."""
+    recipes = [recipe for model in models if (recipe := Recipe.of_model(model.state))]
+    history = Reader(given.history, reader.options) if given.history else None
+    notices = [coverage.not_needed()] if history and not recipes else []
+    # Where models share a recipe, rows must begin with the earliest log to go without a history.
+    recipes.sort(key=lambda recipe: -(recipe.start or 0))
+    for recipe in {recipe.names[0]: recipe for recipe in recipes}.values():
+        recipe = recipe.with_target(given.target)
+        if given.promote:  # rows that come with their history columns may have had any history
+            found = with_history(
+                reader, recipe, [history] if history else [], given.cold_start, passes.progress
+            )
+        else:
+            found = unless_prepared(reader, recipe, history, given.cold_start, passes.progress)
+        reader = found.reader
+        notices += [notice for notice in found.notices if notice not in notices]
+    return reader, notices
+
+
+def _without_absent_columns(
+    settings: SplitSettings, given: EvaluateSettings, stored: dict[str, Any], columns: list[str]
+) -> SplitSettings:
+    """Unset the stored roles whose columns this table lacks."""
+    roles = ("target", "sample_weight", "group_column", "time_column")
+    unnamed = [role for role in roles if role not in given.given()]
+    absent = [role for role in unnamed if not has_column(getattr(settings, role), columns)]
+    if "time_column" in absent and given.top_k:
+        find_column(stored["time_column"], columns, "--top-k")
+    unset: dict[str, Any] = dict.fromkeys([*absent, "top_k"] if "time_column" in absent else absent)
+    if not all(has_column(name, columns) for name in settings.entities):
+        unset |= {"entities": [], "top_k": given.top_k}
+    return settings.model_copy(update=unset)
+
+
+def _no_labels(settings: SplitSettings) -> Notice:
+    cause = "is empty" if settings.target else "was not found (name it with --target)"
+    message = (
+        f"The label's column {cause}, so the precision is only an estimate, and the warning "
+        "`worse` cannot be raised."
+    )
+    return Notice("no_labels", message)
+
+
+def _labels(found: LabelCounts, state: State) -> Labels:
+    """Return a model's labels, and refuse rows that have others."""
+    negative, positive = state["labels"]
+    known = state.get("classes") or [loose_key(negative), loose_key(positive)]
+    if negative == f"not {positive}" and "classes" not in state:  # format 1 did not list them
+        known = list(found.counts)
+    labels = Labels(negative, positive, frozenset(known))
+    labels.check(found)
+    return labels

@@ -1,0 +1,1 @@
+"""A file, a folder or a frame as batches of rows, and the writers."""
