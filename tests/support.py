@@ -21,9 +21,9 @@ from rarelab.cli import lacking_flags, main
 from rarelab.plan.dataset import load_dataset
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import InProcess
+from rarelab.search.finished import FinishedTrials
 from rarelab.search.problem import Problem
 from rarelab.search.run import Listener, fit_policies, start_runner
-from rarelab.search.trial import History
 from rarelab.settings import SearchSettings
 
 PROJECT = Path(__file__).parents[1]
@@ -131,7 +131,7 @@ def prepared(frame=None, **given):
 
 def trial_of(problem, policy):
     """The policy on every shared fold, in this process."""
-    history = History(problem.metric.name)
+    history = FinishedTrials(problem.metric.name)
     start_runner(problem, history, InProcess(1), TimeBudget(), Listener()).run_all([policy])
     return history.trials[0]
 

@@ -26,9 +26,9 @@ from rarelab.plan.dataset import load_dataset
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import InProcess
 from rarelab.search.final_fit import FinalFit
+from rarelab.search.finished import FinishedTrials
 from rarelab.search.problem import Problem
 from rarelab.search.run import Listener, run_search, start_runner
-from rarelab.search.trial import History
 from rarelab.settings import SearchSettings
 from rarelab.threads import thread_limit
 
@@ -69,7 +69,7 @@ def models_by_rule(frame: pd.DataFrame, family: str, seed: int, rules: dict, **g
     problem = Problem.of(load_dataset(settings, frame), settings, fresh_folds=False)
     own = QUICK | ({"learning_rate": 0.008} if family == "mlp" else {})
     policies = [problem.space.policy(sampler, name, {"ratio": 0.2}, own) for name in names]
-    history = History(problem.metric.name)
+    history = FinishedTrials(problem.metric.name)
     runner = start_runner(problem, history, InProcess(1), TimeBudget(), Listener())
     runner.run_all(policies)
     members = [(trial, 1 / len(names)) for trial in history.trials]

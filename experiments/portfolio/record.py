@@ -21,12 +21,13 @@ from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import InProcess
 from rarelab.search.problem import Problem
 from rarelab.search.run import Listener, start_runner
-from rarelab.search.trial import History
 from rarelab.settings import SearchSettings
 from rarelab.threads import thread_limit
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "benchmarks"))
 import tables  # noqa: E402
+
+from rarelab.search.finished import FinishedTrials
 
 MOST_ROWS = 10_000
 POLICIES = json.loads(Path(__file__).with_name("policies.json").read_text())
@@ -51,7 +52,7 @@ def record(name: str, entry: dict, split: int, out: Path) -> None:
         if (path := out / f"{name}-{split}.{label}.npz").exists():
             continue
         policy = problem.space.policy("none", about["classifier"], {}, about["settings"])
-        history = History(problem.metric.name)
+        history = FinishedTrials(problem.metric.name)
         with thread_limit(1):
             runner = start_runner(problem, history, InProcess(1), TimeBudget(), Listener())
             runner.run_all([policy])

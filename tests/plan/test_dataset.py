@@ -9,7 +9,6 @@ from scipy.stats import ks_2samp
 from support import REAL_DATA, mixed_table, needs_real_data, prepared
 
 from rarelab.errors import InputError
-from rarelab.plan import dataset
 from rarelab.plan.dataset import load_dataset
 from rarelab.runtime.columns import Encoder
 from rarelab.settings import SplitSettings
@@ -167,14 +166,6 @@ def test_a_time_gap_keeps_training_rows_that_far_from_held_out_ones():
     assert {held_out.min() - train.max() for train, held_out in pairs} == {30}
     with pytest.raises(InputError, match="such as 30d"):
         load(frame, time_column="day", time_gap="30")
-
-
-def test_trials_of_format_4_saw_a_weighted_random_sample_of_a_long_table(monkeypatch):
-    monkeypatch.setattr(dataset, "RANDOM_TRIAL_ROWS", 500)
-    settings = SplitSettings.resolve(target="label")
-    data = dataset.load_dataset(settings, mixed_table(2_000), table_format=4)
-    assert len(data.train) == 500 and data.train.y.sum() == 150 and data.is_reduced
-    assert data.train.class_totals() == pytest.approx([1_350, 150])
 
 
 def sides(data):

@@ -2,21 +2,20 @@
 
 import re
 
-import numpy as np
 import pandas as pd
 import pytest
 from support import panel
 
 from rarelab.errors import InputError
 from rarelab.plan.dataset import load_dataset
-from rarelab.settings import FORMAT_VERSION, SplitSettings
+from rarelab.settings import SplitSettings
 
 YEARS = {"entities": "customer", "time_column": "year", "time_gap": 1}
 
 
-def load(frame, table_format=FORMAT_VERSION, **given):
+def load(frame, **given):
     settings = SplitSettings.resolve(target="label", **YEARS | given)
-    return load_dataset(settings, frame, table_format=table_format)
+    return load_dataset(settings, frame)
 
 
 def said(data):
@@ -69,11 +68,6 @@ def test_a_label_that_is_exactly_as_old_as_the_delay_is_known(gap, step):
         assert load(frame, time_gap=gap, entities=None).counts[2].sum() == 20
 
 
-def test_format_5_left_such_a_label_out():
-    left_out = [load(panel(10), number, entities=None).counts[2].sum() for number in (5, 6)]
-    np.testing.assert_array_equal(left_out, [300, 0])
-
-
 @pytest.mark.parametrize("entities", ["customer", None])
 def test_the_test_keeps_a_gap_that_takes_most_of_the_log(entities):
     data = load(frame := panel(10), time_gap=6, entities=entities)
@@ -87,8 +81,3 @@ def test_a_log_that_is_shorter_than_its_gap_is_refused_with_a_span_that_is_enoug
         load(panel(years), time_gap=12)
     needed = int(re.search(r"Give rows that span (\d+)", str(refusal.value))[1])
     assert folds(load(frame := panel(needed + 1), time_gap=12), frame)
-
-
-def test_format_7_dropped_such_a_gap_and_its_studies_keep_their_splits():
-    data = load(panel(10), 7, time_gap=8)
-    assert data.digest == "5ffd821626ec490e" and not data.counts[2].any()

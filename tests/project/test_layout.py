@@ -18,6 +18,7 @@ ORDER = [
     "report",
     "estimators resampled",
     "search",
+    "stored",
     "scheduling",
 ]
 ORDER += [

@@ -16,21 +16,15 @@ from support import (
     PROJECT,
     children,
     command,
-    mixed_table,
     refusal,
     stored_trials,
     summary_of,
-    trial_of,
 )
 
-from rarelab.plan import dataset
-from rarelab.plan.dataset import load_as_stored, load_dataset
-from rarelab.scheduling.budget import TimeBudget
-from rarelab.scheduling.executors.base import InProcess
-from rarelab.search.problem import Problem
-from rarelab.search.run import run_search
-from rarelab.search.trial import Trial
-from rarelab.settings import SearchSettings, SplitSettings
+from rarelab.plan.dataset import load_dataset
+from rarelab.settings import SplitSettings
+
+READ_OR_SPLIT_DIFFERENTLY = {"v1_a0ac502", "v2", "v2_columns", "v2_groups"}
 
 
 @pytest.fixture(params=sorted((PROJECT / "tests" / "stored").iterdir()), ids=lambda path: path.name)
@@ -51,17 +45,38 @@ def test_an_xgboost_that_would_misread_the_model_is_refused(store, monkeypatch):
     assert "Upgrade XGBoost to 3.1" in said and not Path("now.csv").exists()
 
 
-def test_a_study_resumes_from_its_config(release):
+def restore_study():
     with closing(sqlite3.connect("optuna.db")) as database:
         database.executescript(Path("optuna.sql").read_text())
+
+
+def test_a_study_resumes_from_its_config(release, request):
+    restore_study()
     earlier = stored_trials()
     result = summary_of("search", "--config", "config.yaml", "--n-trials", 4, "--blend", "false")
     assert len(earlier) == 3 and stored_trials()[:3] == earlier
     assert len(children(release, result["run_id"])) == result["n_trials"] == 4
     assert len(optuna.load_study(study_name="stored", storage="sqlite:///optuna.db").trials) == 4
+    is_scored_again = request.node.callspec.id in READ_OR_SPLIT_DIFFERENTLY
+    assert result["output"].count("scored again on the new folds") == is_scored_again
 
 
-def test_a_trials_run_can_be_registered(release):
+def test_scores_on_folds_that_cannot_be_rebuilt_choose_nothing(store):
+    shutil.copytree(PROJECT / "tests" / "stored" / "v2_groups", ".", dirs_exist_ok=True)
+    restore_study()
+    fresh = summary_of("search", "--config", "config.yaml", "--study-name", "new", "--n-trials", 1)
+    earlier = stored_trials()
+    for _ in range(2):
+        result = summary_of("search", "--config", "config.yaml", "--n-trials", 3)
+        board = pd.read_csv(store.download_artifacts(result["run_id"], "leaderboard.csv"))
+        scores = board.set_index("sampler")["pr_auc"]
+        assert scores["none"] == pytest.approx(fresh["cv"]["pr_auc"])
+        then = [np.mean([fold["pr_auc"] for fold in t["outcome"]["folds"]]) for t in earlier[:3]]
+        assert len(board) == 3 and not np.isclose(scores.to_numpy()[:, None], then).any()
+    assert stored_trials() == earlier
+
+
+def test_a_trials_run_can_be_registered(release, request):
     runs = json.loads(Path("runs.json").read_text())
     parent = release.create_run("0", tags=runs["parent"]).info.run_id
     for name in filter(lambda name: Path(name).exists(), ["config.yaml", "history.json"]):
@@ -69,7 +84,10 @@ def test_a_trials_run_can_be_registered(release):
     trial = release.create_run("0", tags=runs["trial"] | {"mlflow.parentRunId": parent})
     result = summary_of("register", "--run-id", trial.info.run_id)
     assert result["best"]["sampler"] == "cssmc"
-    assert result["cv"]["pr_auc"] == pytest.approx(runs["trial_pr_auc"], abs=0.02)
+    has_new_folds = request.node.callspec.id in READ_OR_SPLIT_DIFFERENTLY
+    assert ("cannot be rebuilt" in result["output"]) == has_new_folds
+    if not has_new_folds:
+        assert result["cv"]["pr_auc"] == pytest.approx(runs["trial_pr_auc"], abs=0.02)
 
 
 def test_a_model_is_evaluated_explained_and_retrained(release):
@@ -86,17 +104,6 @@ def test_a_model_is_evaluated_explained_and_retrained(release):
     assert again["test"]["roc_auc"] > 0.7
 
 
-def test_a_folder_of_parts_is_found_again_in_the_order_that_format_3_read_it(tmp_path):
-    frame = mixed_table()
-    parts = {f"part.{n}.parquet": frame[50 * n : 50 * n + 50] for n in range(12)}
-    for name, rows in parts.items():
-        rows.to_parquet(tmp_path / name)
-    settings = SplitSettings.resolve(data=str(tmp_path), target="label")
-    stored = load_dataset(settings, pd.concat(parts[name] for name in sorted(parts))).digest
-    assert load_dataset(settings).digest != stored
-    assert load_as_stored(settings, lambda data: data.digest == stored, 4).digest == stored
-
-
 def test_a_long_table_keeps_the_digest_of_format_5():
     numbers = np.arange(400_001)
     frame = pd.DataFrame({"a": numbers * 7_919 % 100_003 / 8, "label": numbers % 97 == 0})
@@ -104,14 +111,3 @@ def test_a_long_table_keeps_the_digest_of_format_5():
     frame["colour"] = np.array(["red", "green", "blue"])[numbers % 3]
     data = load_dataset(SplitSettings.resolve(target="label"), frame)
     assert (data.digest, data.profile()["test_rows"]) == ("91adac1f7f6109c2", 100_031)
-
-
-def test_the_baseline_of_an_older_study_on_a_long_table_is_not_called_no_resampling(monkeypatch):
-    monkeypatch.setattr(dataset, "RANDOM_TRIAL_ROWS", 300)
-    given = {"samplers": "none", "classifiers": "logistic", "n_trials": 1, "folds": 2}
-    settings = SearchSettings.resolve(target="label", **given)
-    problem = Problem.of(load_dataset(settings, mixed_table(), table_format=4), settings)
-    stored = trial_of(problem, problem.space.policy("none", "logistic")).as_json()
-    del stored["policy"]["on_reduced_table"]
-    result = run_search(problem, InProcess(1), TimeBudget(), earlier=[Trial.from_json(stored)])
-    assert result.models["winner"].name == "logistic regression on the reduced table"

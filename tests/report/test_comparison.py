@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from rarelab.report import comparison, sentences
-from rarelab.search.trial import Outcome, Trial
+from rarelab.stored.trial import Outcome, Trial
 from rarelab.training.policy import Policy
 
 

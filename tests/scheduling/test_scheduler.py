@@ -11,7 +11,7 @@ from rarelab.scheduling import tasks
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import Executor, WorkerLost
 from rarelab.search.run import run_search
-from rarelab.search.trial import CUT_SHORT, Trial
+from rarelab.stored.trial import CUT_SHORT, Trial
 from rarelab.training.fit import FoldFit
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rarelab.search import choices
-from rarelab.search.trial import Outcome, Trial
+from rarelab.stored.trial import Outcome, Trial
 from rarelab.training.policy import Policy
 
 JITTER = np.array([0.02, -0.02, 0.01, -0.01, 0.0])

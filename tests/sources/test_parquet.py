@@ -77,12 +77,6 @@ def test_parts_may_differ_in_the_order_and_width_of_their_columns(tmp_path):
     assert read(tmp_path).values.tolist() == 2 * FRAME.values.tolist()
 
 
-def test_format_4_gave_a_parts_absent_column_gaps(tmp_path):
-    FRAME.to_parquet(tmp_path / "part.0.parquet")
-    FRAME.drop(columns="zip").to_parquet(tmp_path / "part.1.parquet")
-    assert Reader(str(tmp_path), FileSettings(), table_format=4).whole()["zip"].isna().sum() == 24
-
-
 @pytest.mark.parametrize(
     "damage", [lambda b: b[:-20], lambda b: b[:4] + bytes(60) + b[64:], lambda b: b""]
 )

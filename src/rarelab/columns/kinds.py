@@ -1,7 +1,6 @@
 """Deciding what a column holds, once, from all of its cells."""
 
 import re
-from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -117,10 +116,10 @@ def _are_a_few_words(cells: pd.Series) -> bool:
     return not is_other and not re.search(r"\d", " ".join(words))
 
 
-def levels_or_text(cells: pd.Series, count_words: Callable[[str], float] | None = None) -> Kind:
+def levels_or_text(cells: pd.Series) -> Kind:
     filled, distinct = cells.count(), cells.dropna().drop_duplicates()
     if len(distinct) > max(min(0.2 * filled, MAX_LEVELS), 2 * FEW_DISTINCT):
-        lengths = as_text(distinct.head(2_000)).dropna().map(count_words or _word_count)
+        lengths = as_text(distinct.head(2_000)).dropna().map(_word_count)
         if lengths.mean() >= _LEAST_WORDS:
             return {"kind": "text"}
     if filled > FEW_DISTINCT and len(distinct) >= 0.9 * filled:

@@ -101,7 +101,6 @@ def learn_schema(
     kinds: dict[str, Kind],
     roles: dict[str, str],
     na_values: list[str],
-    as_format_3: bool = False,
 ) -> Schema:
     """Learn each column's levels, words or offset from `rows`. `roles` are of non-features."""
     schema = Schema()
@@ -111,7 +110,7 @@ def learn_schema(
             learnt = kind
         else:
             column = cast(Column, {"name": name, "gap_values": na_values, **kind})
-            column |= {} if as_format_3 else _CURRENT_READING.get(kind["kind"], {})
+            column |= _CURRENT_READING.get(kind["kind"], {})
             try:
                 learnt = _learn(frame[name], rows, column, schema.notices)
             except CellError as error:
@@ -178,18 +177,17 @@ def _offset(numbers: np.ndarray) -> Column:
     return {"offset": middle, "scale": 1.0} if is_rounded and abs(middle) > 1e3 * spread else {}
 
 
-def count_levels(cells: pd.Series, merged: bool = True) -> pd.Series:
-    """The commonest first. `merged` makes one level of Unicode's forms of the same text."""
+def _count_levels(cells: pd.Series) -> pd.Series:
+    """Count the levels, the commonest first. Unicode's forms of one text are one level."""
     raw = cells.value_counts(sort=False)
     raw = raw[raw > 0]
     names = as_text(pd.Series(np.asarray(raw.index)))
-    if merged:
-        names = names.map(canonical, na_action="ignore")
+    names = names.map(canonical, na_action="ignore")
     return raw.groupby(names.to_numpy()).sum().sort_values(ascending=False, kind="stable")
 
 
 def _levels(cells: pd.Series, column: Column, notices: list[Notice]) -> Column | str:
-    counts = count_levels(cells)
+    counts = _count_levels(cells)
     if len(counts) == 0:
         return "empty"
     if counts.max() == len(cells):

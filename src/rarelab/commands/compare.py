@@ -16,9 +16,9 @@ from rarelab.scheduling.executors import open_executor
 from rarelab.scheduling.executors.base import Executor
 from rarelab.scheduling.passes import ScheduledPasses
 from rarelab.search import comparison
+from rarelab.search.finished import FinishedTrials
 from rarelab.search.problem import Problem
 from rarelab.search.run import Listener, Result
-from rarelab.search.trial import History
 from rarelab.settings import CompareSettings, SearchSettings
 from rarelab.sources.passes import Passes
 from rarelab.threads import thread_limit
@@ -50,7 +50,7 @@ def run(settings: CompareSettings, screen: Screen, start: Start) -> None:
             log.run.log_dataset(problem.data)
             with screen.progress("Comparing") as show:
 
-                def on_tick(history: History) -> None:
+                def on_tick(history: FinishedTrials) -> None:
                     show(len(history.trials) / total, f"{len(history.trials)} of {total} samplers")
 
                 listener = Listener(log.add, on_tick)

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from rarelab.errors import InputError
-from rarelab.plan.dataset import Dataset, load_as_stored, settled
+from rarelab.plan.dataset import Dataset, load_dataset, settled
 from rarelab.plan.splitting.auto_split import SplitChoice
 from rarelab.plan.table import Source
 from rarelab.process import Start, uninterrupted
@@ -49,19 +49,21 @@ def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
 def _stored_table(
     origin: Origin, settings: SearchSettings, passes: ScheduledPasses, screen: Screen
 ) -> Dataset:
-    data = load_as_stored(
+    data = load_dataset(
         settings,
-        lambda data: data.digest == origin.data_digest,
-        origin.table_format,
         passes=passes,
         recipe=origin.recipe,
         choice=SplitChoice(),  # the settings name any column that the search chose
     )
     screen.table_read(data.profile())
-    if data.digest != origin.data_digest:
+    if data.digest != origin.data_digest and origin.is_current:
         raise InputError(
             f"The table {settings.data} has changed since that run (digest {origin.data_digest} "
             f"then, {data.digest} now). Give the same rows to --data, or search again."
+        )
+    if data.digest != origin.data_digest:
+        screen.say(
+            "That run's rows or folds cannot be rebuilt, so its policy is scored on new ones."
         )
     return data
 

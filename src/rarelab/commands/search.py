@@ -15,7 +15,7 @@ import pandas as pd
 
 from rarelab.errors import StoreError
 from rarelab.plan.constraints import DIRECTIONS, constrained_names
-from rarelab.plan.dataset import TABLE_FORMAT, Dataset, load_as_stored, settled
+from rarelab.plan.dataset import load_dataset, settled
 from rarelab.plan.table import Source
 from rarelab.process import Start, uninterrupted
 from rarelab.report import answer, sentences, tables
@@ -27,12 +27,13 @@ from rarelab.scheduling.budget import DEFAULT_SECONDS, TimeBudget
 from rarelab.scheduling.executors import open_executor
 from rarelab.scheduling.executors.base import Executor
 from rarelab.scheduling.passes import ScheduledPasses
+from rarelab.search.finished import FinishedTrials
 from rarelab.search.problem import Problem
 from rarelab.search.run import Listener, Result, run_search
 from rarelab.search.storage import StoredStudy, open_study
-from rarelab.search.trial import History, Trial
 from rarelab.settings import SearchSettings, flag
 from rarelab.sources.passes import Passes
+from rarelab.stored.trial import Trial
 from rarelab.threads import thread_limit
 from rarelab.tracking import links, outputs, registry, reporting, results, store
 from rarelab.tracking.aliases import Placement
@@ -102,22 +103,12 @@ def _prepare(
         if settings.study_name
         else None
     )
-
-    def is_as_stored(data: Dataset) -> bool:
-        if study is None:
-            return True
-        identity = _identity(Problem.of(data, settings))
-        return all(study.header.get(name, value) == value for name, value in identity.items())
-
     frames = frames or {}
-    table_format = study.table_format if study else TABLE_FORMAT
-    data = load_as_stored(
+    data = load_dataset(
         settings,
-        is_as_stored,
-        table_format,
         frames.get("data"),
         frames.get("test_data"),
-        passes,
+        passes=passes,
         choice=study.split_choice if study else None,
     )
     screen.table_read(data.profile())
@@ -133,8 +124,17 @@ def _prepare(
     new_name = f"{name}-{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}"
     study = study or stack.enter_context(open_study(storage, new_name))
     study.begin(problem, fingerprint)
+    if superseded := sum(trial.plan_id != problem.plan_id for trial in study.earlier):
+        screen.say(_of_superseded_trials(superseded))
     final = settled(problem.settings, data, model_name=model_name, study_name=study.name)
     return replace(problem, settings=final), study
+
+
+def _of_superseded_trials(count: int) -> str:
+    return (
+        f"An earlier release scored {counted(count, 'trial')} of this study on rows or folds that "
+        "cannot be rebuilt. All are kept, and the best policies are scored again on the new folds."
+    )
 
 
 def _identity(problem: Problem) -> dict[str, Any]:
@@ -149,7 +149,7 @@ def _search(
     budget: TimeBudget,
     screen: Screen,
 ) -> Result:
-    settings, kept = problem.settings, History(problem.metric.name, list(study.earlier))
+    settings, kept = problem.settings, FinishedTrials(problem.metric.name, list(study.earlier))
     log.run.log_settings(settings)
     log.later(lambda: log.run.log_dataset(problem.data))
     log.later(lambda: importlib.import_module("rarelab.report.page"))
@@ -165,7 +165,7 @@ def _search(
     try:
         with screen.progress("Searching") as show:
 
-            def on_tick(history: History) -> None:
+            def on_tick(history: FinishedTrials) -> None:
                 share = max(
                     budget.elapsed / budget.seconds, history.size / (settings.n_trials or math.inf)
                 )

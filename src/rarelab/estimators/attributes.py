@@ -13,7 +13,7 @@ from rarelab.evaluation.final_model import FinalModel
 from rarelab.history.recipe import Recipe
 from rarelab.runtime.columns import find_columns
 from rarelab.runtime.predictor import Predictor
-from rarelab.search.trial import Trial
+from rarelab.stored.trial import Trial
 from rarelab.training.policy import Policy
 
 

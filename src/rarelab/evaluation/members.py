@@ -7,7 +7,7 @@ import numpy as np
 
 from rarelab.plan.dataset import Dataset
 from rarelab.runtime.columns import State
-from rarelab.runtime.predictor import FORMAT_VERSION
+from rarelab.settings import FORMAT_VERSION
 from rarelab.training.fit import FoldFit
 from rarelab.training.policy import Policy
 

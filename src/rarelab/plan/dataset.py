@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from typing import Any, TypeVar
 
@@ -27,9 +26,8 @@ from rarelab.plan.division import (
     held_out_rows,
     splitter_for_folds,
 )
-from rarelab.plan.entities import log_of_format_7, with_entities
+from rarelab.plan.entities import with_entities
 from rarelab.plan.held_out import HeldOutReader
-from rarelab.plan.legacy import schema_of_format_1
 from rarelab.plan.log_advice import history_advice
 from rarelab.plan.long_test import LongTest
 from rarelab.plan.splitting.auto_split import SplitChoice, with_split
@@ -37,7 +35,7 @@ from rarelab.plan.splitting.splitter import Split, Splitter
 from rarelab.plan.table import Source, Table, located
 from rarelab.runtime.cells import as_text, without
 from rarelab.runtime.columns import Column, magnitudes
-from rarelab.settings import FORMAT_VERSION, SplitSettings
+from rarelab.settings import SplitSettings
 from rarelab.sources import limits
 from rarelab.sources.passes import Passes
 from rarelab.sources.source import Reader
@@ -45,12 +43,6 @@ from rarelab.sources.source import Reader
 # Trials on more rows of a reduced table than this cost more than they tell. The final fit is not
 # bound by it.
 TRIAL_ROWS = 200_000
-# The stored formats changed how a table is prepared. Format 2 read more kinds of column,
-# format 3 let the seed shuffle groups, format 4 reads more dates, scripts and infinity, and
-# format 5 reduces a long table in passes. Format 6 knows a label that is as old as its delay,
-# and format 8 keeps the gap of a short log.
-TABLE_FORMAT = FORMAT_VERSION
-FIRST_FORMAT_WITH_PASSES = 5
 # What later formats added to a column. Without them, a table keeps its digest wherever it can.
 _NOT_IN_DIGEST = {"missing_level", "has_offsets", "any_script", "keeps_infinity"}
 
@@ -86,7 +78,6 @@ class Dataset:
     notices: list[Notice]
     budget_notices: list[Notice]
     table_profile: dict[str, Any]
-    table_format: int
     recipe: Recipe | None
     trusted: list[str]
     split_choice: SplitChoice
@@ -120,7 +111,6 @@ def load_dataset(
     frame: pd.DataFrame | None = None,
     test_frame: pd.DataFrame | None = None,
     like: list[Column] | None = None,
-    table_format: int = TABLE_FORMAT,
     passes: Passes | None = None,
     recipe: Recipe | None = None,
     choice: SplitChoice | None = None,
@@ -130,21 +120,20 @@ def load_dataset(
     `like` is a model's columns, and `recipe` that of its history. `choice` is of the split, if that
     has been made for this table before.
     """
-    passes = passes or Passes() if table_format >= FIRST_FORMAT_WITH_PASSES else None
+    passes = passes or Passes()
     test_source, own_test = settings.test_data if test_frame is None else test_frame, None
     if test_source is not None:
-        own_test = Reader(test_source, settings, table_format=table_format)
+        own_test = Reader(test_source, settings)
         own_test.check()  # before any long pass
     if settings.history:
         Reader(settings.history, settings).check()
-    table = Table.load(settings, frame, table_format, passes)
+    table = Table.load(settings, frame, passes)
     if (by := getattr(settings, "by", None)) and not settings.entities:  # before any further pass
         find_column(by, list(table.frame.columns), "--by")
     table = replace(table, own_test=own_test or table.own_test)
     if settings.entities:
-        table = with_entities(table, settings, like, recipe, passes or Passes())
-        table = log_of_format_7(table, settings) if table_format <= 7 else table
-    data = prepare(table, settings, like, table_format, passes=passes, choice=choice)
+        table = with_entities(table, settings, like, recipe, passes)
+    data = prepare(table, settings, like, passes=passes, choice=choice)
     del table
     pa.default_memory_pool().release_unused()  # or Arrow keeps the room that the raw table took
     return data
@@ -154,7 +143,6 @@ def prepare(
     table: Table,
     settings: SplitSettings,
     like: list[Column] | None = None,
-    table_format: int = TABLE_FORMAT,
     tested: bool = True,
     passes: Passes | None = None,
     choice: SplitChoice | None = None,
@@ -167,13 +155,12 @@ def prepare(
     trusted = find_columns(settings.trust, list(table.frame.columns), "--trust") if tested else []
     costs = special.describe_costs(table.uniform_frame, settings)
     if table.survey and passes:
-        divided = divide_in_passes(table, settings, like, table_format, tested, passes, notices)
+        divided = divide_in_passes(table, settings, like, tested, passes, notices)
     else:
-        divided = divide(table, settings, like, table_format, tested, notices)
+        divided = divide(table, settings, like, tested, notices)
     table, frame, splitter, split = divided.table, divided.frame, divided.splitter, divided.split
-    reduction, is_older = divided.reduction, table_format <= 3
-    schema = learn_schema(frame, split.train, divided.kinds, roles, settings.na_values, is_older)
-    schema = schema_of_format_1(schema, frame, split.train) if table_format == 1 else schema
+    reduction = divided.reduction
+    schema = learn_schema(frame, split.train, divided.kinds, roles, settings.na_values)
     schema = schema.with_history(recipe.names, recipe.entities) if recipe else schema
     rows = special.read_rows(table.frame, schema.encode(frame), table.y, settings)
     rows = rows.with_inclusion(reduction.kept.inclusion if reduction else None)
@@ -183,13 +170,10 @@ def prepare(
     rows = replace(rows, values=values)
     if recipe and tested:
         rows = replace(rows, event_keys=event_keys(table.frame, recipe))
-    if table_format >= 4:  # earlier trials' encodings were cross-fitted by single rows
-        rows = replace(rows, groups=splitter.copies if splitter.groups is None else splitter.groups)
-    if table_format >= 6 and splitter.groups is None:  # and before this format, not by time
+    rows = replace(rows, groups=splitter.copies if splitter.groups is None else splitter.groups)
+    if splitter.groups is None:
         rows = replace(rows, times=splitter.times)
-    train, sampled = rows.thinned(
-        split.train, _trial_rows(rows, split, table_format), settings.seed
-    )
+    train, sampled = rows.thinned(split.train, _trial_rows(rows, split), settings.seed)
     counts = reduction.counts if reduction else _counts(rows.y, split)
     notices += schema.notices + _unused_rows(counts, train, settings)
     train_splitter = splitter_for_folds(divided, sampled, settings, notices)
@@ -224,39 +208,11 @@ def prepare(
         grouped(notices),
         passes.notices if passes else [],
         profile(schema),
-        table_format,
         recipe,
         [name for name in trusted if any(column["name"] == name for column in schema.columns)],
         choice,
         settings.model_dump(include={"split", "group_column", "time_column"}),
     )
-
-
-def load_as_stored(
-    settings: SplitSettings,
-    is_as_stored: Callable[[Dataset], bool],
-    newest_format: int = TABLE_FORMAT,
-    frame: pd.DataFrame | None = None,
-    test_frame: pd.DataFrame | None = None,
-    passes: Passes | None = None,
-    recipe: Recipe | None = None,
-    choice: SplitChoice | None = None,
-) -> Dataset:
-    """Prepare a table as the release did that stored a study or a run of it.
-
-    If no format gives the stored table, that of `newest_format` is returned.
-    """
-    newest = load_dataset(settings, frame, test_frame, None, newest_format, passes, recipe, choice)
-    # Since format 5 a study and a run know their format, so no older one need be tried.
-    if is_as_stored(newest) or newest_format >= FIRST_FORMAT_WITH_PASSES:
-        return newest
-    for table_format in range(newest_format - 1, 0, -1):
-        if table_format == 2 and not settings.group_column:
-            continue
-        older = load_dataset(settings, frame, test_frame, table_format=table_format, choice=choice)
-        if is_as_stored(older):
-            return older
-    return newest
 
 
 def digest(rows: Rows, schema: Schema, among: np.ndarray) -> str:
@@ -291,12 +247,11 @@ def _fit_to_store(
     return replace(schema, roles=schema.roles | entities), values
 
 
-def _trial_rows(rows: Rows, split: Split, table_format: int) -> int:
+def _trial_rows(rows: Rows, split: Split) -> int:
     if rows.inclusion:
         # A second, slightly smaller table would save too little to be worth a separate final fit.
         return TRIAL_ROWS if len(split.train) > 1.25 * TRIAL_ROWS else len(rows)
-    is_short = table_format >= FIRST_FORMAT_WITH_PASSES and len(rows) <= limits.LONG_ROWS
-    return len(rows) if is_short or table_format == 1 else RANDOM_TRIAL_ROWS
+    return len(rows) if len(rows) <= limits.LONG_ROWS else RANDOM_TRIAL_ROWS
 
 
 def _counts(y: np.ndarray, split: Split) -> np.ndarray:

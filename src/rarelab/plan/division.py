@@ -14,13 +14,11 @@ from rarelab.errors import Notice
 from rarelab.plan import special
 from rarelab.plan.constraints import with_directions
 from rarelab.plan.held_out import HeldOutReader, TrainingTies, in_test_data, require_both_classes
-from rarelab.plan.legacy import kinds_of_format_1, kinds_of_format_3
 from rarelab.plan.long_test import LongTest
 from rarelab.plan.overlap import TrainingRows
 from rarelab.plan.reducing.reduction import Reduction, feature_names
 from rarelab.plan.splitting.copies import find_copies
 from rarelab.plan.splitting.splitter import Split, Splitter
-from rarelab.plan.splitting.time_cut import Delay
 from rarelab.plan.table import Table
 from rarelab.runtime.cells import parse_numbers
 from rarelab.runtime.columns import Column
@@ -28,7 +26,7 @@ from rarelab.settings import SplitSettings
 from rarelab.sources.passes import Passes
 from rarelab.sources.source import Reader
 
-# Trials saw so many rows of a long table before format 5, chosen at random.
+# Trials see so many rows, chosen at random, of a long table that is held whole.
 RANDOM_TRIAL_ROWS = 300_000
 _ESTIMATOR_LEAST_ROWS = 2
 
@@ -49,28 +47,20 @@ def divide(
     table: Table,
     settings: SplitSettings,
     like: list[Column] | None,
-    table_format: int,
     tested: bool,
     notices: list[Notice],
 ) -> Divided:
     """Decide the kinds and the split of a table that is held whole."""
-    frame, reserved = table.frame, special.reserved_roles(table.frame, settings)
-    splitter = read_splitter(table, settings, table_format, tested)
-    if table_format > 1:
-        kinds = _kinds(table, settings, like, notices)
-        if table_format <= 3:
-            kinds = kinds_of_format_3(frame, kinds, settings)
-        frame = with_numbers(frame, kinds, settings.na_values)
-        # In time order, true copies share their time, and so stay together already.
-        if feature_names(kinds) and splitter.times is None:
-            splitter = _tying_copies(splitter, frame[feature_names(kinds)], "rows", notices)
+    frame = table.frame
+    splitter = read_splitter(table, settings, tested)
+    kinds = _kinds(table, settings, like, notices)
+    frame = with_numbers(frame, kinds, settings.na_values)
+    # In time order, true copies share their time, and so stay together already.
+    if feature_names(kinds) and splitter.times is None:
+        splitter = _tying_copies(splitter, frame[feature_names(kinds)], "rows", notices)
     split = Split(np.arange(len(table.y)), np.arange(0))
     if tested and table.own_test is None:
         split = splitter.test_split(settings.test_size, settings.seed)
-    if table_format == 1:
-        known = replace(table, frame=frame.iloc[split.train])
-        kinds = kinds_of_format_3(known.frame, known.kinds(settings, reserved, notices), settings)
-        kinds = kinds_of_format_1(known.frame, kinds)
     return Divided(table, frame, kinds, splitter, split)
 
 
@@ -78,7 +68,6 @@ def divide_in_passes(
     table: Table,
     settings: SplitSettings,
     like: list[Column] | None,
-    table_format: int,
     tested: bool,
     passes: Passes,
     notices: list[Notice],
@@ -86,11 +75,11 @@ def divide_in_passes(
     """Decide a long table's kinds from its survey, and split and reduce it in a pass."""
     kinds = _kinds(table, settings, like, notices)
     is_split = tested and table.own_test is None
-    splitter = read_splitter(table, settings, table_format, tested)
+    splitter = read_splitter(table, settings, tested)
     reduction = Reduction.of(table, kinds, splitter, settings, is_split, passes)
     frame = reduction.kept.frame
     table = replace(table, frame=frame, y=reduction.kept.y, survey=None)
-    splitter = read_splitter(table, settings, table_format, tested)
+    splitter = read_splitter(table, settings, tested)
     if reduction.divider.sides.ties_copies:
         splitter = _tying_copies(splitter, frame[feature_names(kinds)], "kept rows", notices)
     if is_split:
@@ -123,14 +112,9 @@ def _kind_beside_split(cells: pd.Series, kind: Kind, role: str) -> Kind:
     return kind if role == "group" and is_measure else role
 
 
-def read_splitter(
-    table: Table, settings: SplitSettings, table_format: int, tested: bool
-) -> Splitter:
-    """Read what ties a table's rows together, to split them as that format's release did."""
+def read_splitter(table: Table, settings: SplitSettings, tested: bool) -> Splitter:
+    """Read what ties a table's rows together."""
     splitter = special.read_splitter(table.frame, table.y, settings)
-    length = 0 if table.log and table.log.drops_the_gap else splitter.delay.length
-    delay = Delay(length, is_inclusive=table_format >= 6)
-    splitter = replace(splitter, delay=delay, shuffles_groups=table_format >= 3)
     splitter = replace(splitter, advice=_split_advice(table, splitter, settings))
     if settings.entities:
         name = special.entity_to_split_by(table.frame, settings)
@@ -222,9 +206,7 @@ def held_out_rows(
                 test, long_test = _with_segments(by, test, frame, long_test, table, held_out)
         notices += overlap.notices()
         return test, ties.units(frame), long_test
-    is_random = not reduction and len(train) < len(split.train)
-    most = RANDOM_TRIAL_ROWS // 2 if is_random else len(rows)
-    test, scored = rows.thinned(split.held_out, most, held_out.settings.seed)
+    test, scored = rows.take(split.held_out), split.held_out
     long_test = None
     if reduction and passes and len(test) < test.table_rows:
         where = reduction.divider, reduction.rows_with_test

@@ -21,7 +21,7 @@ from rarelab.plan.splitting.time_cut import Delay
 from rarelab.plan.table import Log, Table
 from rarelab.runtime.cells import loose_key
 from rarelab.runtime.columns import Column
-from rarelab.settings import FORMAT_VERSION, FileSettings, SplitSettings
+from rarelab.settings import FileSettings, SplitSettings
 from rarelab.sources import limits
 from rarelab.sources.passes import Passes
 from rarelab.sources.refusals import explained_refusals
@@ -120,30 +120,12 @@ def _entity_kind(table: Table, name: str, settings: SplitSettings) -> Kind:
 
 
 def _before_the_test(table: Table, settings: SplitSettings) -> np.ndarray:
-    splitter = replace(read_splitter(table, settings, FORMAT_VERSION, tested=True), delay=Delay())
+    splitter = replace(read_splitter(table, settings, tested=True), delay=Delay())
     assert splitter.times is not None
     return (
         splitter.times
         < splitter.time_cut(settings.test_size, settings.seed, table.stands_for).start
     )
-
-
-def log_of_format_7(table: Table, settings: SplitSettings) -> Table:
-    """Split without the gap, as a stored study did if that took half the rows before the test."""
-    assert table.log
-    splitter = read_splitter(table, settings, 7, tested=True)
-    is_early, times = _before_the_test(table, settings), splitter.times
-    assert times is not None
-    is_known = splitter.delay.is_known(times, times[~is_early].min())
-    weights = np.ones(len(times)) if table.stands_for is None else table.stands_for
-    if weights @ is_known > weights @ is_early / 2 or not is_early.any():
-        return table
-    message = (
-        "This study began with splits that leave out the time gap, and must keep them. Its scores "
-        "are therefore too high. For a test that keeps the gap, run `rarelab search` anew."
-    )
-    notices = [*table.log.notices, Notice("few_periods", message)]
-    return replace(table, log=replace(table.log, drops_the_gap=True, notices=notices))
 
 
 def _label_column(table: Table) -> LabelColumn:

@@ -18,7 +18,7 @@ from rarelab.history.recipe import Recipe
 from rarelab.plan.reducing.survey import Survey
 from rarelab.runtime.cells import without
 from rarelab.runtime.columns import Column
-from rarelab.settings import FORMAT_VERSION, FileSettings, TableSettings
+from rarelab.settings import FileSettings, TableSettings
 from rarelab.sources import builtin
 from rarelab.sources.passes import Passes
 from rarelab.sources.payments_log import payments_log
@@ -47,15 +47,11 @@ class Source:
 
 @dataclass(frozen=True)
 class Log:
-    """The recipe of a table's history columns, and the kinds that were decided for it.
-
-    A short log of formats 6 and 7 `drops_the_gap` from its splits.
-    """
+    """The recipe of a table's history columns, and the kinds that were decided for it."""
 
     recipe: Recipe
     kinds: dict[str, Kind]
     notices: list[Notice]
-    drops_the_gap: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,7 +76,6 @@ class Table:
         cls,
         settings: TableSettings,
         given: pd.DataFrame | None = None,
-        table_format: int = FORMAT_VERSION,
         passes: Passes | None = None,
     ) -> "Table":
         """Read a table, or survey a long one. Without `passes`, any table is read whole."""
@@ -95,7 +90,7 @@ class Table:
             own_test = Reader(builtin.hacide(250, 1), settings)
         elif given is None and data.startswith("openml:"):
             frame, target = builtin.openml(data.removeprefix("openml:"))
-        reader = Reader(data if frame is None else frame, settings, table_format=table_format)
+        reader = Reader(data if frame is None else frame, settings)
         whole = reader.if_short() if passes else reader.whole()
         frame = reader.head if whole is None else whole
         if frame.empty:

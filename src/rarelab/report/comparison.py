@@ -7,7 +7,7 @@ from rarelab.measures.curve import TITLES
 from rarelab.report.sentences import NOT_EVERY_ROW, baseline_rows, sampler_labels
 from rarelab.report.tables import Grid, cells, grid_of
 from rarelab.search.leaderboard import trial_table
-from rarelab.search.trial import Trial
+from rarelab.stored.trial import Trial
 from rarelab.training.policy import Policy
 from rarelab.wording import counted, joined, percent
 

@@ -24,8 +24,8 @@ from rarelab.search.explanation import best_with_candidates
 from rarelab.search.leaderboard import leaderboard
 from rarelab.search.problem import Problem
 from rarelab.search.run import Result
-from rarelab.search.trial import Trial
 from rarelab.settings import SearchSettings
+from rarelab.stored.trial import Trial
 
 
 @dataclass(frozen=True)

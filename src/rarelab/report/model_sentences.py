@@ -117,5 +117,5 @@ def facts(model: FinalModel, metric: str, settings: SearchSettings) -> dict[str,
     if model.savings:
         found["Savings"] = savings(model)
     if recipe := Recipe.of_model(model.predictor.state):
-        found["History"] = history(recipe)
+        found["FinishedTrials"] = history(recipe)
     return found

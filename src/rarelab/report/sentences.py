@@ -7,8 +7,9 @@ from rarelab.evaluation.candidates import MEASURES
 from rarelab.evaluation.effects import SettingEffect, SmallestSubset
 from rarelab.evaluation.verdict import Association, Difference
 from rarelab.measures.curve import TITLES
+from rarelab.search.finished import FinishedTrials
 from rarelab.search.selection import Selection
-from rarelab.search.trial import CUT_SHORT, History, Trial
+from rarelab.stored.trial import CUT_SHORT, Trial
 from rarelab.training.policy import Policy
 from rarelab.wording import counted, joined, percent
 
@@ -36,7 +37,7 @@ def progress(count: int, leader: Trial | None, metric: str, store_is_gone: bool)
     return text + (" (MLflow is not answering)" if store_is_gone else "")
 
 
-def search_verdict(selection: Selection, history: History) -> list[str]:
+def search_verdict(selection: Selection, history: FinishedTrials) -> list[str]:
     """Say what resampling did, and in the later sentences how that was measured."""
     if not (selection.pair and (difference := selection.difference)):
         return [

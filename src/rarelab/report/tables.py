@@ -10,7 +10,7 @@ from rarelab.dimensions import MAIN_SETTINGS
 from rarelab.evaluation.candidates import SCORE_NAMES, with_bins_named
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.measures.curve import TITLES
-from rarelab.search.trial import Trial
+from rarelab.stored.trial import Trial
 from rarelab.wording import amount, percent
 
 Grid = list[list[str]]  # the first row is the header
@@ -33,6 +33,7 @@ _HEADINGS = {
     "model_kb": "size in kB",
 }
 _UNFINISHED = {"pruned": "pruned", "stopped": "out of time", "failed": "failed"}
+_UNFINISHED |= {"superseded": "on other folds"}
 # Tied scores can put an alert rate out of reach. One that is missed by more than this is told.
 _ALERT_RATE_TOLERANCE = 0.1
 

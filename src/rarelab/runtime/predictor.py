@@ -14,7 +14,6 @@ from .input_check import InputCheck
 from .reasons import strongest_reasons
 from .scorers import Scorer, check_library, load_scorer, logit, sigmoid
 
-FORMAT_VERSION = 8
 _CHUNK_CELLS = 1_000_000
 logger = logging.getLogger("rarelab.model")
 
@@ -23,8 +22,6 @@ class Predictor:
     """A weighted average of members, each one policy's calibrated model."""
 
     def __init__(self, state: State, threads: int = 0) -> None:
-        if state["format_version"] > FORMAT_VERSION:
-            raise ValueError(f"Model format {state['format_version']} needs a newer RareLab.")
         self._marks: Column = {"marks": state["marks"]} if state.get("marks") else {}
         self.state, self.encode = state, Encoder([self._marks | c for c in state["columns"]])
         self._labels, self.threads = np.array(state["labels"]), threads

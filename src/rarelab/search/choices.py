@@ -6,7 +6,7 @@ from statistics import fmean
 import numpy as np
 
 from rarelab.evaluation.verdict import Difference
-from rarelab.search.trial import Trial
+from rarelab.stored.trial import Trial
 
 # Two scores are too close to tell apart if their difference's interval at this level holds zero.
 _CLOSE, _SURE = 0.8, 0.99  # the best of many subsets is mostly the luckiest, and must be sure

@@ -8,11 +8,11 @@ from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import Executor
 from rarelab.search import choices, explanation
 from rarelab.search.final_fit import FinalFit
+from rarelab.search.finished import FinishedTrials
 from rarelab.search.problem import Problem
 from rarelab.search.run import Listener, Result, finish, start_runner
 from rarelab.search.selection import Selection
 from rarelab.search.space import SearchSpace
-from rarelab.search.trial import History
 from rarelab.training.policy import Policy
 
 _CANDIDATE_FOLDS = 3
@@ -31,7 +31,7 @@ def policies_to_compare(space: SearchSpace) -> list[Policy]:
 
 
 def compare(problem: Problem, executor: Executor, budget: TimeBudget, listener: Listener) -> Result:
-    history = History(problem.metric.name)
+    history = FinishedTrials(problem.metric.name)
     with without_autologging():
         runner = start_runner(problem, history, executor, budget, listener)
         runner.run_all(policies_to_compare(problem.space))

@@ -11,8 +11,9 @@ from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job
 from rarelab.scheduling.tasks import Failure
+from rarelab.search.finished import Members, ranked
 from rarelab.search.problem import Problem
-from rarelab.search.trial import Members, Trial, ranked
+from rarelab.stored.trial import Trial
 from rarelab.training.fit import FoldFit
 
 

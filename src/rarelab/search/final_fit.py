@@ -17,10 +17,11 @@ from rarelab.evaluation.promises import fit_failed
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import OUT_OF_TIME, Job, Scheduler
 from rarelab.scheduling.tasks import Failure
+from rarelab.search.finished import FinishedTrials, Members, without_repeats
 from rarelab.search.problem import Problem
 from rarelab.search.sibling_fits import SiblingFits
 from rarelab.search.threshold_folds import ThresholdFolds
-from rarelab.search.trial import CUT_SHORT, History, Members, Trial, distinct
+from rarelab.stored.trial import CUT_SHORT, Trial
 from rarelab.training.fit import FoldFit
 
 # A fit on many more rows than any trial had is planned with this much room for error.
@@ -39,7 +40,7 @@ class Refits:
     def models(
         self,
         chosen: dict[str, Members],
-        history: History,
+        history: FinishedTrials,
         rescored: dict[int, np.ndarray],
         builder: ModelBuilder,
     ) -> dict[str, FinalModel]:
@@ -71,7 +72,7 @@ class Refits:
         self,
         trial: Trial,
         weight: float,
-        history: History,
+        history: FinishedTrials,
         rescored: dict[int, np.ndarray],
         siblings: dict[int, tuple[np.ndarray, np.ndarray]],
     ) -> Member:
@@ -160,7 +161,7 @@ class FinalFit:
     def _blend_jobs(self, members: dict[str, Members]) -> list[list[Job]]:
         """List a batch for each member of the blend, without the fits that are required anyway."""
         known = {job.label for job in self._required_jobs(members)}
-        trials = distinct([trial for trial, _ in members.get("blend", [])])
+        trials = without_repeats([trial for trial, _ in members.get("blend", [])])
         return [[job for job in self._jobs(trial) if job.label not in known] for trial in trials]
 
     def _jobs(self, trial: Trial, required: bool = False) -> list[Job]:

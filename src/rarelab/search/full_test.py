@@ -14,7 +14,7 @@ from rarelab.scheduling.scheduler import Job, Scheduler
 from rarelab.scheduling.tasks import Failure
 from rarelab.scoring.bulk_scoring import for_bulk_scoring
 from rarelab.search.final_fit import Refits
-from rarelab.search.trial import Members, distinct
+from rarelab.search.finished import Members, without_repeats
 
 _MOST_IMPORTANT_FIRST = ("winner", "resampled", "blend", "baseline")
 
@@ -41,7 +41,7 @@ def score_in_full(
     if not (data.long_test and data.test):
         return data, refits
     scheduler.begin("test")
-    trials = distinct(
+    trials = without_repeats(
         [trial for role in _MOST_IMPORTANT_FIRST for trial, _ in chosen.get(role, [])]
     )
     models = {

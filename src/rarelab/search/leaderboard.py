@@ -7,8 +7,9 @@ import pandas as pd
 from rarelab.dimensions import MAIN_SETTINGS
 from rarelab.evaluation.candidates import SCORE_NAMES
 from rarelab.measures.curve import SCORES
+from rarelab.search.finished import FinishedTrials, ranked
 from rarelab.search.selection import Selection
-from rarelab.search.trial import History, Trial, ranked
+from rarelab.stored.trial import Trial
 
 _METRICS = [*SCORES, "f1_at_half", "brier", "kl", "entropy", "entropy_gap", "train_rows"]
 _METRICS += ["fit_seconds", *(f"first_fold_{n}" for n in SCORE_NAMES), "scoring_ms", "model_kb"]
@@ -35,7 +36,7 @@ def trial_table(trials: list[Trial], metric: str) -> pd.DataFrame:
     return pd.DataFrame(rows).astype(whole_numbers | {"epsilon": "float"})
 
 
-def leaderboard(history: History, selection: Selection) -> pd.DataFrame:
+def leaderboard(history: FinishedTrials, selection: Selection) -> pd.DataFrame:
     """List the winner, the other finalists by their score with fresh folds, and then the rest."""
     table = trial_table(history.trials, history.metric)
     final = {number: fmean(scores) for number, scores in selection.scores.items()}

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from rarelab.search import choices, portfolio
 from rarelab.search.final_fit import FinalFit
+from rarelab.search.finished import FinishedTrials
 from rarelab.search.problem import Problem
 from rarelab.search.runner import TrialRunner
 from rarelab.search.selection import reserve_later_stages
 from rarelab.search.study import Study
-from rarelab.search.trial import History
 from rarelab.training.policy import Policy
 
 # After so many of the portfolio's models, the leader is worth comparing with its counterpart.
@@ -40,7 +40,7 @@ def search_models(problem: Problem, runner: TrialRunner, final_fit: FinalFit) ->
     runner.finish()
 
 
-def _shortlist(problem: Problem, history: History) -> list[Policy]:
+def _shortlist(problem: Problem, history: FinishedTrials) -> list[Policy]:
     """List the sampler settings on which to try models. The portfolio gets the first."""
     space = problem.space
     found = [t for t in history.complete_in("samplers") if space.allows(t.policy)]

@@ -67,6 +67,10 @@ class Problem:
         space.skip(slow_samplers(space.samplers, space.kinds, space.shape, folds, limit))
 
     @property
+    def plan_id(self) -> str:
+        return f"{self.data.digest}-{self.folds.digest()}"
+
+    @property
     def is_small(self) -> bool:
         return self.data.rows.values.size < SMALL_CELLS
 

@@ -1,32 +1,63 @@
 """Scoring finished trials again: finalists on fresh folds, and the trials of a resumed study."""
 
+from dataclasses import replace
 from typing import Any
 
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job, Scheduler
 from rarelab.scheduling.tasks import FoldResult
 from rarelab.search import choices
+from rarelab.search.finished import FinishedTrials, without_repeats
 from rarelab.search.problem import Problem
-from rarelab.search.trial import History, Trial, distinct
+from rarelab.search.runner import TrialRunner
+from rarelab.stored.trial import Outcome, Trial
+
+_ON_OTHER_FOLDS = "an earlier release scored it on other rows or folds"
 
 
-def rescore_earlier_trials(problem: Problem, history: History, scheduler: Scheduler) -> None:
-    """Get back the held-out probabilities of a resumed study's best trials. None is stored."""
-    for trial in history.trials:
+def resume(problem: Problem, runner: TrialRunner, earlier: list[Trial]) -> None:
+    """Take over a study's trials, and score its best again, as no probability is stored.
+
+    Scores on other rows or folds compare with nothing. Their trials count as superseded, unless
+    they are among the best and get new scores here.
+    """
+    history, scheduler, shared = runner.history, runner.scheduler, list(problem.folds.shared)
+    for trial in earlier:
         for fold in trial.outcome.folds:
             scheduler.costs.record(trial.policy, fold)
-    complete = history.complete
+    superseded = {
+        trial: replace(trial, outcome=Outcome("superseded", _ON_OTHER_FOLDS))
+        for trial in earlier
+        if trial.plan_id != problem.plan_id
+    }
+    history.trials += [superseded.get(trial, trial) for trial in earlier]
+
+    def batches_for(trials: list[Trial]) -> list[list[Job]]:
+        batches = [
+            # A trial that was cut short gets the rounds that it had time for.
+            _jobs(trial, shared, bool(trial.outcome.reason), is_required)
+            for trial, is_required in _best(problem, trials).items()
+        ]
+        return scheduler.affordable(batches, "earlier trials")
+
+    rescore(history, scheduler, batches_for(history.trials))
+    scored = [trial.policy for trial in history.complete]
+    unscored = {trial.number: trial for trial in superseded if trial.policy not in scored}
+    for first_job, *_ in batches_for(list(unscored.values())):
+        number, _ = first_job.label
+        runner.repeat(superseded[unscored[number]], first_job.required)
+    runner.finish()
+
+
+def _best(problem: Problem, trials: list[Trial]) -> dict[Trial, bool]:
+    """Choose the trials that the selection may want, each with whether it must have them."""
+    complete = FinishedTrials(problem.metric.name, trials).complete
     eligible = [trial for trial in complete if problem.space.allows(trial.policy)]
     baselines = [trial for trial in complete if trial.policy.sampler == "none"]
     resampled = [trial for trial in eligible if trial.policy.resamples]
     required = eligible[:1] + baselines[:1] + resampled[:1]
     wanted = [*required, *(choices.verdict_pair(complete) or []), *choices.blend_pool(eligible)]
-    batches = [
-        # A trial that was cut short gets the rounds that it had time for.
-        _jobs(trial, list(problem.folds.shared), bool(trial.outcome.reason), trial in required)
-        for trial in distinct(wanted)
-    ]
-    rescore(history, scheduler, scheduler.affordable(batches, "earlier trials"))
+    return {trial: trial in required for trial in wanted}
 
 
 def fresh_fold_jobs(
@@ -39,15 +70,21 @@ def fresh_fold_jobs(
     """
     for team in (finalists + others, finalists[:2] + others, finalists, finalists[:2]):
         batches = [
-            [job for trial in distinct(team) for job in _jobs(trial, folds, fixed_rounds=True)]
+            [
+                job
+                for trial in without_repeats(team)
+                for job in _jobs(trial, folds, fixed_rounds=True)
+            ]
             for folds in problem.folds.fresh_repeats
         ]
-        if len(distinct(team)) > 1 and (batches := scheduler.affordable(batches, "selection")):
+        if len(without_repeats(team)) > 1 and (
+            batches := scheduler.affordable(batches, "selection")
+        ):
             return batches
     return []
 
 
-def rescore(history: History, scheduler: Scheduler, batches: list[list[Job]]) -> None:
+def rescore(history: FinishedTrials, scheduler: Scheduler, batches: list[list[Job]]) -> None:
     """Run the batches, and keep the probabilities of each one whose jobs all ended well."""
     results = scheduler.run(batches)
     for batch in batches:

@@ -15,16 +15,17 @@ from rarelab.scheduling.executors.base import Executor
 from rarelab.scheduling.scheduler import Job, Scheduler
 from rarelab.search import explanation
 from rarelab.search.final_fit import FinalFit
+from rarelab.search.finished import FinishedTrials
 from rarelab.search.full_test import score_in_full
 from rarelab.search.model_search import search_models
 from rarelab.search.problem import Problem
-from rarelab.search.rescoring import rescore_earlier_trials
+from rarelab.search.rescoring import resume
 from rarelab.search.runner import TrialRunner
 from rarelab.search.sampler_search import search_samplers
 from rarelab.search.selection import Selection, select
 from rarelab.search.study import quiet_optuna
-from rarelab.search.trial import History, Trial
 from rarelab.sources.limits import workers_that_fit
+from rarelab.stored.trial import Trial
 from rarelab.training.policy import Policy
 
 
@@ -33,14 +34,14 @@ class Listener:
     """How a caller hears of the search. MLflow, the stored study and the screen all listen."""
 
     on_trial: Callable[[Trial], None] = lambda trial: None
-    on_tick: Callable[[History], None] = lambda history: None
+    on_tick: Callable[[FinishedTrials], None] = lambda history: None
 
 
 @dataclass(frozen=True)
 class Result:
     """`models` is by role: winner, baseline, resampled and blend. `test` is what they scored."""
 
-    history: History
+    history: FinishedTrials
     selection: Selection
     models: dict[str, FinalModel]
     diagnostics: Diagnostics
@@ -71,15 +72,12 @@ def run_search(
     earlier: list[Trial] | None = None,
 ) -> Result:
     """Run the four stages of a search. `earlier` are the trials of a study that is resumed."""
-    trials = list(earlier or [])
-    if problem.data.is_reduced:  # before format 5, a trial did not say so itself
-        trials = [replace(t, policy=replace(t.policy, on_reduced_table=True)) for t in trials]
-    history = History(problem.metric.name, trials)
+    history = FinishedTrials(problem.metric.name)
     with quiet_optuna(), without_autologging():
         runner = start_runner(problem, history, executor, budget, listener or Listener())
         scheduler = runner.scheduler
         final_fit = FinalFit(problem, scheduler)
-        rescore_earlier_trials(problem, history, scheduler)
+        resume(problem, runner, earlier or [])
 
         search_samplers(problem, runner)
         search_models(problem, runner, final_fit)
@@ -95,7 +93,7 @@ def fit_policies(
     problem: Problem, weighted: list[tuple[Policy, float]], executor: Executor
 ) -> Result:
     """Make one model of the given policies, with no search: for `register` and `retrain`."""
-    history = History(problem.metric.name)
+    history = FinishedTrials(problem.metric.name)
     with without_autologging():
         runner = start_runner(problem, history, executor, TimeBudget(), Listener())
         runner.run_all([policy for policy, _ in weighted])
@@ -117,7 +115,11 @@ def fit_policies(
 
 
 def start_runner(
-    problem: Problem, history: History, executor: Executor, budget: TimeBudget, listener: Listener
+    problem: Problem,
+    history: FinishedTrials,
+    executor: Executor,
+    budget: TimeBudget,
+    listener: Listener,
 ) -> TrialRunner:
     """Hand the rows to the workers, and end the budget's start-up."""
     executor.load(problem.folds, workers_that_fit(problem.data.rows.values.size))

@@ -13,20 +13,23 @@ from rarelab.scheduling.budget import Stage
 from rarelab.scheduling.scheduler import OUT_OF_TIME, Job, Scheduler
 from rarelab.scheduling.tasks import Failure, FoldResult
 from rarelab.search.choices import trails_the_others
+from rarelab.search.finished import FinishedTrials
 from rarelab.search.problem import Problem
-from rarelab.search.trial import CUT_SHORT, History, Outcome, Proposer, Trial, TrialState
+from rarelab.stored.trial import CUT_SHORT, Outcome, Proposer, Trial, TrialState
 from rarelab.training.policy import Policy
 
 _GIVE_UP_AFTER_FAILURES = 30
+_UNSCORED = ("stopped", "superseded")
 
 
 @dataclass(eq=False)
 class _Running:
-    """`results` are by fold, and may arrive in any order."""
+    """`results` are by fold, and may arrive in any order. It `repeats` any superseded trial."""
 
     policy: Policy
     proposed_by: Proposer
     required: bool
+    repeats: Trial | None = None
     folds_started: int = 0
     results: dict[int, FoldResult] = field(default_factory=dict)
 
@@ -43,7 +46,7 @@ class TrialRunner:
     def __init__(
         self,
         problem: Problem,
-        history: History,
+        history: FinishedTrials,
         scheduler: Scheduler,
         on_trial: Callable[[Trial], None],
     ) -> None:
@@ -65,7 +68,7 @@ class TrialRunner:
 
     def accepts(self, policy: Policy) -> bool:
         """Tell whether a policy is new, and there is room and time for its trial."""
-        tried = [t.policy for t in self.history.trials if t.outcome.state != "stopped"]
+        tried = [t.policy for t in self.history.trials if t.outcome.state not in _UNSCORED]
         if not self.is_open or policy in tried + [each.policy for each in self._running]:
             return False
         return self._is_required(policy) or self.scheduler.can_start_trial(policy)
@@ -76,7 +79,14 @@ class TrialRunner:
 
     def submit(self, policy: Policy, proposed_by: Proposer, required: bool = False) -> None:
         """Start a trial, and return when a worker is free for the next one."""
-        self._running.append(_Running(policy, proposed_by, required))
+        self._start(_Running(policy, proposed_by, required))
+
+    def repeat(self, superseded: Trial, required: bool) -> None:
+        """Score a trial's policy on these folds. It keeps its number, and is not stored again."""
+        self._start(_Running(superseded.policy, "portfolio", required, superseded))
+
+    def _start(self, trial: _Running) -> None:
+        self._running.append(trial)
         while True:
             # One fold at a time, so that none is wasted on a trial that is about to be pruned.
             self._start_folds(lambda trial: trial.folds_started == len(trial.results))
@@ -166,13 +176,24 @@ class TrialRunner:
         done, outcome = [] if state == "failed" else running.done, Outcome(state, reason)
         if done:
             outcome = self._outcome(running.policy, done, state, reason)
-        number = max((trial.number for trial in self.history.trials), default=-1) + 1
-        stage = "models" if self.scheduler.stage == "models" else "samplers"
+        trials = self.history.trials
         policy = replace(running.policy, on_reduced_table=self._problem.data.is_reduced)
-        trial = Trial(number, policy, outcome, time.time(), stage, running.proposed_by)
-        self.history.trials.append(trial)
-        self.history.held_out[number] = [fold.probability for fold in done]
-        self._on_trial(trial)
+        if earlier := running.repeats:
+            trial = trials[trials.index(earlier)] = replace(earlier, policy=policy, outcome=outcome)
+        else:
+            trial = Trial(
+                number=max((trial.number for trial in trials), default=-1) + 1,
+                policy=policy,
+                outcome=outcome,
+                finished_at=time.time(),
+                stage="models" if self.scheduler.stage == "models" else "samplers",
+                proposed_by=running.proposed_by,
+                plan_id=self._problem.plan_id,
+            )
+            trials.append(trial)
+        self.history.held_out[trial.number] = [fold.probability for fold in done]
+        if not earlier:
+            self._on_trial(trial)
 
     def _outcome(
         self, policy: Policy, done: list[FoldResult], state: TrialState, reason: str

@@ -15,9 +15,10 @@ from rarelab.evaluation.verdict import Difference
 from rarelab.scheduling.scheduler import Scheduler
 from rarelab.search import choices
 from rarelab.search.final_fit import FinalFit
+from rarelab.search.finished import FinishedTrials, Members, ranked, without_repeats
 from rarelab.search.problem import Problem
 from rarelab.search.rescoring import fresh_fold_jobs, rescore
-from rarelab.search.trial import History, Members, Trial, distinct, ranked
+from rarelab.stored.trial import Trial
 from rarelab.training.ensemble import choose_blend, log_loss
 from rarelab.training.threshold import has_ties_near
 
@@ -47,7 +48,7 @@ class Selection:
 
 
 def select(
-    problem: Problem, history: History, scheduler: Scheduler, final_fit: FinalFit
+    problem: Problem, history: FinishedTrials, scheduler: Scheduler, final_fit: FinalFit
 ) -> Selection:
     """Score the finalists on fresh folds, and choose the trials for each role."""
     rivals = _rivals_by_role(problem, history)
@@ -61,7 +62,9 @@ def select(
     reserve_later_stages(problem, history, scheduler, final_fit)
     scheduler.begin("selection")
     by_log_loss = sorted(pool, key=evidence.log_loss)
-    finalists = distinct([rivals["winner"][0], *by_log_loss[:2], *rivals["winner"]])[:_FINALISTS]
+    finalists = without_repeats([rivals["winner"][0], *by_log_loss[:2], *rivals["winner"]])[
+        :_FINALISTS
+    ]
     others = [*(pair or []), *rivals.get("resampled", [])[:1]]
     rescore(history, scheduler, fresh_fold_jobs(problem, scheduler, finalists, others))
 
@@ -76,7 +79,7 @@ def select(
         members["blend"] = evidence.blend(pool)
         affordable = final_fit.affordable_members(members)
         if len(affordable) < len(members["blend"]):
-            members["blend"] = evidence.blend(distinct([winner, *affordable]))
+            members["blend"] = evidence.blend(without_repeats([winner, *affordable]))
     baseline, contenders = chosen.get("baseline"), evidence.contenders(rivals["winner"])
     return Selection(
         members,
@@ -89,7 +92,7 @@ def select(
 
 
 def reserve_later_stages(
-    problem: Problem, history: History, scheduler: Scheduler, final_fit: FinalFit
+    problem: Problem, history: FinishedTrials, scheduler: Scheduler, final_fit: FinalFit
 ) -> None:
     """Keep time for the selection and the final fit, as they would be if the trials ended now."""
     rivals = _rivals_by_role(problem, history)
@@ -106,7 +109,7 @@ def reserve_later_stages(
 
 
 def _able_to_meet_alert_rate(
-    trials: list[Trial], problem: Problem, history: History
+    trials: list[Trial], problem: Problem, history: FinishedTrials
 ) -> list[Trial]:
     """Leave out the trials whose scores are so often tied that no threshold gives the share."""
     if not (share := problem.settings.alert_rate):
@@ -119,7 +122,7 @@ def _able_to_meet_alert_rate(
     return [*islice(filter(is_able, trials), 2 * _FINALISTS)] or trials
 
 
-def _rivals_by_role(problem: Problem, history: History) -> dict[str, list[Trial]]:
+def _rivals_by_role(problem: Problem, history: FinishedTrials) -> dict[str, list[Trial]]:
     """List who may take each role, best first. A baseline outside the user's space cannot win."""
     trials = history.with_probabilities
     allowed = [trial for trial in trials if problem.space.allows(trial.policy)]
@@ -134,7 +137,7 @@ def _rivals_by_role(problem: Problem, history: History) -> dict[str, list[Trial]
 class _Evidence:
     """What the held-out probabilities say of each trial, on all the folds that it has."""
 
-    def __init__(self, problem: Problem, history: History) -> None:
+    def __init__(self, problem: Problem, history: FinishedTrials) -> None:
         self._folds, self._metric, self._held_out = problem.folds, problem.metric, history.held_out
         self._calibrations: dict[tuple[int, int], np.ndarray] = {}
 
@@ -180,7 +183,7 @@ class _Evidence:
         return self._calibrations[key]
 
 
-def _why_no_winner(history: History) -> str:
+def _why_no_winner(history: FinishedTrials) -> str:
     unfinished = [trial for trial in history.trials if trial.outcome.state != "complete"]
     causes = sorted({f"{trial.policy.name}: {trial.outcome.reason}" for trial in unfinished})
     listed = "".join(f"\n  {cause}" for cause in causes[:10])

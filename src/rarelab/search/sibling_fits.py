@@ -13,8 +13,9 @@ from rarelab.columns.rows import Rows
 from rarelab.evaluation.calibrator import Siblings, threshold_from_test
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job, Scheduler
+from rarelab.search.finished import Members
 from rarelab.search.problem import Problem
-from rarelab.search.trial import Members, Trial
+from rarelab.stored.trial import Trial
 from rarelab.training.fit import FoldFit
 
 # Of the rows, so large a part is scored that about so many are flagged.

@@ -28,7 +28,9 @@ from rarelab.plan.splitting.auto_split import SplitChoice
 from rarelab.samplers.table import SAMPLERS
 from rarelab.search.problem import Problem
 from rarelab.search.study import DIRECTIONS, distribution, quiet_optuna
-from rarelab.search.trial import FORMAT_VERSION, Trial
+from rarelab.settings import FORMAT_VERSION
+from rarelab.stored import migrate
+from rarelab.stored.trial import Trial
 from rarelab.urls import without_password
 
 _TABLES: dict[str, dict[str, Any]] = {"sampler": SAMPLERS, "classifier": CLASSIFIERS}
@@ -48,16 +50,11 @@ class StoredStudy:
         self.header: dict[str, Any] = study.user_attrs["rarelab"]
         self.id: str = self.header["id"]
         stored = study.get_trials(deepcopy=False)
-        self.earlier = [Trial.from_json(trial.user_attrs["rarelab"]) for trial in stored]
+        self.earlier = [
+            Trial.from_json(migrate.trial(trial.user_attrs["rarelab"], self.header))
+            for trial in stored
+        ]
         self._known = {name: each for trial in stored for name, each in trial.distributions.items()}
-
-    @property
-    def table_format(self) -> int:
-        """The newest format in which the study's table can have been prepared."""
-        if "the table" not in self.header:
-            return FORMAT_VERSION
-        # A study of formats 1 to 3 may have been begun by the release of format 4.
-        return max(self.header["format_version"], 4)
 
     @property
     def split_choice(self) -> SplitChoice | None:
@@ -85,6 +82,8 @@ class StoredStudy:
 
     def _is_as_stored(self, name: str, value: Any) -> bool:
         """The default samplers and classifiers, and "all", may have grown since."""
+        if name in ("the table", "the folds") and self.header["format_version"] < FORMAT_VERSION:
+            return True
         kind, then = name.removeprefix("--").removesuffix("s"), self.header.get(name)
         if kind not in _TABLES:
             return then == value

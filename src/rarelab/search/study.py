@@ -11,7 +11,7 @@ from optuna.trial import TrialState
 
 from rarelab.dimensions import Choice, Dimension, Params
 from rarelab.search.problem import Problem
-from rarelab.search.trial import Trial
+from rarelab.stored.trial import Trial
 from rarelab.training.policy import Policy
 
 DIRECTIONS: Any = ["maximize", "minimize"]  # of the score, and of the rows kept
@@ -53,7 +53,8 @@ class Study:
     ) -> Policy | None:
         """Learn from `trials`, and return an accepted policy, of the given `sampler` if any."""
         for trial in trials:
-            if trial.stage == self._stage and trial.number not in self._known:
+            is_new = trial.number not in self._known and trial.outcome.state != "superseded"
+            if is_new and trial.stage == self._stage:
                 self._learn(trial)
         for _ in range(_ATTEMPTS):
             if sampler:

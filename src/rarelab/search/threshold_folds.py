@@ -15,8 +15,9 @@ from rarelab.evaluation.calibrator import ThresholdRows, threshold_from_test
 from rarelab.plan.splitting.splitter import Split
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job, Scheduler
+from rarelab.search.finished import Members
 from rarelab.search.problem import SMALL_CELLS, Problem
-from rarelab.search.trial import Members, Trial
+from rarelab.stored.trial import Trial
 from rarelab.training.ensemble import HeldOut
 from rarelab.training.fit import FoldFit
 

@@ -77,12 +77,9 @@ class ParquetTable:
     row_groups: list[RowGroups]
 
     @classmethod
-    def open(cls, path: Path, most_rows: int, by_name: bool, lenient: bool) -> "ParquetTable":
-        """Read the footers, and join small row groups of a file, up to about `most_rows`.
-
-        `by_name` puts part.10 before part.2, and `lenient` gives a part's absent columns gaps.
-        """
-        files = _files(path.resolve(), by_name) if path.is_dir() else [path.resolve()]
+    def open(cls, path: Path, most_rows: int) -> "ParquetTable":
+        """Read the footers, and join small row groups of a file, up to about `most_rows`."""
+        files = _files(path.resolve()) if path.is_dir() else [path.resolve()]
         schemas, sizes = {}, {}
         for name in files:
             with _opened(name) as file:
@@ -94,8 +91,8 @@ class ParquetTable:
                 sizes[name] = [
                     file.metadata.row_group(n).num_rows for n in range(file.num_row_groups)
                 ]
-        filled = {name: schema for name, schema in schemas.items() if lenient or any(sizes[name])}
-        columns = _common_columns(filled or schemas, lenient)
+        filled = {name: schema for name, schema in schemas.items() if any(sizes[name])}
+        columns = _common_columns(filled or schemas)
         folders = {name: name.parent.relative_to(path.resolve()) for name in files if path.is_dir()}
         keys = _partition_keys(list(folders.values()), columns)
         partitioning = pyarrow.dataset.partitioning(keys, flavor="hive")
@@ -157,15 +154,15 @@ def _opened(path: Path) -> Iterator[pq.ParquetFile]:
         ) from None
 
 
-def _files(folder: Path, by_name: bool) -> list[Path]:
+def _files(folder: Path) -> list[Path]:
     _refuse_logged_table(folder)
     names = pyarrow.dataset.dataset(folder, pa.schema([]), "parquet").files
     if not names:
         raise InputError(f"The folder {folder} holds no Parquet parts. Give a table's file.")
-    return [Path(name) for name in sorted(names, key=str if by_name else _in_counting_order)]
+    return [Path(name) for name in sorted(names, key=_in_counting_order)]
 
 
-def _common_columns(schemas: dict[Path, pa.Schema], lenient: bool) -> pa.Schema:
+def _common_columns(schemas: dict[Path, pa.Schema]) -> pa.Schema:
     """Return the widest type of each column. A part that does not fit the others is refused."""
     # The usual columns lead, so that an odd first part is the one that gets named.
     names = {path: frozenset(schema.names) for path, schema in schemas.items()}
@@ -173,7 +170,7 @@ def _common_columns(schemas: dict[Path, pa.Schema], lenient: bool) -> pa.Schema:
     example = next(path for path in schemas if names[path] == usual)
     common = next(iter(schemas.values()))
     for path, schema in schemas.items():
-        if names[path] != usual and not lenient:
+        if names[path] != usual:
             differences = {"lacks": usual - names[path], "also has": names[path] - usual}
             said = [f"{verb} {listing(sorted(own))}" for verb, own in differences.items() if own]
             raise InputError(

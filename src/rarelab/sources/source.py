@@ -16,7 +16,7 @@ import pyarrow as pa
 
 from rarelab.errors import InputError, first_line
 from rarelab.runtime.cells import number_pattern
-from rarelab.settings import FORMAT_VERSION, FileSettings
+from rarelab.settings import FileSettings
 from rarelab.sources import limits
 from rarelab.sources.arff import arff_rows
 from rarelab.sources.delimited import delimited_cells, estimate_lines
@@ -58,14 +58,13 @@ class Reader:
     """A file, a folder or a frame, whose rows can be read in batches any number of times.
 
     Rows without a filled cell are left out, unless it `keeps_blank_rows` so that scores stay in
-    step with the file. A folder is read as the release of `table_format` read it. Each of the
-    `additions` adds columns to a batch, from files that only this machine has.
+    step with the file. Each of the `additions` adds
+    columns to a batch, from files that only this machine has.
     """
 
     source: str | pd.DataFrame
     options: FileSettings
     keeps_blank_rows: bool = False
-    table_format: int = FORMAT_VERSION
     additions: tuple[Addition, ...] = ()
 
     @property
@@ -175,8 +174,7 @@ class Reader:
     def _parquet(self) -> ParquetTable | None:
         if isinstance(self.source, pd.DataFrame) or not self.is_typed:
             return None
-        by_name, lenient = self.table_format <= 3, self.table_format <= 4
-        return ParquetTable.open(self._path, PART_ROWS, by_name, lenient)
+        return ParquetTable.open(self._path, PART_ROWS)
 
     def _read_until(self, is_too_long: Callable[[str, int, int], Any]) -> pd.DataFrame | None:
         if isinstance(self.source, pd.DataFrame):

@@ -16,7 +16,7 @@ from rarelab.estimators import PolicyClassifier
 from rarelab.files import lacks_room, scratch_folder
 from rarelab.runtime.columns import Column
 from rarelab.runtime.predictor import Predictor
-from rarelab.settings import STORED_SETTINGS, ThresholdSettings
+from rarelab.settings import FORMAT_VERSION, STORED_SETTINGS, ThresholdSettings
 from rarelab.tracking.origin import read_settings
 from rarelab.tracking.packaging import DATA_FOLDER
 from rarelab.tracking.store import connect, guarded, session, shown_uri
@@ -65,7 +65,10 @@ def load_predictor(uri: str) -> tuple[Predictor, str | None]:
             raise InputError(f"{uri} is not a RareLab model. Give one that a search registered.")
         try:
             about = Model.load(folder).run_id if (folder / "MLmodel").exists() else None
-            return Predictor.load(data), about
+            predictor = Predictor.load(data)
+            if (version := predictor.state["format_version"]) > FORMAT_VERSION:
+                raise ValueError(f"Model format {version} needs a newer RareLab.")
+            return predictor, about
         except (OSError, ValueError) as error:
             raise InputError(f"Cannot load the model {uri}: {first_line(error)}") from None
 

@@ -12,7 +12,7 @@ from mlflow.exceptions import MlflowException
 from rarelab.errors import InputError
 from rarelab.files import scratch_folder
 from rarelab.history.recipe import Recipe
-from rarelab.settings import CompareSettings, ScoringSettings, SearchSettings
+from rarelab.settings import FORMAT_VERSION, CompareSettings, ScoringSettings, SearchSettings
 from rarelab.tracking import run as runs
 from rarelab.tracking.store import connect, guarded, is_missing, shown_uri
 from rarelab.tracking.trials import POLICY_TAG
@@ -26,7 +26,7 @@ class Origin:
     policy: Policy
     settings: ScoringSettings
     data_digest: str
-    table_format: int
+    is_current: bool
     was_overruled: bool
     recipe: Recipe | None
 
@@ -46,12 +46,12 @@ def read_origin(run_id: str) -> Origin:
         tags = run.data.tags
         if POLICY_TAG not in tags:
             raise InputError(f"The run {run_id} holds no policy. Give the run id of a trial.")
-        if int(tags[runs.FORMAT_TAG]) > runs.FORMAT_VERSION:
+        if int(tags[runs.FORMAT_TAG]) > FORMAT_VERSION:
             raise InputError(f"A newer RareLab wrote the run {run_id}. Upgrade to read it.")
         parent = run if runs.JOB_TAG in tags else client.get_run(tags[runs.PARENT_TAG])
         policy = Policy(**json.loads(tags[POLICY_TAG]))
         digest = parent.data.tags[runs.DIGEST_TAG]
-        table_format = int(parent.data.tags.get(runs.TABLE_FORMAT_TAG, 2))
+        is_current = int(tags[runs.FORMAT_TAG]) == FORMAT_VERSION
         settings = read_settings(client, parent)
         winners_score = parent.data.metrics.get(f"cv_{settings.metric}", math.inf)
         # The baseline is scored even where --samplers keeps it from winning.
@@ -61,7 +61,7 @@ def read_origin(run_id: str) -> Origin:
             could_win and is_complete and run.data.metrics.get(settings.metric, 0) > winners_score
         )
         recipe = _read_recipe(client, parent) if settings.entities else None
-        return Origin(policy, settings, digest, table_format, was_overruled, recipe)
+        return Origin(policy, settings, digest, is_current, was_overruled, recipe)
 
 
 def _read_recipe(client: MlflowClient, run: StoredRun) -> Recipe:

@@ -11,11 +11,12 @@ from rarelab.report.screen import Screen
 from rarelab.report.tables import ROLES
 from rarelab.search.problem import Problem
 from rarelab.search.run import Result
+from rarelab.settings import FORMAT_VERSION
 from rarelab.summaries import write_summary
 from rarelab.tracking import aliases, links, registry
 from rarelab.tracking.aliases import CrossValidatedScore, Placement
 from rarelab.tracking.registry import Version
-from rarelab.tracking.run import FORMAT_VERSION, Run
+from rarelab.tracking.run import Run
 from rarelab.tracking.trials import policy_tag
 
 

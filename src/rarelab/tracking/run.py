@@ -23,19 +23,17 @@ from mlflow.tracking.context.registry import resolve_tags
 from rarelab import __version__
 from rarelab.errors import InputError, StoreError
 from rarelab.plan.dataset import Dataset, digest
-from rarelab.settings import Settings
+from rarelab.settings import FORMAT_VERSION, Settings
 from rarelab.sources.write import as_csv
 from rarelab.tracking import links
 from rarelab.tracking.orphans import end_orphans, process_tag
 from rarelab.tracking.store import connect, experiment_id, guarded
 
-FORMAT_VERSION = 8
 CONFIG_FILE = "config.yaml"
 RECIPE_FILE = "history.json"
 PARENT_TAG = "mlflow.parentRunId"
 JOB_TAG = "rarelab.job"
 DIGEST_TAG = "rarelab.data_digest"
-TABLE_FORMAT_TAG = "rarelab.table_format"
 FORMAT_TAG = "rarelab.format_version"
 _RANDOM_NAME = re.compile(r"[a-z]+-[a-z]+-\d+")
 _VALUE_LENGTH = 5_000
@@ -127,7 +125,7 @@ class Run:
     def log_dataset(self, data: Dataset) -> None:
         profile = data.profile()
         shape = {f"data.{name}": profile[name] for name in ("rows", "positives", "features")}
-        self.log(shape, tags={DIGEST_TAG: data.digest, TABLE_FORMAT_TAG: data.table_format})
+        self.log(shape, tags={DIGEST_TAG: data.digest})
         self.log_json("data.json", profile)
         if data.recipe:
             stored = {"format_version": FORMAT_VERSION, "recipe": data.recipe.as_state()}

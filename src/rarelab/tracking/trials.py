@@ -13,7 +13,7 @@ from mlflow.entities import Run as StoredRun
 from rarelab.dimensions import Params
 from rarelab.errors import StoreError
 from rarelab.evaluation.candidates import MOST_CANDIDATES, Candidate, with_bins_named
-from rarelab.search.trial import Trial
+from rarelab.stored.trial import Trial
 from rarelab.tracking.run import PARENT_TAG, Run, closing
 from rarelab.tracking.store import all_pages, guarded
 from rarelab.training.policy import Policy

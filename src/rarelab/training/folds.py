@@ -86,8 +86,7 @@ class FoldSet:
         cls, data: Dataset, count: int | None, repeats: int, fresh: int, seed: int, kinds: Kinds
     ) -> "FoldSet":
         shared = data.train_splitter.folds(count, range(repeats), seed)
-        shuffling = replace(data.train_splitter, shuffles_groups=True)
-        more = shuffling.folds(count, range(repeats, repeats + fresh), seed)
+        more = data.train_splitter.folds(count, range(repeats, repeats + fresh), seed)
         new = [split for split in without_equal_repeats(shared + more) if split.repeat >= repeats]
         room = CACHE_BYTES
         if data.train.inclusion:  # so that a long table's search fits a laptop

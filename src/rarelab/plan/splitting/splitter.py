@@ -1,6 +1,5 @@
 """The test split and the folds: stratified, by group or by time."""
 
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -8,7 +7,7 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, train_test_split
+from sklearn.model_selection import StratifiedKFold, train_test_split
 
 from rarelab.errors import InputError
 from rarelab.plan.splitting.time_cut import Delay, TimeCut
@@ -40,7 +39,6 @@ class Splitter:
     """The labels, and whatever else ties rows together.
 
     A log with history has `entities`. They tie rows only where time has too few periods for that.
-    Without `shuffles_groups`, groups are split as formats 1 and 2 did, much alike for any seed.
     `advice` ends the refusal of a split that has too few of a class.
     """
 
@@ -51,7 +49,6 @@ class Splitter:
     copies: np.ndarray | None = None
     entities: np.ndarray | None = None
     least_positives: int = MIN_TRAINING_POSITIVES
-    shuffles_groups: bool = True
     advice: str = ""
 
     def take(self, rows: np.ndarray) -> "Splitter":
@@ -166,7 +163,7 @@ class Splitter:
             for number, split in enumerate(splits, 1):
                 self._check(split, f"Fold {number} of {count}", _FOLD_ADVICE)
                 folds.append(Split(split.train.astype("i4"), split.held_out.astype("i4"), repeat))
-        return without_equal_repeats(folds) if self.shuffles_groups else folds
+        return without_equal_repeats(folds)
 
     def _originals(self) -> tuple[np.ndarray, np.ndarray]:
         """Each row's original, and the originals' labels."""
@@ -186,13 +183,8 @@ class Splitter:
                 f"The table has {len(distinct)} groups, too few to split into {count} parts. Give "
                 "rows of more groups. Or choose another --group-column, or fewer --folds."
             )
-        if self.shuffles_groups:
-            part = _deal_groups(pooled, self.y, parts, rng)
-            splits = [(np.flatnonzero(part != n), np.flatnonzero(part == n)) for n in range(parts)]
-        else:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", UserWarning)  # few positives: `_check` decides
-                splits = list(StratifiedGroupKFold(parts).split(self.y, self.y, pooled))
+        part = _deal_groups(pooled, self.y, parts, rng)
+        splits = [(np.flatnonzero(part != n), np.flatnonzero(part == n)) for n in range(parts)]
         if parts_held_out == 1:
             return [Split(*rows) for rows in splits]
         places = np.arange(max(parts * parts_held_out // count, 1)) * count // parts_held_out

@@ -9,18 +9,12 @@ from rarelab.columns.hashes import mixed
 
 @dataclass(frozen=True)
 class Delay:
-    """The time that a label takes to be known.
-
-    Before format 6 a label had to be older than that, and now it may be exactly as old.
-    """
+    """The time that a label takes to be known."""
 
     length: float = 0.0
-    is_inclusive: bool = True
 
     def is_known(self, times: np.ndarray, now: float | np.ndarray) -> np.ndarray:
         """Mark the rows that are earlier than `now`, and whose labels are known by then."""
-        if not self.is_inclusive:
-            return times < now - self.length
         # Two hours are no exact float of days.
         rounding = 2 * np.spacing(np.maximum(np.abs(now), self.length))
         return (times < now) & (times <= now - self.length + rounding)

@@ -1,0 +1,60 @@
+"""The finished trials of a search, and their order."""
+
+from dataclasses import dataclass, field
+from statistics import fmean
+
+import numpy as np
+
+from rarelab.evaluation.candidates import QUICK_CLASSIFIER
+from rarelab.stored.trial import Trial
+from rarelab.training.policy import Policy
+
+Members = list[tuple[Trial, float]]  # a model's trials, each with its weight
+
+
+def without_repeats(trials: list[Trial]) -> list[Trial]:
+    return list(dict.fromkeys(trials))
+
+
+def ranked(trials: list[Trial], metric: str) -> list[Trial]:
+    """Order complete trials by their mean, and then pruned ones by the fold that all have."""
+
+    def sort_key(trial: Trial) -> tuple[bool, float]:
+        scores, is_partial = trial.outcome.per_fold(metric), trial.outcome.state != "complete"
+        return is_partial, -(scores[0] if is_partial else fmean(scores))
+
+    return sorted((trial for trial in trials if trial.outcome.folds), key=sort_key)
+
+
+@dataclass
+class FinishedTrials:
+    """Every trial, and by its number the held-out probabilities of each fold that it ran.
+
+    The trials of a resumed study have their scores, but no probabilities.
+    """
+
+    metric: str
+    trials: list[Trial] = field(default_factory=list)
+    held_out: dict[int, list[np.ndarray]] = field(default_factory=dict)
+
+    @property
+    def complete(self) -> list[Trial]:
+        """Best first."""
+        return ranked([t for t in self.trials if t.outcome.state == "complete"], self.metric)
+
+    @property
+    def with_probabilities(self) -> list[Trial]:
+        """The complete trials that a model can be made of, best first."""
+        return [trial for trial in self.complete if trial.number in self.held_out]
+
+    def complete_in(self, stage: str) -> list[Trial]:
+        return [trial for trial in self.complete if trial.stage == stage]
+
+    def with_same_subset(self, policy: Policy) -> Trial | None:
+        """Find a trial with this policy's sampler and settings, whose candidates were scored."""
+        scored = [trial for trial in self.trials if trial.outcome.candidates_by == QUICK_CLASSIFIER]
+        return next((t for t in scored if policy.has_sampler_of(t.policy)), None)
+
+    @property
+    def size(self) -> int:
+        return sum(trial.outcome.state != "stopped" for trial in self.trials)
