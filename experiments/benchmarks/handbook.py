@@ -74,7 +74,7 @@ def time_features() -> None:
 
     settings = SplitSettings.resolve(data="log.parquet", **SETTINGS)
     table, started = Table.load(settings, passes=Passes()), time.monotonic()
-    with_entities(table, settings, None, None, Passes())
+    with_entities(table, settings, None, None, [], Passes())
     Path("features.json").write_text(json.dumps({"seconds": time.monotonic() - started}))
 
 

@@ -130,9 +130,9 @@ def main() -> None:
         {path.name.partition(".")[0] for path in args.folder.glob(f"*.{[*POLICIES][-1]}.npz")}
     )
     tables = [Table.read(args.folder, name) for name in names]
-    results, sources = {}, sorted({table.source for table in tables})
+    results, sources = {}, sorted({table.name for table in tables})
     for part in range(4):
-        judges = [table for table in tables if table.source in sources[part::4]]
+        judges = [table for table in tables if table.name in sources[part::4]]
         order = greedy([table for table in tables if table not in judges])
         for size in (4, 8, 12, SIZE):
             results |= {(size, table.name): table.rules(order[: size + 1]) for table in judges}

@@ -43,6 +43,16 @@ class TooLargeError(InputError):
     """More rows must be held at once than the memory has room for."""
 
 
+class TableChangedError(InputError):
+    """A file is no longer as it was when it was opened."""
+
+    def __init__(self, path: object) -> None:
+        super().__init__(
+            f"{path} has changed while it was being read. Run the command again once nothing "
+            "writes to it, or give a copy of it."
+        )
+
+
 class ColdStartError(InputError):
     """A history lacks what a model looks back on. `fault` says what, and then how to mend it."""
 

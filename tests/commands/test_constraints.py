@@ -14,9 +14,8 @@ from rarelab.history.reading import with_history
 from rarelab.history.recipe import Recipe
 from rarelab.runtime.features import dense
 from rarelab.runtime.predictor import Predictor
-from rarelab.settings import FileSettings
+from rarelab.sources.opening import open_source
 from rarelab.sources.payments_log import payments_log
-from rarelab.sources.source import Reader
 
 CONSTRAINTS = {"increasing": "rate,opened", "decreasing": "income"}
 FLAGS = ["--increasing", "rate,opened", "--decreasing", "income"]
@@ -127,10 +126,10 @@ def test_the_history_columns_of_a_constrained_column_follow_it():
     predictor = model_of(log, "none", "lightgbm", **given).predictor
 
     def score(rows):
-        readers = Reader(rows, FileSettings()), Reader(log, FileSettings())
+        readers = open_source(rows), open_source(log)
         ready = with_history(
             readers[0], Recipe.of_model(predictor.state), [readers[1]]
-        ).reader.whole()
+        ).source.whole()
         return predictor.predict(ready)["probability"]
 
     rows = log.drop_duplicates("card").assign(time=pd.Timestamp("2025-03-02"))

@@ -15,6 +15,7 @@ from rarelab import RareLabClassifier
 from rarelab.measures import gaussian_kl
 from rarelab.scheduling import tasks
 from rarelab.scheduling.costs import Costs
+from rarelab.search import run
 from rarelab.sources import limits
 
 pytestmark = pytest.mark.usefixtures("store", "small_limits")
@@ -218,3 +219,18 @@ def test_a_winner_that_is_too_slow_for_all_test_rows_says_so(monkeypatch):
     in_full = summary_of("register", "--run-id", found["run_id"])
     assert "test_sample" not in codes(in_full) and "Scoring the test rows" in in_full["output"]
     assert found["test"]["pr_auc"] == pytest.approx(in_full["test"]["pr_auc"], abs=0.02)
+
+
+@pytest.mark.parametrize("mode", ["a", "w"])
+def test_a_search_outlives_a_change_to_its_table(monkeypatch, mode):
+    FRAME.to_csv("table.csv", index=False)
+    select = run.select
+
+    def after_a_change(*given):
+        FRESH.to_csv("table.csv", mode=mode, header=mode == "w", index=False)
+        return select(*given)
+
+    monkeypatch.setattr(run, "select", after_a_change)
+    summary = summary_of("search", *QUICK[2:], "--data", "table.csv", "--n-trials", 1)
+    assert (summary["data"]["rows"], summary["alias"]) == (40_000, "champion")
+    assert ("test_sample" in codes(summary)) == (mode == "w")

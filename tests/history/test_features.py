@@ -11,8 +11,7 @@ from rarelab.history import columns, defaults
 from rarelab.history.events import NO_ENTITY, entity_keys
 from rarelab.history.reading import with_history
 from rarelab.history.recipe import LabelColumn, Recipe
-from rarelab.settings import FileSettings
-from rarelab.sources.source import Reader
+from rarelab.sources.opening import open_source
 
 NUMBERS = Clock({"name": "t", "kind": "number"}, 10**6)
 DATES = Clock({"name": "t", "kind": "date", "format": "ISO8601"}, DAY)
@@ -41,9 +40,9 @@ def recipe_for(gap, clock=NUMBERS, tick=10**6):
 
 
 def features_of(log, recipe, *histories):
-    reader, *others = (Reader(frame, FileSettings()) for frame in (log, *histories))
+    reader, *others = (open_source(frame) for frame in (log, *histories))
     return (
-        with_history(reader, recipe, others, True).reader.whole()[recipe.names].set_axis(log.index)
+        with_history(reader, recipe, others, True).source.whole()[recipe.names].set_axis(log.index)
     )
 
 

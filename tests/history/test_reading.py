@@ -10,9 +10,9 @@ import pytest
 from rarelab.errors import InputError
 from rarelab.history.reading import with_history
 from rarelab.plan.dataset import load_dataset
-from rarelab.settings import FileSettings, SplitSettings
+from rarelab.settings import SplitSettings
+from rarelab.sources.opening import open_source
 from rarelab.sources.payments_log import payments_log
-from rarelab.sources.source import Reader
 
 LOG = payments_log(days=60, cards=60, terminals=40)
 DAYS = (LOG["time"] - pd.Timestamp("2025-01-01")).dt.days
@@ -28,9 +28,9 @@ def recipe():
 
 
 def read(recipe, history, rows=TODAY, cold_start=False):
-    histories = [] if history is None else [Reader(history, FileSettings())]
-    found = with_history(Reader(rows, FileSettings()), recipe, histories, cold_start)
-    return found.reader.whole()[recipe.names], {each.code: each.message for each in found.notices}
+    histories = [] if history is None else [open_source(history)]
+    found = with_history(open_source(rows), recipe, histories, cold_start)
+    return found.source.whole()[recipe.names], {each.code: each.message for each in found.notices}
 
 
 def damage(path, row_group, column):
@@ -145,7 +145,7 @@ def test_a_history_that_cannot_be_read_is_refused(recipe, change, said):
 
 def test_the_working_files_go_with_the_reader(recipe, tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    reader = with_history(Reader(TODAY, FileSettings()), recipe, [], True).reader
+    reader = with_history(open_source(TODAY), recipe, [], True).source
     assert len(list(Path(tmp_path).iterdir())) == 1
     del reader
     assert list(Path(tmp_path).iterdir()) == []

@@ -12,7 +12,7 @@ from rarelab.errors import InputError
 from rarelab.plan.dataset import load_dataset
 from rarelab.plan.splitting import sides
 from rarelab.settings import SearchSettings
-from rarelab.sources import limits, source
+from rarelab.sources import limits, opening, source
 
 pytestmark = pytest.mark.usefixtures("small_limits")
 FRAME = long_table()
@@ -185,17 +185,27 @@ def test_a_target_that_is_no_label_is_refused_before_its_values_fill_the_memory(
         load(FRAME.assign(label=FRAME["a"]))
 
 
-def test_a_table_that_grows_between_the_passes_is_refused(monkeypatch):
-    FRAME.to_csv("table.csv", index=False)
+def between_the_passes(monkeypatch, change):
     learn = sides._ByPool.dealt
+    monkeypatch.setattr(sides._ByPool, "dealt", lambda *given: (change(), learn(*given))[1])
 
-    def while_a_row_is_added(*arguments):
-        FRAME[:1].to_csv("table.csv", mode="a", header=False, index=False)
-        return learn(*arguments)
 
-    monkeypatch.setattr(sides._ByPool, "dealt", while_a_row_is_added)
-    with pytest.raises(InputError, match="40,000 rows have become 40,001"):
-        load("table.csv")
+def test_rows_that_are_appended_between_the_passes_are_not_read(monkeypatch):
+    FRAME.to_csv("table.csv", index=False)
+    before = load("table.csv")
+    between_the_passes(
+        monkeypatch, lambda: FRAME[:99].to_csv("table.csv", mode="a", header=False, index=False)
+    )
+    assert load("table.csv").profile() == before.profile()
+
+
+@pytest.mark.parametrize("name", ["table.csv", "table.parquet"])
+def test_a_table_that_is_replaced_between_the_passes_is_refused(monkeypatch, name):
+    save = pd.DataFrame.to_csv if name == "table.csv" else pd.DataFrame.to_parquet
+    save(FRAME, name, index=False)
+    between_the_passes(monkeypatch, lambda: save(FRAME[::-1], name, index=False))
+    with pytest.raises(InputError, match=f"{name} has changed while it was being read"):
+        load(name)
 
 
 def test_every_type_of_parquet_column_is_read_as_in_a_short_table(monkeypatch):
@@ -225,8 +235,8 @@ def test_every_type_of_parquet_column_is_read_as_in_a_short_table(monkeypatch):
 def test_a_long_arff_file_is_parsed_once(monkeypatch):
     header = "@relation t\n@attribute a numeric\n@attribute label {0,1}\n@data\n"
     Path("t.arff").write_text(header + FRAME[["a", "label"]].to_csv(header=False, index=False))
-    calls, parse = [], source.arff_rows
-    monkeypatch.setattr(source, "arff_rows", lambda *given: calls.append(1) or parse(*given))
+    calls, parse = [], opening.arff_rows
+    monkeypatch.setattr(opening, "arff_rows", lambda *given: calls.append(1) or parse(*given))
     assert load("t.arff").rows.class_totals() == pytest.approx([39_600, 400]) and calls == [1]
 
 

@@ -44,7 +44,7 @@ def test_dask_workers_read_the_parts_and_keep_the_same_rows(
             there = load_dataset(SETTINGS, passes=passes)
         assert "does not have" not in capsys.readouterr().out
         executor._client.run(
-            exec, "from rarelab.sources.parquet import RowGroups; RowGroups.is_here = False"
+            exec, "from rarelab.sources.snapshot import Snapshot; Snapshot.is_here = False"
         )
         alone = load_dataset(SETTINGS, passes=passes)
         assert capsys.readouterr().out.count("this machine reads the table alone") == 1

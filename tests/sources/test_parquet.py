@@ -8,13 +8,13 @@ import pytest
 
 from rarelab.errors import InputError
 from rarelab.settings import FileSettings
-from rarelab.sources.source import Reader
+from rarelab.sources.opening import open_source
 
 FRAME = pd.DataFrame({"n": range(24), "zip": ["00501", "10001"] * 12, "month": [*range(1, 13)] * 2})
 
 
 def read(path):
-    return Reader(str(path), FileSettings()).whole().reset_index(drop=True)
+    return open_source(str(path), FileSettings()).whole().reset_index(drop=True)
 
 
 def test_parts_are_read_in_the_order_of_their_numbers(tmp_path):

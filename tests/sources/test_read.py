@@ -13,7 +13,7 @@ from rarelab.errors import InputError
 from rarelab.plan.dataset import load_dataset
 from rarelab.settings import FileSettings, SplitSettings
 from rarelab.sources import limits
-from rarelab.sources.source import Reader
+from rarelab.sources.opening import open_source
 
 FRAME = mixed_table(200).replace({"green": "grün"})
 CLEAN = FRAME.to_csv(index=False)
@@ -239,7 +239,11 @@ def test_a_file_without_a_header_says_so():
 
 
 def cells_of(path, **given):
-    return pd.concat(Reader(path, FileSettings(**given), True).batches()).fillna("").values.tolist()
+    return (
+        pd.concat(open_source(path, FileSettings(**given), True).batches())
+        .fillna("")
+        .values.tolist()
+    )
 
 
 @pytest.mark.parametrize(

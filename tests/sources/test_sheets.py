@@ -13,7 +13,7 @@ from support import mixed_table
 from rarelab.errors import InputError
 from rarelab.plan.dataset import load_dataset
 from rarelab.settings import FileSettings, SplitSettings
-from rarelab.sources.source import Reader
+from rarelab.sources.opening import open_source
 from rarelab.sources.write import write_table
 
 
@@ -78,7 +78,7 @@ def test_an_old_sheets_dates_times_and_truth_values_keep_their_types():
     ):
         sheet.write(0, place, cell, xlwt.easyxf(num_format_str=form))
     book.save("t.xls")
-    found = Reader("t.xls", FileSettings(header=False)).whole()
+    found = open_source("t.xls", FileSettings(header=False)).whole()
     assert found.values.tolist() == [row] and [t.kind for t in found.dtypes] == ["M", "O", "b", "i"]
 
 
@@ -87,5 +87,5 @@ def test_arff_keeps_an_integers_fraction_and_digits_and_may_have_a_byte_order_ma
         "@relation t\n@attribute 'an id' INTEGER\n@ATTRIBUTE dose integer\n@attribute y {a,b}\n"
     )
     Path("t.arff").write_text(f"{header}@data\n1234567890123456789,2.75,a\n5,?,b\n", "utf-8-sig")
-    rows = Reader("t.arff", FileSettings()).whole().fillna("").values.tolist()
+    rows = open_source("t.arff").whole().fillna("").values.tolist()
     assert rows == [["1234567890123456789", "2.75", "a"], ["5", "", "b"]]

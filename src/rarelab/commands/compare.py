@@ -41,7 +41,7 @@ def run(settings: CompareSettings, screen: Screen, start: Start) -> None:
         settings, problem = _prepare(
             settings, budget, ScheduledPasses(lambda: executor, screen, budget), screen
         )
-        name, total = problem.data.source.name, len(comparison.policies_to_compare(problem.space))
+        name, total = problem.data.name.short, len(comparison.policies_to_compare(problem.space))
         log = TrialLog(
             Run.start("compare", f"compare {name}", settings.experiment), uuid.uuid4().hex, []
         )

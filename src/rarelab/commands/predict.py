@@ -16,8 +16,9 @@ from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling.executors import usable_cores
 from rarelab.settings import PredictSettings
+from rarelab.sources.opening import open_source
 from rarelab.sources.refusals import explained_refusals
-from rarelab.sources.source import Reader
+from rarelab.sources.source import Source
 from rarelab.sources.write import check_format, write_table
 from rarelab.tracking import outputs, store
 from rarelab.tracking.loading import load_predictor
@@ -29,13 +30,13 @@ def run(settings: PredictSettings, screen: Screen, start: Start) -> None:
     outputs.check_outputs(settings)
     has_marks = bool(settings.given().keys() & {"decimal", "thousands"})
     model = for_file(load_predictor(settings.model)[0], settings.date_format, has_marks)
-    reader, notices = _reader(settings, Recipe.of_model(model.state), screen)
-    kept = _kept(reader, settings.keep)
+    source, notices = _reader(settings, Recipe.of_model(model.state), screen)
+    kept = _kept(source, settings.keep)
     check, rows, flagged = InputCheck(model.state), 0, 0
 
     def chunks() -> Iterator[pd.DataFrame]:
         nonlocal rows, flagged
-        for chunk in reader.batches():
+        for chunk in source.batches():
             with explained_refusals(settings.data, chunk):
                 scores = model.score(chunk, check, settings.threshold, settings.reasons)
             rows, flagged = (
@@ -66,7 +67,7 @@ def run(settings: PredictSettings, screen: Screen, start: Start) -> None:
 
 
 def for_file(model: Predictor, date_format: str | None, reader_has_marks: bool) -> Predictor:
-    """Numbers that the reader has rewritten must not be read by the stored marks again."""
+    """Numbers that the source has rewritten must not be read by the stored marks again."""
     marks = None if reader_has_marks else model.state.get("marks")
     changes = {"columns": with_date_format(model.state["columns"], date_format), "marks": marks}
     if recipe := Recipe.of_model(model.state):
@@ -76,20 +77,20 @@ def for_file(model: Predictor, date_format: str | None, reader_has_marks: bool) 
 
 def _reader(
     settings: PredictSettings, recipe: Recipe | None, screen: Screen
-) -> tuple[Reader, list[Notice]]:
+) -> tuple[Source, list[Notice]]:
     """Open the rows with any history columns that the model needs."""
-    reader = Reader(settings.data, settings, keeps_blank_rows=True)
+    source = open_source(settings.data, settings, keeps_blank_rows=True)
     if not recipe:
-        return reader, [coverage.not_needed()] if settings.history else []
-    history = Reader(settings.history, settings) if settings.history else None
-    found = unless_prepared(reader, recipe, history, settings.cold_start, screen.row_progress)
-    return found.reader, found.notices
+        return source, [coverage.not_needed()] if settings.history else []
+    history = open_source(settings.history, settings) if settings.history else None
+    found = unless_prepared(source, recipe, history, settings.cold_start, screen.row_progress)
+    return found.source, found.notices
 
 
-def _kept(reader: Reader, keep: list[str]) -> list[str]:
+def _kept(source: Source, keep: list[str]) -> list[str]:
     """Find the columns to copy. `all` means the file's own, but history columns can be named."""
     if not keep:
         return []
-    if keep == ["all"] and "all" not in reader.columns:
-        return reader.columns
-    return find_columns(keep, list(reader.head.columns), "--keep")
+    if keep == ["all"] and "all" not in source.columns:
+        return source.columns
+    return find_columns(keep, list(source.head.columns), "--keep")

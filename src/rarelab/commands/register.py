@@ -6,7 +6,7 @@ from dataclasses import replace
 from rarelab.errors import InputError
 from rarelab.plan.dataset import Dataset, load_dataset, settled
 from rarelab.plan.splitting.auto_split import SplitChoice
-from rarelab.plan.table import Source
+from rarelab.plan.table import TableName
 from rarelab.process import Start, uninterrupted
 from rarelab.report.screen import Screen
 from rarelab.scheduling.executors.base import InProcess
@@ -33,7 +33,7 @@ def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
         raise InputError("That search was given a DataFrame. Save it, and give the file to --data.")
     outputs.check_outputs(settings)
     outputs.check_outputs(given)  # which alone knows its config
-    name = settings.model_name or f"rarelab-{Source.of(settings.data).name}"
+    name = settings.model_name or f"rarelab-{TableName.of(settings.data).short}"
     terms = results.Terms(name, bool(settings.rule), title="From a trial")
     if origin.was_overruled:
         why = "this trial's search chose another trial, after scoring its finalists again"

@@ -82,7 +82,7 @@ def _resample(table: Table, settings: ResampleSettings, passes: Passes, screen: 
             "Hard negatives are a biased sample, and a model needs their weights. Name a "
             "--weight-column for those. For the rows alone, pass --params weighted=false."
         )
-    name = f"resample {table.source.name}"
+    name = f"resample {table.name.short}"
     table, population, resample = _draw(table, schema, policy, settings.seed, passes)
 
     with closing(Run.start("resample", name, settings.experiment)) as run:

@@ -16,7 +16,7 @@ import pandas as pd
 from rarelab.errors import StoreError
 from rarelab.plan.constraints import DIRECTIONS, constrained_names
 from rarelab.plan.dataset import load_dataset, settled
-from rarelab.plan.table import Source
+from rarelab.plan.table import TableName
 from rarelab.process import Start, uninterrupted
 from rarelab.report import answer, sentences, tables
 from rarelab.report.evaluation import segment_section
@@ -66,7 +66,7 @@ def run(
         passes = ScheduledPasses(lambda: executor, screen, budget)
         terms = results.Terms(_model_name(settings, frames), bool(settings.rule))
         problem, study = _prepare(settings, terms.name, frames, budget, passes, screen, stack)
-        name, tags = problem.data.source.name, {STUDY_TAG: study.id}
+        name, tags = problem.data.name.short, {STUDY_TAG: study.id}
         log = TrialLog(
             Run.start("search", f"search {name}", settings.experiment, tags),
             study.id,
@@ -79,8 +79,8 @@ def run(
 
 
 def _model_name(settings: SearchSettings, frames: dict[str, pd.DataFrame] | None) -> str:
-    source = Source.of(settings.data, "data" in (frames or {}))
-    return settings.model_name or f"rarelab-{source.name}"
+    table = TableName.of(settings.data, "data" in (frames or {}))
+    return settings.model_name or f"rarelab-{table.short}"
 
 
 def _prepare(
@@ -112,7 +112,7 @@ def _prepare(
         choice=study.split_choice if study else None,
     )
     screen.table_read(data.profile())
-    problem, name = Problem.of(data, settings), data.source.name
+    problem, name = Problem.of(data, settings), data.name.short
     fingerprint = _identity(problem) | {"--metric": settings.metric, "--seed": settings.seed}
     # The table's digest has the constraints too, but would not name them.
     for setting, direction in DIRECTIONS.items():

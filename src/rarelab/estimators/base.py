@@ -27,7 +27,7 @@ from rarelab.history.reading import with_history
 from rarelab.history.recipe import Recipe
 from rarelab.plan.dataset import Dataset, prepare
 from rarelab.plan.entities import with_entities
-from rarelab.plan.table import Source, Table
+from rarelab.plan.table import Table, TableName
 from rarelab.runtime.cells import loose_key
 from rarelab.runtime.columns import Column
 from rarelab.runtime.predictor import Predictor, decision_scores
@@ -35,10 +35,11 @@ from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors import usable_cores
 from rarelab.scheduling.executors.base import Executor, InProcess
 from rarelab.search.run import Result
-from rarelab.settings import FileSettings, SearchSettings
+from rarelab.settings import SearchSettings
 from rarelab.sources import limits
+from rarelab.sources.opening import open_source
 from rarelab.sources.passes import Passes
-from rarelab.sources.source import Reader, as_frame
+from rarelab.sources.source import as_frame
 from rarelab.threads import thread_limit
 
 _BALANCED_SHARE = 0.3
@@ -139,7 +140,7 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
     def _dataset(
         self, frame: pd.DataFrame, y: np.ndarray, settings: SearchSettings, is_array: bool
     ) -> Dataset:
-        frame, columns, passes = Reader(frame, settings).whole(), self._columns(), Passes()
+        frame, columns, passes = open_source(frame, settings).whole(), self._columns(), Passes()
         is_numeric = is_array and all(dtype.kind in "iufb" for dtype in frame.dtypes)
         if columns is None and is_numeric and not settings.entities:  # an array has no ids
             codes = find_columns(settings.categorical, self._names, "categorical")
@@ -151,11 +152,11 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
             settings = settings.model_copy(update={"split": "random"})
         if settings.entities:
             frame = self._history = frame.assign(**{_LABEL: y})
-        table = Table(Source("frame", None), frame, _LABEL, Labels(0, 1, frozenset([0, 1])), y)
+        table = Table(TableName("frame", None), frame, _LABEL, Labels(0, 1, frozenset([0, 1])), y)
         if len(frame) > limits.LONG_ROWS and self._takes_weights():
             table = table.surveyed(settings.seed, passes)
         if settings.entities:
-            table = with_entities(table, settings, columns, self._recipe(), passes)
+            table = with_entities(table, settings, columns, self._recipe(), [], passes)
         return prepare(table, settings, columns, tested=False, passes=passes)
 
     def _scored(self, X: Any) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
@@ -171,7 +172,7 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
             yield frame, self._predictor.probability(self._predictor.encode(frame))
 
     def _with_history(self, frame: pd.DataFrame, recipe: Recipe) -> pd.DataFrame:
-        rows, history = Reader(frame, FileSettings()), Reader(self._history, FileSettings())
+        rows, history = open_source(frame), open_source(self._history)
         name = recipe.clock.column["name"]
         first, last = (recipe.clock.ticks_or_none(part[name]) for part in (frame, self._history))
         # Rows from within the training log, as in cross-validation, have all the past there is.
@@ -179,7 +180,7 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
         try:
             return with_history(
                 rows, recipe, [history], is_within or self.cold_start
-            ).reader.whole()
+            ).source.whole()
         except ColdStartError as error:
             raise InputError(
                 f"{error.cause} The rows of `fit` are the history, so fit on the rows up to these. "

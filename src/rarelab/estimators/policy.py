@@ -14,8 +14,8 @@ from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import Executor
 from rarelab.search.problem import Problem
 from rarelab.search.run import Result, fit_policies
-from rarelab.settings import FileSettings, SearchSettings
-from rarelab.sources.source import Reader
+from rarelab.settings import SearchSettings
+from rarelab.sources.opening import open_source
 from rarelab.training.policy import Policy
 
 
@@ -53,7 +53,7 @@ class PolicyClassifier(RareLabelClassifier):
         if f"{self.settings.get('split')}_column" in absent:
             absent.append("split")
         if recipe := self._recipe():
-            check_columns(Reader(frame, FileSettings()), recipe)
+            check_columns(open_source(frame), recipe)
         absent += ["time_gap"] if "time_column" in absent else []
         return self.settings | dict.fromkeys([*absent, "folds", "repeats", "top_k"])
 

@@ -143,6 +143,15 @@ def sampled_test(rows_used: int, rows: int, seconds: float) -> Notice:
     return Notice("test_sample", message)
 
 
+def test_of_changed_table(rows_used: int, rows: int) -> Notice:
+    message = (
+        f"The table has changed since it was first read, so its {rows:,} test rows cannot be read "
+        f"again. The test scores are estimated from the {rows_used:,} that were kept then, "
+        "weighted to stand for all."
+    )
+    return Notice("test_sample", message)
+
+
 def fit_failed(role: str, title: str, reason: str) -> Notice:
     consequences = {
         "blend": "The blend goes without it",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from rarelab.runtime.columns import find_columns
 from rarelab.sources import limits
 from rarelab.sources.passes import Progress, silent
 from rarelab.sources.refusals import explained_refusals
-from rarelab.sources.source import Reader
+from rarelab.sources.source import ExtendedSource, Source
 
 NoteTimes = Callable[[np.ndarray], None]
 
@@ -30,27 +30,27 @@ def _ignore(times: np.ndarray) -> None:
 
 @dataclass(frozen=True)
 class WithHistory:
-    """A reader whose batches have a recipe's columns. `start` is the first time of any row."""
+    """A source whose batches have a recipe's columns. `start` is the first time of any row."""
 
-    reader: Reader
+    source: ExtendedSource
     notices: list[Notice]
     start: int | None = None
 
 
 def with_history(
-    reader: Reader,
+    source: Source,
     recipe: Recipe,
-    histories: list[Reader],
+    histories: list[Source],
     cold_start: bool = False,
     progress: Progress = silent,
     for_training: bool = False,
 ) -> WithHistory:
-    """Add a recipe's columns to a reader.
+    """Add a recipe's columns to a source.
 
     A history that lacks what the recipe looks back on is refused, or with `cold_start` warned of.
     """
-    sources = [reader, *histories]
-    check_columns(reader, recipe)
+    sources = [source, *histories]
+    check_columns(source, recipe)
     for history in histories:
         with _in_history():
             check_columns(history, recipe)
@@ -59,7 +59,7 @@ def with_history(
     count = sum(source.estimated_rows for source in sources)
     log = EventLog(recipe, list(dict.fromkeys(averaged)), count, ids if histories else None)
     covered, notices = Coverage(recipe), []
-    if read_events(reader, log, recipe, progress, covered.add_rows):
+    if read_events(source, log, recipe, progress, covered.add_rows):
         for number, history in enumerate(histories, 1):
             with _in_history():
                 for rows, times in _needed_rows(
@@ -67,16 +67,16 @@ def with_history(
                 ):
                     with explained_refusals(history.name, rows):
                         log.add(rows, times, number)
-        if fault := _fault(reader, histories, log, covered, for_training):
+        if fault := _fault(source, histories, log, covered, for_training):
             if not cold_start:
                 raise ColdStartError(fault)
             notices.append(Notice("cold_start", fault))
     start = covered.earliest if covered.period else None
-    return WithHistory(with_columns(reader, log, recipe, progress), notices, start)
+    return WithHistory(with_columns(source, log, recipe, progress), notices, start)
 
 
 def _fault(
-    reader: Reader, histories: list[Reader], log: EventLog, covered: Coverage, for_training: bool
+    source: Source, histories: list[Source], log: EventLog, covered: Coverage, for_training: bool
 ) -> str | None:
     recipe, first = covered.recipe, covered.period.start
 
@@ -87,29 +87,29 @@ def _fault(
     if (fault := covered.fault(bool(histories), for_training)) or not histories:
         return fault
     return label_fault(log, recipe, first) or entity_fault(
-        log, recipe, first, reader.batches, needed_history
+        log, recipe, first, source.batches, needed_history
     )
 
 
 def unless_prepared(
-    reader: Reader, recipe: Recipe, history: Reader | None, cold_start: bool, progress: Progress
+    source: Source, recipe: Recipe, history: Source | None, cold_start: bool, progress: Progress
 ) -> WithHistory:
     """Add the history columns, unless the rows have them already and no history is given."""
-    if not history and all(is_among_columns(reader.columns, name) for name in recipe.names):
-        return WithHistory(reader, [])
-    return with_history(reader, recipe, [history] if history else [], cold_start, progress)
+    if not history and all(is_among_columns(source.columns, name) for name in recipe.names):
+        return WithHistory(ExtendedSource(source, pd.DataFrame), [])
+    return with_history(source, recipe, [history] if history else [], cold_start, progress)
 
 
 def read_events(
-    reader: Reader, log: EventLog, recipe: Recipe, progress: Progress, note: NoteTimes = _ignore
+    source: Source, log: EventLog, recipe: Recipe, progress: Progress, note: NoteTimes = _ignore
 ) -> range:
     """Add the log's own rows. Returns the ticks from their first time to their last."""
     ends: list[int] = []
-    with _if_long(progress, "Reading the log", reader) as show:
-        for batch in reader.batches():
-            done, batch = batch.index.stop - 1, _without_blank_rows(batch, recipe, reader)
+    with _if_long(progress, "Reading the log", source) as show:
+        for batch in source.batches():
+            done, batch = batch.index.stop - 1, _without_blank_rows(batch, recipe)
             if len(batch):
-                with explained_refusals(reader.name, batch):
+                with explained_refusals(source.name, batch):
                     times = recipe.clock.ticks(cells_of(batch, recipe.clock.column["name"]))
                     log.add(batch, times)
                 note(times)
@@ -118,29 +118,29 @@ def read_events(
     return range(min(ends), max(ends) + 1) if ends else range(0)
 
 
-def with_columns(reader: Reader, log: EventLog, recipe: Recipe, progress: Progress) -> Reader:
-    with _if_long(progress, "Computing the history", reader) as show:
-        return replace(reader, additions=(*reader.additions, log.columns(recipe, show)))
+def with_columns(
+    source: Source, log: EventLog, recipe: Recipe, progress: Progress
+) -> ExtendedSource:
+    with _if_long(progress, "Computing the history", source) as show:
+        return ExtendedSource(source, log.columns(recipe, show))
 
 
 def _if_long(
-    progress: Progress, title: str, reader: Reader
+    progress: Progress, title: str, source: Source
 ) -> AbstractContextManager[Callable[[int], None]]:
-    rows = reader.estimated_rows
+    rows = source.estimated_rows
     return (progress if rows > limits.LONG_ROWS else silent)(title, rows)
 
 
-def _without_blank_rows(batch: pd.DataFrame, recipe: Recipe, reader: Reader) -> pd.DataFrame:
+def _without_blank_rows(batch: pd.DataFrame, recipe: Recipe) -> pd.DataFrame:
     """Leave out the rows that `predict` keeps only to stay in step with the file."""
-    if not reader.keeps_blank_rows:
-        return batch
     times = cells_of(batch, recipe.clock.column["name"])
     suspects = batch[(as_text(times) if times.dtype == "str" else times).isna()]
     is_blank = np.all([as_text(cells).isna() for _, cells in suspects.items()], axis=0)
     return batch.drop(index=suspects.index[is_blank])
 
 
-def check_columns(source: Reader, recipe: Recipe) -> None:
+def check_columns(source: Source, recipe: Recipe) -> None:
     if absent := [
         name for name in recipe.needed_columns if not is_among_columns(source.columns, name)
     ]:
@@ -150,7 +150,7 @@ def check_columns(source: Reader, recipe: Recipe) -> None:
         )
 
 
-def earliest_time(history: Reader, recipe: Recipe, first: int) -> int:
+def earliest_time(history: Source, recipe: Recipe, first: int) -> int:
     """Find the time at which a history begins, if that is before the log's `first`."""
     firsts = [first]
 
@@ -164,7 +164,7 @@ def earliest_time(history: Reader, recipe: Recipe, first: int) -> int:
 
 
 def _needed_rows(
-    history: Reader, recipe: Recipe, needed: range, note: NoteTimes = _ignore
+    history: Source, recipe: Recipe, needed: range, note: NoteTimes = _ignore
 ) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
     """Yield a history's rows of the `needed` times, with those. `note` is told of the others."""
     clock = recipe.clock

@@ -32,13 +32,13 @@ from rarelab.plan.log_advice import history_advice
 from rarelab.plan.long_test import LongTest
 from rarelab.plan.splitting.auto_split import SplitChoice, with_split
 from rarelab.plan.splitting.splitter import Split, Splitter
-from rarelab.plan.table import Source, Table, located
+from rarelab.plan.table import Table, TableName, located
 from rarelab.runtime.cells import as_text, without
 from rarelab.runtime.columns import Column, magnitudes
 from rarelab.settings import SplitSettings
 from rarelab.sources import limits
+from rarelab.sources.opening import open_source
 from rarelab.sources.passes import Passes
-from rarelab.sources.source import Reader
 
 # Trials on more rows of a reduced table than this cost more than they tell. The final fit is not
 # bound by it.
@@ -59,7 +59,7 @@ class Dataset:
     `split_settings` are the settings that give the `split_choice` again.
     """
 
-    source: Source
+    name: TableName
     target: str
     labels: Labels
     schema: Schema
@@ -123,16 +123,14 @@ def load_dataset(
     passes = passes or Passes()
     test_source, own_test = settings.test_data if test_frame is None else test_frame, None
     if test_source is not None:
-        own_test = Reader(test_source, settings)
-        own_test.check()  # before any long pass
-    if settings.history:
-        Reader(settings.history, settings).check()
+        own_test = open_source(test_source, settings)
+    histories = [open_source(settings.history, settings)] if settings.history else []
     table = Table.load(settings, frame, passes)
     if (by := getattr(settings, "by", None)) and not settings.entities:  # before any further pass
         find_column(by, list(table.frame.columns), "--by")
     table = replace(table, own_test=own_test or table.own_test)
     if settings.entities:
-        table = with_entities(table, settings, like, recipe, passes)
+        table = with_entities(table, settings, like, recipe, histories, passes)
     data = prepare(table, settings, like, passes=passes, choice=choice)
     del table
     pa.default_memory_pool().release_unused()  # or Arrow keeps the room that the raw table took
@@ -189,7 +187,7 @@ def prepare(
     if test and table.own_test:
         counts[1] = test.table_counts()
     return Dataset(
-        table.source,
+        table.name,
         table.target,
         table.labels,
         schema,
@@ -302,7 +300,7 @@ def _as_request(
 def settled(settings: S, data: Dataset, **more: object) -> S:
     """Return the settings with no default left that depends on the folder or the release."""
     found = {
-        "data": data.source.location,
+        "data": data.name.location,
         "test_data": settings.test_data and located(settings.test_data),
         "entities": data.recipe.entities if data.recipe else [],
         "history": settings.history and located(settings.history),

@@ -24,7 +24,7 @@ from rarelab.runtime.cells import parse_numbers
 from rarelab.runtime.columns import Column
 from rarelab.settings import SplitSettings
 from rarelab.sources.passes import Passes
-from rarelab.sources.source import Reader
+from rarelab.sources.source import Source
 
 # Trials see so many rows, chosen at random, of a long table that is held whole.
 RANDOM_TRIAL_ROWS = 300_000
@@ -210,7 +210,7 @@ def held_out_rows(
     long_test = None
     if reduction and passes and len(test) < test.table_rows:
         where = reduction.divider, reduction.rows_with_test
-        long_test = LongTest(reduction.reader, reduction.counts[1], held_out, ties, passes, *where)
+        long_test = LongTest(reduction.source, reduction.counts[1], held_out, ties, passes, *where)
     if by:
         frame = table.frame.iloc[scored]
         test, long_test = _with_segments(by, test, frame, long_test, table, held_out)
@@ -235,16 +235,16 @@ def _with_segments(
 
 
 def _own_test_rows(
-    reader: Reader,
+    source: Source,
     train: Rows,
     held_out: HeldOutReader,
     training: TrainingRows,
     passes: Passes | None,
 ) -> tuple[pd.DataFrame, Rows, LongTest | None]:
-    frame = reader.if_short() if passes else reader.whole()
+    frame = source.if_short() if passes else source.whole()
     if frame is None:
         assert passes
-        long_test, frame = LongTest.of_own_file(reader, train, held_out, training, passes)
+        long_test, frame = LongTest.of_own_file(source, train, held_out, training, passes)
         assert long_test.sample
         return frame, long_test.sample, long_test
     with explained_units(frame):

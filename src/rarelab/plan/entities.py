@@ -21,11 +21,12 @@ from rarelab.plan.splitting.time_cut import Delay
 from rarelab.plan.table import Log, Table
 from rarelab.runtime.cells import loose_key
 from rarelab.runtime.columns import Column
-from rarelab.settings import FileSettings, SplitSettings
+from rarelab.settings import SplitSettings
 from rarelab.sources import limits
+from rarelab.sources.opening import open_source
 from rarelab.sources.passes import Passes
 from rarelab.sources.refusals import explained_refusals
-from rarelab.sources.source import Reader
+from rarelab.sources.source import ExtendedSource, Source
 
 # An entity with more values than this, or with fewer rows for each, is no category.
 _MOST_LEVELS, _LEAST_ROWS_A_LEVEL = 1_000, 20
@@ -37,6 +38,7 @@ def with_entities(
     settings: SplitSettings,
     like: list[Column] | None,
     recipe: Recipe | None,
+    histories: list[Source],
     passes: Passes,
 ) -> Table:
     """Add the history columns to a table and its test file.
@@ -44,7 +46,7 @@ def with_entities(
     `like` and `recipe` are a model's. Without a recipe, one is chosen for this log.
     """
     notices, is_learnt = list[Notice](), recipe is None
-    raw = table.survey.reader if table.survey else Reader(table.frame, FileSettings())
+    raw = table.survey.source if table.survey else open_source(table.frame)
     entities = _entities(table, recipe.entities if recipe else settings.entities, settings)
     reserved = special.reserved_roles(table.frame, settings)
     if like:
@@ -53,19 +55,18 @@ def with_entities(
     else:  # whatever an entity's cells look like, they are names
         kinds = table.kinds(settings, dict.fromkeys(entities, "entity") | reserved, notices)
         kinds |= {n: _entity_kind(table, n, settings) for n in entities if n not in reserved}
-    histories = [Reader(settings.history, settings)] if settings.history else []
     is_early = _before_the_test(table, settings)
     if recipe:
         recipe = replace(recipe, label=_label_column(table))
     else:
         recipe, log = _learn(table, raw, histories, kinds, entities, is_early, settings, passes)
     if is_learnt and not histories:
-        reader = with_columns(raw, log, recipe, passes.progress)
+        source = with_columns(raw, log, recipe, passes.progress)
     else:
         found = with_history(
             raw, recipe, histories, settings.cold_start, passes.progress, for_training=True
         )
-        reader, recipe = found.reader, replace(recipe, start=found.start)
+        source, recipe = found.source, replace(recipe, start=found.start)
         notices += found.notices
     if recipe.gap is None:
         notices.append(_labels_unused(recipe))
@@ -74,19 +75,19 @@ def with_entities(
             # A test that lacks some past can only understate the model, so it is not refused.
             test = with_history(table.own_test, recipe, [raw, *histories], True, passes.progress)
         notices += [replace(n, message=f"For --test-data: {n.message}") for n in test.notices]
-        table = replace(table, own_test=test.reader)
+        table = replace(table, own_test=test.source)
     kinds |= {name: {"kind": "number"} for name in recipe.names}
-    return _reading(replace(table, log=Log(recipe, kinds, notices)), reader)
+    return _reading(replace(table, log=Log(recipe, kinds, notices)), source)
 
 
-def _reading(table: Table, reader: Reader) -> Table:
-    """Return the table as `reader` gives it, with the history columns."""
+def _reading(table: Table, source: ExtendedSource) -> Table:
+    """Return the table as `source` gives it, with the history columns."""
     assert table.log
     if not (survey := table.survey):
-        limits.check_size(table.source.name, len(table.frame), len(table.log.kinds))
-        return replace(table, frame=reader.with_added_columns(table.frame))
-    frame = reader.with_added_columns(table.frame)
-    survey = replace(survey, reader=reader, frame=frame, variety=frame[:0])
+        limits.check_size(table.name.short, len(table.frame), len(table.log.kinds))
+        return replace(table, frame=source.add_columns(table.frame))
+    frame = source.add_columns(table.frame)
+    survey = replace(survey, source=source, frame=frame, variety=frame[:0])
     return replace(table, frame=frame, survey=survey)
 
 
@@ -135,8 +136,8 @@ def _label_column(table: Table) -> LabelColumn:
 
 def _learn(
     table: Table,
-    raw: Reader,
-    histories: list[Reader],
+    raw: Source,
+    histories: list[Source],
     kinds: dict[str, Kind],
     entities: list[str],
     is_early: np.ndarray,
@@ -211,7 +212,7 @@ def _columns_to_average(
     """
     relevance, comparisons = {}, dict[str, Measure | None]()
     for column in columns:
-        with explained_refusals(table.source.name, table.frame):
+        with explained_refusals(table.name.short, table.frame):
             name, values = column["name"], events.numbers(table.frame, column)[is_early]
         relevance[name] = _relevance(values, table.y[is_early])
         comparisons[name] = "difference" if (values < 0).any() else "ratio"

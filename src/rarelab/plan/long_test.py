@@ -20,7 +20,7 @@ from rarelab.plan.reducing.survey import Survey
 from rarelab.plan.splitting.copies import find_copies
 from rarelab.plan.splitting.sides import TEST
 from rarelab.sources.passes import Passes, Purpose
-from rarelab.sources.source import Reader
+from rarelab.sources.source import Source
 
 LogOdds = Callable[[np.ndarray], np.ndarray]  # of encoded rows; it is pickled for the workers
 
@@ -32,7 +32,7 @@ class LongTest:
     A file of their own has a `sample` of all its rows, and may repeat some of the `training` rows.
     """
 
-    reader: Reader
+    source: Source
     counts: np.ndarray
     held_out: HeldOutReader
     ties: TrainingTies
@@ -46,7 +46,7 @@ class LongTest:
     @classmethod
     def of_own_file(
         cls,
-        reader: Reader,
+        source: Source,
         train: Rows,
         held_out: HeldOutReader,
         training: TrainingRows,
@@ -54,16 +54,16 @@ class LongTest:
     ) -> tuple["LongTest", pd.DataFrame]:
         """Check every row of a long test file, and keep those that a pilot finds important."""
         labels, seed = held_out.labels, held_out.settings.seed
-        target = held_out.target_in(reader.head)
-        survey = Survey.of(reader, target, str(labels.positive), seed, passes)
-        with explained_units(reader.head):
+        target = held_out.target_in(source.head)
+        survey = Survey.of(source, target, str(labels.positive), seed, passes)
+        with explained_units(source.head):
             labels.check(survey.labels)
         y = held_out.labels_of(survey.frame)
         guide = held_out.rows_of(survey.frame, y).with_inclusion(survey.inclusion)
         require_both_classes(guide.table_counts())
         fitted = train.take(rows_for_pilot(train.y, np.arange(len(train))))
         pilot = Pilot.fit(fitted, held_out.schema.columns, seed)
-        test = cls(reader, guide.table_counts(), held_out, training.ties, passes, training=training)
+        test = cls(source, guide.table_counts(), held_out, training.ties, passes, training=training)
         kept = test._keep("reduce", pilot, guide)
         return replace(test, sample=test._rows_of(kept)), kept.frame
 
@@ -98,7 +98,7 @@ class LongTest:
         chances = chances_of_scored_rows(guide, log_odds(guide.values), guide.values.shape[1])
         judge = _Judge(self.held_out, self.divider, log_odds, chances)
         seed = self.held_out.settings.seed
-        return keep_rows(self.passes, purpose, self.reader, judge, seed, self.rows, self.among)
+        return keep_rows(self.passes, purpose, self.source, judge, seed, self.rows, self.among)
 
 
 @dataclass(frozen=True)

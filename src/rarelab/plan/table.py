@@ -20,21 +20,24 @@ from rarelab.runtime.cells import without
 from rarelab.runtime.columns import Column
 from rarelab.settings import FileSettings, TableSettings
 from rarelab.sources import builtin
+from rarelab.sources.opening import open_source
 from rarelab.sources.passes import Passes
 from rarelab.sources.payments_log import payments_log
-from rarelab.sources.source import Reader
+from rarelab.sources.source import Source
 
 
 @dataclass(frozen=True)
-class Source:
-    """`location` is what --data takes to read the same rows again; a DataFrame has none."""
+class TableName:
+    """`short` is for the names of runs and models. `location` is what --data takes to read the same
+    rows again, which a DataFrame lacks.
+    """
 
-    name: str
+    short: str
     location: str | None
     generated: bool = False
 
     @classmethod
-    def of(cls, data: str | None, is_frame: bool = False) -> "Source":
+    def of(cls, data: str | None, is_frame: bool = False) -> "TableName":
         if is_frame:
             return cls("dataframe", None)
         if (data := data or "payments") in ("payments", "payments_log", "hacide"):
@@ -61,12 +64,12 @@ class Table:
     A table with a `log` has history columns beside its own.
     """
 
-    source: Source
+    name: TableName
     frame: pd.DataFrame
     target: str
     labels: Labels
     y: np.ndarray
-    own_test: Reader | None = None
+    own_test: Source | None = None
     is_typed: bool = True
     survey: Survey | None = None
     log: Log | None = None
@@ -80,37 +83,37 @@ class Table:
     ) -> "Table":
         """Read a table, or survey a long one. Without `passes`, any table is read whole."""
         data, target, own_test = settings.data or "payments", None, None
-        source, frame = Source.of(data, given is not None), given
-        if source.location == "payments":
+        name, frame = TableName.of(data, given is not None), given
+        if name.location == "payments":
             frame, target = builtin.payments(), "fraud"
-        elif source.location == "payments_log":
+        elif name.location == "payments_log":
             frame, target = payments_log(), "fraud"
-        elif source.location == "hacide":
+        elif name.location == "hacide":
             frame, target = builtin.hacide(1_000, 0), "cls"
-            own_test = Reader(builtin.hacide(250, 1), settings)
+            own_test = open_source(builtin.hacide(250, 1), settings)
         elif given is None and data.startswith("openml:"):
             frame, target = builtin.openml(data.removeprefix("openml:"))
-        reader = Reader(data if frame is None else frame, settings)
-        whole = reader.if_short() if passes else reader.whole()
-        frame = reader.head if whole is None else whole
+        source = open_source(data if frame is None else frame, settings)
+        whole = source.if_short() if passes else source.whole()
+        frame = source.head if whole is None else whole
         if frame.empty:
-            raise InputError(f"The table {source.name} has no rows.")
+            raise InputError(f"The table {name.short} has no rows.")
         if not (target := settings.target or target):
             raise InputError(f"Name the label's column with --target: {listing(frame.columns)}.")
         target, survey = find_column(target, list(frame.columns), "--target"), None
         if passes and whole is None:
-            survey = Survey.of(reader, target, settings.positive, settings.seed, passes)
+            survey = Survey.of(source, target, settings.positive, settings.seed, passes)
         with explained_units(frame):
             counts = survey.labels if survey else LabelCounts.of(frame[target])
-            labels = Labels.fit(counts, settings.positive, reader.is_typed)
+            labels = Labels.fit(counts, settings.positive, source.is_typed)
         frame = survey.frame if survey else frame
         y = labels.encode(frame[target])
-        return cls(source, frame, target, labels, y, own_test, reader.is_typed, survey)
+        return cls(name, frame, target, labels, y, own_test, source.is_typed, survey)
 
     def surveyed(self, seed: int, passes: Passes) -> "Table":
         """Treat a frame whose labels came apart from it, as 0 and 1, as a long table."""
-        reader = Reader(self.frame.assign(**{self.target: self.y}), FileSettings())
-        survey = Survey.of(reader, self.target, None, seed, passes)
+        source = open_source(self.frame.assign(**{self.target: self.y}), FileSettings())
+        survey = Survey.of(source, self.target, None, seed, passes)
         return replace(
             self, frame=survey.frame, y=survey.frame[self.target].to_numpy(), survey=survey
         )
@@ -170,8 +173,8 @@ class Table:
 
     def profile(self, schema: Schema) -> dict[str, Any]:
         return {
-            "name": self.source.name,
-            "generated": self.source.generated,
+            "name": self.name.short,
+            "generated": self.name.generated,
             "target": self.target,
             "positive": self.labels.positive,
             "rows": int(self.counts.sum()),

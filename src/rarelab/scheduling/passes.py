@@ -19,7 +19,7 @@ from rarelab.scheduling.executors import open_executor, usable_cores
 from rarelab.scheduling.executors.base import Executor, WorkerLost
 from rarelab.sources.limits import workers_that_fit
 from rarelab.sources.passes import Passes, Purpose, Tally, tally_batches
-from rarelab.sources.source import Part, Reader
+from rarelab.sources.source import Part, Source
 
 _TITLES = {
     "survey": "Surveying",
@@ -88,12 +88,12 @@ class ScheduledPasses(Passes):
     def _tallies(
         self,
         purpose: Purpose,
-        reader: Reader,
+        source: Source,
         parts: Iterator[Part],
         tally: Tally,
         rows: range | None,
     ) -> Iterator[Tally]:
-        total, done = len(rows) if rows else reader.estimated_rows, 0
+        total, done = len(rows) if rows else source.estimated_rows, 0
         self._seconds = _Seconds()
         with self.progress(_TITLES[purpose], total) as show:
             for part, later in self._results(parts, tally):
@@ -101,7 +101,7 @@ class ScheduledPasses(Passes):
                 show(done := done + len(part.rows))
                 # The first parts are slower than the rest, and tell little.
                 if done >= min(_ROWS_TO_JUDGE_A_PACE, total // 2):
-                    self._forecast(purpose, reader, max(total, done), done)
+                    self._forecast(purpose, source, max(total, done), done)
 
     def _results(self, parts: Iterator[Part], tally: Tally) -> Iterator[tuple[Part, Tally]]:
         """Tally the parts on the workers, a few ahead, and yield the results in order."""
@@ -143,14 +143,14 @@ class ScheduledPasses(Passes):
         self._seconds.working += seconds.working / workers
         return part, later
 
-    def _forecast(self, purpose: Purpose, reader: Reader, rows: int, done: int) -> None:
+    def _forecast(self, purpose: Purpose, source: Source, rows: int, done: int) -> None:
         """Estimate the time that the rest of this pass and the later ones will take."""
         if purpose == "test" or not self._budget.is_limited:
             return
         pace = (self._seconds.reading + self._seconds.working) / done
         if purpose == "survey":  # whose work is mostly on its first rows
             pace = self._seconds.reading / done
-            self._costs = PassCosts.of(pace, reader.head, self.executor().slots)
+            self._costs = PassCosts.of(pace, source.head, self.executor().slots)
         seconds = pace * (rows - done) + self._costs.of_reading(rows)
         seconds += self._costs.of_usual_scoring(round(_USUAL_TEST_SHARE * rows))
         self._check_budget(seconds + (0 if purpose == "reduce" else self._costs.of_reducing(rows)))
@@ -181,7 +181,7 @@ def open_passes(display: Display, n_jobs: int | None = None) -> Iterator[Schedul
 
 def _on_worker(data: object, part: Part, tally: Tally) -> _Answer | None:
     """Tally a part, or return None if this machine lacks its files."""
-    if not all(each.is_here for each in part.files):
+    if not all(file.is_here for file in part.files):
         return None
     answer = _timed_tally(part, tally)
     pa.default_memory_pool().release_unused()  # or the worker keeps that room during the search

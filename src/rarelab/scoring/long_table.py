@@ -36,7 +36,7 @@ def keep_scored_rows(
     `labels` is the label's column and how to read it, if the table has labels.
     """
     models = [for_bulk_scoring(model.state) for model in models]
-    scorer = _Scorer(survey.reader.name, labels, models, settings)
+    scorer = _Scorer(survey.source.name, labels, models, settings)
     sample, columns = scorer(survey.frame), survey.frame.shape[1]
     stands_for = survey.inclusion.stands_for
     guide = special.read_batch(survey.frame, np.empty((len(stands_for), 0)), sample.y, settings)
@@ -48,7 +48,7 @@ def keep_scored_rows(
     if segments:
         sizes = pd.Series(stands_for).groupby(segments(survey.frame), observed=True).sum().to_dict()
     judge = _Judge(scorer, chances, keeps_flagged, segments, sizes)
-    kept = keep_rows(passes, "score", survey.reader, judge, settings.seed, survey.rows)
+    kept = keep_rows(passes, "score", survey.source, judge, settings.seed, survey.rows)
     checks = [InputCheck(model.state) for model in models]
     for check, counts in zip(checks, kept.sums.values(), strict=True):
         check.add_counts(counts)

@@ -22,9 +22,10 @@ from rarelab.runtime.dates import parse_dates
 from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor
 from rarelab.scoring.long_table import keep_scored_rows
-from rarelab.settings import EvaluateSettings, SplitSettings
+from rarelab.settings import EvaluateSettings, FileSettings, SplitSettings
+from rarelab.sources.opening import open_source
 from rarelab.sources.passes import Passes
-from rarelab.sources.source import Reader
+from rarelab.sources.source import Source
 
 
 @dataclass(frozen=True)
@@ -71,9 +72,11 @@ def read_new_rows(
 ) -> NewRows:
     """Read a table as the first model's own was read. All `models` choose a long one's rows."""
     settings, state = settings_for_new_rows(given, stored), models[0].state
-    reader, notices = _with_histories(Reader(given.data, settings), given, models, passes)
-    whole = reader.if_short()
-    frame = reader.head if whole is None else whole
+    source, notices = _with_histories(
+        open_source(given.data, settings), given, settings, models, passes
+    )
+    whole = source.if_short()
+    frame = source.head if whole is None else whole
     if frame.empty:
         raise InputError(f"{given.data} has no rows.")
     settings = _without_absent_columns(settings, given, stored, list(frame.columns))
@@ -82,7 +85,7 @@ def read_new_rows(
         find_column(given.by, list(frame.columns), "--by")
     survey = None
     if whole is None:
-        survey = Survey.of(reader, target, str(state["labels"][1]), settings.seed, passes)
+        survey = Survey.of(source, target, str(state["labels"][1]), settings.seed, passes)
     counts = survey.labels if survey else LabelCounts.of(frame[target]) if target else None
     labels = None
     if target and counts and counts.counts:
@@ -145,11 +148,15 @@ def with_distinct_history_names(models: list[Predictor]) -> list[Predictor]:
 
 
 def _with_histories(
-    reader: Reader, given: EvaluateSettings, models: list[Predictor], passes: Passes
-) -> tuple[Reader, list[Notice]]:
+    source: Source,
+    given: EvaluateSettings,
+    options: FileSettings,
+    models: list[Predictor],
+    passes: Passes,
+) -> tuple[Source, list[Notice]]:
     """Add the history columns of every model that has any."""
     recipes = [recipe for model in models if (recipe := Recipe.of_model(model.state))]
-    history = Reader(given.history, reader.options) if given.history else None
+    history = open_source(given.history, options) if given.history else None
     notices = [coverage.not_needed()] if history and not recipes else []
     # Where models share a recipe, rows must begin with the earliest log to go without a history.
     recipes.sort(key=lambda recipe: -(recipe.start or 0))
@@ -157,13 +164,13 @@ def _with_histories(
         recipe = recipe.with_target(given.target)
         if given.promote:  # rows that come with their history columns may have had any history
             found = with_history(
-                reader, recipe, [history] if history else [], given.cold_start, passes.progress
+                source, recipe, [history] if history else [], given.cold_start, passes.progress
             )
         else:
-            found = unless_prepared(reader, recipe, history, given.cold_start, passes.progress)
-        reader = found.reader
+            found = unless_prepared(source, recipe, history, given.cold_start, passes.progress)
+        source = found.source
         notices += [notice for notice in found.notices if notice not in notices]
-    return reader, notices
+    return source, notices
 
 
 def _without_absent_columns(

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from rarelab.errors import TableChangedError
 from rarelab.evaluation import promises
 from rarelab.evaluation.members import Member, base_state
 from rarelab.plan.dataset import Dataset
@@ -55,7 +56,11 @@ def score_in_full(
         notice = promises.sampled_test(len(data.test), rows, seconds)
         return data, replace(refits, notices=[notice])
     in_full = [for_bulk_scoring(model.state) for model in [*models.values()][:count]]
-    test, units = data.long_test.scored_by(_HighestLogOdds(in_full), data.test)
+    try:
+        test, units = data.long_test.scored_by(_HighestLogOdds(in_full), data.test)
+    except TableChangedError:
+        notice = promises.test_of_changed_table(len(data.test), rows)
+        return data, replace(refits, notices=[notice])
     jobs = [
         Job(trial.number, tasks.score_rows, trial.policy, (model, test.values), True)
         for trial, model in models.items()

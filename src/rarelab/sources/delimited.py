@@ -2,11 +2,11 @@
 
 import csv
 import gzip
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from pyarrow import csv as arrow_csv
 from rarelab.errors import InputError
 from rarelab.runtime.cells import parse_numbers
 from rarelab.settings import FileSettings
+from rarelab.sources.snapshot import TextSnapshot
 
 _SEPARATORS = ",;\t|"
 _NUMBER = re.compile(r"\s*[-+]?\d+(\.\d+)*(,\d+)?\s*")  # with either decimal mark
@@ -25,16 +26,18 @@ _BLOCK_BYTES = 2**23
 Record = tuple[int, list[str]]  # the line on which it starts, and its cells
 
 
-def delimited_cells(path: Path, options: FileSettings, chunk_rows: int) -> Iterator[pd.DataFrame]:
+def delimited_cells(
+    file: TextSnapshot, options: FileSettings, chunk_rows: int
+) -> Iterator[pd.DataFrame]:
     """Read every record from the header on. Lines of only spaces are passed over."""
-    separator, head = _separator_and_head(path, options)
+    separator, head = _separator_and_head(file, options)
     if not head:
         return
     first_line, first_cells = _top(head, options)
     names, checked = list(map(str, range(len(first_cells)))), False
     try:
         with arrow_csv.open_csv(
-            pa.input_stream(path, "gzip" if _is_gzip(path) else None),
+            file.open(),
             arrow_csv.ReadOptions(
                 use_threads=False,
                 block_size=_BLOCK_BYTES,
@@ -57,34 +60,31 @@ def delimited_cells(path: Path, options: FileSettings, chunk_rows: int) -> Itera
             for batch in batches:
                 # Arrow lets an unclosed quote swallow the lines after it.
                 if not checked and any(map(_has_line_end, batch.columns)):
-                    _check_lines(path, options, separator, first_line, len(names))
+                    _check_lines(file, options, separator, first_line, len(names))
                     checked = True
                 for start in range(0, len(batch), chunk_rows):
                     yield batch.slice(start, chunk_rows).to_pandas()
     except pa.ArrowInvalid:
-        _check_lines(path, options, separator, first_line, len(names))
+        _check_lines(file, options, separator, first_line, len(names))
         raise
 
 
-def estimate_lines(path: Path) -> int:
+def estimate_lines(file: TextSnapshot) -> int:
     """Judge the number of a file's lines by its first megabytes."""
-    with path.open("rb") as file:
-        head = (gzip.GzipFile(fileobj=file) if _is_gzip(path) else file).read(_BLOCK_BYTES)
+    with file.path.open("rb") as raw:
+        head = (gzip.GzipFile(fileobj=raw) if file.is_gzip else raw).read(_BLOCK_BYTES)
         lines = max(head.count(b"\n"), head.count(b"\r"), 1)
-        return round(lines * path.stat().st_size / max(file.tell(), 1))
+        return round(lines * file.size / max(raw.tell(), 1))
 
 
-def _is_gzip(path: Path) -> bool:
-    return path.suffix.lower() == ".gz"
-
-
-def _records(path: Path, options: FileSettings, separator: str, strict: bool) -> Iterator[Record]:
-    opener = gzip.open if _is_gzip(path) else open
+def _records(
+    file: TextSnapshot, options: FileSettings, separator: str, strict: bool
+) -> Iterator[Record]:
     encoding = "utf-8-sig" if options.encoding == "utf-8" else options.encoding
     csv.field_size_limit(max(csv.field_size_limit(), _BLOCK_BYTES))
-    with opener(path, "rt", encoding=encoding, newline="") as file:
+    with io.TextIOWrapper(file.open(), encoding, newline="") as text:
         skipped = options.skip_rows or 0
-        reader = csv.reader(islice(file, skipped, None), delimiter=separator, strict=strict)
+        reader = csv.reader(islice(text, skipped, None), delimiter=separator, strict=strict)
         line = skipped + 1
         try:
             for cells in reader:
@@ -93,17 +93,17 @@ def _records(path: Path, options: FileSettings, separator: str, strict: bool) ->
                 line = skipped + reader.line_num + 1
         except csv.Error as error:
             raise InputError(
-                f"Cannot read {path}: line {line} has a stray or unclosed quote ({error}). "
+                f"Cannot read {file.path}: line {line} has a stray or unclosed quote ({error}). "
                 'Close it, and write a quote within a quoted cell as "".'
             ) from None
 
 
-def _separator_and_head(path: Path, options: FileSettings) -> tuple[str, list[Record]]:
+def _separator_and_head(file: TextSnapshot, options: FileSettings) -> tuple[str, list[Record]]:
     given = {"tab": "\t", "\\t": "\t"}.get(options.separator or "", options.separator)
     if given and not (len(given) == 1 and given.isascii()):
         raise InputError(f"--separator cannot be {given!r}: give one ASCII character, or tab.")
     heads = {
-        separator: list(islice(_records(path, options, separator, False), _HEAD_RECORDS))
+        separator: list(islice(_records(file, options, separator, False), _HEAD_RECORDS))
         for separator in given or _SEPARATORS
     }
 
@@ -148,12 +148,14 @@ def _has_line_end(column: pa.Array) -> bool:
     return bool((np.frombuffer(column.buffers()[2] or b"", np.uint8) == ord("\n")).any())
 
 
-def _check_lines(path: Path, options: FileSettings, separator: str, top: int, width: int) -> None:
-    for line, cells in _records(path, options, separator, strict=True):
+def _check_lines(
+    file: TextSnapshot, options: FileSettings, separator: str, top: int, width: int
+) -> None:
+    for line, cells in _records(file, options, separator, strict=True):
         if line > top and len(cells) != width:
             extra = f" (the first extra one is {cells[width]!r})" if len(cells) > width else ""
             raise InputError(
-                f"Cannot read {path}: line {line} has {len(cells)} cells{extra}, but line {top} "
-                f"has {width}. Fix that line. If the lines above it are not part of the table, "
-                "give their number to --skip-rows."
+                f"Cannot read {file.path}: line {line} has {len(cells)} cells{extra}, but line "
+                f"{top} has {width}. Fix that line. If the lines above it are not part of the "
+                "table, give their number to --skip-rows."
             )

@@ -15,6 +15,7 @@ import pyarrow.dataset
 import pyarrow.parquet as pq
 
 from rarelab.errors import InputError, first_line, listing
+from rarelab.sources.snapshot import Snapshot
 
 # These keep superseded files beside the current ones, and only their log says which count.
 _TABLE_LOGS = {"Delta Lake": "_delta_log", "Iceberg": "metadata/*.metadata.json", "Hudi": ".hoodie"}
@@ -25,19 +26,13 @@ _BUFFER_BYTES = 2**16
 class RowGroups:
     """Some consecutive row groups of a file. `keys` are those of its folders, as in year=2024."""
 
-    path: Path
-    file_bytes: int
+    file: Snapshot
     numbers: list[int]
     rows: int
     keys: dict[str, Any]
 
-    @property
-    def is_here(self) -> bool:
-        """Whether this machine has the file."""
-        return self.path.is_file() and self.path.stat().st_size == self.file_bytes
-
     def frames(self, schema: pa.Schema, most_rows: int) -> Iterator[pd.DataFrame]:
-        with _opened(self.path) as file:
+        with _opened(self.file.path) as file:
             for batch in file.iter_batches(most_rows, self.numbers, use_threads=False):
                 columns = [self._column(batch, field) for field in schema]
                 yield _frame(pa.RecordBatch.from_arrays(columns, schema.names))
@@ -52,7 +47,7 @@ class RowGroups:
         chosen, rows_before, types = [], 0, pa.types
         is_number = types.is_integer(field.type) or types.is_floating(field.type)
         is_ordered = types.is_temporal(field.type) or (is_number and numbers_in_order)
-        with _opened(self.path) as file:
+        with _opened(self.file.path) as file:
             for number in self.numbers:
                 rows = file.metadata.row_group(number).num_rows
                 cells = _extremes(file.metadata.row_group(number), field) if is_ordered else None
@@ -80,8 +75,9 @@ class ParquetTable:
     def open(cls, path: Path, most_rows: int) -> "ParquetTable":
         """Read the footers, and join small row groups of a file, up to about `most_rows`."""
         files = _files(path.resolve()) if path.is_dir() else [path.resolve()]
-        schemas, sizes = {}, {}
+        schemas, sizes, snapshots = {}, {}, {}
         for name in files:
+            snapshots[name] = Snapshot.of(name)
             with _opened(name) as file:
                 schemas[name] = pa.schema(
                     field
@@ -99,10 +95,10 @@ class ParquetTable:
         row_groups = []
         for name in files:
             partition = partitioning.parse(f"{folders.get(name, Path()).as_posix()}/")
-            own = pyarrow.dataset.get_partition_keys(partition)
+            key_values = pyarrow.dataset.get_partition_keys(partition)
             for numbers in in_runs(sizes[name], most_rows):
                 rows = sum(sizes[name][number] for number in numbers)
-                row_groups.append(RowGroups(name, name.stat().st_size, numbers, rows, own))
+                row_groups.append(RowGroups(snapshots[name], numbers, rows, key_values))
         return cls(pa.schema([*columns, *keys]), [each for each in row_groups if each.rows])
 
     @property

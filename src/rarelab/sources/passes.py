@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from rarelab.errors import InputError, Notice
-from rarelab.sources.source import Part, Reader
+from rarelab.sources.source import Part, Source
 
 Purpose = Literal["survey", "groups", "reduce", "test", "score", "resample"]
 # Given a title and a number of rows, it yields a function that takes the number of rows done.
@@ -50,12 +50,13 @@ class Passes:
         self.notices: list[Notice] = []  # what they have warned of already
 
     def run(
-        self, purpose: Purpose, reader: Reader, tally: Tally, rows: range | None = None
+        self, purpose: Purpose, source: Source, tally: Tally, rows: range | None = None
     ) -> None:
         """Add all of a table's rows to the tally, or at least the given `rows`."""
-        parts = (part for part in reader.parts() if not rows or _overlap(part.rows, rows))
-        for later in self._tallies(purpose, reader, parts, tally, rows):
-            tally.merge(later)
+        parts = (part for part in source.parts() if not rows or _overlap(part.rows, rows))
+        with source.reading():
+            for later in self._tallies(purpose, source, parts, tally, rows):
+                tally.merge(later)
         pa.default_memory_pool().release_unused()
 
     def progress(self, title: str, rows: int) -> AbstractContextManager[Callable[[int], None]]:
@@ -68,7 +69,7 @@ class Passes:
     def _tallies(
         self,
         purpose: Purpose,
-        reader: Reader,
+        source: Source,
         parts: Iterator[Part],
         tally: Tally,
         rows: range | None,

@@ -10,8 +10,8 @@ from rarelab.advice import as_parameters, refusals_in_python
 from rarelab.history import coverage
 from rarelab.history.reading import with_history
 from rarelab.history.recipe import Recipe
-from rarelab.settings import FileSettings
-from rarelab.sources.source import Reader, as_frame
+from rarelab.sources.opening import open_source
+from rarelab.sources.source import Source, as_frame
 from rarelab.tracking.loading import load_predictor
 from rarelab.tracking.store import session
 
@@ -53,18 +53,19 @@ def add_history(uri: str, rows: Any, history: Any = None, cold_start: bool = Fal
     """
     with session():
         state = load_predictor(uri)[0].state
-    reader, histories = _reader(rows), [] if history is None else [_reader(history)]
-    given = reader.source if isinstance(reader.source, pd.DataFrame) else None
+    given = None if isinstance(rows, str | Path) else as_frame(rows)
+    source = _reader(rows if given is None else given)
+    histories = [] if history is None else [_reader(history)]
     notices, names = [coverage.not_needed()] if histories else [], []
     if recipe := Recipe.of_model(state):
         with refusals_in_python():
             added = with_history(
-                reader, recipe.for_file(None, state["marks"]), histories, cold_start
+                source, recipe.for_file(None, state["marks"]), histories, cold_start
             )
-        reader, notices, names = added.reader, added.notices, recipe.names
+        source, notices, names = added.source, added.notices, recipe.names
     for notice in notices:
         warnings.warn(as_parameters(notice.message), stacklevel=2)
-    found = reader.whole().reset_index(drop=True)
+    found = source.whole().reset_index(drop=True)
     # In float64, because that is what a typed signature asks for.
     columns, own = found[names].astype(float), found if given is None else given
     return pd.concat(
@@ -72,6 +73,6 @@ def add_history(uri: str, rows: Any, history: Any = None, cold_start: bool = Fal
     )
 
 
-def _reader(table: Any) -> Reader:
+def _reader(table: Any) -> Source:
     source = str(table) if isinstance(table, str | Path) else as_frame(table)
-    return Reader(source, FileSettings(), keeps_blank_rows=True)
+    return open_source(source, keeps_blank_rows=True)

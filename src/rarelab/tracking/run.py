@@ -180,10 +180,10 @@ def logged_dataset(data: Dataset, context: str) -> LoggedDataset:
     ]
     shape = {"num_rows": int(counts.sum()), "num_columns": len(data.schema.columns)}
     return LoggedDataset(
-        f"{data.source.name} ({context})",
+        f"{data.name.short} ({context})",
         found,
         "local",
-        json.dumps({"uri": data.source.location or data.source.name}),
+        json.dumps({"uri": data.name.location or data.name.short}),
         json.dumps({"mlflow_colspec": columns}),
         json.dumps(shape | {"positives": int(counts[1])}),
     )

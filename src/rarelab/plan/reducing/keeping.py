@@ -10,9 +10,9 @@ import pandas as pd
 
 from rarelab.columns.hashes import row_draws
 from rarelab.columns.inclusion import Inclusion
-from rarelab.errors import InputError
+from rarelab.errors import TableChangedError
 from rarelab.sources.passes import Passes, Purpose, Tally
-from rarelab.sources.source import Reader
+from rarelab.sources.source import Source
 
 
 @dataclass(frozen=True)
@@ -50,19 +50,16 @@ class Kept:
 def keep_rows(
     passes: Passes,
     purpose: Purpose,
-    reader: Reader,
+    source: Source,
     judge: Judge,
     seed: int,
     expected_rows: int,
     among: range | None = None,
 ) -> Kept:
     """Make the pass, in which the judge must find the `expected_rows` of an earlier pass."""
-    passes.run(purpose, reader, keeper := _Keeper(judge, seed, purpose), among)
+    passes.run(purpose, source, keeper := _Keeper(judge, seed, purpose), among)
     if keeper.counts.total() != expected_rows:
-        raise InputError(
-            f"{reader.name} has changed while it was being read: {expected_rows:,} rows have "
-            f"become {keeper.counts.total():,}. Run the command again once nothing writes to it."
-        )
+        raise TableChangedError(source.name)
     frame = pd.concat(keeper.frames)
     y, strata, chances = map(np.concatenate, zip(*keeper.facts, strict=True))
     places = {cell: place for place, cell in enumerate(keeper.counts)}

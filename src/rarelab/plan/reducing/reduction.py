@@ -27,7 +27,7 @@ from rarelab.plan.table import Table
 from rarelab.settings import SplitSettings
 from rarelab.sources.limits import rows_to_keep
 from rarelab.sources.passes import Passes
-from rarelab.sources.source import Reader
+from rarelab.sources.source import Source
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Divider:
 class Reduction:
     """The kept rows, whose strata are their sides. `digest` is of all the table's training rows."""
 
-    reader: Reader
+    source: Source
     kept: Kept
     divider: Divider
     digest: str
@@ -80,11 +80,11 @@ class Reduction:
         sizes = class_sizes(table.counts, rows_to_keep(max(frame.shape[1], sample.values.shape[1])))
         pilot, chances = piloted_chances(sample, train, table.counts, sizes, schema, settings.seed)
         judge = _Judge(table.target, table.labels, divider, schema, settings, pilot, chances)
-        kept = keep_rows(passes, "reduce", survey.reader, judge, settings.seed, survey.rows)
+        kept = keep_rows(passes, "reduce", survey.source, judge, settings.seed, survey.rows)
         # Not of the kept rows, which another version of the pilot's library may choose otherwise.
         described = [[name, kinds[name]] for name in feature_names(kinds)]
         text = json.dumps([described, settings.na_values, kept.sums["hashes"] % 2**64])
-        return cls(survey.reader, kept, divider, hashlib.sha256(text.encode()).hexdigest()[:16])
+        return cls(survey.source, kept, divider, hashlib.sha256(text.encode()).hexdigest()[:16])
 
     @property
     def split(self) -> Split:

@@ -73,7 +73,7 @@ def resample_in_a_pass(
     factor = max(min(params.get("candidates", 1), room), _LEAST_POOL_FACTOR)
     minority_rows = minority_to_keep(table)
     pool_rows = min(round(factor * size) + _SPARE_ROWS, int(table.counts[majority]))
-    check_size(survey.reader.name, minority_rows + pool_rows, table.frame.shape[1])
+    check_size(survey.source.name, minority_rows + pool_rows, table.frame.shape[1])
     rule: _Rule = _Uniform(pool_rows / table.counts[majority])
     if sampler == "hard_negative":
         sizes = np.where(np.arange(2) == majority, pool_rows, minority_rows)
@@ -86,7 +86,7 @@ def resample_in_a_pass(
     origin, minority_chance = points[0].astype(float), minority_rows / table.counts.min()
     reading = table.target, table.labels, schema, encodings, view
     judge = _Judge(*reading, origin, majority, minority_chance, rule)
-    kept = keep_rows(passes, "resample", survey.reader, judge, seed, survey.rows)
+    kept = keep_rows(passes, "resample", survey.source, judge, seed, survey.rows)
     pool = Pool(
         Columns(with_encodings(schema.encode(kept.frame), encodings), encoded.categorical),
         kept.y,

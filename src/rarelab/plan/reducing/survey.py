@@ -13,7 +13,7 @@ from rarelab.errors import InputError
 from rarelab.runtime.cells import loose_key
 from rarelab.sources.limits import rows_to_survey
 from rarelab.sources.passes import Passes, Tally
-from rarelab.sources.source import Reader
+from rarelab.sources.source import Source
 
 _MOST_CLASSES = 1_000
 
@@ -25,7 +25,7 @@ class Survey:
     `variety` has a few more rows, so that every column that varies does so in the two together.
     """
 
-    reader: Reader
+    source: Source
     rows: int
     labels: LabelCounts
     frame: pd.DataFrame
@@ -34,12 +34,12 @@ class Survey:
 
     @classmethod
     def of(
-        cls, reader: Reader, target: str | None, positive: str | None, seed: int, passes: Passes
+        cls, source: Source, target: str | None, positive: str | None, seed: int, passes: Passes
     ) -> "Survey":
         """Without a `target`, all rows are one class. With a `positive`, all other labels are."""
-        size = rows_to_survey(reader.head.shape[1])
+        size = rows_to_survey(source.head.shape[1])
         tally = _Surveyor(target, positive, size, seed, LabelCounts(target or ""))
-        passes.run("survey", reader, tally)
+        passes.run("survey", source, tally)
         samples = {key: tally.trimmed(key) for key in tally.sampled}
         frame = pd.concat(samples.values())
         order = np.argsort(frame.index)
@@ -51,7 +51,7 @@ class Survey:
         inclusion = Inclusion.of(chances, row_draws(frame.index, seed, "survey"), strata, totals)
         variety = pd.concat([frame[:0], *tally.variety])
         variety = variety[~variety.index.isin(frame.index)]
-        return cls(reader, sum(tally.totals.values()), tally.labels, frame, inclusion, variety)
+        return cls(source, sum(tally.totals.values()), tally.labels, frame, inclusion, variety)
 
     @property
     def uniform_frame(self) -> pd.DataFrame:

@@ -158,7 +158,7 @@ class _ByTime:
         weights, share, seed = survey.inclusion.stands_for, settings.test_size, settings.seed
         if not ties.group_column:
             return cls(ties, splitter.time_cut(share, seed, weights), None)
-        passes.run("groups", survey.reader, tally := _FirstTimes(ties))
+        passes.run("groups", survey.source, tally := _FirstTimes(ties))
         first_times, times = tally.trimmed(), ties.times(survey.frame)
         starts = first_times.reindex(mixed(ties.groups(survey.frame))).to_numpy()
         known = ~np.isnan(starts)
