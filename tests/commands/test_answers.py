@@ -29,7 +29,10 @@ def test_each_trial_says_who_proposed_it_and_keeps_to_the_list(found, board, mod
     assert tags[:3] == ["portfolio"] * 3 and tags.count("optuna") > 20
     assert board["clusters"].nunique() > 1 and set(board["clusters"].dropna()) <= {2, 3, 5}
     assert (
-        board[board["stage"] == "samplers"][["kl", "entropy", "f1", "roc_auc"]].notna().all().all()
+        board[board["stage"] == "samplers"][["kl", "entropy_10_bins", "f1", "roc_auc"]]
+        .notna()
+        .all()
+        .all()
     )
 
 

@@ -26,7 +26,16 @@ import rarelab
 from rarelab.runtime.predictor import Predictor
 from rarelab.tracking.loading import load_model
 
-SHARED = {"kl", "entropy", "entropy_gap", "f1", "roc_auc", "pr_auc", "train_rows", "fit_seconds"}
+SHARED = {
+    "kl",
+    "entropy_10_bins",
+    "entropy_gap_10_bins",
+    "f1",
+    "roc_auc",
+    "pr_auc",
+    "train_rows",
+    "fit_seconds",
+}
 DEFAULT_SAMPLERS = {"none", "class_weight", "cssmc", "entropy_under", "entropy_over"}
 DEFAULT_SAMPLERS |= {"hard_negative", "random_under", "smote"}
 
@@ -88,7 +97,7 @@ def test_candidates_are_logged_marked_and_scored(found, module_store):
         own = table[table["run_id"] == runs[sampler].info.run_id]
         assert 1 <= len(own) <= 10 and own["chosen"].sum() == 1
         assert "LightGBM" in runs[sampler].data.tags["candidates_scored_by"]
-        for name in ("kl", "entropy", "entropy_gap", "f1", "roc_auc", "pr_auc"):
+        for name in ("kl", "entropy_10_bins", "entropy_gap_10_bins", "f1", "roc_auc", "pr_auc"):
             assert steps(sampler, name) == pytest.approx(list(own[name]))
     nested = [
         c

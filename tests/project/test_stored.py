@@ -57,6 +57,9 @@ def test_a_study_resumes_from_its_config(release, request):
     assert len(earlier) == 3 and stored_trials()[:3] == earlier
     assert len(children(release, result["run_id"])) == result["n_trials"] == 4
     assert len(optuna.load_study(study_name="stored", storage="sqlite:///optuna.db").trials) == 4
+    for run in children(release, result["run_id"]):
+        if run.data.tags["state"] == "complete":
+            assert "entropy_10_bins" in run.data.metrics and "entropy" not in run.data.metrics
     is_scored_again = request.node.callspec.id in READ_OR_SPLIT_DIFFERENTLY
     assert result["output"].count("scored again on the new folds") == is_scored_again
 

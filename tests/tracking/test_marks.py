@@ -42,7 +42,7 @@ def test_each_version_begins_its_description_in_its_own_way(found, module_store)
     assert len(set(starts)) == len(starts) > 1
 
 
-def test_the_two_entropy_gaps_have_a_name_each_and_the_released_names_stay(found, module_store):
+def test_the_two_entropy_gaps_have_a_name_each(found, module_store):
     trial, chosen = next(
         (trial.data, candidate.data)
         for trial in children(module_store, found["run_id"])
@@ -50,8 +50,8 @@ def test_the_two_entropy_gaps_have_a_name_each_and_the_released_names_stay(found
         if trial.data.params["sampler"] == "entropy_under"
         and candidate.data.params["chosen"] == "True"
     )
-    assert trial.metrics["entropy_gap"] == trial.metrics["entropy_gap_10_bins"]
-    assert chosen.metrics["entropy_gap"] == chosen.metrics["entropy_gap_own_bins"]
+    assert not {"entropy", "entropy_gap"} & {*trial.metrics, *chosen.metrics}
+    assert chosen.metrics["entropy_gap_10_bins"] == trial.metrics["entropy_gap_10_bins"]
     assert trial.metrics["entropy_gap_own_bins"] == chosen.metrics["entropy_gap_own_bins"]
     assert trial.metrics["entropy_gap_own_bins"] != trial.metrics["entropy_gap_10_bins"]
     assert float(trial.params["log10_epsilon"]) == math.log10(float(trial.params["epsilon"])) == -3

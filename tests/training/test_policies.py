@@ -13,7 +13,7 @@ def test_every_sampler_takes_categories_and_missing_cells_and_makes_only_valid_r
     problem = prepared(samplers=sampler, classifiers="logistic", score_candidates="none")
     policy = problem.space.policy(sampler, "logistic")
     metrics = trial_of(problem, policy).outcome.metrics
-    assert metrics["roc_auc"] > 0.8 and metrics["entropy"] > 0
+    assert metrics["roc_auc"] > 0.8 and metrics["entropy_10_bins"] > 0
     assert (metrics["kl"] > 0) == policy.resamples
     fold = problem.folds.fold(0)
     values, real = (

@@ -27,7 +27,7 @@ from rarelab.tracking.run import Run
 from rarelab.tracking.trials import TrialLog
 
 _LARGE_CELLS = 2_000_000
-_SHOWN_COLUMNS = ["f1", "roc_auc", "kl", "entropy_gap", "train_rows"]
+_SHOWN_COLUMNS = ["f1", "roc_auc", "kl", "entropy_gap_10_bins", "train_rows"]
 
 
 def run(settings: CompareSettings, screen: Screen, start: Start) -> None:

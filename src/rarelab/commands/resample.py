@@ -92,19 +92,21 @@ def _resample(table: Table, settings: ResampleSettings, passes: Passes, screen: 
         counts = np.bincount(resample.training_set(population)[1], minlength=2).tolist()
         candidates = measure_candidates(population, policy, resample, None)
         measures = subset_measures(population, resample)
-        measures = subset_metrics(measures, candidates, policy.sampler_params)
+        measures = subset_metrics(measures, candidates)
         measures |= {"rows": sum(counts), "negatives": counts[0], "positives": counts[1]}
         run.log_settings(settings)
         own = {name: v for name, v in policy.sampler_params.items() if name != "draws"}
         # Under a prefix, as for the settings: `mlflow run` has logged the bare names.
         used = {f"used.{name}": v for name, v in {"sampler": policy.sampler, **own}.items()}
-        run.log(used, measures, candidate_steps(candidates, policy.sampler_params))
+        run.log(used, measures, candidate_steps(candidates))
         summary = {"output": str(settings.output), "sampler": policy.sampler, "params": own}
         results.publish(run, summary | measures, settings.summary, schema.notices + notices)
     screen.say(
         "Wrote {rows:,} rows, {positives:,} of them positive, to {output}. The resampled class has "
-        "a KL of {kl:.4g} from the original. With 10 bins, its entropy is {entropy:.4g} and the "
-        "entropy gap {entropy_gap:.4g}.".format(output=settings.output, **measures)
+        "a KL of {kl:.4g} from the original. With 10 bins, its entropy is "
+        "{entropy_10_bins:.4g} and the entropy gap {entropy_gap_10_bins:.4g}.".format(
+            output=settings.output, **measures
+        )
     )
     if (own_gap := measures.get("entropy_gap_own_bins")) is not None:
         screen.say(

@@ -8,12 +8,11 @@ from itertools import product
 import numpy as np
 from scipy.stats import rankdata
 
-from rarelab.dimensions import Params
 from rarelab.evaluation.verdict import Association
 from rarelab.measures.curve import Curve
 from rarelab.samplers.kind import Resample
 from rarelab.samplers.population import Population
-from rarelab.samplers.subsets import COMMON_BINS, subset_measures
+from rarelab.samplers.subsets import subset_measures
 from rarelab.samplers.table import SAMPLERS
 from rarelab.samplers.view import evenly_spaced
 from rarelab.training.fit import fit_policy, thinned_for_speed
@@ -23,7 +22,8 @@ from rarelab.training.policy import Policy
 MOST_CANDIDATES = 10
 SCORE_NAMES = ("f1", "roc_auc", "pr_auc")
 MEASURES = {"kl": "KL", "entropy_gap": "entropy gap"}
-_ENTROPIES = ("entropy", "entropy_gap")
+# The name under which a candidate has each measure, as its own sampler took it.
+AS_SAMPLER_MEASURED = {"kl": "kl", "entropy_gap": "entropy_gap_own_bins"}
 _QUICK_ROUNDS = 25
 _QUICK_CELLS = 150_000
 _QUICK_VALID_ROWS = 5_000
@@ -40,17 +40,6 @@ class Candidate:
     chosen: bool
 
 
-def with_bins_named(values: dict[str, float], sampler_params: Params) -> dict[str, float]:
-    """Repeat a subset's entropy and entropy gap under names that say how they were binned.
-
-    An entropy sampler measures its candidates with its own `bins`. All else uses the same ten, so
-    that samplers can be compared. One subset's two gaps can differ a thousandfold.
-    """
-    bins = "own" if "bins" in sampler_params else COMMON_BINS
-    named = {f"{name}_{bins}_bins": values[name] for name in _ENTROPIES if name in values}
-    return values | named
-
-
 def _subsets(resample: Resample, most: int | None) -> dict[int, Resample]:
     """Return the chosen subset and the first others, in the order drawn."""
     if not (drawn := resample.candidates):
@@ -63,14 +52,13 @@ def measure_candidates(
     population: Population, policy: Policy, resample: Resample, most: int | None
 ) -> list[Candidate]:
     """Measure each subset. The measure that the sampler went by keeps the sampler's figure."""
-    bins, drawn, found = policy.sampler_params.get("bins", COMMON_BINS), resample.candidates, []
+    drawn, candidates = resample.candidates, []
     for place, subset in _subsets(resample, most).items():
         assert drawn
-        own = {drawn.measure: float(drawn.values[place])}
-        found.append(
-            Candidate(subset_measures(population, subset, bins) | own, place == drawn.chosen)
-        )
-    return found
+        values = subset_measures(population, subset, policy.sampler_params.get("bins"))
+        values[AS_SAMPLER_MEASURED[drawn.measure]] = float(drawn.values[place])
+        candidates.append(Candidate(values, place == drawn.chosen))
+    return candidates
 
 
 def score_candidates(
@@ -120,7 +108,9 @@ def associations(groups: list[tuple[str, list[Candidate]]]) -> dict[str, dict[st
     found: dict[str, dict[str, Association]] = {measure: {} for measure in MEASURES}
     for measure, score in product(MEASURES, SCORE_NAMES):
         own = [group for sampler, group in groups if SAMPLERS[sampler].candidates == measure]
-        if each := association(own, measure, score, tests=len(MEASURES) * len(SCORE_NAMES)):
+        if each := association(
+            own, AS_SAMPLER_MEASURED[measure], score, tests=len(MEASURES) * len(SCORE_NAMES)
+        ):
             found[measure][score] = each
     return found
 

@@ -30,7 +30,14 @@ from rarelab.report.screen import about_table, columns_by_role
 from rarelab.settings import ALARMS
 
 _LEADERBOARD_ROWS = 10
-_COMPARED_COLUMNS = [*TITLES, "f1_at_half", "kl", "entropy_gap", "train_rows", "fit_seconds"]
+_COMPARED_COLUMNS = [
+    *TITLES,
+    "f1_at_half",
+    "kl",
+    "entropy_gap_10_bins",
+    "train_rows",
+    "fit_seconds",
+]
 
 
 def _render(name: str, glossary: Glossary, **values: Any) -> str:

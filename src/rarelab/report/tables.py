@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rarelab.dimensions import MAIN_SETTINGS
-from rarelab.evaluation.candidates import SCORE_NAMES, with_bins_named
+from rarelab.evaluation.candidates import SCORE_NAMES
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.measures.curve import TITLES
 from rarelab.stored.trial import Trial
@@ -24,7 +24,7 @@ _HEADINGS = {
     **TITLES,
     "f1_at_half": "F1 at 0.5",
     "kl": "KL",
-    "entropy_gap": "entropy gap (10 bins)",
+    "entropy_gap_10_bins": "entropy gap (10 bins)",
     "train_rows": "training rows",
     "fit_seconds": "seconds per fold",
     "final_score": "final score",
@@ -47,7 +47,7 @@ def candidates(trials: list[Trial], run_ids: dict[int, str]) -> pd.DataFrame:
             "state": trial.outcome.state,
             "candidate": place,
             "chosen": candidate.chosen,
-            **with_bins_named(candidate.values, trial.policy.sampler_params),
+            **candidate.values,
             "scored_by": trial.outcome.candidates_by if "f1" in candidate.values else "",
             **trial.policy.sampler_params,
             "run_id": run_ids.get(trial.number),
@@ -56,7 +56,14 @@ def candidates(trials: list[Trial], run_ids: dict[int, str]) -> pd.DataFrame:
         for place, candidate in enumerate(trial.outcome.candidates)
     ]
     leading = ["trial", "sampler", "state", *MAIN_SETTINGS, "candidate", "chosen"]
-    leading += ["kl", "entropy", "entropy_gap", *SCORE_NAMES, "scored_by", "run_id"]
+    leading += [
+        "kl",
+        "entropy_10_bins",
+        "entropy_gap_10_bins",
+        "entropy_own_bins",
+        "entropy_gap_own_bins",
+    ]
+    leading += [*SCORE_NAMES, "scored_by", "run_id"]
     table = pd.DataFrame(rows)
     table = table.reindex(columns=list(dict.fromkeys([*leading, *table.columns])))
     return table.astype(dict.fromkeys(MAIN_SETTINGS[:3], "Int64"))
@@ -85,10 +92,14 @@ def cell(name: str, value: Any) -> str:
         return f"{value:,.1f}"
     if name in ("train_rows", "rows", "model_kb"):
         return f"{value:,.0f}"
-    if name in ("kl", "entropy_gap") and not 0.1 <= value < 10:
+    if name in ("kl", "entropy_gap_10_bins") and not 0.1 <= value < 10:
         return f"{value:,.0f}" if value >= 100 else f"{value:.2g}"
     if isinstance(value, float):
-        return f"{value:.2f}" if name in ("kl", "entropy_gap", "fit_seconds") else f"{value:.3f}"
+        return (
+            f"{value:.2f}"
+            if name in ("kl", "entropy_gap_10_bins", "fit_seconds")
+            else f"{value:.3f}"
+        )
     return str(value)
 
 
@@ -120,7 +131,7 @@ def shown_leaderboard(table: pd.DataFrame, trials: list[Trial], metric: str) -> 
 
 def shown_samplers(table: pd.DataFrame, metric: str) -> Grid:
     """Show the best of these trials for each sampler, with the measures of its subset."""
-    names = [metric, "train_rows", "kl", "entropy_gap", *TITLES, "fit_seconds", "trial"]
+    names = [metric, "train_rows", "kl", "entropy_gap_10_bins", *TITLES, "fit_seconds", "trial"]
     best = table.sort_values(metric, ascending=False).sort_values(
         "state", key=lambda states: states != "complete", kind="stable"
     )

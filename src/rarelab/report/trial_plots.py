@@ -1,6 +1,7 @@
 """Plots of the trials and of their candidate subsets."""
 
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from matplotlib.axes import Axes
 from scipy.stats import sem
 
 from rarelab.dimensions import MAIN_SETTINGS
-from rarelab.evaluation.candidates import MEASURES
+from rarelab.evaluation.candidates import AS_SAMPLER_MEASURED
 from rarelab.measures.curve import TITLES
 from rarelab.report.drawing import (
     BLACK,
@@ -34,7 +35,7 @@ from rarelab.samplers.table import SAMPLERS
 _AXES = {
     **TITLES,
     "kl": "KL",
-    "entropy_gap": "entropy gap (10 bins)",
+    "entropy_gap_10_bins": "entropy gap (10 bins)",
     "rows_kept": "training rows",
     "fit_seconds": "seconds per fold",
 }
@@ -83,7 +84,7 @@ def rows_kept(findings: Findings) -> Plot:
 
 def measures(findings: Findings) -> Plot:
     rows = _sampler_trials(findings)
-    pairs = [(x, y) for x in MEASURES for y in ("f1", "roc_auc") if len(rows) > 1]
+    pairs = product(["kl", "entropy_gap_10_bins"], ["f1", "roc_auc"]) if len(rows) > 1 else []
     panels: list[Panel] = [partial(_scatter, rows=rows, x=x, y=y) for x, y in pairs]
     return Plot(picture(panels), sampler_key(rows["sampler"]))
 
@@ -94,7 +95,10 @@ def candidates(findings: Findings) -> Plot:
 
     def panel(axes: Axes, rows: pd.DataFrame, y: str) -> None:
         sampler, heights = rows["sampler"].iloc[0], score_axis(axes, rows[y])
-        x, chosen = str(SAMPLERS[sampler].candidates), rows["chosen"].astype(bool)
+        x, chosen = (
+            AS_SAMPLER_MEASURED[str(SAMPLERS[sampler].candidates)],
+            rows["chosen"].astype(bool),
+        )
         axes.plot(rows[x], heights, linestyle="", **look(sampler))
         axes.plot(rows[x][chosen], heights[chosen], **_RING)
         spread_out(axes, list(rows[x]))

@@ -11,7 +11,15 @@ from rarelab.search.finished import FinishedTrials, ranked
 from rarelab.search.selection import Selection
 from rarelab.stored.trial import Trial
 
-_METRICS = [*SCORES, "f1_at_half", "brier", "kl", "entropy", "entropy_gap", "train_rows"]
+_METRICS = [
+    *SCORES,
+    "f1_at_half",
+    "brier",
+    "kl",
+    "entropy_10_bins",
+    "entropy_gap_10_bins",
+    "train_rows",
+]
 _METRICS += ["fit_seconds", *(f"first_fold_{n}" for n in SCORE_NAMES), "scoring_ms", "model_kb"]
 
 

@@ -12,7 +12,7 @@ from mlflow.entities import Run as StoredRun
 
 from rarelab.dimensions import Params
 from rarelab.errors import StoreError
-from rarelab.evaluation.candidates import MOST_CANDIDATES, Candidate, with_bins_named
+from rarelab.evaluation.candidates import MOST_CANDIDATES, Candidate
 from rarelab.stored.trial import Trial
 from rarelab.tracking.run import PARENT_TAG, Run, closing
 from rarelab.tracking.store import all_pages, guarded
@@ -56,10 +56,7 @@ class TrialLog:
 
     def add_scores(self, trial: Trial, scored: Trial) -> None:
         """Log the scores of candidates whose measures were logged with the trial."""
-        params = trial.policy.sampler_params
-        known, steps = (
-            candidate_steps(each.outcome.candidates, params) for each in (trial, scored)
-        )
+        known, steps = (candidate_steps(state.outcome.candidates) for state in (trial, scored))
         new = {name: values for name, values in steps.items() if name not in known}
         tags = {"candidates_scored_by": scored.outcome.candidates_by}
         self.run.related(self.run_ids[trial.number]).log(steps=new, tags=tags)
@@ -94,8 +91,7 @@ class TrialLog:
             tags = {STUDY_TAG: self._study_id, _CANDIDATE_TAG: key}
             run = parent.child(name, tags | {"candidates_scored_by": trial.outcome.candidates_by})
             own = {"sampler": policy.sampler, "candidate": place, "chosen": candidate.chosen}
-            values = with_bins_named(candidate.values, policy.sampler_params)
-            run.log(_with_log_scales(own | policy.sampler_params), values)
+            run.log(_with_log_scales(own | policy.sampler_params), candidate.values)
             run.close()
             self._candidate_run_ids[key] = run.id
 
@@ -152,9 +148,9 @@ class TrialLog:
             _with_log_scales(
                 {"sampler": policy.sampler, "classifier": policy.classifier, **policy.params}
             ),
-            subset_metrics(outcome.metrics, outcome.candidates, policy.sampler_params)
+            subset_metrics(outcome.metrics, outcome.candidates)
             | ({"folds": len(outcome.folds)} if outcome.folds else {}),
-            candidate_steps(outcome.candidates, policy.sampler_params),
+            candidate_steps(outcome.candidates),
             at=ended,
         )
         run.close(_STATUS[outcome.state], ended)
@@ -180,21 +176,16 @@ def policy_tag(policy: Policy) -> dict[str, str]:
     return {POLICY_TAG: json.dumps(asdict(policy))}
 
 
-def subset_metrics(
-    metrics: dict[str, float], candidates: list[Candidate], params: Params
-) -> dict[str, float]:
-    """Add a subset's entropies with the common bins and with its own, under names that say so."""
+def subset_metrics(metrics: dict[str, float], candidates: list[Candidate]) -> dict[str, float]:
+    """Add the chosen candidate's entropies with the sampler's own bins."""
     chosen = next((candidate.values for candidate in candidates if candidate.chosen), {})
-    named = with_bins_named(chosen, params)
-    return {name: named[name] for name in named.keys() - chosen.keys()} | with_bins_named(
-        metrics, {}
-    )
+    return metrics | {name: value for name, value in chosen.items() if name.endswith("_own_bins")}
 
 
-def candidate_steps(candidates: list[Candidate], params: Params) -> dict[str, dict[int, float]]:
+def candidate_steps(candidates: list[Candidate]) -> dict[str, dict[int, float]]:
     steps: dict[str, dict[int, float]] = {}
     for step, candidate in enumerate(candidates):
-        values = with_bins_named(candidate.values, params) | {"chosen": candidate.chosen}
+        values = candidate.values | {"chosen": candidate.chosen}
         for name, value in values.items():
             steps.setdefault(f"candidate/{name}", {})[step] = value
     return steps
