@@ -64,7 +64,7 @@ def test_weights_reach_it_through_other_estimators(routing):
 def test_the_attributes_describe_the_trials_and_the_model_that_predicts():
     given = {"n_trials": 6, "classifiers": ["logistic", "lightgbm"], "samplers": ["none", "cssmc"]}
     model = pickle.loads(pickle.dumps(RareLabClassifier(folds=3, **given).fit(X, Y)))
-    stored = [each["weight"] for each in model._predictor.state["members"]]
+    stored = [member.weight for member in model._predictor.model.members]
     assert list(model.members_["weight"]) == sorted(stored, reverse=True) and len(stored) > 1
     assert list(model.members_) == ["sampler", "classifier", "params", "weight"]
     results, board = pd.DataFrame(model.cv_results_), model.leaderboard_.sort_values("trial")

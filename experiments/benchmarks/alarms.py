@@ -15,7 +15,6 @@ import pandas as pd
 import tables
 
 from rarelab.columns.rows import Rows
-from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.monitoring import Monitor
 from rarelab.plan.dataset import load_dataset
 from rarelab.runtime.predictor import Predictor
@@ -57,16 +56,13 @@ def one_model(name: str, entry: dict, seed: int) -> list[dict]:
     fresh, rng = table.drop(train.index), np.random.default_rng(seed)
     with thread_limit(1):
         model, settings = fitted(train, target, seed)
-        state = model.state
-        card = Card.of(state["card"], state["settings"])
-        importance = [about["importance"] for about in state["profile"]["columns"]]
-        column = state["columns"][np.argmax(importance)]["name"]
+        column = model.encode.names[model.model.profile.importances.argmax()]
         for size in BATCH_ROWS * BATCHES:
             batch = fresh.sample(min(size, len(fresh)), random_state=rng)
             rows = Rows(np.empty((len(batch), 0)), batch[target].to_numpy())
             for feed, frame in feeds(batch, column).items():
                 monitor = Monitor(NewRows(frame, rows, True, []), settings.metric)
-                scored = monitor.score(name, model, card, settings)
+                scored = monitor.score(name, model, settings)
                 raised = {code: scored.raised(code) for code in ALARMS}
                 found.append({"table": name, "feed": feed, "rows": size} | raised)
     return found

@@ -32,7 +32,7 @@ def test_a_stored_model_scores_as_it_did_in_its_test(classifier, settings, tmp_p
     frame["shop"] = [f"s{n % 150}" for n in range(600)]
     frame["near"] = frame["distance, km"] + np.random.default_rng(0).normal(size=600)
     model = model_of(frame, "hard_negative", classifier, QUICK | settings, refit=False)
-    model.predictor.save(tmp_path)
+    model.predictor.model.save(tmp_path)
     served = Predictor.load(tmp_path).predict(frame.iloc[prepared(frame).data.split.held_out])
     np.testing.assert_allclose(served["probability"], model.test.probability, atol=1e-5)
     assert model.test.scores["roc_auc"] > 0.7
@@ -73,7 +73,7 @@ def test_a_rare_value_that_marks_positives_survives_on_a_long_table(classifier, 
     )
     fit = fit_policy(fold, policy, draw(fold, policy), rounds=15)
     assert fit.probability[marked == 1].min() > np.quantile(fit.probability, 0.999)
-    assert classifier == "lightgbm" or 1 in fit.models[0]["scaling"]["one_hot_levels"]
+    assert classifier == "lightgbm" or 1 in fit.fits[0]["scaling"]["one_hot_levels"]
 
 
 @pytest.mark.parametrize("sampler", ["hard_negative", "cssmc"])

@@ -157,9 +157,7 @@ def test_free_text_is_learnt_from():
     label = rng.random(800) < 0.1
     notes = [" ".join([*rng.choice(words, 8), *["Refund!"] * bool(hit)]) for hit in label]
     model = model_of(pd.DataFrame({"x": notes, "label": label}))
-    assert (
-        model.predictor.state["columns"][0]["kind"] == "text" and model.test.scores["pr_auc"] > 0.95
-    )
+    assert model.predictor.model.columns[0]["kind"] == "text" and model.test.scores["pr_auc"] > 0.95
     new = model.predictor.predict(
         pd.DataFrame(
             {"x": ["I want a refund for our late box", "late box with new parts, thanks", None]}
@@ -201,7 +199,7 @@ def test_the_word_that_marks_a_positive_is_learnt_in_any_script(words, marker, s
     rows = [[*rng.choice(words, 7), marker if hit else rng.choice(words)] for hit in label]
     notes = [space.join(rng.permutation(row)) for row in rows]
     model = model_of(pd.DataFrame({"x": notes, "label": label}))
-    (column,) = model.predictor.state["columns"]
+    (column,) = model.predictor.model.columns
     assert column["kind"] == "text" and model.test.scores["pr_auc"] > 0.95
     assert marker in column["words"] or not space
 
@@ -232,7 +230,7 @@ def test_infinity_lies_beyond_every_number_and_apart_from_the_gaps(classifier, a
 def test_infinity_is_large_even_if_training_had_none():
     encode = Encoder(load(AMOUNTS).schema.columns[1:])
     assert encode(pd.DataFrame({"x": ["inf"]}))[0, 0] > 1e36
-    earlier = Encoder([{"name": "x", "kind": "number", "gap_values": []}])
+    earlier = Encoder([{"name": "x", "kind": "number", "na_values": []}])
     assert np.isnan(earlier(pd.DataFrame({"x": ["inf"]}))[0, 0])
 
 

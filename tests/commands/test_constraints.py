@@ -69,7 +69,7 @@ def scorer(model):
 def stored(request, tmp_path_factory):
     settings = {"pairs": True, "trees": 20, "learning_rate": 0.2}
     model = model_of(loans(), "hard_negative", request.param, settings, **CONSTRAINTS)
-    model.predictor.save(folder := tmp_path_factory.mktemp("model"))
+    model.predictor.model.save(folder := tmp_path_factory.mktemp("model"))
     return Predictor.load(folder)
 
 
@@ -79,9 +79,9 @@ def test_each_classifier_that_says_so_keeps_the_constraints(stored, seed):
 
 
 def test_drawing_outliers_in_keeps_their_order():
-    state = model_of(loans(), "none", "decision_tree", **CONSTRAINTS).predictor.state
+    state = model_of(loans(), "none", "decision_tree", **CONSTRAINTS).predictor.model
     values = np.tile(np.geomspace(1, 1e12, 5_000, dtype=np.float32)[:, None], 9)
-    scaling = state["members"][0]["models"][0]["scaling"]
+    scaling = state.fits[0]["scaling"]
     assert np.diff(dense(values, scaling)[:, :8], axis=0).min() >= 0
     assert np.diff(dense(values, scaling | {"keeps_order": False})[:, :8], axis=0).min() < 0
 
@@ -128,7 +128,7 @@ def test_the_history_columns_of_a_constrained_column_follow_it():
     def score(rows):
         readers = open_source(rows), open_source(log)
         ready = with_history(
-            readers[0], Recipe.of_model(predictor.state), [readers[1]]
+            readers[0], Recipe.of_model(predictor.model), [readers[1]]
         ).source.whole()
         return predictor.predict(ready)["probability"]
 

@@ -61,7 +61,7 @@ def test_a_machine_or_a_column_that_the_user_vouches_for_keeps_its_levels():
 def test_no_stored_point_is_a_training_row(sampler, classifier, own):
     frame = long_table(1_000, 0.05)
     model = fitted(frame, sampler, classifier, own).models["winner"]
-    stored = model.predictor.state["members"][0]["models"][0]
+    stored = model.predictor.model.fits[0]
     rows = classifier_input(with_encodings(model.predictor.encode(frame), stored), stored)
     state = stored["classifier"]
     points = state["centres"] if classifier == "logistic" else state["points"] / state["relevance"]

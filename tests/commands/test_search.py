@@ -1,6 +1,7 @@
 import json
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import mlflow
@@ -153,11 +154,11 @@ def test_the_registered_model_earns_the_reported_score(found, alias, key):
 
 
 def test_a_blend_of_several_members_predicts_their_weighted_mean(found):
-    predictor = load_model(found["blend_uri"]).predictor
-    members, rows = predictor.state["members"], mixed_table(50, seed=2)
-    alone = [Predictor(predictor.state | {"members": [m | {"weight": 1.0}]}) for m in members]
+    predictor = Predictor(load_model(found["blend_uri"]).model)
+    members, rows = predictor.model.members, mixed_table(50, seed=2)
+    alone = [Predictor(replace(predictor.model, members=[replace(m, weight=1.0)])) for m in members]
     mean = sum(
-        member["weight"] * each.predict(rows)["probability"]
+        member.weight * each.predict(rows)["probability"]
         for member, each in zip(members, alone, strict=True)
     )
     served = mlflow.pyfunc.load_model("models:/m@blend").predict(rows)["probability"]

@@ -8,7 +8,7 @@ import pytest
 from support import mixed_table, model_of
 
 from rarelab.columns.rows import Rows
-from rarelab.evaluation.alarms import Card, Estimate
+from rarelab.evaluation.alarms import Estimate
 from rarelab.evaluation.drift import effective_rows
 from rarelab.evaluation.monitoring import Monitor
 from rarelab.evaluation.segments import by_segment
@@ -17,11 +17,10 @@ from rarelab.settings import ALARMS, ThresholdSettings
 
 
 def alarms_of(model, frame, groups=None):
-    state, y = model.predictor.state, (frame["label"] == "fraud").to_numpy(np.int8)
+    y = (frame["label"] == "fraud").to_numpy(np.int8)
     units = [] if groups is None else [groups]
     new = NewRows(frame, Rows(np.empty((len(y), 0)), y, groups=groups), True, units)
-    card = Card.of(state["card"], state["settings"])
-    scored = Monitor(new, "pr_auc").score("m", model.predictor, card, ThresholdSettings())
+    scored = Monitor(new, "pr_auc").score("m", model.predictor, ThresholdSettings())
     return {code for code in ALARMS if scored.raised(code)}
 
 
@@ -91,12 +90,12 @@ def test_groups_and_weights_lower_the_effective_number_of_rows():
 def test_a_segments_interval_is_as_wide_as_its_groups_make_it():
     once = mixed_table(300, seed=1)
     model, frame = model_of(), once.loc[once.index.repeat(20)].reset_index(drop=True)
-    y, state = (frame["label"] == "fraud").to_numpy(np.int8), model.predictor.state
+    y = (frame["label"] == "fraud").to_numpy(np.int8)
 
     def width(groups):
-        rows, card = Rows(np.empty((len(y), 0)), y, groups=groups), Card.of(state["card"], {})
+        rows = Rows(np.empty((len(y), 0)), y, groups=groups)
         monitor = Monitor(NewRows(frame, rows, True, []), "pr_auc")
-        scored = monitor.score("m", model.predictor, card, ThresholdSettings())
+        scored = monitor.score("m", model.predictor, ThresholdSettings())
         table = by_segment(frame["count"] % 2, rows, True, [scored], "pr_auc")
         return (table["high"] - table["low"]).mean()
 
@@ -107,7 +106,4 @@ def test_a_card_tells_how_many_positives_its_test_had():
     whole = mixed_table(4_000)
     sampled = whole[(whole["label"] == "fraud") | (whole.index % 4 == 0)]
     for model in (model_of(whole), model_of(sampled, negative_rate=0.25)):
-        state = model.predictor.state
-        assert Card.of(state["card"], state["settings"]).test_positives == pytest.approx(
-            100, rel=0.1
-        )
+        assert model.predictor.model.card.test_positives == pytest.approx(100, rel=0.1)

@@ -34,7 +34,7 @@ def recipe_for(gap, clock=NUMBERS, tick=10**6):
     comparisons = {"x": "ratio", "z": "difference"}
     averaged = dict.fromkeys(windows, ["x", "z"])
     features = defaults.entity_features(clock, windows, averaged, comparisons, gap is not None)
-    own = [{"name": name, "kind": "number", "gap_values": []} for name in comparisons]
+    own = [{"name": name, "kind": "number", "na_values": []} for name in comparisons]
     label, gap = LabelColumn("y", [0.0, 1.0], 1.0), None if gap is None else gap * tick
     return Recipe(clock, list(windows), own, ["id"], [], label, gap, tick, tick, features)
 
@@ -56,8 +56,8 @@ def one_feature(row, rows, feature, recipe):
     window, entity = feature.window / 10**6, row[feature.entity]
     own = [(row["t"] - r["t"], r) for r in rows if pd.notna(entity) and r[feature.entity] == entity]
     past = [(age, r) for age, r in own if 0 < age <= window]
-    if feature.uses_labels and recipe.gap:
-        gap = recipe.gap / 10**6
+    if feature.uses_labels and recipe.label_delay:
+        gap = recipe.label_delay / 10**6
         past = [(age, r) for age, r in own if gap <= age < gap + window]
     labels = [r["y"] for _, r in past if pd.notna(r["y"])]
     values = [r[feature.column] for _, r in past if feature.column and pd.notna(r[feature.column])]

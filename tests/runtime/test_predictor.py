@@ -178,7 +178,7 @@ def test_a_reasons_size_is_the_fall_in_log_odds_at_the_columns_typical_values():
     assert (np.diff(sizes) <= 0).all()
     np.testing.assert_array_equal(sizes > 0, found[[f"reason_{n}" for n in (1, 2, 3, 4)]] != "")
     is_a = found["reason_1"].str.startswith("a = ")
-    typical = np.ravel(predictor.state["profile"]["columns"][0]["typical"])
+    typical = np.ravel(predictor.model.profile.columns[0].typical)
     usual = [logit(predictor.predict(rows.assign(a=value))["probability"]) for value in typical]
     expected = logit(found["probability"]) - np.mean(usual, axis=0)
     assert is_a.sum() > 5

@@ -34,7 +34,7 @@ from support import (
 
 from rarelab.errors import StoreError
 from rarelab.files import written_whole
-from rarelab.tracking.loading import load_predictor
+from rarelab.tracking.loading import load_model
 from rarelab.tracking.lock import registry_lock
 from rarelab.tracking.store import all_pages
 
@@ -229,7 +229,7 @@ def test_a_full_temporary_folder_is_not_taken_for_a_missing_model(store):
     resource.setrlimit(resource.RLIMIT_FSIZE, (1_000, hard))
     try:
         with pytest.raises(StoreError, match="no room in the temporary folder.*TMPDIR"):
-            load_predictor("model")
+            load_model("model")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, (soft, hard))
 

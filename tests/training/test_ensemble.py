@@ -41,6 +41,6 @@ def test_a_blend_has_importances_of_its_own():
 
     def columns_used(*weighted):
         model = fit_policies(problem, list(weighted), InProcess(1)).models["winner"]
-        return sum(c["importance"] > 0 for c in model.predictor.state["profile"]["columns"])
+        return sum(model.predictor.model.profile.importances > 0)
 
     assert columns_used((stump, 1.0)) < 4 == columns_used((stump, 0.6), (linear, 0.4))

@@ -36,6 +36,6 @@ def test_pairs_find_a_label_that_lies_in_a_ratio_and_are_stored(classifier, tmp_
         for on in (False, True)
     )
     assert plain.test.scores["pr_auc"] < 0.6 and paired.test.scores["pr_auc"] > 0.95
-    paired.predictor.save(tmp_path)
+    paired.predictor.model.save(tmp_path)
     rows = pd.DataFrame({"spent": [995.0, 920.0], "income": [1_000, 1_000]})
     assert Predictor.load(tmp_path).predict(rows)["prediction"].tolist() == [True, False]

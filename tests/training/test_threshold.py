@@ -147,8 +147,8 @@ def test_one_positive_among_the_newest_rows_sets_no_calibration():
     refitted, tested = (
         model_of(frame, alert_rate=0.02, time_column="day", refit=refit) for refit in (True, False)
     )
-    (own,), (earlier,) = (model.predictor.state["members"] for model in (refitted, tested))
-    assert own["calibration"] == earlier["calibration"]
+    (own,), (earlier,) = (model.predictor.model.members for model in (refitted, tested))
+    assert own.calibration == earlier.calibration
     assert refitted.point.threshold != tested.point.threshold
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rarelab.dimensions import Choice, Params, Shape, Space
-from rarelab.runtime.columns import State
+from rarelab.runtime.fits import Classifier
 from rarelab.runtime.scorers import Scorer
 
 WIDE = 300
@@ -45,12 +45,12 @@ class FitInput:
 
 @dataclass(frozen=True)
 class FittedModel:
-    """`state` is the stored form, for `runtime.scorers`. `log_odds` gives its scores, sooner.
+    """`stored` is its plain form, for `runtime.scorers`. `log_odds` gives its scores, sooner.
 
     `cut_short` says that the deadline ended its training.
     """
 
-    state: State
+    stored: Classifier
     log_odds: Scorer
     rounds: int | None = None
     serving_slowdown: float = 1.0

@@ -12,7 +12,7 @@ import numpy as np
 from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel, Matrix
 from rarelab.classifiers.boosting import boosting_seconds, common_space, prepare
 from rarelab.dimensions import Interval, Params, Shape, Space
-from rarelab.runtime.columns import State
+from rarelab.runtime.fits import ObliviousTrees
 from rarelab.runtime.scorers import oblivious_log_odds
 
 
@@ -63,7 +63,7 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
     )
 
 
-def _stored(model: Any, depth: int, bias: float) -> State:
+def _stored(model: Any, depth: int, bias: float) -> ObliviousTrees:
     with tempfile.TemporaryDirectory() as folder:
         model.save_model(str(path := Path(folder, "model.json")), format="json")
         trees = json.loads(path.read_text())["oblivious_trees"]

@@ -10,6 +10,7 @@ from sklearn.utils.validation import has_fit_parameter
 from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel
 from rarelab.classifiers.weights import draws_bootstraps
 from rarelab.dimensions import Params
+from rarelab.runtime.fits import InMemory
 from rarelab.runtime.scorers import load_scorer
 
 
@@ -20,11 +21,11 @@ def from_classifier(classifier: Any) -> ClassifierKind:
             k for k, v in own.get_params().items() if k.endswith("random_state") and v is None
         ]
         own.set_params(**dict.fromkeys(unseeded, given.seed))
-        state = {
+        stored: InMemory = {
             "kind": "estimator",
             "estimator": fit_weighted(own, train.X, train.y, train.weights),
         }
-        return FittedModel(state, load_scorer(state))
+        return FittedModel(stored, load_scorer(stored))
 
     return ClassifierKind(
         fit,

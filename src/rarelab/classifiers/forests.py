@@ -10,6 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel, pairs_choice
 from rarelab.dimensions import Interval, Params, Shape, Space
+from rarelab.runtime.fits import Forest
 from rarelab.runtime.scorers import logit
 
 _TREES_A_STEP = 5
@@ -79,7 +80,7 @@ def _stored(trees: list[Any]) -> FittedModel:
         np.column_stack([tree.children_left, tree.children_right]) + root
         for tree, root in zip(nodes, roots, strict=True)
     ]
-    state = {
+    stored: Forest = {
         "kind": "forest",
         "roots": roots.astype(np.int32),
         "feature": feature.astype(np.int32),
@@ -94,7 +95,7 @@ def _stored(trees: list[Any]) -> FittedModel:
             total += share[tree.apply(rows, check_input=False)]
         return logit(total / len(trees), _MARGIN)
 
-    return FittedModel(state, log_odds, serving_slowdown=4)
+    return FittedModel(stored, log_odds, serving_slowdown=4)
 
 
 def _forest_space(leaf: int, shape: Shape) -> Space:

@@ -13,6 +13,7 @@ from rarelab.classifiers.boosting import (
     step_limit,
 )
 from rarelab.dimensions import Choice, Interval, Params, Shape, Space
+from rarelab.runtime.fits import LightGbm
 from rarelab.runtime.scorers import load_scorer
 from rarelab.samplers.view import evenly_spaced
 
@@ -56,9 +57,12 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         booster.update()
         if stopping.stop(booster.eval_valid()[0][2] if rows else None):
             break
-    state = {"kind": "lightgbm", "text": booster.model_to_string(stopping.best_round)}
+    stored: LightGbm = {"kind": "lightgbm", "text": booster.model_to_string(stopping.best_round)}
     return FittedModel(
-        state, load_scorer(state, given.threads), stopping.best_round, cut_short=stopping.cut_short
+        stored,
+        load_scorer(stored, given.threads),
+        stopping.best_round,
+        cut_short=stopping.cut_short,
     )
 
 

@@ -14,7 +14,7 @@ from rarelab.classifiers.base import (
 )
 from rarelab.classifiers.centres import ROWS_A_CENTRE, microaggregated
 from rarelab.dimensions import Choice, Interval, Params, Shape, Space
-from rarelab.runtime.columns import State
+from rarelab.runtime.fits import Network
 from rarelab.runtime.scorers import network_log_odds, radial
 
 _CENTRES = 300
@@ -24,25 +24,25 @@ _KERNEL_C_FACTOR = 100
 
 def _fit(given: FitInput, params: Params) -> FittedModel:
     X, y, strength = given.train.X, given.train.y, params["C"]
-    state: State = {"kind": "network"}
+    stored: Network = {"kind": "network", "layers": []}
     basis = None
     if params["kernel"] == "rbf":
-        state["centres"] = _centres(X, y, given.seed)
-        state["gamma"] = 0.5 / max(float(X.var(axis=0).sum()), 1e-6)
+        stored["centres"] = _centres(X, y, given.seed)
+        stored["gamma"] = 0.5 / max(float(X.var(axis=0).sum()), 1e-6)
         # Nyström's map, which the final weights absorb, so that serving needs only the centres.
         # scikit-learn's floors the variances at 1e-12: served in float32, log-odds were 0.09 off.
-        gram = radial(state["centres"].astype(float), state["centres"], state["gamma"])
+        gram = radial(stored["centres"].astype(float), stored["centres"], stored["gamma"])
         variances, axes = np.linalg.eigh(gram)
         basis = (axes / np.sqrt(variances.clip(1e-4))).astype(np.float32)
-        X = radial(X, state["centres"], state["gamma"]) @ basis
+        X = radial(X, stored["centres"], stored["gamma"]) @ basis
         strength *= _KERNEL_C_FACTOR
     # The loss is a mean over the weights, and so as small as the rate of positives among them.
     model = LogisticRegression(C=strength, max_iter=150, tol=1e-4 / given.stand_for).fit(
         X, y, given.train.weights
     )
     weights = model.coef_.T if basis is None else basis.astype(float) @ model.coef_.T
-    state["layers"] = [[weights, model.intercept_]]
-    return FittedModel(state, partial(network_log_odds, state))
+    stored["layers"] = [(weights, model.intercept_)]
+    return FittedModel(stored, partial(network_log_odds, stored))
 
 
 def _centres(X: np.ndarray, y: np.ndarray, seed: int) -> np.ndarray:

@@ -17,7 +17,7 @@ from rarelab.classifiers.base import (
     splines_choice,
 )
 from rarelab.dimensions import Interval, Params, Shape, Space
-from rarelab.runtime.columns import State
+from rarelab.runtime.fits import Network
 from rarelab.runtime.scorers import network_log_odds
 
 _MAX_ROUNDS = 200
@@ -76,7 +76,7 @@ def _training(train: Matrix, params: Params, seed: int) -> Iterator[Layers]:
         yield list(zip(average[:depth], average[depth:], strict=True))
 
 
-def _joined(networks: list[Layers]) -> State:
+def _joined(networks: list[Layers]) -> Network:
     """One wider network, whose log-odds are the mean of theirs."""
     first, *middle, last = ([*zip(*layers, strict=True)] for layers in zip(*networks, strict=True))
     layers = [(np.hstack(first[0]), np.hstack(first[1]))]
@@ -86,7 +86,10 @@ def _joined(networks: list[Layers]) -> State:
 
 
 def _loss(networks: list[Layers], rows: Matrix) -> float:
-    log_odds = np.mean([network_log_odds({"layers": each}, rows.X) for each in networks], axis=0)
+    log_odds = np.mean(
+        [network_log_odds({"kind": "network", "layers": layers}, rows.X) for layers in networks],
+        axis=0,
+    )
     return float(np.average(np.logaddexp(0, log_odds) - rows.y * log_odds, weights=rows.weights))
 
 

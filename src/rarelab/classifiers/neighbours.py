@@ -7,6 +7,7 @@ import numpy as np
 from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel
 from rarelab.classifiers.centres import ROWS_A_CENTRE, microaggregated
 from rarelab.dimensions import Interval, Params
+from rarelab.runtime.fits import Neighbours
 from rarelab.runtime.scorers import neighbours_log_odds
 
 _ROWS_A_CLASS = 4_000
@@ -27,7 +28,7 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         points.append(centres)
         votes.append(np.outer(shares * totals[label] / weights.mean(), np.eye(2)[label]))
     neighbours = max(round(params["k"] / ROWS_A_CENTRE), 2)
-    state = {
+    stored: Neighbours = {
         "kind": "neighbours",
         "points": np.vstack(points),
         "votes": np.vstack(votes),
@@ -35,7 +36,7 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         "neighbours": min(neighbours, sum(map(len, points)) - 1),
         "prior": float(totals[1] / totals.sum()),
     }
-    return FittedModel(state, partial(neighbours_log_odds, state))
+    return FittedModel(stored, partial(neighbours_log_odds, stored))
 
 
 KNN = ClassifierKind(

@@ -13,6 +13,7 @@ from rarelab.classifiers.boosting import (
     step_limit,
 )
 from rarelab.dimensions import Interval, Params, Shape, Space
+from rarelab.runtime.fits import XgBoost
 from rarelab.runtime.scorers import load_scorer
 
 _BINS = 128
@@ -54,10 +55,13 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         loss = float(booster.eval(matrices[1]).rsplit(":")[-1]) if given.eval_set else None
         if stopping.stop(loss):
             break
-    stored = booster[: stopping.best_round].save_raw("ubj")
-    state = {"kind": "xgboost", "bytes": np.frombuffer(stored, dtype=np.uint8)}
+    raw = booster[: stopping.best_round].save_raw("ubj")
+    stored: XgBoost = {"kind": "xgboost", "bytes": np.frombuffer(raw, dtype=np.uint8)}
     return FittedModel(
-        state, load_scorer(state, given.threads), stopping.best_round, cut_short=stopping.cut_short
+        stored,
+        load_scorer(stored, given.threads),
+        stopping.best_round,
+        cut_short=stopping.cut_short,
     )
 
 

@@ -8,8 +8,9 @@ from sklearn.linear_model import LogisticRegression
 
 from rarelab.columns.rows import Rows
 from rarelab.measures.columns import Columns
-from rarelab.runtime.columns import Column, State, places, sources
+from rarelab.runtime.columns import Column, places, sources
 from rarelab.runtime.features import text_features
+from rarelab.runtime.fits import Encodings, WordWeights
 from rarelab.samplers.view import evenly_spaced
 
 # With more levels than this, a category becomes one number: its level's rate of positives.
@@ -28,7 +29,7 @@ class _Labels(NamedTuple):
     parts: np.ndarray
 
 
-def learn_encodings(rows: Rows, columns: list[Column], seed: int) -> tuple[Columns, State]:
+def learn_encodings(rows: Rows, columns: list[Column], seed: int) -> tuple[Columns, Encodings]:
     """Return the encoded rows, and the encodings.
 
     A row's own value is learnt without the row and its group, or it would give their labels away.
@@ -36,7 +37,7 @@ def learn_encodings(rows: Rows, columns: list[Column], seed: int) -> tuple[Colum
     values, levels = rows.values, np.array([len(c.get("levels", ())) for c in sources(columns)])
     many = np.flatnonzero(levels > MAX_ONE_HOT_LEVELS)
     texts = [(c, place) for c, place in zip(columns, places(columns), strict=True) if "words" in c]
-    encodings: State = {"level_rates": [], "word_weights": []}
+    encodings: Encodings = {"level_rates": [], "word_weights": []}
     if len(many) or texts:
         values = values.copy()
         weights = rows.training_weights()
@@ -47,8 +48,8 @@ def learn_encodings(rows: Rows, columns: list[Column], seed: int) -> tuple[Colum
         values[:, index], rates = _level_rates(values[:, index], labels, levels[index] + 2)
         encodings["level_rates"].append({"column": int(index), "rates": rates})
     for column, place in texts:
-        values[:, place], found = _word_weights(values[:, place], labels, len(column["words"]))
-        encodings["word_weights"].append({"columns": [place.start, place.stop], **found})
+        values[:, place], words = _word_weights(values, place, labels, len(column["words"]))
+        encodings["word_weights"].append(words)
     return Columns(values, (levels > 0) & (levels <= MAX_ONE_HOT_LEVELS)), encodings
 
 
@@ -88,9 +89,11 @@ def _level_rates(codes: np.ndarray, labels: _Labels, count: int) -> tuple[np.nda
     return crossed, rates(hits.sum(0), rows.sum(0))
 
 
-def _word_weights(block: np.ndarray, labels: _Labels, words: int) -> tuple[np.ndarray, State]:
+def _word_weights(
+    values: np.ndarray, place: slice, labels: _Labels, words: int
+) -> tuple[np.ndarray, WordWeights]:
     y, parts = labels.y, labels.parts
-    ids = block.astype(np.int32)
+    ids = values[:, place].astype(np.int32)
     rows, slots = np.nonzero(ids)
     length = np.sqrt(np.bincount(rows, minlength=len(y)).clip(1))
     bags = sparse.csr_array((1 / length[rows], (rows, ids[rows, slots])), (len(y), words + 1))
@@ -106,7 +109,8 @@ def _word_weights(block: np.ndarray, labels: _Labels, words: int) -> tuple[np.nd
     whole = weights(np.arange(len(y)))
     worth = np.abs(whole) * np.sqrt(np.bincount(ids[rows, slots], minlength=words + 1))
     flagged = 1 + np.argsort(-worth[1:], kind="stable")[: ids.shape[1] - 2]
-    features = text_features(ids, encoding := {"weights": whole, "flagged": flagged})
+    encoding = WordWeights(columns=[place.start, place.stop], weights=whole, flagged=flagged)
+    features = text_features(ids, encoding)
     for part in range(_CROSS_FIT_PARTS):
         own = np.flatnonzero(parts == part)
         features[own, 0] = bags[own] @ weights(np.flatnonzero(parts != part))

@@ -30,7 +30,7 @@ _MOST_WORDS = 5_000
 _LEAST_WORD_ROWS = 4
 # The words that count of a row. Pairs of characters, in a script without spaces, are many more.
 _LEAST_SLOTS, _MOST_SLOTS, _MOST_UNSPACED_SLOTS = 12, 48, 128
-# How a new column of each kind is read. Columns of earlier formats lack these, and read as then.
+# How a new column of each kind is read.
 _CURRENT_READING: dict[str, Column] = {
     "text": {"any_script": True},
     "number": {"keeps_infinity": True},
@@ -109,7 +109,7 @@ def learn_schema(
         if isinstance(kind, str):
             learnt = kind
         else:
-            column = cast(Column, {"name": name, "gap_values": na_values, **kind})
+            column = cast(Column, {"name": name, "na_values": na_values, **kind})
             column |= _CURRENT_READING.get(kind["kind"], {})
             try:
                 learnt = _learn(frame[name], rows, column, schema.notices)
@@ -139,18 +139,18 @@ def _learn(
     whole: pd.Series, rows: np.ndarray, column: Column, notices: list[Notice]
 ) -> Column | str:
     if column["kind"] == "category":
-        return _levels(without(whole.take(rows), column["gap_values"]), column, notices)
+        return _levels(without(whole.take(rows), column["na_values"]), column, notices)
     sample = whole.take(evenly_spaced(rows, _SAMPLE_ROWS))
     if column["kind"] == "text":
-        return _vocabulary(without(sample, column["gap_values"]), column)
+        return _vocabulary(without(sample, column["na_values"]), column)
     if column["kind"] == "date":
-        zones = count_zones(without(sample, column["gap_values"]))
+        zones = count_zones(without(sample, column["na_values"]))
         if zones["offset"] and not zones["none"]:
             column = column | {"has_offsets": True}
         elif not zones["offset"] and not zones["utc"]:
             column = column | {"has_offsets": False}
     if column.get("first_year"):
-        cells = without(whole, column["gap_values"])
+        cells = without(whole, column["na_values"])
         years = to_dates(cells, column["format"], column["first_year"]).dt.year
         message = (
             f"Column {whole.name!r} has years of two digits, taken as {years.min():.0f} to "

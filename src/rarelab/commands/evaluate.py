@@ -8,7 +8,6 @@ import pandas as pd
 
 from rarelab.commands.predict import for_file
 from rarelab.errors import AlarmError, InputError
-from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.monitoring import Evaluation, Monitor
 from rarelab.evaluation.sampling import check_sampling
 from rarelab.evaluation.segments import by_segment
@@ -27,7 +26,7 @@ from rarelab.scoring.new_rows import (
 from rarelab.settings import EvaluateSettings
 from rarelab.sources.refusals import explained_refusals
 from rarelab.tracking import outputs, results, store
-from rarelab.tracking.loading import StoredModel, load_model
+from rarelab.tracking.loading import LoadedModel, load_model
 from rarelab.tracking.promotion import promote_best
 from rarelab.tracking.run import Run, closing
 from rarelab.urls import without_password
@@ -48,8 +47,7 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
         )
     was_sampled = models[0].settings.keys() & {"negative_rate", "sample_weight"}
     if was_sampled and not new.is_weighted:
-        card = Card.of(models[0].card, models[0].settings)
-        check_sampling(card, new.rows.table_counts(), is_taken_as_sample=False)
+        check_sampling(models[0].model.card, new.rows.table_counts(), is_taken_as_sample=False)
     found = _evaluate(models, predictors, new, settings)
     details, decision, placement = evaluation_answer.details(found), None, None
     with closing(Run.start("evaluate", f"evaluate {found.table}", settings.experiment)) as run:
@@ -70,11 +68,11 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
         raise AlarmError(f"The exit status is 3, because --fail-on includes {joined(raised)}.")
 
 
-def _models(settings: EvaluateSettings) -> list[StoredModel]:
+def _models(settings: EvaluateSettings) -> list[LoadedModel]:
     """To promote, the champion comes first, whether or not it was named."""
     if not (models := [load_model(uri) for uri in settings.model]):
         raise InputError("--model needs a URI, such as models:/NAME@champion.")
-    if len({str(model.predictor.state["labels"][1]).casefold() for model in models}) > 1:
+    if len({str(model.model.positive).casefold() for model in models}) > 1:
         raise InputError("These models look for different labels. Evaluate them one at a time.")
     if not settings.promote:
         return models
@@ -92,14 +90,14 @@ def _models(settings: EvaluateSettings) -> list[StoredModel]:
     return [champion, *others.values()]
 
 
-def _predictors(models: list[StoredModel], given: EvaluateSettings) -> list[Predictor]:
+def _predictors(models: list[LoadedModel], given: EvaluateSettings) -> list[Predictor]:
     reading = settings_for_new_rows(given, models[0].settings)
     has_marks = (reading.decimal, reading.thousands) != (".", None) or "decimal" in given.given()
-    predictors = [for_file(model.predictor, given.date_format, has_marks) for model in models]
+    predictors = [for_file(model.model, given.date_format, has_marks) for model in models]
     return with_distinct_history_names(predictors)
 
 
-def _label(model: StoredModel) -> str:
+def _label(model: LoadedModel) -> str:
     if not model.name:
         return without_password(model.uri)
     label, alias = f"{model.name} v{model.version}", model.uri.partition("@")[2]
@@ -107,15 +105,14 @@ def _label(model: StoredModel) -> str:
 
 
 def _evaluate(
-    models: list[StoredModel], predictors: list[Predictor], new: NewRows, settings: EvaluateSettings
+    models: list[LoadedModel], predictors: list[Predictor], new: NewRows, settings: EvaluateSettings
 ) -> Evaluation:
     metric, scored = settings.metric or models[0].settings.get("metric", "pr_auc"), []
     monitor = Monitor(new, metric, len(models))
     for model, predictor, check in zip_longest(models, predictors, new.input_checks):
-        card = Card.of(model.card, model.settings)
         with explained_refusals(settings.data, new.frame):
             rule = model.threshold_settings
-            scored.append(result := monitor.score(_label(model), predictor, card, rule, check))
+            scored.append(result := monitor.score(_label(model), predictor, rule, check))
             if result.input_check:
                 result.input_check.refuse_empty_columns()
     # The best of several rivals has had several chances, so a promotion takes wider intervals.
@@ -143,7 +140,7 @@ def _evaluate(
     )
 
 
-def _log(run: Run, models: list[StoredModel], found: Evaluation, details: list[str]) -> None:
+def _log(run: Run, models: list[LoadedModel], found: Evaluation, details: list[str]) -> None:
     """Log the scores, tables and report. Later models' scores have a prefix, such as model2_."""
     for place, (model, scored) in enumerate(zip(models, found.models, strict=True), 1):
         gap, prefix = found.differences.get(scored.label), f"model{place}_" if place > 1 else ""
@@ -169,14 +166,14 @@ def _show(found: Evaluation, details: list[str], screen: Screen) -> None:
     screen.alarm(found.notices)
 
 
-def _summary(models: list[StoredModel], found: Evaluation) -> dict[str, Any]:
+def _summary(models: list[LoadedModel], found: Evaluation) -> dict[str, Any]:
     described = [
         {
             "uri": without_password(model.uri),
             "version": model.version,
             "scores": scored.scores,
             "intervals": scored.tested and scored.tested.intervals,
-            "card": model.card,
+            "card": vars(model.model.card),
             "difference": (gap := found.differences.get(scored.label)) and vars(gap),
             "shifts": None if scored.shifts is None else tables.records(scored.shifts),
         }

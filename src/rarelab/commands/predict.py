@@ -1,6 +1,7 @@
 """`predict`: score a file, a chunk at a time, in the order of its rows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
@@ -13,6 +14,7 @@ from rarelab.history.recipe import Recipe
 from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.runtime.input_check import InputCheck
+from rarelab.runtime.model import Model
 from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling.executors import usable_cores
 from rarelab.settings import PredictSettings
@@ -21,7 +23,7 @@ from rarelab.sources.refusals import explained_refusals
 from rarelab.sources.source import Source
 from rarelab.sources.write import check_format, write_table
 from rarelab.tracking import outputs, store
-from rarelab.tracking.loading import load_predictor
+from rarelab.tracking.loading import load_model
 
 
 @store.session()
@@ -29,10 +31,10 @@ def run(settings: PredictSettings, screen: Screen, start: Start) -> None:
     check_format(settings.output)
     outputs.check_outputs(settings)
     has_marks = bool(settings.given().keys() & {"decimal", "thousands"})
-    model = for_file(load_predictor(settings.model)[0], settings.date_format, has_marks)
-    source, notices = _reader(settings, Recipe.of_model(model.state), screen)
+    model = for_file(load_model(settings.model).model, settings.date_format, has_marks)
+    source, notices = _reader(settings, Recipe.of_model(model.model), screen)
     kept = _kept(source, settings.keep)
-    check, rows, flagged = InputCheck(model.state), 0, 0
+    check, rows, flagged = InputCheck(model.model), 0, 0
 
     def chunks() -> Iterator[pd.DataFrame]:
         nonlocal rows, flagged
@@ -41,7 +43,7 @@ def run(settings: PredictSettings, screen: Screen, start: Start) -> None:
                 scores = model.score(chunk, check, settings.threshold, settings.reasons)
             rows, flagged = (
                 rows + len(chunk),
-                flagged + (scores["prediction"] == model.state["labels"][1]).sum(),
+                flagged + (scores["prediction"] == model.model.positive).sum(),
             )
             if clashing := set(scores.columns) & set(kept):
                 raise InputError(
@@ -56,7 +58,7 @@ def run(settings: PredictSettings, screen: Screen, start: Start) -> None:
         "at a threshold of "
         f"{model.threshold if settings.threshold is None else settings.threshold:.3g}"
     )
-    if model.state.get("costs") and settings.threshold is None:
+    if model.model.costs and settings.threshold is None:
         rule = "by their own costs"
     screen.say(
         f"Wrote {rows:,} rows to {settings.output}: {flagged:,} are predicted positive {rule}."
@@ -66,13 +68,13 @@ def run(settings: PredictSettings, screen: Screen, start: Start) -> None:
     screen.alarm(notices)
 
 
-def for_file(model: Predictor, date_format: str | None, reader_has_marks: bool) -> Predictor:
+def for_file(model: Model, date_format: str | None, reader_has_marks: bool) -> Predictor:
     """Numbers that the source has rewritten must not be read by the stored marks again."""
-    marks = None if reader_has_marks else model.state.get("marks")
-    changes = {"columns": with_date_format(model.state["columns"], date_format), "marks": marks}
-    if recipe := Recipe.of_model(model.state):
-        changes["history"] = recipe.for_file(date_format, marks).as_state()
-    return Predictor(model.state | changes, usable_cores(None))
+    marks = None if reader_has_marks else model.marks
+    model = replace(model, columns=with_date_format(model.columns, date_format), marks=marks)
+    if recipe := Recipe.of_model(model):
+        model = replace(model, history=recipe.for_file(date_format, marks).as_json())
+    return Predictor(model, usable_cores(None))
 
 
 def _reader(

@@ -3,17 +3,17 @@
 from rarelab.columns.dates import with_date_format
 from rarelab.commands.register import fit_and_register
 from rarelab.errors import InputError
-from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.sampling import check_sampling
 from rarelab.history.recipe import Recipe
 from rarelab.plan.dataset import load_dataset
 from rarelab.process import Start
 from rarelab.report.screen import Screen
+from rarelab.runtime.model import Json
 from rarelab.scheduling.passes import ScheduledPasses, open_passes
 from rarelab.settings import RetrainSettings, SearchSettings, overridden
 from rarelab.tracking import outputs, registry, results, store
 from rarelab.tracking.kept_rule import with_champions_rule
-from rarelab.tracking.loading import StoredModel, load_model
+from rarelab.tracking.loading import LoadedModel, load_model
 from rarelab.urls import without_password
 
 
@@ -21,7 +21,7 @@ from rarelab.urls import without_password
 def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
     outputs.check_outputs(given)
     model = load_model(given.model)
-    state = model.predictor.state
+    stored_model = model.model
     if not (model.settings or given.target):
         raise InputError(
             f"The run that made {given.model} is not in this store, so its label's column is not "
@@ -29,10 +29,10 @@ def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
         )
     if not (given.model_name or model.name):
         raise InputError(f"{given.model} does not name a registered model. Give --model-name.")
-    if given.history and not state.get("history"):
+    if given.history and not stored_model.history:
         raise InputError(f"{given.model} has no history features. Leave out --history.")
-    own = {"positive": str(state["labels"][1]), "model_name": model.name}
-    own |= {"na_values": state["columns"][0]["gap_values"], "folds": None, "repeats": None}
+    own: Json = {"positive": str(stored_model.positive), "model_name": model.name}
+    own |= {"na_values": stored_model.columns[0]["na_values"], "folds": None, "repeats": None}
     settings = SearchSettings.resolve(**overridden(model.settings | own, given.given("model")))
     held_back = "a retrained model must first beat it on new rows"
     terms = results.Terms(str(settings.model_name), bool(settings.rule), held_back, "Retrained")
@@ -43,27 +43,25 @@ def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
 
 
 def _retrain(
-    model: StoredModel,
+    model: LoadedModel,
     given: RetrainSettings,
     settings: SearchSettings,
     terms: results.Terms,
     passes: ScheduledPasses,
     screen: Screen,
 ) -> None:
-    recipe = Recipe.of_model(model.predictor.state)
+    recipe = Recipe.of_model(model.model)
     data = load_dataset(
         settings,
         recipe=recipe and recipe.for_file(given.date_format, None),
-        like=with_date_format(model.predictor.state["columns"], given.date_format),
+        like=with_date_format(model.model.columns, given.date_format),
         passes=passes,
     )
     screen.table_read(data.profile())
     if settings.negative_rate and not given.negative_rate:
-        check_sampling(
-            Card.of(model.card, model.settings), data.counts.sum(axis=0), is_taken_as_sample=True
-        )
+        check_sampling(model.model.card, data.counts.sum(axis=0), is_taken_as_sample=True)
     # So that the run's own config gives these columns again.
-    kinds = {column["name"]: column["kind"] for column in model.predictor.state["columns"]}
+    kinds = {column["name"]: column["kind"] for column in model.model.columns}
     unused = ("left out: not in the model", "entity", "group", "time")
     dropped = [name for name, role in data.schema.roles.items() if role in unused]
     categorical = [name for name, kind in kinds.items() if kind == "category"]

@@ -68,7 +68,7 @@ class Importances:
     def of_columns(self, names: list[str]) -> np.ndarray:
         """Return the share of each of X's columns. A history column counts for its source."""
         sources = {}
-        if recipe := Recipe.of_model(self.model.state):
+        if recipe := Recipe.of_model(self.model.model):
             time = recipe.clock.column["name"]
             sources = {each.name: each.column or each.entity or time for each in recipe.features}
         places = find_columns(names, [sources.get(name, name) for name in self._shares])

@@ -105,7 +105,7 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
         is_usual = is_balanced and not settings.rule and settings.metric != "f1"
         self.threshold_ = 0.5 if is_usual else model.point.threshold
         self.members_ = members(model)
-        self._predictor = Predictor(model.predictor.state, cores)
+        self._predictor = Predictor(model.predictor.model, cores)
         self._importances = Importances(self._predictor, rows_for_importance(data.train).values)
         for message in _warnings(data, model, skipped):
             warnings.warn(message, stacklevel=2)
@@ -162,7 +162,7 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
     def _scored(self, X: Any) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
         """Yield the rows with their probabilities. A sparse matrix is made dense piece by piece."""
         check_is_fitted(self)
-        recipe, pieces = Recipe.of_model(self._predictor.state), [X]
+        recipe, pieces = Recipe.of_model(self._predictor.model), [X]
         if sparse.issparse(X) and not recipe:
             rows, step = sparse.csr_array(X), max(_PIECE_CELLS // X.shape[-1], 1)
             pieces = [rows[start : start + step] for start in range(0, X.shape[0] or 1, step)]

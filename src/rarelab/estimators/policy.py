@@ -9,7 +9,8 @@ from rarelab.estimators.base import RareLabelClassifier
 from rarelab.history.reading import check_columns
 from rarelab.history.recipe import Recipe
 from rarelab.plan.dataset import Dataset
-from rarelab.runtime.columns import Column, State
+from rarelab.runtime.columns import Column
+from rarelab.runtime.model import Json
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import Executor
 from rarelab.search.problem import Problem
@@ -29,7 +30,7 @@ class PolicyClassifier(RareLabelClassifier):
         settings: dict[str, Any],
         random_state: Any = 0,
         n_jobs: int | None = None,
-        history: State | None = None,
+        history: Json | None = None,
         cold_start: bool = False,
     ) -> None:
         self.cold_start = cold_start
@@ -44,7 +45,7 @@ class PolicyClassifier(RareLabelClassifier):
         return self.columns
 
     def _recipe(self) -> Recipe | None:
-        return Recipe.from_state(self.history) if self.history else None
+        return Recipe.from_json(self.history) if self.history else None
 
     def _settings(self, frame: pd.DataFrame) -> dict[str, Any]:
         """A column that governed the split, or held weights, does so again if it is there."""

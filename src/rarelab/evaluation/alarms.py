@@ -4,7 +4,6 @@ Each sets new rows against the model's card, and allows for chance in both.
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,15 +14,13 @@ from rarelab.errors import Notice
 from rarelab.evaluation.drift import effective_rows
 from rarelab.evaluation.intervals import Tested
 from rarelab.measures.curve import TITLES
+from rarelab.runtime.card import Card
 from rarelab.wording import counted, joined, percent, with_interval
 
 # The chance that sound rows raise one alarm. The three together stay well under 5%.
 RISK = 0.01
 # A refitted model flags somewhat more or fewer rows than the models that set its threshold.
 _TOLERATED_FACTOR = 1.5
-# What a test is taken to have had where the card does not tell, as in format 1.
-_FEW_POSITIVES = 10
-_EXPECTED = ("precision", "recall", "alert_rate")
 
 
 @dataclass(frozen=True)
@@ -55,49 +52,6 @@ class Estimate:
         return bool(other.value - self.value > margin)
 
 
-@dataclass(frozen=True)
-class Card:
-    """What was measured when a model was registered, and on about how many test rows.
-
-    `test` and `intervals` are of the test rows. `expected` is what its threshold should give.
-    """
-
-    test: dict[str, float]
-    intervals: dict[str, tuple[float, float]]
-    expected: dict[str, float]
-    test_rows: float
-    test_positives: float
-    top_k: int | None = None
-
-    @classmethod
-    def of(cls, stored: dict[str, Any], settings: dict[str, Any]) -> "Card":
-        """Read a stored card. Before format 5 it held no counts, which its rates then suggest."""
-        expected = {k: v for k, v in stored.items() if k in _EXPECTED}
-        rows, positives = stored.get("rows", 0) * settings.get("test_size", 0), _FEW_POSITIVES
-        if expected.get("recall"):
-            rate = min(expected["alert_rate"] * expected["precision"] / expected["recall"], 1)
-            negatives = (1 - rate) * settings.get("negative_rate", 1)
-            positives = max(rows * rate / (rate + negatives), 1)
-        rows, positives = stored.get("test_rows", rows), stored.get("test_positives", positives)
-        test, intervals = stored.get("test") or {}, stored.get("test_intervals") or {}
-        return cls(test, intervals, expected, rows, positives, settings.get("top_k"))
-
-    @property
-    def real_rate(self) -> float | None:
-        """The share of positives in the population, with any weights applied."""
-        if not (recall := self.expected.get("recall")):
-            return None
-        return self.expected["alert_rate"] * self.expected["precision"] / recall
-
-    @property
-    def error_rates(self) -> tuple[float, float] | None:
-        """The expected shares of negatives that are flagged, and of positives that are missed."""
-        if not (recall := self.expected.get("recall")):
-            return None
-        caught = self.expected["alert_rate"] * self.expected["precision"]
-        return (self.expected["alert_rate"] - caught) / max(1 - caught / recall, 1e-9), 1 - recall
-
-
 def worse_score(
     label: str, card: Card, rows: Rows, tested: Tested, metric: str, risk: float
 ) -> list[Notice]:
@@ -105,7 +59,7 @@ def worse_score(
     if metric not in card.test:
         return []
     now = Estimate(tested.scores[metric], rows.y.sum(), tested.intervals[metric])
-    then = Estimate(card.test[metric], card.test_positives, card.intervals.get(metric))
+    then = Estimate(card.test[metric], card.test_positives, card.test_intervals.get(metric))
     if not now.is_below(then, risk):
         return []
     message = (

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rarelab.columns.rows import Rows
-from rarelab.evaluation.members import Member, base_state
+from rarelab.evaluation.members import MemberFits, bare_model
 from rarelab.plan.dataset import Dataset
 from rarelab.runtime.predictor import Predictor, calibrate
 from rarelab.settings import SearchSettings
@@ -79,7 +79,7 @@ class Calibrator:
         self._data, self._settings, self._folds = data, settings, folds
         self._threshold_rows, self._siblings = threshold_rows, siblings
 
-    def calibrate(self, members: list[Member]) -> tuple[Calibrated, Calibrated]:
+    def calibrate(self, members: list[MemberFits]) -> tuple[Calibrated, Calibrated]:
         """Calibrate the model to be tested, without the test rows, and the one to be registered."""
         count = min(len(member.searched) for member in members)
         scores = [np.hstack(member.searched[:count]) for member in members]
@@ -100,15 +100,17 @@ class Calibrator:
             return final, final
         return self._with_test_alert_rate(members, for_test), final
 
-    def _scale(self, members: list[Member], calibrations: list[list[float]]) -> ScoreScale | None:
+    def _scale(
+        self, members: list[MemberFits], calibrations: list[list[float]]
+    ) -> ScoreScale | None:
         scores = [member.siblings for member in members if member.siblings]
         if not self._siblings or len(scores) < len(members):
             return None
-        rows, registered = self._siblings.rows, base_state(self._data, members, calibrations)
+        rows, registered = self._siblings.rows, bare_model(self._data, members, calibrations)
         seen, unseen = (_blended(members, side, calibrations) for side in zip(*scores, strict=True))
         return ScoreScale(rows, Predictor(registered).probability(rows.values), seen, unseen)
 
-    def _with_test_alert_rate(self, members: list[Member], found: Calibrated) -> Calibrated:
+    def _with_test_alert_rate(self, members: list[MemberFits], found: Calibrated) -> Calibrated:
         """Let a model that is only tested flag the asked share. That takes no test row's label."""
         if not (self._data.test and (share := self._settings.alert_rate)):
             return found
@@ -116,7 +118,7 @@ class Calibrator:
         (cut,) = cuts_for_shares(self._data.test, probability, np.array([share]))
         return replace(found, point=replace(found.point, threshold=float(cut)))
 
-    def _on_newest_rows(self, members: list[Member], earlier: Calibrated) -> Calibrated:
+    def _on_newest_rows(self, members: list[MemberFits], earlier: Calibrated) -> Calibrated:
         """Set the threshold on the test rows. With few positives, they set nothing else."""
         test = self._data.test
         assert test
@@ -129,7 +131,7 @@ class Calibrator:
         return Calibrated(earlier.calibrations, newest.rows, probability, point)
 
     def _calibrated(
-        self, members: list[Member], held_out: HeldOut, scores: list[np.ndarray]
+        self, members: list[MemberFits], held_out: HeldOut, scores: list[np.ndarray]
     ) -> Calibrated:
         calibrations, calibrated = zip(*map(held_out.calibrated, scores), strict=True)
         probability = np.dot([member.weight for member in members], calibrated)
@@ -137,16 +139,16 @@ class Calibrator:
         return Calibrated(list(calibrations), held_out.rows, probability, point)
 
 
-def _test_scores(members: list[Member]) -> list[np.ndarray]:
+def _test_scores(members: list[MemberFits]) -> list[np.ndarray]:
     return [member.tested.probability for member in members if member.tested]
 
 
-def probability_of_test_rows(members: list[Member], found: Calibrated) -> np.ndarray:
+def probability_of_test_rows(members: list[MemberFits], found: Calibrated) -> np.ndarray:
     return _blended(members, _test_scores(members), found.calibrations)
 
 
 def _blended(
-    members: list[Member], scores: Sequence[np.ndarray], calibrations: list[list[float]]
+    members: list[MemberFits], scores: Sequence[np.ndarray], calibrations: list[list[float]]
 ) -> np.ndarray:
     return np.dot([member.weight for member in members], [*map(calibrate, scores, calibrations)])
 

@@ -36,7 +36,7 @@ def partial_dependence(
 ) -> list[Dependence]:
     """Trace the most important columns, except text, of a model that is not yet calibrated."""
     assert sample.weights is not None
-    columns, found = model.state["columns"], list[Dependence]()
+    columns, found = model.model.columns, list[Dependence]()
     traced = [
         (column, place)
         for column, place in zip(columns, places(columns), strict=True)

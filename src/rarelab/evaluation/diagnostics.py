@@ -120,7 +120,7 @@ def importance(
     Not scikit-learn's `permutation_importance`: a date's parts and a text's words must be
     shuffled together, and the deadline must hold.
     """
-    rng, columns = np.random.default_rng(0), model.state["columns"]
+    rng, columns = np.random.default_rng(0), model.model.columns
     probability, where = model.probability(values), places(columns)
     # On a wide table, only the columns that follow the score most closely are tried.
     centred = np.nan_to_num(values).astype(float)

@@ -1,12 +1,16 @@
 """The summaries that a model keeps of its training rows, and how far new rows are from them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from rarelab.columns.rows import Rows
 from rarelab.evaluation import seen_rows
-from rarelab.runtime.columns import Column, State, missing_cells, places
+from rarelab.runtime.card import ColumnProfile, Histogram, Profile
+from rarelab.runtime.columns import Column, missing_cells, places
+from rarelab.runtime.model import Model
 from rarelab.samplers.view import evenly_spaced
 
 _SAMPLE_ROWS = 20_000
@@ -19,7 +23,7 @@ _COMMON_WORDS = 30
 _LEAST_SHIFT = 0.1
 
 
-def summarise(columns: list[Column], rows: Rows) -> State:
+def profile_of(columns: list[Column], rows: Rows) -> Profile:
     """Summarise the training rows: each column's bins and typical values, and the rows' hashes."""
     table_rows, rows = rows.table_rows, rows.uniform()
     sample = rows.take(evenly_spaced(np.arange(len(rows)), _SAMPLE_ROWS))
@@ -30,24 +34,27 @@ def summarise(columns: list[Column], rows: Rows) -> State:
         filled = ordered[~missing_cells(ordered, column), 0]
         edges = np.unique(filled[(_DECILES * len(filled)).astype(int)]) if len(filled) else filled
         typical = ordered[(_TYPICAL * len(ordered)).astype(int)] * (column["kind"] != "text")
-        described.append(
-            {
-                "edges": edges.tolist(),
-                "shares": _shares(*_bins(block, column, edges), sample.weights).tolist(),
-                "typical": typical[:1].tolist()
-                if np.ptp(typical, axis=0).max() == 0
-                else typical.tolist(),
-            }
-        )
-    hashes = seen_rows.summarise(columns, rows, table_rows)
-    return {"columns": described, "rows": len(rows), **hashes}
+        shares = _shares(*_bins(block, column, edges), sample.weights)
+        typical = typical[:1] if np.ptp(typical, axis=0).max() == 0 else typical
+        described.append(ColumnProfile(edges.tolist(), shares.tolist(), typical.tolist()))
+    hashes = seen_rows.hashes_of(columns, rows, table_rows)
+    return Profile(len(rows), described, hashes, scores=Histogram([], []))
 
 
-def summarise_scores(probability: np.ndarray, rows: Rows) -> State:
+def score_histogram(probability: np.ndarray, rows: Rows) -> Histogram:
     usual = probability[rows.inclusion.is_uniform()] if rows.inclusion else probability
     edges = np.unique(np.quantile(usual, _SCORE_QUANTILES))
-    shares = _shares(*_binned(probability, edges), rows.weights)
-    return {"edges": edges.tolist(), "shares": shares.tolist()}
+    return Histogram(edges.tolist(), _shares(*_binned(probability, edges), rows.weights).tolist())
+
+
+def with_importances(model: Model, importances: dict[str, float]) -> Model:
+    """Put the columns' importances into a model's profile."""
+    assert model.profile
+    columns = [
+        replace(about, importance=importances.get(column["name"], 0.0))
+        for column, about in zip(model.columns, model.profile.columns, strict=True)
+    ]
+    return replace(model, profile=replace(model.profile, columns=columns))
 
 
 def _binned(numbers: np.ndarray, edges: np.ndarray) -> tuple[np.ndarray, int]:
@@ -102,37 +109,37 @@ def effective_rows(bins: np.ndarray, rows: Rows) -> float:
     return float(min(count, (1 - shares @ shares) / variance) if variance > 1e-12 else count)
 
 
-def column_shifts(state: State, rows: Rows, risk: float) -> pd.DataFrame:
+def column_shifts(columns: list[Column], profile: Profile, rows: Rows, risk: float) -> pd.DataFrame:
     """Measure each column's shift since training, and list those that matter most first.
 
     Rows like the training rows exceed `by_chance` in any column with a chance of `risk` at most.
     History columns are left out: their windows were still filling up early in the training log.
     """
-    found, columns, profile = [], state["columns"], state["profile"]
-    for column, place, about in zip(columns, places(columns), profile["columns"], strict=True):
+    shifts = []
+    for column, place, about in zip(columns, places(columns), profile.columns, strict=True):
         if column.get("is_history"):
             continue
-        bins, count = _bins(rows.values[:, place], column, np.array(about["edges"]))
-        before, now = np.array(about["shares"]), _shares(bins, count, rows.weights)
+        bins, count = _bins(rows.values[:, place], column, np.array(about.edges))
+        before, now = np.array(about.shares), _shares(bins, count, rows.weights)
         rows_now = effective_rows(bins, rows)
-        rows_before = min(profile["rows"] * rows_now / len(rows), _SAMPLE_ROWS)
+        rows_before = min(profile.rows * rows_now / len(rows), _SAMPLE_ROWS)
         distance = _distance_of_dates if column["kind"] == "date" else _distance
         by_chance = _by_chance(before, now, rows_before, rows_now, risk / len(columns))
         if column["kind"] == "category":
             by_chance += _share_of_new_levels(before, rows_before)
-        found.append(
+        shifts.append(
             {
                 "column": column["name"],
                 "kind": column["kind"],
                 "shift": distance(before, now),
                 "by_chance": min(by_chance, 1),
-                "importance": about["importance"],
+                "importance": about.importance,
                 "missing_then": before[-1],
                 "missing_now": now[-1],
             }
         )
     names = ["shift", "by_chance", "importance", "missing_then", "missing_now"]
-    table = pd.DataFrame(found, columns=["column", "kind", *names]).astype(
+    table = pd.DataFrame(shifts, columns=["column", "kind", *names]).astype(
         dict.fromkeys(names, float)
     )
     table["shifted"] = table["shift"] > table["by_chance"].clip(lower=_LEAST_SHIFT)
@@ -156,7 +163,6 @@ def _share_of_new_levels(before: np.ndarray, rows_before: float) -> float:
     return float(levels[levels < 1.5 / rows_before].sum())
 
 
-def score_shift(state: State, probability: np.ndarray, weights: np.ndarray | None) -> float:
-    before = state["profile"]["scores"]
-    now = _shares(*_binned(probability, np.array(before["edges"])), weights)
-    return _distance(np.array(before["shares"]), now)
+def score_shift(before: Histogram, probability: np.ndarray, weights: np.ndarray | None) -> float:
+    now = _shares(*_binned(probability, np.array(before.edges)), weights)
+    return _distance(np.array(before.shares), now)

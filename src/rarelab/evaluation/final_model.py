@@ -16,11 +16,12 @@ from rarelab.evaluation.calibrator import (
     probability_of_test_rows,
 )
 from rarelab.evaluation.intervals import Bootstrap, Tested
-from rarelab.evaluation.members import Member, base_state
+from rarelab.evaluation.members import MemberFits, bare_model
 from rarelab.evaluation.operating_points import Savings
 from rarelab.evaluation.top_k import top_k_scores
 from rarelab.plan.dataset import Dataset
-from rarelab.runtime.columns import State
+from rarelab.runtime.card import Card
+from rarelab.runtime.model import Model
 from rarelab.runtime.predictor import Predictor, decision_scores
 from rarelab.settings import STORED_SETTINGS, SearchSettings
 from rarelab.training.fit import stored_bytes
@@ -59,7 +60,7 @@ class FinalModel:
     @property
     def threshold(self) -> float | None:
         """The cut on the probability. There is none where each row's own costs decide."""
-        return None if self.predictor.state["costs"] else self.point.threshold
+        return None if self.predictor.model.costs else self.point.threshold
 
     @property
     def name(self) -> str:
@@ -93,17 +94,16 @@ class ModelBuilder:
         self._folds = folds
         self._calibrator = Calibrator(data, settings, folds, threshold_rows, siblings)
         learnt = data.rows if is_refitted(data, settings) else data.train
-        self._profile = drift.summarise(data.schema.columns, learnt) if data.test else None
+        self._profile = drift.profile_of(data.schema.columns, learnt)
         self._bootstrap = Bootstrap(data.test, data.test_units) if data.test else None
 
-    def build(self, members: list[Member], role: str) -> FinalModel:
+    def build(self, members: list[MemberFits], role: str) -> FinalModel:
         data, settings = self._data, self._settings
         for_test, final = self._calibrator.calibrate(members)
         final = replace(final, point=promises.with_alert_rate_checked(final.point, settings))
         tested = self._test(members, for_test)
         rows = min(member.fit.table_rows for member in members)
-        state = self._state(members, final, tested, rows)
-        state["profile"] = self._profile_of(role, final)
+        model = self._model(members, role, final, tested, rows)
         scoring = sum(member.tested.scoring_seconds for member in members if member.tested)
         refitted, cut_short = is_refitted(data, settings), any(m.cut_short for m in members)
         notices = promises.notices_of_test(
@@ -114,7 +114,7 @@ class ModelBuilder:
         notices += promises.fit_notices(cut_short, rows, wanted, bool(data.rows.inclusion))
         return FinalModel(
             [(member.policy, member.weight) for member in members],
-            Predictor(state),
+            Predictor(model),
             final.point,
             final.rows,
             final.probability,
@@ -123,11 +123,11 @@ class ModelBuilder:
             rows,
             refitted,
             1e6 * scoring / len(tested.probability) if tested else 0.0,
-            stored_bytes(state) / 1e3,
+            stored_bytes(model) / 1e3,
             notices,
         )
 
-    def _lead_in_folds(self, members: list[Member]) -> float | None:
+    def _lead_in_folds(self, members: list[MemberFits]) -> float | None:
         """Measure the folds' lead over chance. It says nothing of later rows, or of a test file."""
         if self._data.splitter.times is not None or not len(self._data.split.held_out):
             return None
@@ -136,7 +136,7 @@ class ModelBuilder:
         probability = np.dot([member.weight for member in members], scores)
         return promises.lead_over_chance(self._folds.end_to_end(count), probability)
 
-    def _test(self, members: list[Member], found: Calibrated) -> Tested | None:
+    def _test(self, members: list[MemberFits], found: Calibrated) -> Tested | None:
         if not self._bootstrap:
             return None
         probability = probability_of_test_rows(members, found)
@@ -145,41 +145,42 @@ class ModelBuilder:
         top_k = top_k_scores(self._bootstrap.rows, probability, self._settings.top_k)
         return replace(tested, scores=tested.scores | top_k)
 
-    def _state(
-        self, members: list[Member], found: Calibrated, tested: Tested | None, rows: int
-    ) -> State:
+    def _model(
+        self,
+        members: list[MemberFits],
+        role: str,
+        final: Calibrated,
+        tested: Tested | None,
+        rows: int,
+    ) -> Model:
         data, settings = self._data, self._settings
-        marks = [settings.decimal, settings.thousands]
-        own: State = {"target": data.target, "positive": str(data.labels.positive)}
-        own["trust"] = data.trusted
-        return base_state(data, members, found.calibrations) | {
-            "threshold": found.point.threshold,
-            "costs": data.costs,
-            "history": data.recipe and data.recipe.as_state(),
-            "marks": None if marks == [".", None] else marks,
-            "settings": settings.model_dump(mode="json", include=STORED_SETTINGS, exclude_none=True)
-            | own,
-            "classes": sorted(data.labels.classes, key=str),
-            "card": {
-                **vars(found.point),
-                "rows": rows,
-                "test_rows": int(data.counts[1].sum()),
-                "test_positives": int(data.counts[1, 1]),
-                "test": tested and tested.scores,
-                "test_intervals": tested and tested.intervals,
-            },
+        marks: list[str | None] = [settings.decimal, settings.thousands]
+        given = settings.model_dump(mode="json", include=STORED_SETTINGS, exclude_none=True)
+        settled = {
+            "target": data.target,
+            "positive": str(data.labels.positive),
+            "trust": data.trusted,
         }
-
-    def _profile_of(self, role: str, found: Calibrated) -> State | None:
-        """Add one model's own scores and importances to the summary of the training rows."""
-        if not self._profile:
-            return None
-        importance = self._importance.get(role, {})
-        pairs = zip(self._data.schema.columns, self._profile["columns"], strict=True)
-        return self._profile | {
-            "columns": [
-                about | {"importance": importance.get(column["name"], 0.0)}
-                for column, about in pairs
-            ],
-            "scores": drift.summarise_scores(found.probability, found.rows),
-        }
+        profile = replace(
+            self._profile, scores=drift.score_histogram(final.probability, final.rows)
+        )
+        model = replace(
+            bare_model(data, members, final.calibrations),
+            threshold=final.point.threshold,
+            costs=data.costs,
+            history=data.recipe.as_json() if data.recipe else None,
+            marks=None if marks == [".", None] else marks,
+            classes=sorted(data.labels.classes, key=str),
+            settings=given | settled,
+            card=Card(
+                **vars(final.point),
+                rows=rows,
+                test_rows=int(data.counts[1].sum()),
+                test_positives=int(data.counts[1, 1]),
+                test=tested.scores if tested else {},
+                test_intervals=tested.intervals if tested else {},
+                top_k=settings.top_k,
+            ),
+            profile=profile,
+        )
+        return drift.with_importances(model, self._importance.get(role, {}))

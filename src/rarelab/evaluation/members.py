@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from rarelab.plan.dataset import Dataset
-from rarelab.runtime.columns import State
+from rarelab.runtime.model import Member, Model
 from rarelab.settings import FORMAT_VERSION
 from rarelab.training.fit import FoldFit
 from rarelab.training.policy import Policy
 
 
 @dataclass(frozen=True)
-class Member:
+class MemberFits:
     """One policy of a model: its fit to be stored, and its fit that scored the test rows.
 
     `searched` has its probabilities on each of the search's folds, and `rescored` those on the
@@ -30,21 +30,20 @@ class Member:
     siblings: tuple[np.ndarray, np.ndarray] | None = None
 
 
-def base_state(data: Dataset, members: list[Member], calibrations: list[list[float]]) -> State:
-    """Return as much of a stored model as is needed to give probabilities."""
-    return {
-        "format_version": FORMAT_VERSION,
-        "columns": data.schema.columns,
-        "labels": [data.labels.negative, data.labels.positive],
-        "threshold": 0.5,
-        "members": [
-            {
-                "policy": member.policy.describe(),
-                "weight": member.weight,
-                "calibration": calibration,
-                "models": member.fit.models,
-                "fitted_samplers": [member.fit.sampler],
-            }
+def bare_model(data: Dataset, members: list[MemberFits], calibrations: list[list[float]]) -> Model:
+    """Return as much of a model as is needed to give probabilities."""
+    return Model(
+        format_version=FORMAT_VERSION,
+        columns=data.schema.columns,
+        labels=[data.labels.negative, data.labels.positive],
+        members=[
+            Member(
+                policy=member.policy.describe(),
+                weight=member.weight,
+                calibration=calibration,
+                fits=member.fit.fits,
+                fitted_samplers=[member.fit.sampler],
+            )
             for member, calibration in zip(members, calibrations, strict=True)
         ],
-    }
+    )

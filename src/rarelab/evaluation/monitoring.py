@@ -8,14 +8,14 @@ import pandas as pd
 from rarelab.columns.rows import Rows
 from rarelab.errors import Notice
 from rarelab.evaluation import alarms, drift, promises, seen_rows
-from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.intervals import Bootstrap, Tested
 from rarelab.evaluation.operating_points import Savings
 from rarelab.evaluation.top_k import top_k_scores
 from rarelab.evaluation.verdict import Difference
 from rarelab.history.events import event_keys
 from rarelab.history.recipe import Recipe
-from rarelab.runtime.columns import State
+from rarelab.runtime.card import Card, RowHashes
+from rarelab.runtime.columns import Column
 from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor, decision_scores
 from rarelab.scoring.new_rows import NewRows
@@ -82,13 +82,12 @@ class Monitor:
         self,
         label: str,
         predictor: Predictor,
-        card: Card,
         rule: ThresholdSettings,
         check: InputCheck | None = None,
     ) -> Scored:
         """Score one model. `check` is of all the rows, where these are a long table's kept ones."""
         new, rows, values = self._new, self._new.rows, predictor.encode(self._new.frame)
-        probability = predictor.probability(values)
+        card, probability = predictor.model.card, predictor.probability(values)
         rows = replace(rows, costs=predictor.costs(new.frame))
         flagged = decision_scores(probability, rows.costs) >= predictor.threshold
         scores = alert_scores(rows, new.is_labelled, probability, flagged)
@@ -106,37 +105,44 @@ class Monitor:
             notices += alarms.more_errors(label, card, rows, flagged, self._risk)
         notices += alarms.unexpected_alert_rate(label, card, rows, flagged, self._risk)
         if not check:
-            (check := InputCheck(predictor.state)).add(values, new.frame)
+            (check := InputCheck(predictor.model)).add(values, new.frame)
         notices += [Notice("suspect_input", f"{label}: {fault}") for fault in check.faults()]
         scored = Scored(label, card, probability, flagged, scores, tested, notices, check)
         return self._with_shifts(scored, predictor, values)
 
     def _with_shifts(self, scored: Scored, predictor: Predictor, values: np.ndarray) -> Scored:
         """Add how the rows differ from the training rows, and whether they are among those."""
-        state, label, rows = predictor.state, scored.label, replace(self._new.rows, values=values)
-        if recipe := Recipe.of_model(state):
+        model, label, rows = predictor.model, scored.label, replace(self._new.rows, values=values)
+        if recipe := Recipe.of_model(model):
             rows = replace(rows, event_keys=event_keys(self._new.frame, recipe))
-        if not state.get("profile"):
+        if not model.profile:
             message = (
                 f"{label} was stored without summaries of its training rows, so the warnings "
                 "`shift` and `alert_rate` cannot be raised, and it is not known whether it learnt "
                 "from these rows. A model from `rarelab retrain` has the summaries."
             )
             return replace(scored, notices=[*scored.notices, Notice("no_summaries", message)])
-        shifts = drift.column_shifts(state, usual := rows.uniform(), self._risk)
+        shifts = drift.column_shifts(
+            model.columns, model.profile, usual := rows.uniform(), self._risk
+        )
         notices = scored.notices + alarms.shifted_columns(label, shifts)
-        seen = _seen_notices(label, state, usual)
-        has_seen = bool(seen) if seen or seen_rows.can_tell(state, rows) else None
-        moved = {"score_shift": drift.score_shift(state, scored.probability, rows.weights)}
+        seen = _seen_notices(label, model.columns, model.profile.hashes, usual)
+        has_seen = bool(seen) if seen or seen_rows.can_tell(model, rows) else None
+        moved = {
+            "score_shift": drift.score_shift(model.profile.scores, scored.probability, rows.weights)
+        }
         scored = replace(scored, scores=scored.scores | moved, notices=notices + seen)
         return replace(scored, shifts=shifts, has_seen_the_rows=has_seen)
 
 
-def _seen_notices(label: str, state: State, rows: Rows) -> list[Notice]:
+def _seen_notices(label: str, columns: list[Column], hashes: RowHashes, rows: Rows) -> list[Notice]:
     """Warn of training rows. Known positives alone are few rows, but decide the scores."""
     positives = rows.take(np.flatnonzero(rows.y))
     for what, among in (("these rows", rows), ("the positives among these rows", positives)):
-        if len(among) and (share := seen_rows.seen_share(state, among)) > _HARMLESS_SEEN_SHARE:
+        if (
+            len(among)
+            and (share := seen_rows.seen_share(columns, hashes, among)) > _HARMLESS_SEEN_SHARE
+        ):
             message = (
                 f"{label} was trained on about {share:.1%} of {what}, so its scores are too high. "
                 "Evaluate it on rows that came after its training."

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rarelab.errors import InputError
-from rarelab.evaluation.alarms import Card
+from rarelab.runtime.card import Card
 from rarelab.wording import percent
 
 # Between the odds of a positive in the training table and in reality. Less would matter little.

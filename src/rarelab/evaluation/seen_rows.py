@@ -5,7 +5,9 @@ import pandas as pd
 from scipy import stats
 
 from rarelab.columns.rows import Rows
-from rarelab.runtime.columns import Column, State, sources
+from rarelab.runtime.card import RowHashes
+from rarelab.runtime.columns import Column, sources
+from rarelab.runtime.model import Model
 from rarelab.samplers.view import evenly_spaced
 
 _STORED_HASHES, _HASHED_ROWS = 20_000, 400_000
@@ -15,42 +17,39 @@ _ROWS_A_MATCH = 1_000
 _CHANCE = 1e-3
 
 
-def summarise(columns: list[Column], rows: Rows, table_rows: int) -> State:
+def hashes_of(columns: list[Column], rows: Rows, table_rows: int) -> RowHashes:
     """Hash a uniform sample of the training rows."""
     sample = rows.take(evenly_spaced(np.arange(len(rows)), _HASHED_ROWS))
     hashes, counts = np.unique(_hashes(columns, sample), return_counts=True)
     # The least hashes are a random sample of the rows, and a new row knows if it belongs.
     kept = hashes[:_STORED_HASHES]
     shift = max(int(kept[-1]) // (len(kept) * _ROWS_A_MATCH), 1).bit_length() - 1
-    return {
-        "hashes": kept >> np.uint64(shift),
-        "hash_shift": shift,
-        "hashed_share": float(counts.sum() / table_rows),
-        "duplicate_share": float(counts[counts > 1].sum() / counts.sum()),
-    }
+    return RowHashes(
+        least=kept >> np.uint64(shift),
+        shift=shift,
+        hashed_share=float(counts.sum() / table_rows),
+        duplicate_share=float(counts[counts > 1].sum() / counts.sum()),
+    )
 
 
-def can_tell(state: State, rows: Rows) -> bool:
+def can_tell(model: Model, rows: Rows) -> bool:
     """Tell whether a model would recognise its training rows, whatever history they came with."""
-    if not (profile := state.get("profile")):
+    if not model.profile or model.profile.hashes.cover_history:
         return False
-    return not state.get("history") or ("hash_shift" in profile and rows.event_keys is not None)
+    return not model.history or rows.event_keys is not None
 
 
-def seen_share(state: State, rows: Rows) -> float:
+def seen_share(columns: list[Column], training: RowHashes, rows: Rows) -> float:
     """Estimate the share of these rows that are training rows, beyond what duplicates explain."""
-    profile = state["profile"]
-    stored, usual = profile["hashes"], profile["duplicate_share"]
-    if "hash_shift" in profile:
-        hashes = _hashes(state["columns"], rows) >> np.uint64(profile["hash_shift"])
-        usual += (1 - usual) * len(stored) / (int(stored[-1]) + 1)
-    else:  # before format 8 they were whole, and of all columns
-        hashes = _of_values(rows.values)
+    stored, usual = training.least, training.duplicate_share
+    usual += (1 - usual) * len(stored) / (int(stored[-1]) + 1)
+    hashes = _of_values(rows.values) if training.cover_history else _hashes(columns, rows)
+    hashes = hashes >> np.uint64(training.shift)
     asked = hashes if len(stored) < _STORED_HASHES else hashes[hashes <= stored[-1]]
     known = np.isin(asked, stored).sum()
     if stats.poisson.sf(known - 1, usual * len(asked)) > _CHANCE:
         return 0.0
-    return float(min((known / len(asked) - usual) / (1 - usual) / profile["hashed_share"], 1))
+    return float(min((known / len(asked) - usual) / (1 - usual) / training.hashed_share, 1))
 
 
 def _hashes(columns: list[Column], rows: Rows) -> np.ndarray:

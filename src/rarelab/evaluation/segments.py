@@ -7,7 +7,6 @@ import pandas as pd
 from scipy import stats
 
 from rarelab.columns.rows import Rows
-from rarelab.evaluation.alarms import Card
 from rarelab.evaluation.drift import effective_rows
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.intervals import Bootstrap, Tested
@@ -55,7 +54,7 @@ def by_segment(
 
 def of_test_rows(model: FinalModel, test: Rows, by: str, metric: str) -> Evaluation:
     """Score a search's winner in each segment of its own test rows."""
-    tested, card = model.test, Card.of(model.predictor.state["card"], {})
+    tested, card = model.test, model.predictor.model.card
     scored = Scored("winner", card, tested.probability, tested.flagged, tested.scores, tested, [])
     table = by_segment(pd.Series(test.segments), test, True, [scored], metric)
     return Evaluation("the test rows", test, True, metric, [scored], by=by, segments=table)

@@ -81,7 +81,7 @@ class EventLog:
         records["row"], records["source"], records["time"] = batch.index, source, times
         self._all_rows += len(batch)
         self.own_rows += 0 if source else len(batch)
-        if recipe.gap is not None:
+        if recipe.label_delay is not None:
             records["label"] = events.labels(batch, recipe.label)
         if self._ids is not None:
             records["identity"] = events.identities(batch, times, recipe, self._ids)

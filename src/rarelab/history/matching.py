@@ -23,11 +23,11 @@ Batches = Callable[[], Iterable[pd.DataFrame]]
 
 def label_fault(log: EventLog, recipe: Recipe, first: int) -> str | None:
     """Say so if most labels are missing that were due when the rows begin, at `first`."""
-    if recipe.gap is None:
+    if recipe.label_delay is None:
         return None
     due = np.zeros(0)
     for events in log.events(recipe.entities[0]):
-        is_due = (events["source"] > 0) & (events["time"] <= first - recipe.gap)
+        is_due = (events["source"] > 0) & (events["time"] <= first - recipe.label_delay)
         if len(due := np.append(due, events["label"][is_due])) >= _ENOUGH_FOR_A_SHARE:
             break
     if not len(due) or (missing := np.isnan(due).mean()) <= 0.5:

@@ -1,14 +1,16 @@
 """What a model stores in order to compute the same history features again.
 
 A feature of a row at time t looks at its entity's rows in one window. For counts and means those
-are from t - window up to, but without, t. A window of labels is as long, and ends `gap` earlier.
+are from t - window up to, but without, t. A window of labels is as long, and ends `label_delay`
+earlier.
 """
 
 from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
 from rarelab.columns.clock import Clock
-from rarelab.runtime.columns import Column, State
+from rarelab.runtime.columns import Column
+from rarelab.runtime.model import Json, Model
 
 Measure = Literal[
     "rows",
@@ -91,7 +93,7 @@ class LabelColumn:
 
 @dataclass(frozen=True)
 class Recipe:
-    """All spans are in the clock's ticks. Without a `gap`, no feature uses labels.
+    """All spans are in the clock's ticks. Without a `label_delay`, no feature uses labels.
 
     `columns` are the log's own columns that the model reads, and `ids` those that number its rows.
     Together they tell whether two files have the same row. `step` is the usual distance between
@@ -105,26 +107,26 @@ class Recipe:
     ids: list[str]
     na_values: list[str]
     label: LabelColumn
-    gap: int | None
+    label_delay: int | None
     step: int
     pause: int
     features: list[Feature]
     start: int | None = field(default=None, compare=False)
 
     @classmethod
-    def of_model(cls, model: State) -> "Recipe | None":
-        return cls.from_state(model["history"]) if model.get("history") else None
+    def of_model(cls, model: Model) -> "Recipe | None":
+        return cls.from_json(model.history) if model.history else None
 
     @classmethod
-    def from_state(cls, state: State) -> "Recipe":
-        parts: State = {
-            "clock": Clock(**state["clock"]),
-            "label": LabelColumn(**state["label"]),
-            "features": [Feature(**each) for each in state["features"]],
+    def from_json(cls, stored: Json) -> "Recipe":
+        parts: Json = {
+            "clock": Clock(**stored["clock"]),
+            "label": LabelColumn(**stored["label"]),
+            "features": [Feature(**feature) for feature in stored["features"]],
         }
-        return cls(**state | parts)
+        return cls(**stored | parts)
 
-    def as_state(self) -> State:
+    def as_json(self) -> Json:
         return asdict(self)
 
     @property
@@ -143,8 +145,10 @@ class Recipe:
 
     @property
     def looks_back(self) -> int:
-        """The longest window with any gap before it: `reach` as a round number."""
-        return max(each.window + (self.gap or 0) * each.uses_labels for each in self.features)
+        """The longest window with any label's delay before it: `reach` as a round number."""
+        return max(
+            each.window + (self.label_delay or 0) * each.uses_labels for each in self.features
+        )
 
     def reach_in_words(self) -> str:
         span = self.clock.span_in_words(self.looks_back)
@@ -157,7 +161,7 @@ class Recipe:
 
         The least is never 0, so that no row sees itself or another row of the same time.
         """
-        youngest = max(self.gap or 0, 1) if feature.uses_labels else 1
+        youngest = max(self.label_delay or 0, 1) if feature.uses_labels else 1
         return youngest, youngest + feature.window - 1
 
     def of_entity(self, entity: str | None) -> list[Feature]:

@@ -35,6 +35,7 @@ from rarelab.plan.splitting.splitter import Split, Splitter
 from rarelab.plan.table import Table, TableName, located
 from rarelab.runtime.cells import as_text, without
 from rarelab.runtime.columns import Column, magnitudes
+from rarelab.runtime.model import StoredCost
 from rarelab.settings import SplitSettings
 from rarelab.sources import limits
 from rarelab.sources.opening import open_source
@@ -43,8 +44,9 @@ from rarelab.sources.passes import Passes
 # Trials on more rows of a reduced table than this cost more than they tell. The final fit is not
 # bound by it.
 TRIAL_ROWS = 200_000
-# What later formats added to a column. Without them, a table keeps its digest wherever it can.
+# Stored studies know their table by its digest, so the text that is digested must never change.
 _NOT_IN_DIGEST = {"missing_level", "has_offsets", "any_script", "keeps_infinity"}
+_IN_DIGEST_AS = {"na_values": "gap_values"}
 
 S = TypeVar("S", bound=SplitSettings)
 
@@ -73,7 +75,7 @@ class Dataset:
     long_test: LongTest | None
     counts: np.ndarray
     digest: str
-    costs: list[special.Cost] | None
+    costs: list[StoredCost] | None
     first_rows: pd.DataFrame
     notices: list[Notice]
     budget_notices: list[Notice]
@@ -214,7 +216,10 @@ def prepare(
 
 
 def digest(rows: Rows, schema: Schema, among: np.ndarray) -> str:
-    columns = [{k: v for k, v in c.items() if k not in _NOT_IN_DIGEST} for c in schema.columns]
+    columns = [
+        {_IN_DIGEST_AS.get(key, key): v for key, v in column.items() if key not in _NOT_IN_DIGEST}
+        for column in schema.columns
+    ]
     found = hashlib.sha256(json.dumps(columns).encode())
     for chunk in np.array_split(among, len(among) // 50_000 + 1):
         found.update(rows.values[chunk].data)
@@ -281,12 +286,12 @@ def _unused_rows(counts: np.ndarray, train: Rows, settings: SplitSettings) -> li
 
 
 def _as_request(
-    rows: pd.DataFrame, columns: list[Column], costs: list[special.Cost] | None
+    rows: pd.DataFrame, columns: list[Column], costs: list[StoredCost] | None
 ) -> pd.DataFrame:
     """Rows as a request would send them: numbers as numbers, and all else as text."""
     example: dict[str, np.ndarray] = {}
     for column in [*columns, *(cost for cost in costs or [] if isinstance(cost, dict))]:
-        cells = without(rows[column["name"]], column["gap_values"])
+        cells = without(rows[column["name"]], column["na_values"])
         if isinstance(cells.dtype, pd.PeriodDtype):
             cells = cells.dt.to_timestamp()
         is_number = column["kind"] == "number"

@@ -68,7 +68,7 @@ def with_entities(
         )
         source, recipe = found.source, replace(recipe, start=found.start)
         notices += found.notices
-    if recipe.gap is None:
+    if recipe.label_delay is None:
         notices.append(_labels_unused(recipe))
     if table.own_test:
         with in_test_data():
@@ -155,7 +155,7 @@ def _learn(
     period = read_events(raw, log, draft, passes.progress)
     start = earliest_time(histories[0], draft, period.start) if histories else period.start
     # No window, with the gap before it, reaches further back than the log itself does.
-    span = period[-1] - start - max((draft.gap or 0) - draft.step, 0)
+    span = period[-1] - start - max((draft.label_delay or 0) - draft.step, 0)
 
     windows, averaged = {}, {}
     for entity in entities:
@@ -166,7 +166,7 @@ def _learn(
             )
         windows[entity] = given or defaults.default_windows(clock, span, draft.step, rhythm)
         averaged[entity] = rhythm.varying
-    with_labels = draft.gap is not None
+    with_labels = draft.label_delay is not None
     features = defaults.entity_features(clock, windows, averaged, comparisons, with_labels)
     recipe = replace(draft, features=features + draft.features, start=start)
     if taken := [
@@ -191,7 +191,7 @@ def _draft(
             "of several times, or search without --entities and --time-column."
         )
     columns = [
-        cast(Column, {"name": name, "gap_values": settings.na_values, **kind})
+        cast(Column, {"name": name, "na_values": settings.na_values, **kind})
         for name, kind in kinds.items()
         if isinstance(kind, dict) and name not in entities
     ]

@@ -18,9 +18,9 @@ from rarelab.plan.splitting.time_cut import Delay
 from rarelab.runtime.cells import PLAIN, CellError, as_text, canonical, parse_numbers, to_numbers
 from rarelab.runtime.columns import Column, Reading
 from rarelab.runtime.dates import days_since_1970, parse_dates
+from rarelab.runtime.model import StoredCost
 from rarelab.settings import SplitSettings, flag
 
-Cost = float | Column  # a number, or the column that holds each row's
 _LEAST_ENTITIES = 20
 _BEFORE_ALL_TIMES = -1e15
 _COSTS = ("cost_false_alarm", "cost_miss")
@@ -130,16 +130,16 @@ def read_times(cells: pd.Series, reading: Reading | None, is_chosen: bool = Fals
     return times
 
 
-def describe_costs(frame: pd.DataFrame, settings: SplitSettings) -> list[Cost] | None:
+def describe_costs(frame: pd.DataFrame, settings: SplitSettings) -> list[StoredCost] | None:
     """What a model stores to find a row's costs, if either comes from a column."""
     if not any(isinstance(getattr(settings, name, None), str) for name in _COSTS):
         return None
-    costs: list[Cost] = []
+    costs: list[StoredCost] = []
     for name in _COSTS:
         cost = getattr(settings, name)
         if isinstance(cost, str):
             cells = column_of(frame, settings, name)
-            cost = {"name": cells.name, "kind": "number", "gap_values": []}
+            cost = {"name": cells.name, "kind": "number", "na_values": []}
             cost |= {} if (marks := _marks(cells)) == list(PLAIN) else {"marks": marks}
             cost["median"] = float(np.median(_amounts(cells, "cost")))
         costs.append(cost)

@@ -20,8 +20,8 @@ _CONSTRAINTS = {1: " (may only rise)", -1: " (may only fall)"}
 
 def dependence(findings: Findings) -> Plot:
     """Draw a panel for each column. All have the same scale, so that their sizes compare."""
-    (member,) = findings.models["winner"].predictor.state["members"]
-    curves = [each.mean_probability(member["calibration"]) for each in findings.dependence]
+    (member,) = findings.models["winner"].predictor.model.members
+    curves = [each.mean_probability(member.calibration) for each in findings.dependence]
     highest, panels = 1.08 * max((curve.max() for curve in curves), default=1), []
     for each, curve in zip(findings.dependence, curves, strict=True):
         is_category = each.column["kind"] == "category"

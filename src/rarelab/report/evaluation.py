@@ -48,7 +48,11 @@ def _scores(found: Evaluation, model: Scored) -> Section:
 
     for name in [name for name in dict.fromkeys([found.metric, *_SCORES]) if name in scores]:
         now = model.tested.describe(name) if model.tested else cell(name, scores[name])
-        then = with_interval(card.test[name], card.intervals.get(name)) if name in card.test else ""
+        then = (
+            with_interval(card.test[name], card.test_intervals.get(name))
+            if name in card.test
+            else ""
+        )
         add(_SCORES[name], now, then, cell(name, card.expected.get(name)))
     if TOP_K in scores:
         # The card's figure compares only if it is for the same k.

@@ -125,7 +125,7 @@ def _score(model: Scored, metric: str) -> str:
     sentence = f"The {TITLES[metric]} of {model.label} is {model.tested.describe(metric)}"
     if metric not in model.card.test:
         return f"{sentence}."
-    then = with_interval(model.card.test[metric], model.card.intervals.get(metric))
+    then = with_interval(model.card.test[metric], model.card.test_intervals.get(metric))
     return f"{sentence}, against {then} when it was tested."
 
 

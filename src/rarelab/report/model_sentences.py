@@ -96,8 +96,10 @@ def constraints(columns: list[Column]) -> str:
 def history(recipe: Recipe) -> str:
     """Say what the history features look at, and what the model therefore needs."""
     labels = "They use no labels."
-    if recipe.gap is not None:
-        labels = f"They use labels after a delay of {recipe.clock.span_in_words(recipe.gap)}."
+    if recipe.label_delay is not None:
+        labels = (
+            f"They use labels after a delay of {recipe.clock.span_in_words(recipe.label_delay)}."
+        )
     return (
         f"{counted(len(recipe.features), 'feature')} come from {recipe.clock.column['name']!r} and "
         f"the earlier rows of {joined([repr(name) for name in recipe.entities])}. {labels} Scoring "
@@ -112,10 +114,10 @@ def facts(model: FinalModel, metric: str, settings: SearchSettings) -> dict[str,
     if settings.top_k:
         found["Top scores"] = top_k(model, settings)
     found["Threshold"] = threshold(model, settings)
-    if said := constraints(model.predictor.state["columns"]):
+    if said := constraints(model.predictor.model.columns):
         found["Constraints"] = said
     if model.savings:
         found["Savings"] = savings(model)
-    if recipe := Recipe.of_model(model.predictor.state):
+    if recipe := Recipe.of_model(model.predictor.model):
         found["FinishedTrials"] = history(recipe)
     return found

@@ -1,7 +1,7 @@
 """Everything that a registered model needs in order to predict.
 
 This package is copied into each model, so it imports nothing else of RareLab, and only by
-relative names. A model's state is plain data: JSON and arrays, never pickled objects.
+relative names. A model is plain data: JSON and arrays, never pickled objects.
 """
 
 from typing import Any

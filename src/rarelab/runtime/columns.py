@@ -11,7 +11,6 @@ from .cells import PLAIN, Levels, canonical, to_numbers, without
 from .dates import days_since_1970, to_dates, to_seconds
 from .words import to_word_ids
 
-State = dict[str, Any]
 DATE_PARTS = ("days", "month", "day", "day_of_week", "hour")
 _LARGEST = 1e37  # leaves float32 room for a sum
 _FEW_ROWS = 16
@@ -29,22 +28,22 @@ class Reading(TypedDict, total=False):
 
 
 class Column(Reading, total=False):
-    """A column as a model stores it. All have a `name`, a `kind` and their `gap_values`."""
+    """A column as a model stores it. All have a `name`, a `kind` and their `na_values`."""
 
     name: str
-    gap_values: list[str]  # the user's own markers for a missing cell
+    na_values: list[str]  # the user's own markers for a missing cell
     levels: list[str]  # of a category, the commonest first
-    missing_level: str  # the level, such as NA, that some readers turn into a gap
+    missing_level: str  # the level, such as NA, that some readers take for missing
     words: list[str]  # of a text, the commonest first
     slots: int  # how many of a row's words count
     any_script: bool  # whether text without spaces has words too
     has_offsets: bool  # whether the training times had an offset from UTC, where that is clear
-    keeps_infinity: bool
+    keeps_infinity: bool  # or else it counts as missing
     bounds: list[float]  # where infinity is placed
     offset: float  # with `scale`, brings numbers into a range that float32 can hold
     scale: float
     is_history: bool  # whether the model's history recipe computes it
-    median: float  # of a column of costs, for its gaps
+    median: float  # of a column of costs, for its missing cells
 
 
 class ColumnError(ValueError):
@@ -86,13 +85,12 @@ def find_columns(header: Iterable[Any], names: list[str]) -> list[int]:
 
 def magnitudes(cells: pd.Series, column: Column) -> np.ndarray:
     """Read numbers, a duration's seconds or a date's days, in full precision."""
-    cells = without(cells, column["gap_values"])
+    cells = without(cells, column["na_values"])
     if column["kind"] == "date":
         return days_since_1970(to_dates(cells, column["format"], column.get("first_year")))
     if column["kind"] == "duration":
         return to_seconds(cells)
     numbers = to_numbers(cells, column.get("marks", PLAIN))
-    # Before format 4, and in a column of costs, infinity counts as missing.
     return numbers if column.get("keeps_infinity") else np.where(np.isinf(numbers), np.nan, numbers)
 
 
@@ -143,7 +141,7 @@ class Encoder:
 
     def _plain(self, cells: list[Any], column: Column) -> list[float] | None:
         """Cells that need no parsing skip pandas, which costs a request more than its trees do."""
-        if column["gap_values"] or "offset" in column or "bounds" in column:
+        if column["na_values"] or "offset" in column or "bounds" in column:
             return None
         if column["kind"] == "number":
             ready = all(type(c) in (float, int) and not abs(c) > _LARGEST for c in cells)
@@ -157,7 +155,7 @@ class Encoder:
         name, kind = column["name"], column["kind"]
         if kind in ("number", "duration"):
             return _for_float32(magnitudes(cells, column), column)[:, None]
-        cells = without(cells, column["gap_values"])
+        cells = without(cells, column["na_values"])
         if kind == "category":
             return self._levels[name].codes(cells)[:, None]
         if kind == "text":

@@ -2,23 +2,23 @@
 
 import numpy as np
 
-from .columns import State
+from .fits import Encodings, Inputs, Scaling, WordWeights
 
 
-def with_encodings(values: np.ndarray, model: State) -> np.ndarray:
+def with_encodings(values: np.ndarray, encodings: Encodings) -> np.ndarray:
     """Apply what was learnt from the labels: the rates of levels, and the weights of words."""
-    level_rates, word_weights = model["level_rates"], model.get("word_weights", [])
+    level_rates, word_weights = encodings["level_rates"], encodings["word_weights"]
     values = values.copy() if level_rates or word_weights else values
     for encoding in level_rates:
         codes = values[:, encoding["column"]].astype(int)
         values[:, encoding["column"]] = encoding["rates"][codes]
-    for encoding in word_weights:
-        place = slice(*encoding["columns"])
-        values[:, place] = text_features(values[:, place].astype(np.int32), encoding)
+    for words in word_weights:
+        place = slice(*words["columns"])
+        values[:, place] = text_features(values[:, place].astype(np.int32), words)
     return values
 
 
-def text_features(ids: np.ndarray, encoding: State) -> np.ndarray:
+def text_features(ids: np.ndarray, encoding: WordWeights) -> np.ndarray:
     """A linear score of the words, their number, and a flag for each of the most telling."""
     flag_of = np.zeros(len(encoding["weights"]), dtype=int)
     flag_of[encoding["flagged"]] = np.arange(2, 2 + len(encoding["flagged"]))
@@ -29,24 +29,22 @@ def text_features(ids: np.ndarray, encoding: State) -> np.ndarray:
     return features
 
 
-def classifier_input(values: np.ndarray, model: State) -> np.ndarray:
+def classifier_input(values: np.ndarray, inputs: Inputs) -> np.ndarray:
     """Make a classifier's matrix of rows that have their encodings already."""
-    if "typical" in model:
-        values = with_gaps_filled(values, model["typical"], model["gap_codes"])
-    # Format 1 kept the pairs with the classifier.
-    pairs = model.get("pairs", model.get("classifier", {}).get("pairs"))
-    if pairs is not None:
-        values = with_pairs(values, pairs)
-    return values if model["scaling"] is None else dense(values, model["scaling"])
+    if "typical" in inputs:
+        values = with_missing_filled(values, inputs["typical"], inputs["missing_codes"])
+    if "pairs" in inputs:
+        values = with_pairs(values, inputs["pairs"])
+    return values if inputs["scaling"] is None else dense(values, inputs["scaling"])
 
 
-def with_gaps_filled(values: np.ndarray, typical: np.ndarray, gap_codes: np.ndarray) -> np.ndarray:
-    """Put a column's `typical` value in its gaps. A column whose typical value is NaN keeps them.
+def with_missing_filled(values: np.ndarray, typical: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """Put a column's `typical` value in its missing cells, unless that value is NaN.
 
-    A number's gap is NaN, and a category's is its column's entry in `gap_codes`.
+    A missing number is NaN, and a missing category is its column's entry in `codes`.
     """
-    gaps = (np.isnan(values) | (values == gap_codes)) & ~np.isnan(typical)
-    return np.where(gaps, typical, values) if gaps.any() else values
+    missing = (np.isnan(values) | (values == codes)) & ~np.isnan(typical)
+    return np.where(missing, typical, values) if missing.any() else values
 
 
 def with_pairs(values: np.ndarray, pairs: np.ndarray) -> np.ndarray:
@@ -57,7 +55,7 @@ def with_pairs(values: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     return np.hstack([values, np.where(np.isfinite(made), made, np.nan)])
 
 
-def dense(values: np.ndarray, scaling: State) -> np.ndarray:
+def dense(values: np.ndarray, scaling: Scaling) -> np.ndarray:
     """Scaled numbers with their outliers drawn in, flags for missing, and one-hot categories.
 
     With `splines`, also a ramp from 0 to 1 between each two neighbouring knots of a number.

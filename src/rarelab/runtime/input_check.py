@@ -3,14 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from .columns import Column, State, find_columns, places
+from .columns import Column, find_columns, places
 from .dates import count_zones
+from .model import Model
 
 _UNLIKELY = 0.01
-# Format 1 stored no shares. This one makes seven rows in a row unlikely.
+# For a model without a profile. This share makes seven rows in a row unlikely.
 _ASSUMED_SHARE = 0.5
-# A column with fewer gaps than this share in training counts as having had next to none.
-_FEW_GAPS = 0.005
+# A column with fewer missing cells than this share in training counts as having had next to none.
+_FEW_MISSING = 0.005
 _NOTABLE_SHARE = 0.01
 _LISTED_COLUMNS = 8
 # From so many rows on, a column without a filled cell has stopped arriving. Fewer may be one case.
@@ -29,9 +30,8 @@ class EmptyColumnError(ValueError):
 class InputCheck:
     """Counts suspect cells over any number of batches."""
 
-    def __init__(self, state: State) -> None:
-        self._columns, self._profile = state["columns"], state.get("profile")
-        self._models = [model for member in state["members"] for model in member["models"]]
+    def __init__(self, model: Model) -> None:
+        self._columns, self._profile, self._fits = model.columns, model.profile, model.fits
         self._firsts = [place.start for place in places(self._columns)]
         self._other = np.array([len(c.get("levels", ())) or np.nan for c in self._columns])
         is_text = [column["kind"] == "text" for column in self._columns]
@@ -67,7 +67,7 @@ class InputCheck:
         """Raise if columns that matter are wholly empty, where they were not in training."""
         if not self._profile or self._rows < _MANY_ROWS:
             return
-        importance = np.array([about["importance"] for about in self._profile["columns"]])
+        importance = self._profile.importances
         empty = [
             place
             for place in np.flatnonzero(self._missing == self._rows).tolist()
@@ -90,11 +90,11 @@ class InputCheck:
             faults.append(f"{self._empty_rows:,} of {rows:,} rows have every cell empty.")
         if self._empty_rows == rows:
             return faults
-        gaps = self._missing - self._empty_rows
+        missing = self._missing - self._empty_rows
         by_fault: dict[str, dict[str, int]] = {}
-        for place in np.flatnonzero(gaps + self._unseen + self._other_zone).tolist():
+        for place in np.flatnonzero(missing + self._unseen + self._other_zone).tolist():
             for fault, count in (
-                (self._gap_fault(place), gaps[place]),
+                (self._missing_fault(place), missing[place]),
                 (self._level_fault(place), self._unseen[place]),
                 (self._zone_fault(place), self._other_zone[place]),
             ):
@@ -102,46 +102,48 @@ class InputCheck:
                     by_fault.setdefault(fault, {})[self._columns[place]["name"]] = int(count)
         return faults + [fault.format(_listed(own, rows)) for fault, own in by_fault.items()]
 
-    def _gap_fault(self, place: int) -> str | None:
-        """Say what became of a column's gaps, if they are unusual. {} stands for the columns."""
+    def _missing_fault(self, place: int) -> str | None:
+        """Say what became of unusual missing cells. {} stands for the columns."""
         usual = self._usual_share(place, _MISSING)
-        if self._fills_gaps(place) and usual < _FEW_GAPS:
+        if self._fills_missing(place) and usual < _FEW_MISSING:
             return (
-                "Cells are empty in {}, where the training rows had next to no gaps. They are "
-                "scored as typical values."
+                "Cells are empty in {}, where the training rows had next to none missing. They "
+                "are scored as typical values."
             )
-        if self._takes_gaps_for_extremes(place):
+        if self._takes_missing_for_extreme(place):
             return (
-                "Cells are empty in {}. Where its training rows had no gaps, this model of an "
-                "earlier release may score them like extreme values. Fill them, or retrain the "
-                "model with `rarelab retrain`."
+                "Cells are empty in {}. Where its training rows had none missing, this model may "
+                "score them like extreme values. Fill them, or retrain the model with "
+                "`rarelab retrain`."
             )
         if self._missing[place] == self._rows and usual**self._rows < _UNLIKELY:
             return "Every cell is empty in {}."
         return None
 
-    def _fills_gaps(self, place: int) -> bool:
+    def _fills_missing(self, place: int) -> bool:
         column, index = self._columns[place], self._firsts[place]
-        models = [model for model in self._models if "typical" in model]
-        if not models or column["kind"] == "text" or "missing_level" in column:
+        fits = [fit for fit in self._fits if "typical" in fit]
+        if not fits or column["kind"] == "text" or "missing_level" in column:
             return False
-        if column["kind"] == "category" and np.isnan(models[0]["gap_codes"][index]):
-            # Its levels are encoded by their rates. If training had no gap, that is the mean rate.
+        if column["kind"] == "category" and np.isnan(fits[0]["missing_codes"][index]):
+            # Its levels are encoded by their rates. If none was missing, that is the mean rate.
             return self._usual_share(place, _MISSING) == 0
-        return any(not np.isnan(model["typical"][index]) for model in models)
+        return any(not np.isnan(fit["typical"][index]) for fit in fits)
 
-    def _takes_gaps_for_extremes(self, place: int) -> bool:
-        """Before format 4, LightGBM and XGBoost got every gap as it was."""
-        had_gaps = self._profile and self._usual_share(place, _MISSING) > 0
-        is_raw = any(m["scaling"] is None and "typical" not in m for m in self._models)
-        return is_raw and not had_gaps and self._columns[place]["kind"] not in ("category", "text")
+    def _takes_missing_for_extreme(self, place: int) -> bool:
+        """Tell whether a tree gets missing cells unfilled, although it has learnt from none."""
+        had_missing = self._profile and self._usual_share(place, _MISSING) > 0
+        is_raw = any(fit["scaling"] is None and "typical" not in fit for fit in self._fits)
+        return (
+            is_raw and not had_missing and self._columns[place]["kind"] not in ("category", "text")
+        )
 
     def _level_fault(self, place: int) -> str | None:
         """Tell of a column's unseen levels, if there are far more than new rows usually bring."""
         unseen, usual = self._unseen[place], self._usual_share(place, _OTHER)
         if self._profile:  # about as many rows bring a new level as had a level seen only once
-            levels = np.array(self._profile["columns"][place]["shares"][:_OTHER])
-            usual += levels[levels < 1.5 / self._profile["rows"]].sum()
+            levels = np.array(self._profile.columns[place].shares[:_OTHER])
+            usual += levels[levels < 1.5 / self._profile.rows].sum()
         elif unseen < self._rows:  # a few levels, unlike many, were most likely all seen
             usual = len(self._columns[place].get("levels", ())) / 1_000
         expected = usual * self._rows
@@ -164,7 +166,7 @@ class InputCheck:
     def _usual_share(self, place: int, bin_number: int) -> float:
         if not self._profile:
             return _ASSUMED_SHARE
-        return float(self._profile["columns"][place]["shares"][bin_number])
+        return self._profile.columns[place].shares[bin_number]
 
 
 def _cells(frame: pd.DataFrame, column: Column) -> pd.Series:

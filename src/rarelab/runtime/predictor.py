@@ -1,52 +1,53 @@
 """The model that users get: raw rows in, `probability` and `prediction` out."""
 
-import json
 import logging
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .columns import Column, Encoder, State, find_columns, magnitudes
+from .columns import Column, Encoder, find_columns, magnitudes
 from .features import classifier_input, with_encodings
+from .fits import Fit
 from .input_check import InputCheck
+from .model import Json, Model, read_json
 from .reasons import strongest_reasons
-from .scorers import Scorer, check_library, load_scorer, logit, sigmoid
+from .scorers import Scorer, check_libraries, load_scorer, logit, sigmoid
 
 _CHUNK_CELLS = 1_000_000
 logger = logging.getLogger("rarelab.model")
 
 
 class Predictor:
-    """A weighted average of members, each one policy's calibrated model."""
+    """Scores rows with a model. With no `threads`, large batches use every core."""
 
-    def __init__(self, state: State, threads: int = 0) -> None:
-        self._marks: Column = {"marks": state["marks"]} if state.get("marks") else {}
-        self.state, self.encode = state, Encoder([self._marks | c for c in state["columns"]])
-        self._labels, self.threads = np.array(state["labels"]), threads
+    def __init__(self, model: Model, threads: int = 0) -> None:
+        self._marks: Column = {"marks": model.marks} if model.marks else {}
+        self.model, self.encode = model, Encoder([self._marks | c for c in model.columns])
+        self._labels, self.threads = np.array(model.labels), threads
         self._scorers: dict[int, Scorer] = {}
 
-    def __reduce__(self) -> tuple[type, tuple[State, int]]:
-        return Predictor, (self.state, self.threads)
+    def __reduce__(self) -> tuple[type, tuple[Model, int]]:
+        return Predictor, (self.model, self.threads)
 
     @property
     def threshold(self) -> float:
-        return float(self.state["threshold"])
+        return float(self.model.threshold)
 
     @property
     def inputs(self) -> list[Column]:
         """The columns that it learnt from, and any others that hold a row's costs."""
-        costs = [cost for cost in self.state.get("costs") or [] if isinstance(cost, dict)]
-        return self.state["columns"] + [c for c in costs if c["name"] not in self.encode.names]
+        costs = [cost for cost in self.model.costs or [] if isinstance(cost, dict)]
+        return self.model.columns + [c for c in costs if c["name"] not in self.encode.names]
 
-    def predict(self, model_input: Any, params: State | None = None) -> pd.DataFrame:
+    def predict(self, model_input: Any, params: Json | None = None) -> pd.DataFrame:
         """Score rows, and log what looks wrong with them.
 
         `params={"threshold": 0.3}` overrides the stored threshold, and `{"reasons": 3}` adds
         each row's strongest reasons.
         """
-        check, params = InputCheck(self.state), params or {}
+        check, params = InputCheck(self.model), params or {}
         frame = _as_frame(model_input)
         scores = self.score(frame, check, params.get("threshold"), params.get("reasons") or 0)
         check.refuse_empty_columns()
@@ -70,17 +71,17 @@ class Predictor:
             flagged = probability >= threshold
         scores = {"probability": probability, "prediction": self._labels[flagged.astype(int)]}
         if reasons:
-            scores |= strongest_reasons(self.probability, self.state, frame, values, reasons)
+            scores |= strongest_reasons(self.probability, self.model, frame, values, reasons)
         return pd.DataFrame(scores, index=frame.index)
 
     def costs(self, frame: pd.DataFrame) -> np.ndarray | None:
         """Each row's cost as a false alarm and as a miss, if the model decides by those."""
-        if not self.state.get("costs"):
+        if not self.model.costs:
             return None
         costs = np.empty((len(frame), 2))
-        for place, cost in enumerate(self.state["costs"]):
+        for place, cost in enumerate(self.model.costs):
             if isinstance(cost, dict):
-                column = self._marks | cast(Column, cost)
+                column = self._marks | cost
                 cells = frame.iloc[:, find_columns(frame.columns, [column["name"]])[0]]
                 cost = np.nan_to_num(magnitudes(cells, column), nan=column["median"])
             costs[:, place] = cost
@@ -91,43 +92,23 @@ class Predictor:
         average, step = np.zeros(len(values)), max(_CHUNK_CELLS // (values.shape[1] + 20), 1)
         for start in range(0, len(values), step):
             chunk = values[start : start + step]
-            for member in self.state["members"]:
-                scores = np.mean([self._score(model, chunk) for model in member["models"]], axis=0)
-                calibrated = calibrate(scores, member["calibration"])
-                average[start : start + step] += member["weight"] * calibrated
+            for member in self.model.members:
+                scores = np.mean([self._score(fit, chunk) for fit in member.fits], axis=0)
+                calibrated = calibrate(scores, member.calibration)
+                average[start : start + step] += member.weight * calibrated
         return average.clip(0, 1)
 
-    def _score(self, model: State, values: np.ndarray) -> np.ndarray:
-        if id(model) not in self._scorers:
-            self._scorers[id(model)] = load_scorer(model["classifier"], self.threads)
-        rows = classifier_input(with_encodings(values, model), model)
-        return sigmoid(self._scorers[id(model)](rows) + model["shift"])
-
-    def save(self, folder: str | Path) -> None:
-        arrays: dict[str, Any] = {}
-
-        def set_aside(array: Any) -> State:
-            if not isinstance(array, np.ndarray):
-                raise TypeError(f"{type(array).__name__} cannot be stored without a pickle.")
-            arrays[name := f"a{len(arrays)}"] = array
-            return {"$array": name}
-
-        Path(folder, "model.json").write_text(json.dumps(self.state, default=set_aside))
-        np.savez(Path(folder, "arrays.npz"), allow_pickle=False, **arrays)
+    def _score(self, fit: Fit, values: np.ndarray) -> np.ndarray:
+        if id(fit) not in self._scorers:
+            self._scorers[id(fit)] = load_scorer(fit["classifier"], self.threads)
+        rows = classifier_input(with_encodings(values, fit), fit)
+        return sigmoid(self._scorers[id(fit)](rows) + fit["shift"])
 
     @classmethod
     def load(cls, folder: str | Path) -> "Predictor":
-        with np.load(Path(folder, "arrays.npz"), allow_pickle=False) as arrays:
-            predictor = cls(
-                json.loads(
-                    Path(folder, "model.json").read_text(),
-                    object_hook=lambda item: arrays[item["$array"]] if "$array" in item else item,
-                )
-            )
-        for member in predictor.state["members"]:
-            for model in member["models"]:
-                check_library(model["classifier"])
-        return predictor
+        model = Model.from_json(read_json(folder))
+        check_libraries(model.fits)
+        return cls(model)
 
 
 def calibrate(scores: np.ndarray, calibration: list[float]) -> np.ndarray:

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from .cells import as_text
-from .columns import Column, State, find_columns, magnitudes, places
+from .columns import Column, find_columns, magnitudes, places
+from .model import Model
 from .scorers import logit
 
 _MOST_COLUMNS = 60
@@ -20,7 +21,7 @@ _LEAST_EFFECT = 0.01
 
 def strongest_reasons(
     probability: Callable[[np.ndarray], np.ndarray],
-    state: State,
+    model: Model,
     frame: pd.DataFrame,
     values: np.ndarray,
     count: int,
@@ -29,15 +30,14 @@ def strongest_reasons(
 
     Where no further column raises the score, the reason is empty and its size is 0.
     """
-    columns, profile = state["columns"], state.get("profile")
+    columns, profile = model.columns, model.profile
     tried = np.arange(len(columns))
     if profile:
-        importance = np.array([about["importance"] for about in profile["columns"]])
-        tried = np.argsort(-importance, kind="stable")[:_MOST_COLUMNS]
+        tried = np.argsort(-profile.importances, kind="stable")[:_MOST_COLUMNS]
     own, where = logit(probability(values)), places(columns)
     effects = np.empty((len(values), len(tried)))
     for slot, index in enumerate(tried):
-        typical = profile["columns"][index]["typical"] if profile else _blank(columns[index])
+        typical = np.array(profile.columns[index].typical) if profile else _blank(columns[index])
         effects[:, slot] = own - _log_odds_with(probability, values, where[index], typical)
     order = np.argsort(-effects, axis=1, kind="stable")[:, :count]
     reasons = np.full((len(values), count), "", dtype=object)
@@ -61,7 +61,7 @@ def _rounded(number: float) -> str:
 
 
 def _blank(column: Column) -> np.ndarray:
-    """Format 1 stored no typical values, so there the column is taken away."""
+    """Return the cell that takes a column away, for a model without typical values."""
     return np.array([[len(column["levels"]) if "levels" in column else np.nan]])
 
 

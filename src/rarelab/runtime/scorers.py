@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from .columns import State
+from .fits import Classifier, Fit, Forest, Neighbours, Network, ObliviousTrees
 
 Scorer = Callable[[np.ndarray], np.ndarray]
 _FOREST_CELLS = 2**17
@@ -14,9 +14,9 @@ _CHUNK_CELLS = 2**21
 _THREADED_ROWS = 2_000
 
 
-def check_library(model: State) -> None:
-    """Before 3.1, XGBoost silently reads the intercept of a later version's model as 0.5."""
-    if model["kind"] == "xgboost":
+def check_libraries(fits: list[Fit]) -> None:
+    """Refuse an XGBoost before 3.1, which silently reads a later version's intercept as 0.5."""
+    if any(fit["classifier"]["kind"] == "xgboost" for fit in fits):
         import xgboost
 
         if tuple(map(int, xgboost.__version__.split(".")[:2])) < (3, 1):
@@ -26,7 +26,7 @@ def check_library(model: State) -> None:
             )
 
 
-def load_scorer(model: State, threads: int = 0) -> Scorer:
+def load_scorer(model: Classifier, threads: int = 0) -> Scorer:
     """With no `threads`, large batches use every core."""
     if model["kind"] == "lightgbm":
         import lightgbm
@@ -42,9 +42,10 @@ def load_scorer(model: State, threads: int = 0) -> Scorer:
 
         booster = xgboost.Booster({"nthread": threads}, model_file=bytearray(model["bytes"]))
         return partial(booster.inplace_predict, predict_type="margin")
-    if model["kind"] == "estimator":  # the user's own, which lives in memory only
-        return lambda rows: logit(model["estimator"].predict_proba(rows)[:, 1])
-    plain = {
+    if model["kind"] == "estimator":
+        estimator = model["estimator"]
+        return lambda rows: logit(estimator.predict_proba(rows)[:, 1])
+    plain: dict[str, Callable[..., np.ndarray]] = {
         "forest": forest_log_odds,
         "neighbours": neighbours_log_odds,
         "network": network_log_odds,
@@ -62,8 +63,7 @@ def logit(probability: np.ndarray, margin: float = 1e-12) -> np.ndarray:
     return np.log((probability + margin) / (1 - probability + margin))
 
 
-def network_log_odds(model: State, rows: np.ndarray) -> np.ndarray:
-    """A linear model, after an optional radial layer and any number of ReLU layers."""
+def network_log_odds(model: Network, rows: np.ndarray) -> np.ndarray:
     if "centres" in model:
         rows = radial(rows, model["centres"], model["gamma"])
     for weights, bias in model["layers"][:-1]:
@@ -84,7 +84,7 @@ def _chunks(rows: np.ndarray, cells_a_row: int) -> list[np.ndarray]:
     return np.array_split(rows, len(rows) * cells_a_row // _CHUNK_CELLS + 1)
 
 
-def neighbours_log_odds(model: State, rows: np.ndarray) -> np.ndarray:
+def neighbours_log_odds(model: Neighbours, rows: np.ndarray) -> np.ndarray:
     """A vote of the nearest stored rows, which fades to nothing at the k-th so that ties agree."""
     shares, k = [], model["neighbours"]
     for chunk in _chunks(rows * model["relevance"], len(model["points"])):
@@ -95,8 +95,7 @@ def neighbours_log_odds(model: State, rows: np.ndarray) -> np.ndarray:
     return logit(np.concatenate(shares))
 
 
-def oblivious_log_odds(model: State, rows: np.ndarray) -> np.ndarray:
-    """CatBoost's trees, which ask one question a level. `questions` is trees by levels."""
+def oblivious_log_odds(model: ObliviousTrees, rows: np.ndarray) -> np.ndarray:
     leaves, totals = model["leaves"], []
     starts = np.arange(len(leaves), dtype=np.int32)[:, None] * leaves.shape[1]
     for chunk in _chunks(rows, len(leaves)):
@@ -109,8 +108,8 @@ def oblivious_log_odds(model: State, rows: np.ndarray) -> np.ndarray:
     return np.concatenate(totals) + model["bias"]
 
 
-def forest_log_odds(model: State, rows: np.ndarray) -> np.ndarray:
-    """Walk all trees at once. Plain arrays, unlike scikit-learn's trees, outlive its versions."""
+def forest_log_odds(model: Forest, rows: np.ndarray) -> np.ndarray:
+    """Walk all trees at once."""
     roots, feature, children = model["roots"], model["feature"], model["children"].ravel()
     means = np.empty(len(rows))
     step = max(_FOREST_CELLS // len(roots), 1)

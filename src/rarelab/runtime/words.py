@@ -17,7 +17,7 @@ _PLAIN_WORD = re.compile(r"\w+")
 
 
 def words_of(text: str, any_script: bool = True) -> set[str]:
-    """Return a text's words. Without `any_script`, it is split as before format 4.
+    """Return a text's words. Without `any_script`, they are its runs of letters and digits.
 
     Where a script has no spaces, each two neighbouring characters count as a word, and so does
     each Chinese character.

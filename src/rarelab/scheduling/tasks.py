@@ -90,7 +90,7 @@ def score_fold(
         "train_rows": fit.train_rows,
         "fit_seconds": fitted - started,
         "scoring_ms": 1e6 * fit.scoring_seconds / len(fold.valid),
-        "model_kb": stored_bytes(fit.models) / 1e3,
+        "model_kb": stored_bytes(fit.fits) / 1e3,
     }
     subset = subset_measures(fold.population, resample) if index == 0 else {}
     drawn, most = [], None if mode == "all" else MOST_CANDIDATES

@@ -5,13 +5,14 @@ feature's value rules some of them out. One table lookup does that for all trees
 AND over the features leaves each tree's one leaf. No step branches on the data.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import lightgbm
 import numpy as np
 
-from rarelab.runtime.columns import State
+from rarelab.runtime.fits import Fit, InMemory
+from rarelab.runtime.model import Model
 from rarelab.runtime.predictor import Predictor
 from rarelab.runtime.scorers import sigmoid
 
@@ -22,17 +23,16 @@ _CACHED_BYTES = 2**18
 Node = dict[str, Any]
 
 
-def for_bulk_scoring(state: State) -> Predictor:
-    """Return a model that gives the same probabilities sooner, on one core. It is never stored."""
+def for_bulk_scoring(model: Model) -> Predictor:
+    """Return a predictor that gives the same probabilities sooner, on one core."""
 
-    def faster(model: State) -> State:
-        is_lightgbm = model["classifier"]["kind"] == "lightgbm"
-        if not (masks := is_lightgbm and LeafMasks.of(model["classifier"]["text"])):
-            return model
-        return model | {"classifier": {"kind": "estimator", "estimator": masks}}
+    def faster(fit: Fit) -> Fit:
+        trees = fit["classifier"]
+        masks = LeafMasks.of(trees["text"]) if trees["kind"] == "lightgbm" else None
+        return fit | {"classifier": InMemory(kind="estimator", estimator=masks)} if masks else fit
 
-    members = [each | {"models": [*map(faster, each["models"])]} for each in state["members"]]
-    return Predictor(state | {"members": members}, threads=1)
+    members = [replace(member, fits=[*map(faster, member.fits)]) for member in model.members]
+    return Predictor(replace(model, members=members), threads=1)
 
 
 def speedup(width: int, leaves: int) -> float:

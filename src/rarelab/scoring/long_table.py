@@ -35,7 +35,7 @@ def keep_scored_rows(
 
     `labels` is the label's column and how to read it, if the table has labels.
     """
-    models = [for_bulk_scoring(model.state) for model in models]
+    models = [for_bulk_scoring(model.model) for model in models]
     scorer = _Scorer(survey.source.name, labels, models, settings)
     sample, columns = scorer(survey.frame), survey.frame.shape[1]
     stands_for = survey.inclusion.stands_for
@@ -49,7 +49,7 @@ def keep_scored_rows(
         sizes = pd.Series(stands_for).groupby(segments(survey.frame), observed=True).sum().to_dict()
     judge = _Judge(scorer, chances, keeps_flagged, segments, sizes)
     kept = keep_rows(passes, "score", survey.source, judge, settings.seed, survey.rows)
-    checks = [InputCheck(model.state) for model in models]
+    checks = [InputCheck(model.model) for model in models]
     for check, counts in zip(checks, kept.sums.values(), strict=True):
         check.add_counts(counts)
     return kept, checks
@@ -81,7 +81,7 @@ class _Scorer:
         for model in self.models:
             with explained_refusals(self.source, batch):
                 values, costs = model.encode(batch), model.costs(batch)
-            (check := InputCheck(model.state)).add(values, batch)
+            (check := InputCheck(model.model)).add(values, batch)
             counts.append(check.counts())
             highest = np.maximum(highest, probability := model.probability(values))
             flagged |= decision_scores(probability, costs) >= model.threshold

@@ -16,10 +16,10 @@ from rarelab.history.reading import unless_prepared, with_history
 from rarelab.history.recipe import Recipe
 from rarelab.plan import special
 from rarelab.plan.reducing.survey import Survey
-from rarelab.runtime.cells import loose_key
-from rarelab.runtime.columns import Column, State
+from rarelab.runtime.columns import Column
 from rarelab.runtime.dates import parse_dates
 from rarelab.runtime.input_check import InputCheck
+from rarelab.runtime.model import Model
 from rarelab.runtime.predictor import Predictor
 from rarelab.scoring.long_table import keep_scored_rows
 from rarelab.settings import EvaluateSettings, FileSettings, SplitSettings
@@ -71,7 +71,7 @@ def read_new_rows(
     given: EvaluateSettings, stored: dict[str, Any], models: list[Predictor], passes: Passes
 ) -> NewRows:
     """Read a table as the first model's own was read. All `models` choose a long one's rows."""
-    settings, state = settings_for_new_rows(given, stored), models[0].state
+    settings, stored_model = settings_for_new_rows(given, stored), models[0].model
     source, notices = _with_histories(
         open_source(given.data, settings), given, settings, models, passes
     )
@@ -85,16 +85,16 @@ def read_new_rows(
         find_column(given.by, list(frame.columns), "--by")
     survey = None
     if whole is None:
-        survey = Survey.of(source, target, str(state["labels"][1]), settings.seed, passes)
+        survey = Survey.of(source, target, str(stored_model.positive), settings.seed, passes)
     counts = survey.labels if survey else LabelCounts.of(frame[target]) if target else None
     labels = None
     if target and counts and counts.counts:
         with explained_units(frame):
-            labels = target, _labels(counts, state)
+            labels = target, _labels(counts, stored_model)
     else:
         notices.append(_no_labels(settings))
-    recipe = Recipe.of_model(state)
-    known = state["columns"] + ([recipe.clock.column] if recipe else [])
+    recipe = Recipe.of_model(stored_model)
+    known = stored_model.columns + ([recipe.clock.column] if recipe else [])
     segments, inclusion, checks = None, None, list[InputCheck]()
     if given.by:
         usual = survey.uniform_frame if survey else frame
@@ -133,16 +133,16 @@ def with_distinct_history_names(models: list[Predictor]) -> list[Predictor]:
     """Rename the history columns of each further recipe, where one name can mean two things."""
     recipes, renamed = list[Recipe](), []
     for model in models:
-        if (recipe := Recipe.of_model(model.state)) and recipe not in recipes:
+        if (recipe := Recipe.of_model(model.model)) and recipe not in recipes:
             recipes.append(recipe)
         if recipe and (place := recipes.index(recipe)):
             suffix = f" (recipe {place + 1})"
             columns = [
                 c | {"name": c["name"] + suffix} if c.get("is_history") else c
-                for c in model.state["columns"]
+                for c in model.model.columns
             ]
-            changes = {"columns": columns, "history": recipe.with_suffix(suffix).as_state()}
-            model = Predictor(model.state | changes, model.threads)
+            history = recipe.with_suffix(suffix).as_json()
+            model = Predictor(replace(model.model, columns=columns, history=history), model.threads)
         renamed.append(model)
     return renamed
 
@@ -155,7 +155,7 @@ def _with_histories(
     passes: Passes,
 ) -> tuple[Source, list[Notice]]:
     """Add the history columns of every model that has any."""
-    recipes = [recipe for model in models if (recipe := Recipe.of_model(model.state))]
+    recipes = [recipe for model in models if (recipe := Recipe.of_model(model.model))]
     history = open_source(given.history, options) if given.history else None
     notices = [coverage.not_needed()] if history and not recipes else []
     # Where models share a recipe, rows must begin with the earliest log to go without a history.
@@ -197,12 +197,9 @@ def _no_labels(settings: SplitSettings) -> Notice:
     return Notice("no_labels", message)
 
 
-def _labels(found: LabelCounts, state: State) -> Labels:
+def _labels(counts: LabelCounts, model: Model) -> Labels:
     """Return a model's labels, and refuse rows that have others."""
-    negative, positive = state["labels"]
-    known = state.get("classes") or [loose_key(negative), loose_key(positive)]
-    if negative == f"not {positive}" and "classes" not in state:  # format 1 did not list them
-        known = list(found.counts)
-    labels = Labels(negative, positive, frozenset(known))
-    labels.check(found)
+    negative, positive = model.labels
+    labels = Labels(negative, positive, frozenset(model.classes or counts.counts))
+    labels.check(counts)
     return labels

@@ -6,7 +6,7 @@ from typing import Any
 
 from rarelab.evaluation.candidates import MOST_CANDIDATES
 from rarelab.evaluation.diagnostics import Diagnostics, rows_for_importance
-from rarelab.evaluation.members import Member, base_state
+from rarelab.evaluation.members import MemberFits, bare_model
 from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job
@@ -43,8 +43,8 @@ def importance_jobs(
     sample, jobs = rows_for_importance(problem.data.train), []
     chosen = {role: own for role, own in chosen.items() if role != "baseline"}
     for own in dict.fromkeys(map(tuple, chosen.values())):
-        members = [Member(t.policy, w, fits[t.number]) for t, w in own if t.number in fits]
-        model = Predictor(base_state(problem.data, members, [[1, 0]] * len(members)), threads=1)
+        members = [MemberFits(t.policy, w, fits[t.number]) for t, w in own if t.number in fits]
+        model = Predictor(bare_model(problem.data, members, [[1, 0]] * len(members)), threads=1)
         label = ("importance", *(role for role in chosen if tuple(chosen[role]) == own))
         policy, args = own[0][0].policy, (model, sample, "winner" in label)
         jobs.append(Job(label, tasks.explain, policy, args, True, share="explanation"))

@@ -12,7 +12,7 @@ from rarelab.columns.rows import Rows
 from rarelab.dimensions import Shape
 from rarelab.errors import InputError, Notice
 from rarelab.evaluation.final_model import FinalModel, ModelBuilder
-from rarelab.evaluation.members import Member
+from rarelab.evaluation.members import MemberFits
 from rarelab.evaluation.promises import fit_failed
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import OUT_OF_TIME, Job, Scheduler
@@ -75,12 +75,12 @@ class Refits:
         history: FinishedTrials,
         rescored: dict[int, np.ndarray],
         siblings: dict[int, tuple[np.ndarray, np.ndarray]],
-    ) -> Member:
+    ) -> MemberFits:
         number, outcome, tested = trial.number, trial.outcome, self.tested.get(trial.number)
         fit = self.registered.get(number) or self.tested[number]
         is_cut = outcome.reason == CUT_SHORT or fit.cut_short or bool(tested and tested.cut_short)
         scores = history.held_out[number], rescored.get(number)
-        return Member(trial.policy, weight, fit, tested, *scores, is_cut, siblings.get(number))
+        return MemberFits(trial.policy, weight, fit, tested, *scores, is_cut, siblings.get(number))
 
 
 class FinalFit:

@@ -6,7 +6,7 @@ import numpy as np
 
 from rarelab.errors import TableChangedError
 from rarelab.evaluation import promises
-from rarelab.evaluation.members import Member, base_state
+from rarelab.evaluation.members import MemberFits, bare_model
 from rarelab.plan.dataset import Dataset
 from rarelab.runtime.predictor import Predictor
 from rarelab.runtime.scorers import logit
@@ -46,7 +46,7 @@ def score_in_full(
         [trial for role in _MOST_IMPORTANT_FIRST for trial, _ in chosen.get(role, [])]
     )
     models = {
-        trial: Predictor(base_state(data, [Member(trial.policy, 1, fit)], [[1, 0]]), threads=1)
+        trial: Predictor(bare_model(data, [MemberFits(trial.policy, 1, fit)], [[1, 0]]), threads=1)
         for trial in trials
         if (fit := refits.tested.get(trial.number))
     }
@@ -55,7 +55,7 @@ def score_in_full(
         seconds = scheduler.test_seconds(policies[:1], rows)
         notice = promises.sampled_test(len(data.test), rows, seconds)
         return data, replace(refits, notices=[notice])
-    in_full = [for_bulk_scoring(model.state) for model in [*models.values()][:count]]
+    in_full = [for_bulk_scoring(model.model) for model in [*models.values()][:count]]
     try:
         test, units = data.long_test.scored_by(_HighestLogOdds(in_full), data.test)
     except TableChangedError:

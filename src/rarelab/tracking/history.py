@@ -12,7 +12,7 @@ from rarelab.history.reading import with_history
 from rarelab.history.recipe import Recipe
 from rarelab.sources.opening import open_source
 from rarelab.sources.source import Source, as_frame
-from rarelab.tracking.loading import load_predictor
+from rarelab.tracking.loading import load_model
 from rarelab.tracking.store import session
 
 
@@ -52,15 +52,15 @@ def add_history(uri: str, rows: Any, history: Any = None, cold_start: bool = Fal
     >>> mlflow.pyfunc.load_model("models:/fraud@champion").predict(ready)  # doctest: +SKIP
     """
     with session():
-        state = load_predictor(uri)[0].state
+        stored_model = load_model(uri).model
     given = None if isinstance(rows, str | Path) else as_frame(rows)
     source = _reader(rows if given is None else given)
     histories = [] if history is None else [_reader(history)]
     notices, names = [coverage.not_needed()] if histories else [], []
-    if recipe := Recipe.of_model(state):
+    if recipe := Recipe.of_model(stored_model):
         with refusals_in_python():
             added = with_history(
-                source, recipe.for_file(None, state["marks"]), histories, cold_start
+                source, recipe.for_file(None, stored_model.marks), histories, cold_start
             )
         source, notices, names = added.source, added.notices, recipe.names
     for notice in notices:

@@ -3,20 +3,22 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 import mlflow
 from mlflow.exceptions import MlflowException
-from mlflow.models import Model
 
 from rarelab.columns.schema import kind_of
 from rarelab.errors import InputError, first_line
 from rarelab.estimators import PolicyClassifier
 from rarelab.files import lacks_room, scratch_folder
 from rarelab.runtime.columns import Column
-from rarelab.runtime.predictor import Predictor
-from rarelab.settings import FORMAT_VERSION, STORED_SETTINGS, ThresholdSettings
+from rarelab.runtime.model import Json, Model, read_json
+from rarelab.runtime.scorers import check_libraries
+from rarelab.settings import STORED_SETTINGS, ThresholdSettings
+from rarelab.stored import migrate
 from rarelab.tracking.origin import read_settings
 from rarelab.tracking.packaging import DATA_FOLDER
 from rarelab.tracking.store import connect, guarded, session, shown_uri
@@ -26,32 +28,36 @@ _REGISTERED = re.compile(r"models:/([^/@]+)(?:@(.+)|/(\d+|latest))")
 
 
 @dataclass(frozen=True)
-class StoredModel:
-    """`name` and `version` are None for one that was not named through the registry.
-
-    `settings` are those of its search, and `card` what that promised.
-    """
+class LoadedModel:
+    """`name` and `version` are None for one that was not named through the registry."""
 
     uri: str
-    predictor: Predictor
+    model: Model
     name: str | None
     version: str | None
-    settings: dict[str, Any]
-    card: dict[str, Any]
+
+    @property
+    def settings(self) -> Json:
+        return self.model.settings
 
     @property
     def policies(self) -> list[tuple[Policy, float]]:
-        members = self.predictor.state["members"]
-        return [(Policy.from_description(each["policy"]), each["weight"]) for each in members]
+        return [
+            (Policy.from_description(member.policy), member.weight) for member in self.model.members
+        ]
 
     @property
     def threshold_settings(self) -> ThresholdSettings:
-        own = {k: v for k, v in self.settings.items() if k in ThresholdSettings.model_fields}
-        return ThresholdSettings.resolve(**own)
+        rule = {k: v for k, v in self.settings.items() if k in ThresholdSettings.model_fields}
+        return ThresholdSettings.resolve(**rule)
 
 
-def load_predictor(uri: str) -> tuple[Predictor, str | None]:
-    """Return a stored model's predictor, and the id of the run that made it."""
+def load_model(uri: str) -> LoadedModel:
+    name, version = _resolve(uri)
+    return LoadedModel(uri, _read(f"models:/{name}/{version}" if name else uri), name, version)
+
+
+def _read(uri: str) -> Model:
     if not Path(uri).exists():
         connect()
     with scratch_folder() as scratch:
@@ -64,30 +70,21 @@ def load_predictor(uri: str) -> tuple[Predictor, str | None]:
         if not (data := folder / "data" / DATA_FOLDER).is_dir():
             raise InputError(f"{uri} is not a RareLab model. Give one that a search registered.")
         try:
-            about = Model.load(folder).run_id if (folder / "MLmodel").exists() else None
-            predictor = Predictor.load(data)
-            if (version := predictor.state["format_version"]) > FORMAT_VERSION:
-                raise ValueError(f"Model format {version} needs a newer RareLab.")
-            return predictor, about
+            model = Model.from_json(migrate.model(read_json(data), partial(_read_run, folder)))
+            check_libraries(model.fits)
         except (OSError, ValueError) as error:
             raise InputError(f"Cannot load the model {uri}: {first_line(error)}") from None
+    return model
 
 
-def load_model(uri: str) -> StoredModel:
-    name, version = _resolve(uri)
-    predictor, run_id = load_predictor(f"models:/{name}/{version}" if name else uri)
-    state = predictor.state
-    settings, card = state.get("settings", {}), state.get("card", {})
-    if run_id and not settings:  # format 1 kept both with the run
+def _read_run(folder: Path) -> tuple[Json, dict[str, float]]:
+    """Return the settings and metrics of the run that made a model, if this store has it."""
+    if (folder / "MLmodel").exists() and (run_id := mlflow.models.Model.load(folder).run_id):
         with guarded(), suppress(MlflowException):
             run = (client := connect()).get_run(run_id)
-            settings = read_settings(client, run).model_dump(
-                include=STORED_SETTINGS, exclude_none=True
-            )
-            prefix = "blend_test_" if len(state["members"]) > 1 else "test_"
-            metrics = run.data.metrics.items()
-            card = {"test": {k.removeprefix(prefix): v for k, v in metrics if k.startswith(prefix)}}
-    return StoredModel(uri, predictor, name, version, settings, card)
+            settings = read_settings(client, run)
+            return settings.model_dump(include=STORED_SETTINGS, exclude_none=True), run.data.metrics
+    return {}, {}
 
 
 def _resolve(uri: str) -> tuple[str | None, str | None]:
@@ -134,11 +131,10 @@ def load_policy(uri: str) -> PolicyClassifier:
     >>> cross_val_score(load_policy("models:/fraud@champion"), X, y)  # doctest: +SKIP
     """
     with session():
-        model = load_model(uri)
-    state = model.predictor.state
-    policies = [member["policy"] | {"weight": member["weight"]} for member in state["members"]]
-    columns = [cast(Column, {"name": c["name"], **kind_of(c)}) for c in state["columns"]]
-    settings = model.settings | {"positive": str(state["labels"][1])}
+        model = load_model(uri).model
+    policies = [member.policy | {"weight": member.weight} for member in model.members]
+    columns = [cast(Column, {"name": c["name"], **kind_of(c)}) for c in model.columns]
+    settings = model.settings | {"positive": str(model.positive)}
     return PolicyClassifier(
-        policies, columns, settings, settings.get("seed", 0), history=state.get("history")
+        policies, columns, settings, settings.get("seed", 0), history=model.history
     )

@@ -13,6 +13,7 @@ from rarelab.errors import InputError
 from rarelab.files import scratch_folder
 from rarelab.history.recipe import Recipe
 from rarelab.settings import FORMAT_VERSION, CompareSettings, ScoringSettings, SearchSettings
+from rarelab.stored import migrate
 from rarelab.tracking import run as runs
 from rarelab.tracking.store import connect, guarded, is_missing, shown_uri
 from rarelab.tracking.trials import POLICY_TAG
@@ -67,7 +68,7 @@ def read_origin(run_id: str) -> Origin:
 def _read_recipe(client: MlflowClient, run: StoredRun) -> Recipe:
     with scratch_folder() as folder:
         path = client.download_artifacts(run.info.run_id, runs.RECIPE_FILE, str(folder))
-        return Recipe.from_state(json.loads(Path(path).read_bytes())["recipe"])
+        return Recipe.from_json(migrate.recipe(json.loads(Path(path).read_bytes())))
 
 
 def read_settings(client: MlflowClient, run: StoredRun) -> ScoringSettings:

@@ -32,7 +32,7 @@ def save_model(folder: Path, predictor: Predictor, model: Model, form: str) -> N
     with tempfile.TemporaryDirectory() as scratch:
         data = Path(scratch, DATA_FOLDER)
         data.mkdir()
-        predictor.save(data)
+        predictor.model.save(data)
         code = _bundle_runtime(Path(scratch))
         mlflow.pyfunc.save_model(
             folder,
@@ -45,7 +45,7 @@ def save_model(folder: Path, predictor: Predictor, model: Model, form: str) -> N
             pip_requirements=[_pin(package) for package in requirements],
             model_config={"output": "all"},
             metadata={
-                "rarelab_format_version": predictor.state["format_version"],
+                "rarelab_format_version": predictor.model.format_version,
                 "inputs": {column["name"]: column["kind"] for column in predictor.inputs},
             },
             uv_project_path=scratch,  # or MLflow copies in any uv project of the caller's
@@ -74,8 +74,8 @@ def _signature(predictor: Predictor, form: str) -> ModelSignature:
         )
         for c in predictor.inputs
     ]
-    label_type = _LABEL_TYPES[type(predictor.state["labels"][1])]
-    threshold = None if predictor.state.get("costs") else predictor.threshold
+    label_type = _LABEL_TYPES[type(predictor.model.positive)]
+    threshold = None if predictor.model.costs else predictor.threshold
     return ModelSignature(
         None if form == "open" else Schema(inputs),  # type: ignore[arg-type]
         Schema([ColSpec("double", "probability"), ColSpec(label_type, "prediction")]),
@@ -85,8 +85,12 @@ def _signature(predictor: Predictor, form: str) -> ModelSignature:
 
 def _made_up_rows(predictor: Predictor) -> pd.DataFrame:
     """Make up a request from what the model knows of its columns, with nobody's row in it."""
-    columns, profile = predictor.state["columns"], predictor.state["profile"]["columns"]
-    deciles = {c["name"]: about["edges"] for c, about in zip(columns, profile, strict=True)}
+    profile = predictor.model.profile
+    assert profile
+    deciles = {
+        name: about.edges
+        for name, about in zip(predictor.encode.names, profile.columns, strict=True)
+    }
     rng, rows = np.random.default_rng(0), dict[str, Any]()
     for column in predictor.inputs:
         name, kind = column["name"], column["kind"]
@@ -106,7 +110,7 @@ def _made_up_rows(predictor: Predictor) -> pd.DataFrame:
 
 
 def _requirements(predictor: Predictor) -> list[str]:
-    kinds = [CLASSIFIERS[member["policy"]["classifier"]] for member in predictor.state["members"]]
+    kinds = [CLASSIFIERS[member.policy["classifier"]] for member in predictor.model.members]
     own = sorted({package for kind in kinds for package in kind.requirements})
     return ["mlflow", "numpy", "pandas", "pyarrow", *own]
 

@@ -7,7 +7,7 @@ from rarelab.evaluation.monitoring import Evaluation, Scored
 from rarelab.measures.curve import TITLES
 from rarelab.tracking import aliases
 from rarelab.tracking.aliases import Placement
-from rarelab.tracking.loading import StoredModel
+from rarelab.tracking.loading import LoadedModel
 from rarelab.tracking.lock import registry_lock
 from rarelab.tracking.run import Run
 from rarelab.tracking.store import guarded
@@ -15,7 +15,7 @@ from rarelab.wording import joined
 
 
 def promote_best(
-    run: Run, models: list[StoredModel], found: Evaluation, fail_on: list[str]
+    run: Run, models: list[LoadedModel], found: Evaluation, fail_on: list[str]
 ) -> tuple[str, Placement | None]:
     """Promote the best rival that has earned it. Returns the decision, and what was moved.
 

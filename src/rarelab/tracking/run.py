@@ -128,7 +128,7 @@ class Run:
         self.log(shape, tags={DIGEST_TAG: data.digest})
         self.log_json("data.json", profile)
         if data.recipe:
-            stored = {"format_version": FORMAT_VERSION, "recipe": data.recipe.as_state()}
+            stored = {"format_version": FORMAT_VERSION, "recipe": data.recipe.as_json()}
             self.log_json(RECIPE_FILE, stored)
         inputs = [
             DatasetInput(logged_dataset(data, context), [InputTag("mlflow.data.context", context)])

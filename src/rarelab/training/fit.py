@@ -2,24 +2,24 @@
 
 import math
 import time
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, is_dataclass, replace
+from typing import Any, cast
 
 import numpy as np
 
-from rarelab.classifiers.base import FitInput, Matrix
+from rarelab.classifiers.base import FitInput, FittedModel, Matrix
 from rarelab.classifiers.weights import weights_for_bootstrap, with_milder_imbalance
 from rarelab.columns.rows import Rows
 from rarelab.measures.columns import Columns
-from rarelab.runtime.columns import State
 from rarelab.runtime.features import classifier_input, with_pairs
+from rarelab.runtime.fits import Fit, Inputs, Scaling
 from rarelab.runtime.scorers import Scorer, sigmoid
 from rarelab.samplers.kind import Resample
 from rarelab.samplers.view import evenly_spaced
 from rarelab.threads import allowed_threads
 from rarelab.training.calibration import prior_correction
 from rarelab.training.folds import Fold
-from rarelab.training.gaps import gap_filling, typical_values
+from rarelab.training.missing import typical_values, values_to_fill
 from rarelab.training.pairs import related_pairs
 from rarelab.training.policy import Policy
 from rarelab.training.scaling import fit_scaling
@@ -33,14 +33,14 @@ _MOST_DENSE_PAIRS = 24
 
 @dataclass(frozen=True)
 class FoldFit:
-    """One model for each draw. `probability` is for the validation rows, on the true base rate.
+    """One fit for each draw. `probability` is for the validation rows, on the true base rate.
 
     `flagged` marks the rows above 0.5 before that correction, as papers on resampling count.
-    `scoring_seconds` is what the stored models need for as many rows. `table_rows` counts the rows
+    `scoring_seconds` is what the stored fits need for as many rows. `table_rows` counts the rows
     before resampling, and `train_rows` after.
     """
 
-    models: list[State]
+    fits: list[Fit]
     sampler: dict[str, Any]
     probability: np.ndarray
     flagged: np.ndarray
@@ -49,6 +49,16 @@ class FoldFit:
     scoring_seconds: float
     table_rows: int
     cut_short: bool
+
+
+@dataclass(frozen=True)
+class _Draw:
+    """A classifier that has learnt from one draw of so many `rows`. `log_odds` is uncorrected."""
+
+    fit: Fit
+    classifier: FittedModel
+    log_odds: Scorer
+    rows: int
 
 
 def draw(fold: Fold, policy: Policy, number: int = 0) -> Resample:
@@ -67,12 +77,12 @@ def fit_policy(
     """With `rounds`, an iterative model runs that long and never sees the validation rows."""
     sampler, population = fold.kinds.samplers[policy.sampler], fold.population
     draws, resample = policy.sampler_params.get("draws", 1), first
-    fits: list[tuple[State, Scorer, dict[str, Any]]] = []
+    drawn: list[_Draw] = []
     inputs = _inputs(fold, policy, len(first.kept) + len(population.rows(1 - first.label)))
     hardness = np.zeros(len(population.rows(first.label)))
     for number in range(draws):
         if number and sampler.follow_up:
-            latest = fits[-1][1](population.columns.values[population.rows(first.label)])
+            latest = drawn[-1].log_odds(population.columns.values[population.rows(first.label)])
             hardness += sigmoid(-latest if first.label else latest)
             params, rng = policy.sampler_params, _rng(fold, number)
             resample = sampler.follow_up(population, params, rng, hardness / number, number / draws)
@@ -80,24 +90,24 @@ def fit_policy(
             resample = draw(fold, policy, number)
         own_deadline = deadline - (deadline - time.monotonic()) * (1 - 1 / (draws - number))
         limit = deadline if math.isinf(deadline) else own_deadline
-        fits.append(_fit_draw(fold, policy, resample, inputs, rounds, number, limit))
-    models, scorers, facts = zip(*fits, strict=True)
+        drawn.append(_fit_draw(fold, policy, resample, inputs, rounds, number, limit))
     started = time.monotonic()
-    log_odds = np.array([scorer(fold.valid.values) for scorer in scorers])
-    scoring_seconds = (time.monotonic() - started) * facts[0]["serving_slowdown"]
-    probability = sigmoid(log_odds + [[model["shift"]] for model in models]).mean(axis=0)
+    log_odds = np.array([one.log_odds(fold.valid.values) for one in drawn])
+    scoring_seconds = (time.monotonic() - started) * drawn[0].classifier.serving_slowdown
+    probability = sigmoid(log_odds + [[one.fit["shift"]] for one in drawn]).mean(axis=0)
     if not np.isfinite(probability).all():
         raise FloatingPointError("the classifier diverged, and gave scores that are not numbers")
+    fitted_rounds = [one.classifier.rounds for one in drawn if one.classifier.rounds]
     return FoldFit(
-        list(models),
-        _fitted_sampler(first, fold),
-        probability,
-        sigmoid(log_odds).mean(axis=0) >= 0.5,
-        facts[0]["rows"],
-        facts[0]["rounds"] and round(np.mean([fact["rounds"] for fact in facts])),
-        scoring_seconds,
-        fold.table_rows,
-        any(fact["cut_short"] for fact in facts),
+        fits=[one.fit for one in drawn],
+        sampler=_fitted_sampler(first, fold),
+        probability=probability,
+        flagged=sigmoid(log_odds).mean(axis=0) >= 0.5,
+        train_rows=drawn[0].rows,
+        rounds=round(np.mean(fitted_rounds)) if fitted_rounds else None,
+        scoring_seconds=scoring_seconds,
+        table_rows=fold.table_rows,
+        cut_short=any(one.classifier.cut_short for one in drawn),
     )
 
 
@@ -105,11 +115,11 @@ def _rng(fold: Fold, number: int) -> np.random.Generator:
     return np.random.default_rng([fold.population.seed, fold.index, number])
 
 
-def _inputs(fold: Fold, policy: Policy, rows: int) -> State:
+def _inputs(fold: Fold, policy: Policy, rows: int) -> Inputs:
     """The pairs and the scaling that make the classifier's matrix."""
     population, params = fold.population, policy.classifier_params
     columns, is_dense = population.columns, fold.kinds.classifiers[policy.classifier].dense
-    inputs: State = {"scaling": None}
+    inputs: Inputs = {"scaling": None}
     if params.get("pairs"):
         # A ratio or a product of a constrained column would escape its constraint.
         left_out = columns.categorical | (fold.directions != 0)
@@ -117,11 +127,11 @@ def _inputs(fold: Fold, policy: Policy, rows: int) -> State:
         most = max(_MOST_PAIR_CELLS // rows, 4)
         inputs["pairs"] = pairs[: min(most, _MOST_DENSE_PAIRS) if is_dense else most]
 
-    def scaling() -> State:
+    def scaling() -> Scaling:
         sample = _scaling_sample(columns, population.rows(population.labels_by_size()[0]))
         sample = with_pairs(sample, inputs["pairs"]) if "pairs" in inputs else sample
-        found = fit_scaling(Columns(sample, _padded(columns, sample)), bool(params.get("splines")))
-        return found | ({"keeps_order": True} if fold.directions.any() else {})
+        fitted = fit_scaling(Columns(sample, _padded(columns, sample)), bool(params.get("splines")))
+        return fitted | {"keeps_order": True} if fold.directions.any() else fitted
 
     if is_dense:
         key = ("scaling", len(inputs.get("pairs", ())), params.get("splines", False))
@@ -142,7 +152,7 @@ def _padded(columns: Columns, matrix: np.ndarray) -> np.ndarray:
     return np.pad(columns.categorical, (0, max(matrix.shape[1] - len(columns.categorical), 0)))
 
 
-def _directions(fold: Fold, inputs: State, width: int) -> list[int] | None:
+def _directions(fold: Fold, inputs: Inputs, width: int) -> list[int] | None:
     """Return the constraint on each column of the classifier's matrix, if there is any."""
     if not fold.directions.any():
         return None
@@ -156,11 +166,11 @@ def _fit_draw(
     fold: Fold,
     policy: Policy,
     resample: Resample,
-    inputs: State,
+    inputs: Inputs,
     rounds: int | None,
     number: int,
     deadline: float,
-) -> tuple[State, Scorer, dict[str, Any]]:
+) -> _Draw:
     population = fold.population
     values, y, weights = resample.training_set(population, fold.fit_weights)
     kind = fold.kinds.classifiers[policy.classifier]
@@ -169,7 +179,8 @@ def _fit_draw(
     if kind.needs_mild_imbalance and fold.inclusion and weights is not None:
         weights = with_milder_imbalance(y, weights)
     typical = population.shared("typical values", lambda: typical_values(population.columns))
-    inputs = inputs | gap_filling(values, typical, fold.gap_codes)
+    typical = values_to_fill(values, typical, fold.missing_codes)
+    inputs = inputs | {"typical": typical, "missing_codes": fold.missing_codes}
     negative, positive = prior_correction(fold.class_totals, np.bincount(y, weights))
     train, eval_set = Matrix(classifier_input(values, inputs), y, weights), None
     if len(fold.valid) and not rounds:
@@ -196,14 +207,9 @@ def _fit_draw(
         chunks = [rows[start : start + _CHUNK_ROWS] for start in range(0, len(rows), _CHUNK_ROWS)]
         return np.hstack([[], *(fitted.log_odds(classifier_input(c, inputs)) for c in chunks)])
 
-    model = {"classifier": fitted.state, **fold.encodings, **inputs}
-    facts = {
-        "rows": len(y),
-        "rounds": fitted.rounds,
-        "serving_slowdown": fitted.serving_slowdown,
-        "cut_short": fitted.cut_short,
-    }
-    return model | {"shift": math.log(positive / negative)}, log_odds, facts
+    shift = math.log(positive / negative)
+    fit = cast(Fit, {"classifier": fitted.stored, **fold.encodings, **inputs, "shift": shift})
+    return _Draw(fit, fitted, log_odds, len(y))
 
 
 def thinned_for_speed(valid: Rows, most: int) -> Rows:
@@ -234,9 +240,10 @@ def _fitted_sampler(resample: Resample, fold: Fold) -> dict[str, Any]:
     }
 
 
-def stored_bytes(state: Any) -> int:
-    if isinstance(state, dict):
-        state = list(state.values())
-    if isinstance(state, list | tuple):
-        return sum(map(stored_bytes, state))
-    return len(state) if isinstance(state, str) else getattr(state, "nbytes", 8)
+def stored_bytes(part: Any) -> int:
+    """Estimate the size of a model, or of any part of one."""
+    if isinstance(part, dict) or is_dataclass(part):
+        part = list((part if isinstance(part, dict) else vars(part)).values())
+    if isinstance(part, list | tuple):
+        return sum(map(stored_bytes, part))
+    return len(part) if isinstance(part, str) else getattr(part, "nbytes", 8)

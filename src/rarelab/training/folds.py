@@ -17,13 +17,14 @@ from rarelab.columns.rows import Rows
 from rarelab.dimensions import Shape
 from rarelab.plan.dataset import Dataset
 from rarelab.plan.splitting.splitter import Split, without_equal_repeats
-from rarelab.runtime.columns import Column, State, sources
+from rarelab.runtime.columns import Column, sources
 from rarelab.runtime.features import with_encodings
+from rarelab.runtime.fits import Encodings
 from rarelab.samplers.kind import SamplerKind
 from rarelab.samplers.population import Population
 from rarelab.samplers.table import SAMPLERS
 from rarelab.training.ensemble import HeldOut
-from rarelab.training.gaps import gap_codes
+from rarelab.training.missing import missing_codes
 
 CACHE_BYTES = 768 * 2**20
 _CACHED_COPIES = 24
@@ -60,8 +61,8 @@ class Fold:
     population: Population
     fit_weights: np.ndarray | None
     class_totals: np.ndarray
-    encodings: State
-    gap_codes: np.ndarray
+    encodings: Encodings
+    missing_codes: np.ndarray
     valid: Rows
     kinds: Kinds
     table_rows: int
@@ -163,7 +164,7 @@ class FoldSet:
             train.training_weights(),
             train.class_totals(),
             encodings,
-            gap_codes(self.columns, columns),
+            missing_codes(self.columns, columns),
             Rows(with_encodings(valid.values, encodings), valid.y, valid.weights),
             self.kinds,
             len(train),

@@ -3,13 +3,13 @@
 import numpy as np
 
 from rarelab.measures.columns import Columns
-from rarelab.runtime.columns import State
 from rarelab.runtime.features import dense
+from rarelab.runtime.fits import Scaling, Splines
 
 _KNOTS = np.linspace(0.01, 0.99, 9)
 
 
-def fit_scaling(columns: Columns, splines: bool = False) -> State:
+def fit_scaling(columns: Columns, splines: bool = False) -> Scaling:
     """Centre a sample of rows on its median, and scale by a spread that outliers do not inflate."""
     sample = columns.values
     numbers = np.sort(sample[:, ~columns.categorical].astype(float), axis=0)
@@ -28,7 +28,7 @@ def fit_scaling(columns: Columns, splines: bool = False) -> State:
         for level in np.unique(sample[:, column])
     ]
     one_hot_columns, one_hot_levels = np.array(pairs, dtype=int).reshape(-1, 2).T
-    scaling = {
+    scaling: Scaling = {
         "numeric": ~columns.categorical,
         "centre": centre.astype(np.float32),
         "scale": np.where(scale > 0, scale, np.float32(1)),
@@ -41,7 +41,7 @@ def fit_scaling(columns: Columns, splines: bool = False) -> State:
     return scaling
 
 
-def _knots(scaled: np.ndarray, varied: np.ndarray) -> State:
+def _knots(scaled: np.ndarray, varied: np.ndarray) -> Splines:
     knots = np.quantile(scaled, _KNOTS, axis=0, method="nearest").T
     widths = np.diff(knots, axis=1)
     columns, steps = np.nonzero((widths > 1e-3) & varied[:, None])

@@ -5,13 +5,15 @@ It scores every row, so it is an XGBoost, which scores twice as fast as a LightG
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from rarelab.columns.encoding import learn_encodings
 from rarelab.columns.rows import Rows
-from rarelab.runtime.columns import Column, State
+from rarelab.runtime.columns import Column
 from rarelab.runtime.features import with_encodings
+from rarelab.runtime.fits import Encodings, XgBoost
 from rarelab.runtime.scorers import Scorer, load_scorer
 from rarelab.samplers.view import evenly_spaced
 
@@ -34,8 +36,8 @@ _MOST_COLUMNS_A_TREE = 60
 class Pilot:
     """Maps encoded rows to log-odds, which are right only up to a constant."""
 
-    encodings: State
-    classifier: State
+    encodings: Encodings
+    classifier: XgBoost
 
     @classmethod
     def fit(cls, rows: Rows, columns: list[Column], seed: int) -> "Pilot":
@@ -48,12 +50,14 @@ class Pilot:
         )
         own = {"seed": seed, "colsample_bytree": min(_MOST_COLUMNS_A_TREE / len(kinds), 1)}
         booster = xgboost.train(_SETTINGS | own, matrix, _ROUNDS)
-        return cls(encodings, {"kind": "xgboost", "bytes": bytes(booster.save_raw())})
+        return cls(
+            encodings, {"kind": "xgboost", "bytes": np.frombuffer(booster.save_raw(), np.uint8)}
+        )
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
         return self._scorer(with_encodings(values, self.encodings))
 
-    def __getstate__(self) -> State:
+    def __getstate__(self) -> dict[str, Any]:
         return {"encodings": self.encodings, "classifier": self.classifier}
 
     @cached_property

@@ -22,8 +22,8 @@ from rarelab.plan.reducing.keeping import Judged, Kept, keep_rows
 from rarelab.plan.reducing.pilot import Pilot
 from rarelab.plan.reducing.reduction import piloted_chances
 from rarelab.plan.table import Table
-from rarelab.runtime.columns import State
 from rarelab.runtime.features import with_encodings
+from rarelab.runtime.fits import Encodings
 from rarelab.samplers import cssmc
 from rarelab.samplers.kind import Resample
 from rarelab.samplers.population import Pool
@@ -176,7 +176,7 @@ class _Judge:
     target: str
     labels: Labels
     schema: Schema
-    encodings: State
+    encodings: Encodings
     view: View
     origin: np.ndarray
     majority: int

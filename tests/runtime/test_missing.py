@@ -18,7 +18,7 @@ QUICK = {"learning_rate": 0.2}
 
 
 def faults_of(model, frame):
-    model.score(frame, check := InputCheck(model.state), None)
+    model.score(frame, check := InputCheck(model.model), None)
     return " ".join(check.faults())
 
 
@@ -51,9 +51,9 @@ def test_gaps_that_training_had_are_still_learnt_from():
 
 def test_a_model_of_an_earlier_release_is_told_to_misjudge_such_gaps():
     frame = one_signal(NUMBERS, -NUMBERS)
-    state = copy.deepcopy(model_of(frame, classifier="lightgbm", settings=QUICK).predictor.state)
-    del state["members"][0]["models"][0]["typical"]
-    earlier, empty = Predictor(state), frame[:40].assign(x=np.nan)
+    model = copy.deepcopy(model_of(frame, classifier="lightgbm", settings=QUICK).predictor.model)
+    del model.fits[0]["typical"]
+    earlier, empty = Predictor(model), frame[:40].assign(x=np.nan)
     assert earlier.predict(empty)["probability"].mean() > 0.5
     assert "like extreme values" in faults_of(earlier, empty)
 
