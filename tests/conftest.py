@@ -65,7 +65,7 @@ def small_limits(monkeypatch):
     sizes = {"LONG_ROWS": 10_000, "LEAST_KEPT_ROWS": 2_000, "_MOST_SURVEYED_ROWS": 4_000}
     for name, size in (sizes | {"_MOST_KEPT_ROWS": 12_000}).items():
         monkeypatch.setattr(limits, name, size)
-    monkeypatch.setattr(inclusion, "_LEAST_COMMON_ROWS", 4_000)
+    monkeypatch.setattr(inclusion, "_LEAST_MAJORITY_ROWS", 4_000)
     monkeypatch.setattr(dataset, "TRIAL_ROWS", 5_000)
     monkeypatch.setattr(parquet_source, "PART_ROWS", 5_000)
     monkeypatch.setattr(source, "BATCH_ROWS", 4_000)

@@ -131,9 +131,9 @@ def prepared(frame=None, **given):
 
 def trial_of(problem, policy):
     """The policy on every shared fold, in this process."""
-    history = FinishedTrials(problem.metric.name)
-    start_runner(problem, history, InProcess(1), TimeBudget(), Listener()).run_all([policy])
-    return history.trials[0]
+    finished = FinishedTrials(problem.metric.name)
+    start_runner(problem, finished, InProcess(1), TimeBudget(), Listener()).run_all([policy])
+    return finished.trials[0]
 
 
 def fitted(frame=None, sampler="none", classifier="logistic", settings=None, **given):

@@ -23,6 +23,7 @@ from rarelab.evaluation.final_model import ModelBuilder
 from rarelab.evaluation.intervals import Bootstrap, Tested
 from rarelab.measures.curve import measure
 from rarelab.plan.dataset import load_dataset
+from rarelab.report.model_sentences import history
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import InProcess
 from rarelab.search.final_fit import FinalFit
@@ -69,10 +70,10 @@ def models_by_rule(frame: pd.DataFrame, family: str, seed: int, rules: dict, **g
     problem = Problem.of(load_dataset(settings, frame), settings, fresh_folds=False)
     own = QUICK | ({"learning_rate": 0.008} if family == "mlp" else {})
     policies = [problem.space.policy(sampler, name, {"ratio": 0.2}, own) for name in names]
-    history = FinishedTrials(problem.metric.name)
-    runner = start_runner(problem, history, InProcess(1), TimeBudget(), Listener())
+    finished = FinishedTrials(problem.metric.name)
+    runner = start_runner(problem, finished, InProcess(1), TimeBudget(), Listener())
     runner.run_all(policies)
-    members = [(trial, 1 / len(names)) for trial in history.trials]
+    members = [(trial, 1 / len(names)) for trial in finished.trials]
     chosen = {"winner": [(members[0][0], 1.0)], "blend": members}
     final_fit = FinalFit(problem, runner.scheduler)
     refits, more_folds = final_fit.run(chosen), final_fit.threshold_folds

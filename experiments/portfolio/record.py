@@ -52,16 +52,16 @@ def record(name: str, entry: dict, split: int, out: Path) -> None:
         if (path := out / f"{name}-{split}.{label}.npz").exists():
             continue
         policy = problem.space.policy("none", about["classifier"], {}, about["settings"])
-        history = FinishedTrials(problem.metric.name)
+        finished = FinishedTrials(problem.metric.name)
         with thread_limit(1):
-            runner = start_runner(problem, history, InProcess(1), TimeBudget(), Listener())
+            runner = start_runner(problem, finished, InProcess(1), TimeBudget(), Listener())
             runner.run_all([policy])
-            (trial,) = history.trials
+            (trial,) = finished.trials
             rounds = trial.outcome.rounds
             fit = tasks.fit_rows(folds, policy, rounds, data.rows, scored, "all", np.inf)
         np.savez(
             path,
-            held_out=np.hstack(history.held_out[0]),
+            held_out=np.hstack(finished.held_out[0]),
             y=np.hstack([rows.y for rows in folds.held_out]),
             fold=np.repeat(range(5), [len(rows) for rows in folds.held_out]),
             test=fit.probability,

@@ -84,7 +84,7 @@ def test_an_expected_precision_below_its_minimum_is_explained(precision, shortfa
 
 
 def test_every_sampler_is_explained_and_only_once():
-    assert set(glossary.SAMPLERS) == set(SAMPLERS)
+    assert set(glossary.SAMPLER_TEXTS) == set(SAMPLERS)
     terms = glossary.Glossary()
     assert list(terms.new_in([["borderline_smote", "KL"]])) == ["borderline_smote", "KL"]
     assert list(terms.new_in("KL of smote")) == ["smote"]

@@ -40,7 +40,7 @@ def test_dask_workers_read_the_parts_and_keep_the_same_rows(
         executor = stack.enter_context(open_executor(None, address, timed=True))
         passes = ScheduledPasses(lambda: executor, Screen())
         with monkeypatch.context() as patch:  # this process now cannot read a row but the first few
-            patch.setattr("rarelab.scheduling.passes.tally_batches", None)
+            patch.setattr("rarelab.scheduling.passes.accumulate", None)
             there = load_dataset(SETTINGS, passes=passes)
         assert "does not have" not in capsys.readouterr().out
         executor._client.run(

@@ -70,7 +70,7 @@ def search(cost, seconds=60, obeys=True, frame=None, earlier=None, **given):
 
 
 def states(result):
-    return [trial.outcome.state for trial in result.history.trials]
+    return [trial.outcome.state for trial in result.finished.trials]
 
 
 def codes(model):
@@ -86,13 +86,13 @@ def test_an_even_search_uses_its_minute_rescores_finalists_and_keeps_every_folds
     result, executor = even
     assert 50 < executor.now <= 63
     assert len(result.selection.scores[result.selection.winner.number]) > 3
-    for trial in result.history.trials:
-        kept = result.history.held_out[trial.number]
+    for trial in result.finished.trials:
+        kept = result.finished.held_out[trial.number]
         assert len(kept) >= len(trial.outcome.folds) and all(len(fold) == 150 for fold in kept)
 
 
 def test_the_sampler_search_comes_first_has_one_classifier_and_prunes_nothing(even):
-    trials = even[0].history.trials
+    trials = even[0].finished.trials
     first = [trial for trial in trials if trial.stage == "samplers"]
     assert first == trials[: len(first)] and len(first) < len(trials)
     assert all(trial.policy.has_classifier_of(first[0].policy) for trial in first)
@@ -103,7 +103,7 @@ def test_the_sampler_search_comes_first_has_one_classifier_and_prunes_nothing(ev
 
 
 def test_the_model_search_keeps_to_what_the_first_stage_found_and_wastes_little_time(even):
-    trials = even[0].history.trials
+    trials = even[0].finished.trials
     found = [(t.policy.sampler, t.policy.sampler_params) for t in trials if t.stage == "samplers"]
     second = [trial for trial in trials if trial.stage == "models"]
     assert all((trial.policy.sampler, trial.policy.sampler_params) in found for trial in second)
@@ -119,11 +119,11 @@ def test_the_verdict_has_the_same_classifier_on_both_sides(even):
 
 
 def test_a_timed_search_that_is_resumed_keeps_its_blend(even):
-    earlier = [Trial.from_json(trial.as_json()) for trial in even[0].history.trials]
+    earlier = [Trial.from_json(trial.as_json()) for trial in even[0].finished.trials]
     result, executor = search(
-        lambda policy, now: 0.35, earlier=earlier, n_trials=even[0].history.size
+        lambda policy, now: 0.35, earlier=earlier, n_trials=even[0].finished.size
     )
-    assert result.history.trials == earlier and executor.now <= 63
+    assert result.finished.trials == earlier and executor.now <= 63
     assert len(result.models["blend"].policies) > 1
 
 
@@ -141,7 +141,7 @@ def test_a_slow_first_trial_is_cut_short_and_the_others_go_on():
 def test_a_slow_last_trial_is_stopped_in_time():
     result, executor = search(lambda policy, now: 500 if 18 < now < 20 else 1.5, obeys=False)
     assert executor.abandoned >= 1 and executor.now <= 63
-    assert "the time budget ran out" in [trial.outcome.reason for trial in result.history.trials]
+    assert "the time budget ran out" in [trial.outcome.reason for trial in result.finished.trials]
     assert result.models["winner"].rows == 600
 
 
@@ -203,7 +203,7 @@ def test_a_promise_rests_on_folds_with_fixed_rounds_however_short_the_time(cost)
 
 def test_a_worker_that_dies_fails_its_trial_alone():
     result, _ = search(lambda policy, now: None if policy.sampler == "random_under" else 1.0)
-    failed = [trial for trial in result.history.trials if trial.outcome.state == "failed"]
+    failed = [trial for trial in result.finished.trials if trial.outcome.state == "failed"]
     assert {(t.policy.sampler, t.outcome.reason) for t in failed} == {("random_under", "it died")}
     assert "complete" in states(result)
 

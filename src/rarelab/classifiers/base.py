@@ -24,9 +24,9 @@ class Matrix:
 class FitInput:
     """An iterative model stops early by its loss on `eval_set`, or else after exactly `rounds`.
 
-    `stand_for` is how many rows of a long table the average training row stands for. Where it is
-    above 1, positives are far rarer by weight than by count. `directions` has 1, -1 or 0 for each
-    column, if any is under a monotone constraint.
+    `mean_sampling_weight` is how many rows of a long table the average training row stands for.
+    Where it is above 1, positives are far rarer by weight than by count. `directions` has 1, -1 or
+    0 for each column, if any is under a monotone constraint.
     """
 
     train: Matrix
@@ -36,7 +36,7 @@ class FitInput:
     seed: int
     threads: int
     deadline: float
-    stand_for: float = 1.0
+    mean_sampling_weight: float = 1.0
     directions: list[int] | None = None
 
     def out_of_time(self) -> bool:

@@ -35,7 +35,7 @@ def prepare(given: FitInput, params: Params) -> tuple[Matrix, EarlyStopping]:
 
 def step_limit(given: FitInput) -> Params:
     """Cap a leaf's value on a reduced table, where a Newton step from the base rate overshoots."""
-    return {"max_delta_step": 1} if given.stand_for > 1 else {}
+    return {"max_delta_step": 1} if given.mean_sampling_weight > 1 else {}
 
 
 def boosting_seconds(a_round: float, a_cell: float, shape: Shape, params: Params) -> float:

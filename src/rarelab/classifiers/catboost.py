@@ -39,7 +39,8 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
             "iterations": stopping.limit,
             "learning_rate": params["learning_rate"],
             "depth": params["depth"],
-            "l2_leaf_reg": params["reg_lambda"] / given.stand_for,  # it scales by the mean weight
+            "l2_leaf_reg": params["reg_lambda"]
+            / given.mean_sampling_weight,  # it scales by the mean weight
             "rsm": params["colsample_bytree"],
             "border_count": 64,
             "leaf_estimation_iterations": 1,

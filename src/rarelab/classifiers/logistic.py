@@ -37,7 +37,7 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         X = radial(X, stored["centres"], stored["gamma"]) @ basis
         strength *= _KERNEL_C_FACTOR
     # The loss is a mean over the weights, and so as small as the rate of positives among them.
-    model = LogisticRegression(C=strength, max_iter=150, tol=1e-4 / given.stand_for).fit(
+    model = LogisticRegression(C=strength, max_iter=150, tol=1e-4 / given.mean_sampling_weight).fit(
         X, y, given.train.weights
     )
     weights = model.coef_.T if basis is None else basis.astype(float) @ model.coef_.T

@@ -29,7 +29,7 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         "enable_categorical": True,
         "nthread": given.threads,
     }
-    if given.stand_for > 1:
+    if given.mean_sampling_weight > 1:
         # Bins by weight would be few and wide where the hard rows are, so they go by count.
         binned = partial(xgboost.QuantileDMatrix, train.X, max_bin=_BINS, **typed)
         matrices: list[xgboost.DMatrix] = [binned(train.y, weight=train.weights, ref=binned())]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 # Chosen by their importance, more rows of the common class than these add next to nothing.
-_COMMON_A_RARE_ROW, _LEAST_COMMON_ROWS = 10, 100_000
+_MAJORITY_PER_MINORITY_ROW, _LEAST_MAJORITY_ROWS = 10, 100_000
 _RARE_SHARE = 0.25  # of the kept rows, if the rare class must be sampled too
 
 
@@ -18,7 +18,7 @@ class Inclusion:
 
     chances: np.ndarray
     draws: np.ndarray
-    stands_for: np.ndarray
+    sampling_weights: np.ndarray
 
     @classmethod
     def of(
@@ -37,7 +37,7 @@ class Inclusion:
         return cls(chances, draws, weights)
 
     def __getitem__(self, rows: np.ndarray) -> "Inclusion":
-        return Inclusion(self.chances[rows], self.draws[rows], self.stands_for[rows])
+        return Inclusion(self.chances[rows], self.draws[rows], self.sampling_weights[rows])
 
     def is_uniform(self, among: np.ndarray | slice = slice(None)) -> np.ndarray:
         """Mark the rows that even the least chance `among` some rows would have kept.
@@ -56,20 +56,20 @@ class Inclusion:
             if len(own := priorities[y == label]) > size:
                 factors[label] = np.partition(own, -size - 1)[-size - 1]
         places = np.flatnonzero(priorities > factors[y])
-        totals = np.bincount(y, self.stands_for, 2)
+        totals = np.bincount(y, self.sampling_weights, 2)
         chances = self.chances[places] / factors[y[places]]
         return places, Inclusion.of(chances, self.draws[places], y[places], totals)
 
 
 def table_counts(y: np.ndarray, inclusion: Inclusion | None) -> np.ndarray:
     """Count each class in the table that rows with these labels were kept from."""
-    return np.bincount(y, inclusion.stands_for if inclusion else None, 2).round().astype(int)
+    return np.bincount(y, inclusion.sampling_weights if inclusion else None, 2).round().astype(int)
 
 
 def class_sizes(counts: np.ndarray, most: int) -> np.ndarray:
     """Decide how many rows of each class to keep, of at most `most` in all."""
     rare, sizes = int(counts.argmin()), np.zeros(2, dtype=int)
     sizes[rare] = min(counts[rare], max(most * _RARE_SHARE, most - counts[1 - rare]))
-    enough = max(_COMMON_A_RARE_ROW * sizes[rare], _LEAST_COMMON_ROWS)
+    enough = max(_MAJORITY_PER_MINORITY_ROW * sizes[rare], _LEAST_MAJORITY_ROWS)
     sizes[1 - rare] = min(counts[1 - rare], enough, most - sizes[rare])
     return sizes

@@ -155,7 +155,7 @@ def _number(cells: pd.Series, numbers: np.ndarray, share: float = 1.0) -> Kind:
     filled = numbers[np.isfinite(numbers)]
     if np.isnan(numbers).all():
         return "empty"
-    if numbers.min() == numbers.max():  # a gap makes both NaN
+    if numbers.min() == numbers.max():  # a missing cell makes both NaN
         return "constant"
     if np.isinf(numbers).any():
         return {"kind": "number"}

@@ -68,8 +68,8 @@ def _filled_for_one_class(block: np.ndarray, train: Rows, column: Column) -> str
 
 def _rate(train: Rows, marked: np.ndarray | slice) -> float:
     """Return the share of positives among the table's rows that are like the `marked` ones."""
-    stands_for = train.inclusion.stands_for[marked] if train.inclusion else None
-    return float(np.average(train.y[marked], weights=stands_for))
+    sampling_weights = train.inclusion.sampling_weights[marked] if train.inclusion else None
+    return float(np.average(train.y[marked], weights=sampling_weights))
 
 
 def _auc_of(scores: np.ndarray, positive: np.ndarray) -> float:

@@ -71,17 +71,20 @@ class Rows:
             return None
         if not self.inclusion:
             return self.fit_weights / self.fit_weights.mean()
-        stands_for, is_rare = self.inclusion.stands_for, self.y == self.table_counts().argmin()
-        users_mean = self.fit_weights.sum() / stands_for.sum()
-        return self.fit_weights / (users_mean * stands_for[is_rare].mean())
+        sampling_weights, is_rare = (
+            self.inclusion.sampling_weights,
+            self.y == self.table_counts().argmin(),
+        )
+        users_mean = self.fit_weights.sum() / sampling_weights.sum()
+        return self.fit_weights / (users_mean * sampling_weights[is_rare].mean())
 
     def with_inclusion(self, inclusion: Inclusion | None) -> "Rows":
         """Put another inclusion's weights in the place of the present one's."""
         if not (inclusion or self.inclusion):
             return self
-        factors = inclusion.stands_for if inclusion else np.ones(len(self))
+        factors = inclusion.sampling_weights if inclusion else np.ones(len(self))
         if self.inclusion:
-            factors = factors / self.inclusion.stands_for
+            factors = factors / self.inclusion.sampling_weights
         weights, fit_weights = (
             factors if own is None else own * factors for own in (self.weights, self.fit_weights)
         )

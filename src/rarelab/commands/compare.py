@@ -50,8 +50,10 @@ def run(settings: CompareSettings, screen: Screen, start: Start) -> None:
             log.run.log_dataset(problem.data)
             with screen.progress("Comparing") as show:
 
-                def on_tick(history: FinishedTrials) -> None:
-                    show(len(history.trials) / total, f"{len(history.trials)} of {total} samplers")
+                def on_tick(finished: FinishedTrials) -> None:
+                    show(
+                        len(finished.trials) / total, f"{len(finished.trials)} of {total} samplers"
+                    )
 
                 listener = Listener(log.add, on_tick)
                 result = comparison.compare(problem, executor, budget, listener)
@@ -92,8 +94,10 @@ def _publish(
     summary = results.log_winner(run, result)
     run.log(metrics={f"test_{name}": value for name, value in summary["test"].items()})
     for row in findings.table.to_dict("records"):
-        gaps = {name: row[name] for name in ("difference", "difference_low", "difference_high")}
-        run.related(row["run_id"]).log(metrics=gaps, tags={"verdict": row["verdict"]})
+        differences = {
+            name: row[name] for name in ("difference", "difference_low", "difference_high")
+        }
+        run.related(row["run_id"]).log(metrics=differences, tags={"verdict": row["verdict"]})
     reporting.log_findings(log, findings, {}, drawing)
     summary |= findings.summary()
     summary |= {"samplers": tables.records(findings.table), "n_trials": len(findings.trials)}

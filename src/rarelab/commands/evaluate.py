@@ -143,8 +143,11 @@ def _evaluate(
 def _log(run: Run, models: list[LoadedModel], found: Evaluation, details: list[str]) -> None:
     """Log the scores, tables and report. Later models' scores have a prefix, such as model2_."""
     for place, (model, scored) in enumerate(zip(models, found.models, strict=True), 1):
-        gap, prefix = found.differences.get(scored.label), f"model{place}_" if place > 1 else ""
-        scores = scored.scores | (gap.as_metrics() if gap else {})
+        difference, prefix = (
+            found.differences.get(scored.label),
+            f"model{place}_" if place > 1 else "",
+        )
+        scores = scored.scores | (difference.as_metrics() if difference else {})
         uri = f"models:/{model.name}/{model.version}" if model.name else scored.label
         run.log({f"model{place}": uri}, {prefix + name: value for name, value in scores.items()})
     shifts = {each.label: each.shifts for each in found.models if each.shifts is not None}
@@ -174,7 +177,7 @@ def _summary(models: list[LoadedModel], found: Evaluation) -> dict[str, Any]:
             "scores": scored.scores,
             "intervals": scored.tested and scored.tested.intervals,
             "card": vars(model.model.card),
-            "difference": (gap := found.differences.get(scored.label)) and vars(gap),
+            "difference": (difference := found.differences.get(scored.label)) and vars(difference),
             "shifts": None if scored.shifts is None else tables.records(scored.shifts),
         }
         for model, scored in zip(models, found.models, strict=True)

@@ -165,14 +165,14 @@ def _search(
     try:
         with screen.progress("Searching") as show:
 
-            def on_tick(history: FinishedTrials) -> None:
+            def on_tick(finished: FinishedTrials) -> None:
                 share = max(
-                    budget.elapsed / budget.seconds, history.size / (settings.n_trials or math.inf)
+                    budget.elapsed / budget.seconds, finished.size / (settings.n_trials or math.inf)
                 )
-                leader = next(iter(history.complete), None)
+                leader = next(iter(finished.complete), None)
                 show(
                     share,
-                    sentences.progress(history.size, leader, settings.metric, bool(log.outage)),
+                    sentences.progress(finished.size, leader, settings.metric, bool(log.outage)),
                 )
 
             return run_search(problem, executor, budget, Listener(on_trial, on_tick), study.earlier)
@@ -208,7 +208,7 @@ def _publish(
             run, problem, result, findings.notices, findings.skipped, terms
         )
     except StoreError:
-        screen.warn(_how_to_resume(result.history.size, settings.study_name))
+        screen.warn(_how_to_resume(result.finished.size, settings.study_name))
         raise
     version, placement = registered.version, registered.placement
     findings = replace(findings, uris=registered.uris, alias=placement.alias)
@@ -222,11 +222,11 @@ def _publish(
         "total": budget.elapsed,
     }
     run.log(
-        metrics={"n_trials": result.history.size} | {f"{k}_seconds": v for k, v in seconds.items()}
+        metrics={"n_trials": result.finished.size} | {f"{k}_seconds": v for k, v in seconds.items()}
     )
     summary = results.log_winner(run, result) | registered.summary() | findings.summary()
     summary |= {
-        "n_trials": result.history.size,
+        "n_trials": result.finished.size,
         "trial_states": Counter(trial.outcome.state for trial in findings.trials),
         "study_name": settings.study_name,
         "difference": result.selection.difference and vars(result.selection.difference),

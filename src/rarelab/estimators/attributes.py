@@ -11,7 +11,7 @@ import pandas as pd
 from rarelab.evaluation.diagnostics import importance
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.history.recipe import Recipe
-from rarelab.runtime.columns import find_columns
+from rarelab.runtime.columns import column_positions
 from rarelab.runtime.predictor import Predictor
 from rarelab.stored.trial import Trial
 from rarelab.training.policy import Policy
@@ -71,7 +71,7 @@ class Importances:
         if recipe := Recipe.of_model(self.model.model):
             time = recipe.clock.column["name"]
             sources = {each.name: each.column or each.entity or time for each in recipe.features}
-        places = find_columns(names, [sources.get(name, name) for name in self._shares])
+        places = column_positions(names, [sources.get(name, name) for name in self._shares])
         return np.bincount(places, list(self._shares.values()), len(names))
 
     @cached_property

@@ -194,11 +194,11 @@ class RareLabClassifier(RareLabelClassifier):
         problem.skip_slow_samplers(budget)
         result = run_search(problem, executor, budget)
         winner = result.selection.winner.policy
-        self.leaderboard_ = leaderboard(result.history, result.selection)
+        self.leaderboard_ = leaderboard(result.finished, result.selection)
         self.best_params_ = flat_params(winner)
         self.best_score_ = float(self.leaderboard_["final_score"].iloc[0])
         order, folds = list(self.leaderboard_["trial"]), problem.folds.n_shared
-        self.cv_results_ = cv_results(result.history.trials, problem.metric.name, folds, order)
+        self.cv_results_ = cv_results(result.finished.trials, problem.metric.name, folds, order)
         named = {*settings.samplers, *settings.classifiers}
         return result, {name: why for name, why in problem.space.skipped.items() if name in named}
 

@@ -23,7 +23,7 @@ _IMPORTANCE_ROWS = {0: 400, 1: 150}
 
 
 @dataclass(frozen=True)
-class Portrait:
+class ResamplingPlotData:
     """`points` are on the first two principal components; `shifts` are by encoded column."""
 
     policy: Policy
@@ -41,13 +41,13 @@ class Diagnostics:
     `dependence` is the winner's.
     """
 
-    portrait: Portrait | None
+    resampling: ResamplingPlotData | None
     importance: dict[str, dict[str, float]]
     candidates: dict[tuple[int, int], list[Candidate]]
     dependence: list[Dependence]
 
 
-def portrait(fold: Fold, policy: Policy) -> Portrait:
+def resampling_plot_data(fold: Fold, policy: Policy) -> ResamplingPlotData:
     population, resample = fold.population, draw(fold, policy)
     values, own = population.columns.values, population.rows(resample.label)
     names = ("negatives", "positives")
@@ -72,7 +72,7 @@ def portrait(fold: Fold, policy: Policy) -> Portrait:
         values[own[resample.kept[some[is_kept]]]],
         made[some[~is_kept] - len(resample.kept)],
     ]
-    return Portrait(
+    return ResamplingPlotData(
         policy,
         {name: (rows - centre) @ axes for name, rows in points.items() if len(rows)},
         resample.facts.get("cluster_sizes"),

@@ -98,7 +98,9 @@ class Tested:
     def minus(
         self, other: "Tested", bootstrap: Bootstrap, metric: str, level: float = 0.95
     ) -> Difference:
-        gaps = [a[metric] - b[metric] for a, b in zip(self.samples, other.samples, strict=True)]
+        differences = [
+            a[metric] - b[metric] for a, b in zip(self.samples, other.samples, strict=True)
+        ]
         return Difference(
-            self.scores[metric] - other.scores[metric], *bootstrap.interval(gaps, level), 0
+            self.scores[metric] - other.scores[metric], *bootstrap.interval(differences, level), 0
         )

@@ -35,7 +35,7 @@ _CLASSES: dict[str, Any] = {
 }
 
 
-class Recipe(BaseModel):
+class PublishedSetup(BaseModel):
     use: str
     params: dict[str, Any] = {}
 
@@ -49,7 +49,7 @@ class Arm(BaseModel):
     """A `slow` arm runs on the first split only. A `weighted` one uses the sampler's weights."""
 
     name: str
-    sampler: Recipe | None = None
+    sampler: PublishedSetup | None = None
     classifiers: list[str]
     weighted: bool = False
     slow: bool = False
@@ -60,7 +60,7 @@ class Protocol(BaseModel):
     title: str
     repeats: int
     shown: list[str]
-    classifiers: dict[str, Recipe]
+    classifiers: dict[str, PublishedSetup]
     arms: list[Arm]
 
     @classmethod

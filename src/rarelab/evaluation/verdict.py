@@ -27,11 +27,11 @@ class Difference:
         Folds share training rows, so their scores are not independent: `held_out_ratio`,
         validation rows over training rows, widens the interval to allow for that.
         """
-        gaps = np.subtract(scores, reference[: len(scores)])
-        error = gaps.std(ddof=1) * np.sqrt(1 / len(gaps) + held_out_ratio)
-        margin = float(stats.t.ppf((1 + level) / 2, len(gaps) - 1) * error)
-        mean = float(gaps.mean())
-        return cls(mean, mean - margin, mean + margin, len(gaps))
+        differences = np.subtract(scores, reference[: len(scores)])
+        error = differences.std(ddof=1) * np.sqrt(1 / len(differences) + held_out_ratio)
+        margin = float(stats.t.ppf((1 + level) / 2, len(differences) - 1) * error)
+        mean = float(differences.mean())
+        return cls(mean, mean - margin, mean + margin, len(differences))
 
     @classmethod
     def from_metrics(cls, row: Mapping[Any, Any]) -> "Difference":

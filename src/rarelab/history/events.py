@@ -9,7 +9,7 @@ from rarelab.columns.clock import DAY, HOUR
 from rarelab.errors import InputError
 from rarelab.history.recipe import Feature, LabelColumn, Recipe
 from rarelab.runtime.cells import as_text, canonical, is_missing, loose_key, without
-from rarelab.runtime.columns import Column, ColumnError, find_columns, magnitudes
+from rarelab.runtime.columns import Column, ColumnError, column_positions, magnitudes
 
 NO_ENTITY = np.iinfo(np.int64).min
 _WHOLE_NUMBER = r"0|-?[1-9][0-9]{0,17}"
@@ -17,13 +17,13 @@ _WEEKDAY_OF_1970 = 3  # Monday is 0
 
 
 def cells_of(batch: pd.DataFrame, name: str) -> pd.Series:
-    return batch.iloc[:, find_columns(batch.columns, [name])[0]]
+    return batch.iloc[:, column_positions(batch.columns, [name])[0]]
 
 
 def is_among_columns(columns: Iterable[str], name: str) -> bool:
     """Tell whether a stored model would find a column of this name."""
     try:
-        return bool(find_columns(columns, [name]))
+        return bool(column_positions(columns, [name]))
     except ColumnError:
         return False
 

@@ -18,7 +18,7 @@ _ALMOST_NONE = 0.1  # of the share that the history itself suggests
 _UNLIKELY = 1e-3
 _BATCHES_FOR_SPELLINGS = 10
 
-Batches = Callable[[], Iterable[pd.DataFrame]]
+_ReadBatches = Callable[[], Iterable[pd.DataFrame]]
 
 
 def label_fault(log: EventLog, recipe: Recipe, first: int) -> str | None:
@@ -39,7 +39,7 @@ def label_fault(log: EventLog, recipe: Recipe, first: int) -> str | None:
 
 
 def entity_fault(
-    log: EventLog, recipe: Recipe, first: int, rows: Batches, history: Batches
+    log: EventLog, recipe: Recipe, first: int, rows: _ReadBatches, history: _ReadBatches
 ) -> str | None:
     """Say so if the history has almost none of the rows' entities, though entities do return."""
     for entity in recipe.entities:
@@ -83,14 +83,16 @@ def _counts(log: EventLog, entity: str, until: int, first: int) -> tuple[int, in
     return own, int(known), past, returned / later_count if later_count else 0.5
 
 
-def _other_spelling(entity: str, rows: Batches, history: Batches) -> tuple[str, str] | None:
+def _other_spelling(
+    entity: str, rows: _ReadBatches, history: _ReadBatches
+) -> tuple[str, str] | None:
     """Find an entity that the two write differently, if most of the rows' entities are such."""
     own, past = (_by_plain_spelling(entity, batches) for batches in (rows, history))
     pairs = [(own[key], past[key]) for key in own if past.get(key, own[key]) != own[key]]
     return pairs[0] if 2 * len(pairs) >= len(own) > 0 else None
 
 
-def _by_plain_spelling(entity: str, batches: Batches) -> dict[str, str]:
+def _by_plain_spelling(entity: str, batches: _ReadBatches) -> dict[str, str]:
     """Map each value without its case, marks and leading zeros to the value as it is written."""
     cells = [
         cells_of(batch, entity).drop_duplicates()

@@ -15,7 +15,7 @@ from rarelab.history.events import cells_of, is_among_columns
 from rarelab.history.matching import entity_fault, label_fault
 from rarelab.history.recipe import Recipe
 from rarelab.runtime.cells import as_text
-from rarelab.runtime.columns import find_columns
+from rarelab.runtime.columns import column_positions
 from rarelab.sources import limits
 from rarelab.sources.passes import Progress, silent
 from rarelab.sources.refusals import explained_refusals
@@ -168,7 +168,7 @@ def _needed_rows(
 ) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
     """Yield a history's rows of the `needed` times, with those. `note` is told of the others."""
     clock = recipe.clock
-    name = history.columns[find_columns(history.columns, [clock.column["name"]])[0]]
+    name = history.columns[column_positions(history.columns, [clock.column["name"]])[0]]
 
     def is_wanted(cells: pd.Series) -> bool:
         note(times := clock.ticks_or_none(cells))

@@ -125,7 +125,7 @@ def _before_the_test(table: Table, settings: SplitSettings) -> np.ndarray:
     assert splitter.times is not None
     return (
         splitter.times
-        < splitter.time_cut(settings.test_size, settings.seed, table.stands_for).start
+        < splitter.time_cut(settings.test_size, settings.seed, table.sampling_weights).start
     )
 
 

@@ -15,7 +15,7 @@ from rarelab.errors import InputError
 from rarelab.plan import special
 from rarelab.plan.splitting.splitter import Splitter
 from rarelab.plan.table import Table
-from rarelab.runtime.columns import ColumnError, find_columns
+from rarelab.runtime.columns import ColumnError, column_positions
 from rarelab.settings import SplitSettings
 
 
@@ -29,7 +29,7 @@ class HeldOutReader:
     settings: SplitSettings
 
     def target_in(self, frame: pd.DataFrame) -> str:
-        return str(frame.columns[find_columns(frame.columns, [self.target])[0]])
+        return str(frame.columns[column_positions(frame.columns, [self.target])[0]])
 
     def labels_of(self, frame: pd.DataFrame) -> np.ndarray:
         return self.labels.encode(frame[self.target_in(frame)])

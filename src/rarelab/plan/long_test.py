@@ -12,8 +12,8 @@ from rarelab.columns.segments import Segments
 from rarelab.plan import special
 from rarelab.plan.held_out import HeldOutReader, TrainingTies, require_both_classes
 from rarelab.plan.overlap import TrainingRows
-from rarelab.plan.reducing.chances import Chances, chances_of_scored_rows, odds_of_error
-from rarelab.plan.reducing.keeping import Judged, Kept, keep_rows
+from rarelab.plan.reducing.importance import ImportanceRule, odds_of_error, rule_for_scored_rows
+from rarelab.plan.reducing.keeping import BatchToSample, Kept, keep_rows
 from rarelab.plan.reducing.pilot import Pilot, rows_for_pilot
 from rarelab.plan.reducing.reduction import Divider
 from rarelab.plan.reducing.survey import Survey
@@ -95,23 +95,27 @@ class LongTest:
         return self.held_out.rows_of(kept.frame, kept.y).with_inclusion(kept.inclusion)
 
     def _keep(self, purpose: Purpose, log_odds: LogOdds, guide: Rows) -> Kept:
-        chances = chances_of_scored_rows(guide, log_odds(guide.values), guide.values.shape[1])
-        judge = _Judge(self.held_out, self.divider, log_odds, chances)
+        chances = rule_for_scored_rows(guide, log_odds(guide.values), guide.values.shape[1])
+        keep_probability = _KeepForTest(self.held_out, self.divider, log_odds, chances)
         seed = self.held_out.settings.seed
-        return keep_rows(self.passes, purpose, self.source, judge, seed, self.rows, self.among)
+        return keep_rows(
+            self.passes, purpose, self.source, keep_probability, seed, self.rows, self.among
+        )
 
 
 @dataclass(frozen=True)
-class _Judge:
+class _KeepForTest:
     held_out: HeldOutReader
     divider: Divider | None
     log_odds: LogOdds
-    chances: Chances
+    chances: ImportanceRule
 
-    def __call__(self, batch: pd.DataFrame) -> Judged:
+    def __call__(self, batch: pd.DataFrame) -> BatchToSample:
         if self.divider:
             frame, _, sides = self.divider(batch)
             batch = frame[sides == TEST]
         y, values = self.held_out.labels_of(batch), self.held_out.schema.encode(batch)
         weights = special.read_batch(batch, values, y, self.held_out.settings).fit_weights
-        return Judged(batch, y, self.chances(y, odds_of_error(y, self.log_odds(values), weights)))
+        return BatchToSample(
+            batch, y, self.chances(y, odds_of_error(y, self.log_odds(values), weights))
+        )

@@ -59,11 +59,11 @@ class TrainingRows:
         # A true copy has its original's time, and so is marked already.
         if not has_column(self.ties.roles.get("time"), list(frame.columns)):
             marks = {"are copies of training rows": self._copies(frame, test)} | marks
-        stands_for = test.inclusion.stands_for if test.inclusion else np.ones(len(test))
+        sampling_weights = test.inclusion.sampling_weights if test.inclusion else np.ones(len(test))
         is_new, counts = np.ones(len(test), dtype=bool), {}
         for reason, is_marked in marks.items():
             if (is_marked & is_new).any():
-                counts[reason] = round(stands_for[is_marked & is_new].sum())
+                counts[reason] = round(sampling_weights[is_marked & is_new].sum())
             is_new &= ~is_marked
         overlap = Overlap(is_new, counts, test.table_rows)
         if len(np.unique(test.y[is_new])) < 2:

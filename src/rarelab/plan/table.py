@@ -124,9 +124,9 @@ class Table:
         return self.survey.uniform_frame if self.survey else self.frame
 
     @property
-    def stands_for(self) -> np.ndarray | None:
+    def sampling_weights(self) -> np.ndarray | None:
         """How many rows of a long table each row of `frame` stands for."""
-        return self.survey.inclusion.stands_for if self.survey else None
+        return self.survey.inclusion.sampling_weights if self.survey else None
 
     @property
     def counts(self) -> np.ndarray:

@@ -34,9 +34,13 @@ def table_of(trials: list[Trial], metric: str, found: Comparison) -> pd.DataFram
     """Make a row of each trial, with its difference from no resampling. The best comes first."""
     table = trial_table(trials, metric)
     table.insert(2, "label", table["trial"].map(sampler_labels(trials)))
-    gaps = {number: each.as_metrics() for number, each in found.differences.items()}
+    differences = {number: each.as_metrics() for number, each in found.differences.items()}
     for name in _DIFFERENCE:
-        table[name] = table["trial"].map({n: gap[name] for n, gap in gaps.items()}).astype(float)
+        table[name] = (
+            table["trial"]
+            .map({n: difference[name] for n, difference in differences.items()})
+            .astype(float)
+        )
     verdicts = {t.number: "baseline" for t in trials if t.policy.sampler == "none"}
     verdicts |= {number: each.verdict for number, each in found.differences.items()}
     table["verdict"] = table["trial"].map(verdicts).fillna("not measured")
@@ -74,13 +78,13 @@ def reasons(table: pd.DataFrame, found: Comparison, metric: str, winner: Policy)
     if not found.differences:
         return said
     best = others.iloc[0]
-    gap = found.differences[best["trial"]]
+    difference = found.differences[best["trial"]]
     said.append(
-        f"The best sampler is {best['label']}, which changes {TITLES[metric]} by {gap} against "
-        f"training on {baseline_rows(winner.on_reduced_table)}."
+        f"The best sampler is {best['label']}, which changes {TITLES[metric]} by {difference} "
+        f"against training on {baseline_rows(winner.on_reduced_table)}."
     )
     helping = list(others["label"][others["verdict"] == "helps"])
-    if helping and gap.verdict != "helps":
+    if helping and difference.verdict != "helps":
         said[-1] += f" Its gain is uncertain, unlike the smaller one of {joined(helping, 3)}."
     if winner.on_reduced_table:
         said[-1] += f" {NOT_EVERY_ROW}"
@@ -90,7 +94,7 @@ def reasons(table: pd.DataFrame, found: Comparison, metric: str, winner: Policy)
             f"{percent(found.level)} intervals, widened from 95% to allow for "
             f"{len(found.differences)} comparisons"
         )
-    return [*said, f"Brackets hold {level}, and are paired over {gap.folds} folds."]
+    return [*said, f"Brackets hold {level}, and are paired over {difference.folds} folds."]
 
 
 def shown(table: pd.DataFrame, metric: str, others: list[str]) -> Grid:

@@ -57,7 +57,7 @@ class Plot:
 
 
 @dataclass(frozen=True)
-class Interval:
+class ErrorBar:
     """One estimate of a plot of intervals."""
 
     label: str
@@ -175,7 +175,7 @@ def score_axis(axes: Axes, scores: pd.Series) -> pd.Series:
 
 
 def interval_plot(
-    rows: list[Interval], title: str, reference: float | None = None, as_percent: bool = False
+    rows: list[ErrorBar], title: str, reference: float | None = None, as_percent: bool = False
 ) -> list[str]:
     """Draw each estimate with its interval on a line of its own, so that no labels overprint.
 

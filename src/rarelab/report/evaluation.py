@@ -99,10 +99,10 @@ def _differences(found: Evaluation) -> Section:
     rows = [
         {
             "model": label,
-            f"difference in {TITLES[found.metric]}": str(gap),
-            "result": _OUTCOMES.get(gap.verdict, gap.verdict),
+            f"difference in {TITLES[found.metric]}": str(difference),
+            "result": _OUTCOMES.get(difference.verdict, difference.verdict),
         }
-        for label, gap in found.differences.items()
+        for label, difference in found.differences.items()
     ]
     note = f"Brackets hold {percent(found.level)} intervals, paired on the same rows."
     return Section(f"Each model against {found.models[0].label}", grid_of(rows), note)

@@ -130,13 +130,13 @@ def _score(model: Scored, metric: str) -> str:
 
 
 def _difference(found: Evaluation, model: Scored) -> str:
-    first, gap = found.models[0], found.differences[model.label]
-    figures = f"the difference in {TITLES[found.metric]} is {gap}"
-    if gap.verdict == "no detectable difference":
+    first, difference = found.models[0], found.differences[model.label]
+    figures = f"the difference in {TITLES[found.metric]} is {difference}"
+    if difference.verdict == "no detectable difference":
         return (
             f"{model.label} is neither detectably better nor worse than {first.label}: {figures}."
         )
-    side, ahead = ("better", model) if gap.mean > 0 else ("worse", first)
+    side, ahead = ("better", model) if difference.mean > 0 else ("worse", first)
     sentence = f"{model.label} scores {side} than {first.label} on these rows: {figures}."
     if ahead.has_seen_the_rows:
         sentence += f" That is no fair test, because {ahead.label} was trained on them."

@@ -13,7 +13,7 @@ from rarelab.report.drawing import (
     GREY,
     ORANGE,
     PINK,
-    Interval,
+    ErrorBar,
     Plot,
     interval_plot,
     key_entry,
@@ -53,11 +53,11 @@ def segments(found: Evaluation) -> Plot:
         return Plot()
     colours = _colours(found)
 
-    def intervals(value: str, low: str, high: str) -> list[Interval]:
+    def intervals(value: str, low: str, high: str) -> list[ErrorBar]:
         rows = table.dropna(subset=value)
         names = rows["segment"].mask(rows["segment"].duplicated(), "")
         own = names, rows[value], rows[low], rows[high], rows["model"].map(colours)
-        return [Interval(*row) for row in zip(*own, strict=True)]
+        return [ErrorBar(*row) for row in zip(*own, strict=True)]
 
     panels = []
     if found.metric in table:

@@ -11,7 +11,7 @@ from rarelab.errors import Notice, flaw_among
 from rarelab.evaluation import effects
 from rarelab.evaluation.candidates import Candidate, associations
 from rarelab.evaluation.dependence import Dependence
-from rarelab.evaluation.diagnostics import Portrait
+from rarelab.evaluation.diagnostics import ResamplingPlotData
 from rarelab.evaluation.effects import SettingEffect, SmallestSubset, SubsetScores
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.monitoring import Evaluation
@@ -55,7 +55,7 @@ class Findings:
     skipped: dict[str, str]
     notices: list[Notice]
     models: dict[str, FinalModel]
-    portrait: Portrait | None
+    resampling: ResamplingPlotData | None
     importance: dict[str, float]
     dependence: list[Dependence]
     uris: dict[str, str] = field(default_factory=dict)
@@ -64,8 +64,8 @@ class Findings:
 
     @classmethod
     def of_search(cls, problem: Problem, result: Result, run_ids: dict[int, str]) -> "Findings":
-        selection, space, trials = result.selection, problem.space, result.history.trials
-        table = leaderboard(result.history, selection)
+        selection, space, trials = result.selection, problem.space, result.finished.trials
+        table = leaderboard(result.finished, selection)
         found = cls._of("search", problem, result, table, run_ids)
         ran = {trial.policy.sampler for trial in trials if trial.outcome.state != "stopped"}
         limit = "--n-trials" if problem.repeatable else "the time budget"
@@ -82,14 +82,14 @@ class Findings:
             found,
             by_segment=by_segment,
             verdict=selection.difference.verdict if selection.difference else "not measured",
-            reasons=sentences.search_verdict(selection, result.history),
+            reasons=sentences.search_verdict(selection, result.finished),
             skipped=space.skipped | unreached,
             notices=notices,
         )
 
     @classmethod
     def of_comparison(cls, problem: Problem, result: Result, run_ids: dict[int, str]) -> "Findings":
-        trials, metric = result.history.trials, problem.metric.name
+        trials, metric = result.finished.trials, problem.metric.name
         policy = result.selection.winner.policy
         compared = comparison.compared(trials, metric, problem.folds.held_out_ratio)
         table = comparison.table_of(trials, metric, compared)
@@ -120,7 +120,7 @@ class Findings:
                 trial.rows_kept,
                 trial.outcome.per_fold(problem.metric.name),
             )
-            for trial in result.history.complete_in("samplers")
+            for trial in result.finished.complete_in("samplers")
         ]
         all_rows = next((subset for subset in subsets if subset.sampler == "none"), None)
         ratio = problem.folds.held_out_ratio
@@ -154,7 +154,7 @@ class Findings:
             skipped=space.skipped,
             notices=[*result.notices, *data.notices, *data.budget_notices, *idle_settings(space)],
             models=result.models,
-            portrait=result.diagnostics.portrait,
+            resampling=result.diagnostics.resampling,
             importance=result.diagnostics.importance.get("winner", {}),
             dependence=result.diagnostics.dependence,
         )

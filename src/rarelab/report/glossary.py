@@ -4,7 +4,7 @@ import re
 
 from rarelab.samplers.subsets import COMMON_BINS
 
-SAMPLERS = {
+SAMPLER_TEXTS = {
     "none": "trains on all rows as they are, and is the baseline.",
     "hard_negative": "keeps mostly the negatives that a quick first model mistakes for positives, "
     "and weights them to undo that bias.",
@@ -61,7 +61,7 @@ class Glossary:
     """Hands out each explanation once, for the first text that uses its term."""
 
     def __init__(self, is_reduced: bool = False) -> None:
-        self._unexplained = SAMPLERS | TERMS | (_ON_A_REDUCED_TABLE if is_reduced else {})
+        self._unexplained = SAMPLER_TEXTS | TERMS | (_ON_A_REDUCED_TABLE if is_reduced else {})
 
     def new_in(self, *texts: object) -> dict[str, str]:
         """Explain the terms that these texts, or tables of text, are the first to use."""

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from rarelab.columns.rows import Rows
-from rarelab.evaluation.diagnostics import SHOWN_COLUMNS, Portrait
+from rarelab.evaluation.diagnostics import SHOWN_COLUMNS, ResamplingPlotData
 from rarelab.evaluation.operating_points import operating_points
 from rarelab.measures.curve import Curve
 from rarelab.report.drawing import (
@@ -41,19 +41,19 @@ _POSITIVES_A_BIN = 8
 
 
 def kept_rows(findings: Findings) -> Plot:
-    if not (portrait := findings.portrait):
+    if not (resampling := findings.resampling):
         return Plot()
-    key = [key_entry(name, *_look_of(name)) for name in portrait.points]
-    return Plot(picture([partial(_map, portrait=portrait)], wide=True), key)
+    key = [key_entry(name, *_look_of(name)) for name in resampling.points]
+    return Plot(picture([partial(_map, resampling=resampling)], wide=True), key)
 
 
 def quotas(findings: Findings) -> Plot:
     """Draw how many rows of each cluster CSSMC kept."""
-    portrait = findings.portrait
+    resampling = findings.resampling
     if (
-        not portrait
-        or (sizes := portrait.cluster_sizes) is None
-        or (kept := portrait.quotas) is None
+        not resampling
+        or (sizes := resampling.cluster_sizes) is None
+        or (kept := resampling.quotas) is None
     ):
         return Plot()
 
@@ -71,7 +71,7 @@ def quotas(findings: Findings) -> Plot:
 def shifts(findings: Findings) -> Plot:
     """Draw the columns that resampling changed most. A date or a text counts by its worst part."""
     values: dict[str, float] = {}
-    found = findings.portrait.shifts if findings.portrait else np.zeros(0)
+    found = findings.resampling.shifts if findings.resampling else np.zeros(0)
     for name, shift in zip(findings.sources, found, strict=False):
         values[name] = max(shift, values.get(name, 0))
     return _column_bars(values, "shift", ORANGE)
@@ -172,8 +172,8 @@ def _look_of(points: str) -> tuple[str, str]:
     return _POINTS.get(points.split()[0], (GREY, "."))
 
 
-def _map(axes: Axes, portrait: Portrait) -> None:
-    for name, points in sorted(portrait.points.items(), key=lambda item: "positives" in item[0]):
+def _map(axes: Axes, resampling: ResamplingPlotData) -> None:
+    for name, points in sorted(resampling.points.items(), key=lambda item: "positives" in item[0]):
         colour, marker = _look_of(name)
         axes.plot(*points.T, marker, color=colour, ms=3.5, alpha=0.7)
     axes.set(xlabel="first principal component", ylabel="second component")

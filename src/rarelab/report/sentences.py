@@ -37,7 +37,7 @@ def progress(count: int, leader: Trial | None, metric: str, store_is_gone: bool)
     return text + (" (MLflow is not answering)" if store_is_gone else "")
 
 
-def search_verdict(selection: Selection, history: FinishedTrials) -> list[str]:
+def search_verdict(selection: Selection, finished: FinishedTrials) -> list[str]:
     """Say what resampling did, and in the later sentences how that was measured."""
     if not (selection.pair and (difference := selection.difference)):
         return [
@@ -52,11 +52,11 @@ def search_verdict(selection: Selection, history: FinishedTrials) -> list[str]:
         effect = f"makes {effect}"
     said = [
         f"With {resampled.classifier_title}, {subject} {effect}: "
-        f"{resampled.sampler} changes {TITLES[history.metric]} by {difference}.{caveat}",
+        f"{resampled.sampler} changes {TITLES[finished.metric]} by {difference}.{caveat}",
         "Both sides had the same classifier and settings. The brackets hold a 95% interval, "
         f"paired over {difference.folds} folds.",
     ]
-    rivals = [t for t in history.complete if t.policy.has_classifier_of(resampled)]
+    rivals = [t for t in finished.complete if t.policy.has_classifier_of(resampled)]
     if (count := sum(trial.policy.resamples for trial in rivals)) > 1:
         luck = f"That is the best of {count} trials with resampling, so it may be partly luck."
         if difference.verdict == "helps":  # then it is needed wherever the verdict is quoted

@@ -18,7 +18,7 @@ from rarelab.report.drawing import (
     GREEN,
     GREY,
     RED,
-    Interval,
+    ErrorBar,
     Panel,
     Plot,
     interval_plot,
@@ -49,7 +49,7 @@ def differences(findings: Findings) -> Plot:
         return Plot()
     columns = rows[["label", "difference", "difference_low", "difference_high"]]
     columns = columns.assign(colour=rows["verdict"].map(_VERDICT_COLOURS))
-    intervals = [Interval(*row) for row in columns.itertuples(index=False)]
+    intervals = [ErrorBar(*row) for row in columns.itertuples(index=False)]
     key = [key_entry(v, c, "o") for v, c in _VERDICT_COLOURS.items() if v in set(rows["verdict"])]
     return Plot(interval_plot(intervals, f"change in {TITLES[findings.metric]}", 0), key)
 

@@ -62,7 +62,7 @@ def sources(columns: list[Column]) -> list[Column]:
     return [column for column, place in pairs for _ in range(place.start, place.stop)]
 
 
-def find_columns(header: Iterable[Any], names: list[str]) -> list[int]:
+def column_positions(header: Iterable[Any], names: list[str]) -> list[int]:
     """Each name's position. Padding, Unicode form and, if that is clear, letter case may differ."""
     given = [canonical(str(name)).strip() for name in header]
     exact = {name: place for place, name in enumerate(given)}
@@ -128,7 +128,7 @@ class Encoder:
 
     def _positions(self, header: list[Any]) -> list[int]:
         try:
-            return find_columns(header, self.names)
+            return column_positions(header, self.names)
         except ColumnError:
             history = [column["name"] for column in self.columns if column.get("is_history")]
             if not (absent := [name for name in history if name not in header]):

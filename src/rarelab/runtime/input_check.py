@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from .columns import Column, find_columns, places
+from .columns import Column, column_positions, places
 from .dates import count_zones
 from .model import Model
 
@@ -170,7 +170,7 @@ class InputCheck:
 
 
 def _cells(frame: pd.DataFrame, column: Column) -> pd.Series:
-    return frame.iloc[:, find_columns(frame.columns, [column["name"]])[0]]
+    return frame.iloc[:, column_positions(frame.columns, [column["name"]])[0]]
 
 
 def _listed(counts: dict[str, int], rows: int) -> str:

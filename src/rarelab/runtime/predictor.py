@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .columns import Column, Encoder, find_columns, magnitudes
+from .columns import Column, Encoder, column_positions, magnitudes
 from .features import classifier_input, with_encodings
 from .fits import Fit
 from .input_check import InputCheck
@@ -82,7 +82,7 @@ class Predictor:
         for place, cost in enumerate(self.model.costs):
             if isinstance(cost, dict):
                 column = self._marks | cost
-                cells = frame.iloc[:, find_columns(frame.columns, [column["name"]])[0]]
+                cells = frame.iloc[:, column_positions(frame.columns, [column["name"]])[0]]
                 cost = np.nan_to_num(magnitudes(cells, column), nan=column["median"])
             costs[:, place] = cost
         return costs.clip(0)

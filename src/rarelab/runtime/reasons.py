@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .cells import as_text
-from .columns import Column, find_columns, magnitudes, places
+from .columns import Column, column_positions, magnitudes, places
 from .model import Model
 from .scorers import logit
 
@@ -42,7 +42,7 @@ def strongest_reasons(
     order = np.argsort(-effects, axis=1, kind="stable")[:, :count]
     reasons = np.full((len(values), count), "", dtype=object)
     sizes = np.zeros((len(values), count))
-    positions = find_columns(frame.columns, [columns[index]["name"] for index in tried])
+    positions = column_positions(frame.columns, [columns[index]["name"] for index in tried])
     for slot, index in enumerate(tried):
         rows, ranks = np.nonzero((order == slot) & (effects[:, [slot]] > _LEAST_EFFECT))
         cells = frame.iloc[rows, positions[slot]]

@@ -33,7 +33,7 @@ class Candidates:
 
 
 @dataclass(frozen=True)
-class Selection:
+class ChosenRows:
     """Positions within one class. `weights` are the inverse inclusion probabilities."""
 
     rows: np.ndarray
@@ -57,7 +57,7 @@ class RowSampler(BaseSampler):
     @abstractmethod
     def select(
         self, population: Population, label: Any, size: int, rng: np.random.Generator
-    ) -> Selection:
+    ) -> ChosenRows:
         """Choose `size` rows of the class `label`."""
 
     @abstractmethod
@@ -86,7 +86,7 @@ class RowSampler(BaseSampler):
         indices, weights = [], []
         for label in population.labels_by_size():
             rows = population.rows(label)
-            selection = Selection(np.arange(len(rows)), np.ones(len(rows)))
+            selection = ChosenRows(np.arange(len(rows)), np.ones(len(rows)))
             if label in self.sampling_strategy_:
                 size = self._size(len(rows), int(self.sampling_strategy_[label]))
                 selection = self.select(population, label, size, rng)
@@ -106,7 +106,7 @@ class RowSampler(BaseSampler):
             raise ValueError("sampling_strategy must keep at least one row of every class.")
         return min(getattr(self, "sample_size", None) or asked, available)
 
-    def _warn_about(self, selection: Selection, label: Any) -> None:
+    def _warn_about(self, selection: ChosenRows, label: Any) -> None:
         """A method that can miss its aim says so here."""
 
     def _require(self, name: str, minimum: float, *, whole: bool = True) -> None:

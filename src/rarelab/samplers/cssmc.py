@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from rarelab.dimensions import Choice, Interval, Params, Shape, Space
 from rarelab.samplers.allocation import quotas
-from rarelab.samplers.base import Candidates, RowSampler, Selection
+from rarelab.samplers.base import Candidates, ChosenRows, RowSampler
 from rarelab.samplers.kind import Resample, Rng, SamplerKind, selected, undersampling_space
 from rarelab.samplers.kl_swaps import lower_kl
 from rarelab.samplers.population import Pool, Population
@@ -97,7 +97,7 @@ class CSSMC(RowSampler):
 
     def select(
         self, population: Population, label: Any, size: int, rng: np.random.Generator
-    ) -> Selection:
+    ) -> ChosenRows:
         points, gaussian = population.points(label), population.gaussian(label)
         clusters = _clusters_of(population, label, self._cluster_count(size))
         sizes, caps = clusters.sizes, np.array([len(members) for members in clusters.members])
@@ -114,7 +114,7 @@ class CSSMC(RowSampler):
             draws.append(refined[np.argsort(clusters.labels[refined], kind="stable")])
             kl.append(gaussian.kl_to(points[draws[-1]]))
             chosen = len(draws) - 1
-        return Selection(
+        return ChosenRows(
             draws[chosen],
             np.repeat(sizes / np.maximum(quota, 1), quota),
             Candidates("kl", np.array(kl), chosen, draws.__getitem__),
@@ -153,7 +153,7 @@ class Clusters:
 
     @classmethod
     def of(
-        cls, points: np.ndarray, assigned: np.ndarray, stands_for: np.ndarray | None = None
+        cls, points: np.ndarray, assigned: np.ndarray, sampling_weights: np.ndarray | None = None
     ) -> "Clusters":
         """Gather each cluster's points. Empty clusters are dropped."""
         labels = (np.cumsum(np.bincount(assigned) > 0) - 1)[assigned]
@@ -161,7 +161,7 @@ class Clusters:
         spreads = [
             np.sqrt(points[evenly_spaced(rows, 2_000)].var(axis=0).sum()) for rows in members
         ]
-        sizes = np.bincount(labels, stands_for).round().astype(int)
+        sizes = np.bincount(labels, sampling_weights).round().astype(int)
         return cls(labels, members, sizes, np.array(spreads))
 
 
@@ -173,13 +173,13 @@ def _fit_centres(sample: np.ndarray, count: int, seed: int) -> KMeans:
 
 
 def plan_for_pass(
-    points: np.ndarray, stands_for: np.ndarray, params: Params, size: int, seed: int
+    points: np.ndarray, sampling_weights: np.ndarray, params: Params, size: int, seed: int
 ) -> tuple[np.ndarray, Clusters, np.ndarray]:
     """Find the centres, clusters and likely quotas of a long table's class, from a sample of it."""
     sampler = _from_params(params)
     model = _fit_centres(evenly_spaced(points, _CENTRE_ROWS), sampler._cluster_count(size), seed)
     assigned = model.predict(points)
-    clusters = Clusters.of(points, assigned, stands_for)
+    clusters = Clusters.of(points, assigned, sampling_weights)
     quota = sampler._quotas(min(size, clusters.sizes.sum()), clusters, clusters.sizes)
     return model.cluster_centers_[np.unique(assigned)], clusters, quota
 

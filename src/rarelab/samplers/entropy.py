@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from rarelab.dimensions import Choice, Interval, Params, Shape, Space
-from rarelab.samplers.base import Candidates, RowSampler, Selection
+from rarelab.samplers.base import Candidates, ChosenRows, RowSampler
 from rarelab.samplers.entropy_meters import HistogramMeter, KnnMeter, Meter
 from rarelab.samplers.kind import (
     Resample,
@@ -100,7 +100,7 @@ class _EntropySampler(RowSampler):
 
     def select(
         self, population: Population, label: Any, size: int, rng: np.random.Generator
-    ) -> Selection:
+    ) -> ChosenRows:
         available = len(population.rows(label))
         meter, target = self._meter_and_target(population, label)
         gaps: list[float] = []
@@ -128,7 +128,7 @@ class _EntropySampler(RowSampler):
                 draw = self._draw(available, size, again)
             return draw[0] if draw[1] is None else np.repeat(draw[0], draw[1])
 
-        return Selection(
+        return ChosenRows(
             rows(chosen),
             np.full(size, population.count(label) / size),
             Candidates("entropy_gap", np.array(gaps), chosen, rows),
@@ -164,7 +164,7 @@ class _EntropySampler(RowSampler):
                 share, failures = share / 2, failures + 1
         return draw
 
-    def _warn_about(self, selection: Selection, label: Any) -> None:
+    def _warn_about(self, selection: ChosenRows, label: Any) -> None:
         if selection.facts["converged"]:
             return
         if not selection.facts["reachable"]:

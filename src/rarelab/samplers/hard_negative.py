@@ -6,7 +6,7 @@ import lightgbm
 import numpy as np
 
 from rarelab.samplers.allocation import capped_shares
-from rarelab.samplers.base import RowSampler, Selection
+from rarelab.samplers.base import ChosenRows, RowSampler
 from rarelab.samplers.kind import SamplerKind, selected, undersampling_space
 from rarelab.samplers.population import Population
 
@@ -74,14 +74,18 @@ class HardNegativeSampler(RowSampler):
 
     def select(
         self, population: Population, label: Any, size: int, rng: np.random.Generator
-    ) -> Selection:
+    ) -> ChosenRows:
         scores = pilot_scores(population, label)
-        stands_for = population.weights(label)
-        even = (1 if stands_for is None else stands_for) * _EVEN_SHARE / population.count(label)
+        sampling_weights = population.weights(label)
+        even = (
+            (1 if sampling_weights is None else sampling_weights)
+            * _EVEN_SHARE
+            / population.count(label)
+        )
         wanted = (1 - _EVEN_SHARE) * scores / scores.sum() + even
         chances = capped_shares(size, wanted, np.ones(len(scores)))
         rows = systematic_draw(chances, size, rng)
-        return Selection(rows, 1 / chances[rows], facts={"inclusion_probabilities": chances})
+        return ChosenRows(rows, 1 / chances[rows], facts={"inclusion_probabilities": chances})
 
 
 def pilot_scores(population: Population, label: Any) -> np.ndarray:

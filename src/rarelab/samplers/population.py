@@ -20,7 +20,7 @@ class Population:
     """A search makes one a fold, with a common cache, so that its trials share the results.
 
     `max_width` and `max_cluster_rows` trade exactness for speed; samplers used alone set neither.
-    If the rows were kept from a long table, each `stands_for` some of its rows, and a class's
+    If the rows were kept from a long table, they have `sampling_weights`, and a class's
     Gaussian and entropy are those of the whole class.
     """
 
@@ -31,7 +31,7 @@ class Population:
     max_cluster_rows: int | None = None
     cache: Cache = field(default_factory=Cache)
     cache_key: Hashable = None
-    stands_for: np.ndarray | None = None
+    sampling_weights: np.ndarray | None = None
     is_whole: ClassVar[bool] = True  # whether its measures are of its own rows
 
     def shared(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -41,7 +41,7 @@ class Population:
         return self.shared(("rows", label), lambda: np.flatnonzero(self.y == label))
 
     def weights(self, label: Any) -> np.ndarray | None:
-        return None if self.stands_for is None else self.stands_for[self.rows(label)]
+        return None if self.sampling_weights is None else self.sampling_weights[self.rows(label)]
 
     def count(self, label: Any) -> float:
         """The size of one class in the whole table."""

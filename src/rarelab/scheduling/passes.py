@@ -18,7 +18,7 @@ from rarelab.scheduling.costs import PassCosts
 from rarelab.scheduling.executors import open_executor, usable_cores
 from rarelab.scheduling.executors.base import Executor, WorkerLost
 from rarelab.sources.limits import workers_that_fit
-from rarelab.sources.passes import Passes, Purpose, Tally, tally_batches
+from rarelab.sources.passes import Accumulator, Passes, Purpose, accumulate
 from rarelab.sources.source import Part, Source
 
 _TITLES = {
@@ -47,7 +47,7 @@ class _Seconds:
         self.reading += seconds
 
 
-_Answer = tuple[Tally, _Seconds]
+_Answer = tuple[Accumulator, _Seconds]
 
 
 class Display(Protocol):
@@ -85,45 +85,51 @@ class ScheduledPasses(Passes):
             yield show
         self.total_seconds += time.monotonic() - began
 
-    def _tallies(
+    def _accumulated(
         self,
         purpose: Purpose,
         source: Source,
         parts: Iterator[Part],
-        tally: Tally,
+        accumulator: Accumulator,
         rows: range | None,
-    ) -> Iterator[Tally]:
+    ) -> Iterator[Accumulator]:
         total, done = len(rows) if rows else source.estimated_rows, 0
         self._seconds = _Seconds()
         with self.progress(_TITLES[purpose], total) as show:
-            for part, later in self._results(parts, tally):
+            for part, later in self._results(parts, accumulator):
                 yield later
                 show(done := done + len(part.rows))
                 # The first parts are slower than the rest, and tell little.
                 if done >= min(_ROWS_TO_JUDGE_A_PACE, total // 2):
                     self._forecast(purpose, source, max(total, done), done)
 
-    def _results(self, parts: Iterator[Part], tally: Tally) -> Iterator[tuple[Part, Tally]]:
-        """Tally the parts on the workers, a few ahead, and yield the results in order."""
+    def _results(
+        self, parts: Iterator[Part], accumulator: Accumulator
+    ) -> Iterator[tuple[Part, Accumulator]]:
+        """Accumulate the parts on the workers, a few ahead, and yield the results in order."""
         executor, waiting = self.executor(), deque[tuple[Part, Future[_Answer | None] | None]]()
         try:
             for part in _timed(parts, self._seconds.add_reading):
                 # Rows that were read here stay here, if the workers are elsewhere.
                 stays = executor.is_remote and (not part.files or self._workers_lack_files)
-                future = None if stays else executor.submit(_on_worker, part, tally.for_next_part())
+                future = (
+                    None
+                    if stays
+                    else executor.submit(_on_worker, part, accumulator.for_next_part())
+                )
                 waiting.append((part, future))
                 if len(waiting) >= _PARTS_A_WORKER * executor.slots:
-                    yield self._result(*waiting.popleft(), tally)
+                    yield self._result(*waiting.popleft(), accumulator)
             while waiting:
-                yield self._result(*waiting.popleft(), tally)
+                yield self._result(*waiting.popleft(), accumulator)
         finally:
             for _, future in waiting:
                 if future:
                     executor.abandon(future)
 
     def _result(
-        self, part: Part, future: Future[_Answer | None] | None, tally: Tally
-    ) -> tuple[Part, Tally]:
+        self, part: Part, future: Future[_Answer | None] | None, accumulator: Accumulator
+    ) -> tuple[Part, Accumulator]:
         try:
             answer = future.result() if future else None
         except WorkerLost as lost:
@@ -137,7 +143,7 @@ class ScheduledPasses(Passes):
                 f"A Dask worker does not have {part.files[0].path}, so this machine reads the "
                 "table alone. To share that work, put the table under the same path for all."
             )
-        later, seconds = answer or _timed_tally(part, tally.for_next_part())
+        later, seconds = answer or _timed_accumulation(part, accumulator.for_next_part())
         workers = self.executor().slots if answer else 1
         self._seconds.reading += seconds.reading / workers
         self._seconds.working += seconds.working / workers
@@ -179,20 +185,20 @@ def open_passes(display: Display, n_jobs: int | None = None) -> Iterator[Schedul
         yield ScheduledPasses(workers, display)
 
 
-def _on_worker(data: object, part: Part, tally: Tally) -> _Answer | None:
-    """Tally a part, or return None if this machine lacks its files."""
+def _on_worker(data: object, part: Part, accumulator: Accumulator) -> _Answer | None:
+    """Accumulate a part, or return None if this machine lacks its files."""
     if not all(file.is_here for file in part.files):
         return None
-    answer = _timed_tally(part, tally)
+    answer = _timed_accumulation(part, accumulator)
     pa.default_memory_pool().release_unused()  # or the worker keeps that room during the search
     return answer
 
 
-def _timed_tally(part: Part, tally: Tally) -> _Answer:
+def _timed_accumulation(part: Part, accumulator: Accumulator) -> _Answer:
     seconds, began = _Seconds(), time.monotonic()
-    tally_batches(_timed(part.batches(), seconds.add_reading), tally)
+    accumulate(_timed(part.batches(), seconds.add_reading), accumulator)
     seconds.working = time.monotonic() - began - seconds.reading
-    return tally, seconds
+    return accumulator, seconds
 
 
 def _timed(items: Iterable[T], record: Callable[[float], None]) -> Iterator[T]:

@@ -156,8 +156,10 @@ def score_own_candidates(
 
 
 @_task
-def portray(folds: FoldSet, policy: Policy, seconds: float) -> diagnostics.Portrait:
-    return diagnostics.portrait(for_sampler(folds.fold(0), policy), policy)
+def resampling_plot(
+    folds: FoldSet, policy: Policy, seconds: float
+) -> diagnostics.ResamplingPlotData:
+    return diagnostics.resampling_plot_data(for_sampler(folds.fold(0), policy), policy)
 
 
 @_task

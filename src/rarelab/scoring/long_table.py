@@ -8,8 +8,8 @@ import pandas as pd
 from rarelab.columns.labels import Labels
 from rarelab.columns.segments import Segments
 from rarelab.plan import special
-from rarelab.plan.reducing.chances import Chances, chances_of_scored_rows, odds_of_error
-from rarelab.plan.reducing.keeping import Judged, Kept, keep_rows
+from rarelab.plan.reducing.importance import ImportanceRule, odds_of_error, rule_for_scored_rows
+from rarelab.plan.reducing.keeping import BatchToSample, Kept, keep_rows
 from rarelab.plan.reducing.survey import Survey
 from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor, decision_scores
@@ -38,17 +38,22 @@ def keep_scored_rows(
     models = [for_bulk_scoring(model.model) for model in models]
     scorer = _Scorer(survey.source.name, labels, models, settings)
     sample, columns = scorer(survey.frame), survey.frame.shape[1]
-    stands_for = survey.inclusion.stands_for
-    guide = special.read_batch(survey.frame, np.empty((len(stands_for), 0)), sample.y, settings)
-    chances = chances_of_scored_rows(
-        guide.with_inclusion(survey.inclusion), sample.log_odds, columns
+    sampling_weights = survey.inclusion.sampling_weights
+    guide = special.read_batch(
+        survey.frame, np.empty((len(sampling_weights), 0)), sample.y, settings
     )
-    keeps_flagged = stands_for[sample.flagged].sum() <= rows_to_survey(columns)
+    chances = rule_for_scored_rows(guide.with_inclusion(survey.inclusion), sample.log_odds, columns)
+    keeps_flagged = sampling_weights[sample.flagged].sum() <= rows_to_survey(columns)
     sizes = {}
     if segments:
-        sizes = pd.Series(stands_for).groupby(segments(survey.frame), observed=True).sum().to_dict()
-    judge = _Judge(scorer, chances, keeps_flagged, segments, sizes)
-    kept = keep_rows(passes, "score", survey.source, judge, settings.seed, survey.rows)
+        sizes = (
+            pd.Series(sampling_weights)
+            .groupby(segments(survey.frame), observed=True)
+            .sum()
+            .to_dict()
+        )
+    keep_probability = _KeepByScore(scorer, chances, keeps_flagged, segments, sizes)
+    kept = keep_rows(passes, "score", survey.source, keep_probability, settings.seed, survey.rows)
     checks = [InputCheck(model.model) for model in models]
     for check, counts in zip(checks, kept.sums.values(), strict=True):
         check.add_counts(counts)
@@ -89,16 +94,16 @@ class _Scorer:
 
 
 @dataclass(frozen=True)
-class _Judge:
+class _KeepByScore:
     """`segment_rows` are the survey's estimates. A segment that it has not seen is kept whole."""
 
     scorer: _Scorer
-    chances: Chances
+    chances: ImportanceRule
     keeps_flagged: bool
     segments: Segments | None
     segment_rows: dict[str, float]
 
-    def __call__(self, batch: pd.DataFrame) -> Judged:
+    def __call__(self, batch: pd.DataFrame) -> BatchToSample:
         scored, strata = self.scorer(batch), None
         rows = special.read_batch(batch, np.empty((len(batch), 0)), scored.y, self.scorer.settings)
         chances = self.chances(rows.y, odds_of_error(rows.y, scored.log_odds, rows.fit_weights))
@@ -109,4 +114,4 @@ class _Judge:
             sizes = np.array([self.segment_rows.get(name, 1) for name in strata.categories])
             chances = np.maximum(chances, (_LEAST_ROWS_A_SEGMENT / sizes)[strata.codes])
         sums = {f"model {place}": counts for place, counts in enumerate(scored.suspect_cells)}
-        return Judged(batch, rows.y, chances, strata, sums)
+        return BatchToSample(batch, rows.y, chances, strata, sums)

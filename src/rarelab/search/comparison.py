@@ -31,18 +31,18 @@ def policies_to_compare(space: SearchSpace) -> list[Policy]:
 
 
 def compare(problem: Problem, executor: Executor, budget: TimeBudget, listener: Listener) -> Result:
-    history = FinishedTrials(problem.metric.name)
+    finished = FinishedTrials(problem.metric.name)
     with without_autologging():
-        runner = start_runner(problem, history, executor, budget, listener)
+        runner = start_runner(problem, finished, executor, budget, listener)
         runner.run_all(policies_to_compare(problem.space))
-        baseline = next(trial for trial in history.trials if trial.policy.sampler == "none")
+        baseline = next(trial for trial in finished.trials if trial.policy.sampler == "none")
         if baseline.outcome.state != "complete":
             raise InputError(
                 f"The baseline did not finish ({baseline.outcome.reason}), so nothing can be "
                 "compared. Raise --time-budget, or choose another --classifier."
             )
-        members = {"winner": [(history.complete[0], 1.0)], "baseline": [(baseline, 1.0)]}
-        selection = Selection(members, choices.verdict_pair(history.complete))
-        with_candidates = [trial for trial in history.trials if trial.outcome.candidates]
+        members = {"winner": [(finished.complete[0], 1.0)], "baseline": [(baseline, 1.0)]}
+        selection = Selection(members, choices.verdict_pair(finished.complete))
+        with_candidates = [trial for trial in finished.trials if trial.outcome.candidates]
         jobs = explanation.candidate_jobs(with_candidates, problem.folds.shared[:_CANDIDATE_FOLDS])
         return finish(problem, runner, FinalFit(problem, runner.scheduler), selection, jobs)

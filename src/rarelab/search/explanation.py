@@ -24,7 +24,7 @@ def diagnostics_of(results: dict[Any, Any]) -> Diagnostics:
     explained = {k[1:]: each for k, each in found.items() if k[0] == "importance"}
     importance = {role: shares for roles, (shares, _) in explained.items() for role in roles}
     dependence = [each for _, traced in explained.values() for each in traced]
-    return Diagnostics(found.get("portrait"), importance, candidates, dependence)
+    return Diagnostics(found.get("resampling"), importance, candidates, dependence)
 
 
 def best_with_candidates(trials: list[Trial], metric: str) -> list[Trial]:
@@ -51,8 +51,8 @@ def importance_jobs(
     return jobs
 
 
-def portrait_job(trial: Trial) -> Job:
-    return Job("portrait", tasks.portray, trial.policy, share="explanation")
+def resampling_plot_job(trial: Trial) -> Job:
+    return Job("resampling", tasks.resampling_plot, trial.policy, share="explanation")
 
 
 def candidate_jobs(trials: list[Trial], folds: range) -> list[Job]:

@@ -40,7 +40,7 @@ class Refits:
     def models(
         self,
         chosen: dict[str, Members],
-        history: FinishedTrials,
+        finished: FinishedTrials,
         rescored: dict[int, np.ndarray],
         builder: ModelBuilder,
     ) -> dict[str, FinalModel]:
@@ -60,7 +60,7 @@ class Refits:
                 kept = tuple(chosen["winner"])
             if kept and kept not in built:
                 total = sum(weight for _, weight in kept)
-                own = [self._member(t, w / total, history, rescored, siblings) for t, w in kept]
+                own = [self._member(t, w / total, finished, rescored, siblings) for t, w in kept]
                 built[kept] = builder.build(own, role)
             if kept:
                 models[role] = built[kept]
@@ -72,14 +72,14 @@ class Refits:
         self,
         trial: Trial,
         weight: float,
-        history: FinishedTrials,
+        finished: FinishedTrials,
         rescored: dict[int, np.ndarray],
         siblings: dict[int, tuple[np.ndarray, np.ndarray]],
     ) -> MemberFits:
         number, outcome, tested = trial.number, trial.outcome, self.tested.get(trial.number)
         fit = self.registered.get(number) or self.tested[number]
         is_cut = outcome.reason == CUT_SHORT or fit.cut_short or bool(tested and tested.cut_short)
-        scores = history.held_out[number], rescored.get(number)
+        scores = finished.held_out[number], rescored.get(number)
         return MemberFits(trial.policy, weight, fit, tested, *scores, is_cut, siblings.get(number))
 
 

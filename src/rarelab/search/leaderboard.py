@@ -44,9 +44,9 @@ def trial_table(trials: list[Trial], metric: str) -> pd.DataFrame:
     return pd.DataFrame(rows).astype(whole_numbers | {"epsilon": "float"})
 
 
-def leaderboard(history: FinishedTrials, selection: Selection) -> pd.DataFrame:
+def leaderboard(finished: FinishedTrials, selection: Selection) -> pd.DataFrame:
     """List the winner, the other finalists by their score with fresh folds, and then the rest."""
-    table = trial_table(history.trials, history.metric)
+    table = trial_table(finished.trials, finished.metric)
     final = {number: fmean(scores) for number, scores in selection.scores.items()}
     table.insert(4, "final_score", table["trial"].map(final))
     table.insert(5, "log_loss", table["trial"].map(selection.log_losses))

@@ -17,11 +17,11 @@ _MODELS_BEFORE_COUNTERPART = 8
 
 def search_models(problem: Problem, runner: TrialRunner, final_fit: FinalFit) -> None:
     """Try the portfolio's models, and then what Optuna proposes."""
-    history, shortlist = runner.history, _shortlist(problem, runner.history)
+    finished, shortlist = runner.finished, _shortlist(problem, runner.finished)
     runner.begin("models")
 
     for place, model in enumerate(portfolio.models(problem.space), 1):
-        reserve_later_stages(problem, history, runner.scheduler, final_fit)
+        reserve_later_stages(problem, finished, runner.scheduler, final_fit)
         # A model that is too slow on the main rows may have time on a subset.
         policies = [model.with_sampler_of(sampled) for sampled in shortlist]
         runner.offer(
@@ -30,30 +30,30 @@ def search_models(problem: Problem, runner: TrialRunner, final_fit: FinalFit) ->
         if place == _MODELS_BEFORE_COUNTERPART:
             _offer_counterpart(problem, runner, shortlist)
 
-    study = Study(problem, "models", shortlist, len(history.trials))
+    study = Study(problem, "models", shortlist, len(finished.trials))
     while runner.is_open:
-        reserve_later_stages(problem, history, runner.scheduler, final_fit)
+        reserve_later_stages(problem, finished, runner.scheduler, final_fit)
         _offer_counterpart(problem, runner, shortlist)
-        if (proposed := study.propose(history.trials, runner.accepts)) is None:
+        if (proposed := study.propose(finished.trials, runner.accepts)) is None:
             break
         runner.offer(proposed, "optuna")
     runner.finish()
 
 
-def _shortlist(problem: Problem, history: FinishedTrials) -> list[Policy]:
+def _shortlist(problem: Problem, finished: FinishedTrials) -> list[Policy]:
     """List the sampler settings on which to try models. The portfolio gets the first."""
     space = problem.space
-    found = [t for t in history.complete_in("samplers") if space.allows(t.policy)]
+    found = [t for t in finished.complete_in("samplers") if space.allows(t.policy)]
     if not found:
         return [policy for policy in portfolio.default_samplers(space) if space.allows(policy)]
     ratio = problem.folds.held_out_ratio
-    chosen = choices.samplers_for_models(found, history.metric, ratio, space.is_large)
+    chosen = choices.samplers_for_models(found, finished.metric, ratio, space.is_large)
     return [trial.policy for trial in chosen]
 
 
 def _offer_counterpart(problem: Problem, runner: TrialRunner, shortlist: list[Policy]) -> None:
     """Try the leading classifier on the other side of the verdict: with resampling, or without."""
-    leader = next((trial.policy for trial in runner.history.complete), None)
+    leader = next((trial.policy for trial in runner.finished.complete), None)
     if leader is None or leader.classifier not in problem.space.classifiers:
         return
     if leader.resamples:

@@ -21,7 +21,7 @@ def resume(problem: Problem, runner: TrialRunner, earlier: list[Trial]) -> None:
     Scores on other rows or folds compare with nothing. Their trials count as superseded, unless
     they are among the best and get new scores here.
     """
-    history, scheduler, shared = runner.history, runner.scheduler, list(problem.folds.shared)
+    finished, scheduler, shared = runner.finished, runner.scheduler, list(problem.folds.shared)
     for trial in earlier:
         for fold in trial.outcome.folds:
             scheduler.costs.record(trial.policy, fold)
@@ -30,7 +30,7 @@ def resume(problem: Problem, runner: TrialRunner, earlier: list[Trial]) -> None:
         for trial in earlier
         if trial.plan_id != problem.plan_id
     }
-    history.trials += [superseded.get(trial, trial) for trial in earlier]
+    finished.trials += [superseded.get(trial, trial) for trial in earlier]
 
     def batches_for(trials: list[Trial]) -> list[list[Job]]:
         batches = [
@@ -40,8 +40,8 @@ def resume(problem: Problem, runner: TrialRunner, earlier: list[Trial]) -> None:
         ]
         return scheduler.affordable(batches, "earlier trials")
 
-    rescore(history, scheduler, batches_for(history.trials))
-    scored = [trial.policy for trial in history.complete]
+    rescore(finished, scheduler, batches_for(finished.trials))
+    scored = [trial.policy for trial in finished.complete]
     unscored = {trial.number: trial for trial in superseded if trial.policy not in scored}
     for first_job, *_ in batches_for(list(unscored.values())):
         number, _ = first_job.label
@@ -84,14 +84,14 @@ def fresh_fold_jobs(
     return []
 
 
-def rescore(history: FinishedTrials, scheduler: Scheduler, batches: list[list[Job]]) -> None:
+def rescore(finished: FinishedTrials, scheduler: Scheduler, batches: list[list[Job]]) -> None:
     """Run the batches, and keep the probabilities of each one whose jobs all ended well."""
     results = scheduler.run(batches)
     for batch in batches:
         if all(_ended_well(job, results[job.label]) for job in batch):
             for job in batch:
                 number, fold = job.label
-                known = history.held_out.setdefault(number, [])
+                known = finished.held_out.setdefault(number, [])
                 if len(known) == fold:  # no earlier batch is missing
                     known.append(results[job.label].probability)
 

@@ -34,14 +34,14 @@ class Listener:
     """How a caller hears of the search. MLflow, the stored study and the screen all listen."""
 
     on_trial: Callable[[Trial], None] = lambda trial: None
-    on_tick: Callable[[FinishedTrials], None] = lambda history: None
+    on_tick: Callable[[FinishedTrials], None] = lambda finished: None
 
 
 @dataclass(frozen=True)
 class Result:
     """`models` is by role: winner, baseline, resampled and blend. `test` is what they scored."""
 
-    history: FinishedTrials
+    finished: FinishedTrials
     selection: Selection
     models: dict[str, FinalModel]
     diagnostics: Diagnostics
@@ -56,7 +56,7 @@ class Result:
     def trials_with_candidate_scores(self) -> list[Trial]:
         """Every trial, with any scores that its own classifier gave its candidates afterwards."""
         trials = []
-        for trial in self.history.trials:
+        for trial in self.finished.trials:
             if scored := self.diagnostics.candidates.get((trial.number, 0)):
                 outcome = replace(trial.outcome, candidates=scored, candidates_by=OWN_CLASSIFIER)
                 trial = replace(trial, outcome=outcome)
@@ -72,18 +72,18 @@ def run_search(
     earlier: list[Trial] | None = None,
 ) -> Result:
     """Run the four stages of a search. `earlier` are the trials of a study that is resumed."""
-    history = FinishedTrials(problem.metric.name)
+    finished = FinishedTrials(problem.metric.name)
     with quiet_optuna(), without_autologging():
-        runner = start_runner(problem, history, executor, budget, listener or Listener())
+        runner = start_runner(problem, finished, executor, budget, listener or Listener())
         scheduler = runner.scheduler
         final_fit = FinalFit(problem, scheduler)
         resume(problem, runner, earlier or [])
 
         search_samplers(problem, runner)
         search_models(problem, runner, final_fit)
-        selection = select(problem, history, scheduler, final_fit)
+        selection = select(problem, finished, scheduler, final_fit)
 
-        best = explanation.best_with_candidates(history.trials, history.metric)
+        best = explanation.best_with_candidates(finished.trials, finished.metric)
         rescored = best if problem.settings.score_candidates == "best" else []
         candidates = explanation.candidate_jobs(rescored, range(1))
         return finish(problem, runner, final_fit, selection, candidates)
@@ -93,17 +93,17 @@ def fit_policies(
     problem: Problem, weighted: list[tuple[Policy, float]], executor: Executor
 ) -> Result:
     """Make one model of the given policies, with no search: for `register` and `retrain`."""
-    history = FinishedTrials(problem.metric.name)
+    finished = FinishedTrials(problem.metric.name)
     with without_autologging():
-        runner = start_runner(problem, history, executor, TimeBudget(), Listener())
+        runner = start_runner(problem, finished, executor, TimeBudget(), Listener())
         runner.run_all([policy for policy, _ in weighted])
-        for trial in history.trials:
+        for trial in finished.trials:
             if trial.outcome.state != "complete":
                 raise InputError(
                     f"{trial.policy.title} cannot be fitted on these rows "
                     f"({trial.outcome.reason}). Run a new search on them."
                 )
-        by_policy = {trial.policy.key: trial for trial in history.trials}
+        by_policy = {trial.policy.key: trial for trial in finished.trials}
         blend = [(by_policy[policy.key], weight) for policy, weight in weighted]
         heaviest = max(blend, key=lambda member: member[1])[0]
         selection = Selection({"winner": [(heaviest, 1.0)], "blend": blend})
@@ -116,7 +116,7 @@ def fit_policies(
 
 def start_runner(
     problem: Problem,
-    history: FinishedTrials,
+    finished: FinishedTrials,
     executor: Executor,
     budget: TimeBudget,
     listener: Listener,
@@ -125,9 +125,9 @@ def start_runner(
     executor.load(problem.folds, workers_that_fit(problem.data.rows.values.size))
     budget.begin(problem.traits)
     in_order = problem.repeatable and not problem.settings.scheduler
-    on_tick = partial(listener.on_tick, history)
+    on_tick = partial(listener.on_tick, finished)
     scheduler = Scheduler(executor, budget, problem.folds, in_order, on_tick)
-    return TrialRunner(problem, history, scheduler, listener.on_trial)
+    return TrialRunner(problem, finished, scheduler, listener.on_trial)
 
 
 def finish(
@@ -146,7 +146,7 @@ def finish(
     if data.test is not None:  # an estimator has no report to fill
         explaining = explanation.importance_jobs(problem, members, refits.registered)
         resampled = selection.pair or [trial for trial, _ in members.get("resampled", [])]
-        explaining += [explanation.portrait_job(trial) for trial in resampled[:1]]
+        explaining += [explanation.resampling_plot_job(trial) for trial in resampled[:1]]
     results = scheduler.run([explaining, *final_fit.threshold_jobs(members), candidate_jobs])
     diagnostics = explanation.diagnostics_of(results)
 
@@ -155,5 +155,5 @@ def finish(
     settings, importance = problem.settings, diagnostics.importance
     siblings = final_fit.sibling_fits.scores(results)
     builder = ModelBuilder(data, settings, problem.folds, threshold_rows, importance, siblings)
-    models = refits.models(members, runner.history, rescored, builder)
-    return Result(runner.history, selection, models, diagnostics, scheduler.timings(), data.test)
+    models = refits.models(members, runner.finished, rescored, builder)
+    return Result(runner.finished, selection, models, diagnostics, scheduler.timings(), data.test)

@@ -46,11 +46,11 @@ class TrialRunner:
     def __init__(
         self,
         problem: Problem,
-        history: FinishedTrials,
+        finished: FinishedTrials,
         scheduler: Scheduler,
         on_trial: Callable[[Trial], None],
     ) -> None:
-        self.history, self.scheduler = history, scheduler
+        self.finished, self.scheduler = finished, scheduler
         self._problem, self._on_trial, self._folds = problem, on_trial, problem.folds.n_shared
         self._running: list[_Running] = []
 
@@ -62,13 +62,13 @@ class TrialRunner:
     @property
     def is_open(self) -> bool:
         """Whether the stage may have another trial."""
-        if self.history.size >= _GIVE_UP_AFTER_FAILURES and not self.history.complete:
+        if self.finished.size >= _GIVE_UP_AFTER_FAILURES and not self.finished.complete:
             return False
-        return self.history.size + len(self._running) < self._most_trials
+        return self.finished.size + len(self._running) < self._most_trials
 
     def accepts(self, policy: Policy) -> bool:
         """Tell whether a policy is new, and there is room and time for its trial."""
-        tried = [t.policy for t in self.history.trials if t.outcome.state not in _UNSCORED]
+        tried = [t.policy for t in self.finished.trials if t.outcome.state not in _UNSCORED]
         if not self.is_open or policy in tried + [each.policy for each in self._running]:
             return False
         return self._is_required(policy) or self.scheduler.can_start_trial(policy)
@@ -111,10 +111,10 @@ class TrialRunner:
         """There must be a model, and the verdict needs a trial with resampling and one without."""
         allows = self._problem.space.allows
         started = [trial.policy for trial in self._running]
-        started += [trial.policy for trial in self.history.complete]
+        started += [trial.policy for trial in self.finished.complete]
         if policy.sampler == "none":
             return all(other.sampler != "none" for other in started)
-        if self.history.size >= _GIVE_UP_AFTER_FAILURES:
+        if self.finished.size >= _GIVE_UP_AFTER_FAILURES:
             return False
         is_first_to_resample = policy.resamples and not any(other.resamples for other in started)
         return is_first_to_resample or not any(map(allows, started))
@@ -126,7 +126,7 @@ class TrialRunner:
                     return
                 index, trial.folds_started = trial.folds_started, trial.folds_started + 1
                 mode = self._problem.settings.score_candidates
-                if mode == "quick" and self.history.with_same_subset(trial.policy):
+                if mode == "quick" and self.finished.with_same_subset(trial.policy):
                     mode = "none"  # its candidates have their scores already
                 args = (index, None, mode)
                 job = Job((trial, index), tasks.score_fold, trial.policy, args, trial.required)
@@ -166,7 +166,7 @@ class TrialRunner:
             metric = Metric("pr_auc")
         pairs = zip(self._problem.folds.held_out, trial.done, strict=False)
         scores = [metric(rows, fold.probability) for rows, fold in pairs]
-        others = [t.outcome.per_fold(metric.name) for t in self.history.complete_in("models")]
+        others = [t.outcome.per_fold(metric.name) for t in self.finished.complete_in("models")]
         if trails_the_others(scores, others):
             return f"it trailed most other models after {len(scores)} of {self._folds} folds"
         return ""
@@ -176,7 +176,7 @@ class TrialRunner:
         done, outcome = [] if state == "failed" else running.done, Outcome(state, reason)
         if done:
             outcome = self._outcome(running.policy, done, state, reason)
-        trials = self.history.trials
+        trials = self.finished.trials
         policy = replace(running.policy, on_reduced_table=self._problem.data.is_reduced)
         if earlier := running.repeats:
             trial = trials[trials.index(earlier)] = replace(earlier, policy=policy, outcome=outcome)
@@ -191,7 +191,7 @@ class TrialRunner:
                 plan_id=self._problem.plan_id,
             )
             trials.append(trial)
-        self.history.held_out[trial.number] = [fold.probability for fold in done]
+        self.finished.held_out[trial.number] = [fold.probability for fold in done]
         if not earlier:
             self._on_trial(trial)
 
@@ -204,7 +204,7 @@ class TrialRunner:
         held_out = folds.held_out[: len(done)]
         scores = fold_scores(held_out, probabilities, repeats, self._problem.metric)
         rounds, candidates = [fold.rounds for fold in done if fold.rounds], first.candidates
-        if mode == "quick" and (earlier := self.history.with_same_subset(policy)):
+        if mode == "quick" and (earlier := self.finished.with_same_subset(policy)):
             candidates = earlier.outcome.candidates
         scorers = {"quick": QUICK_CLASSIFIER, "all": OWN_CLASSIFIER}
         return Outcome(

@@ -12,13 +12,13 @@ from rarelab.search.study import Study
 
 def search_samplers(problem: Problem, runner: TrialRunner) -> None:
     """Try each sampler at its defaults, then a few other sizes, and then what Optuna proposes."""
-    space, history = problem.space, runner.history
+    space, finished = problem.space, runner.finished
     opening = portfolio.default_samplers(space)
     if problem.settings.n_trials == 1:  # the one trial cannot go to a baseline that may not win
         opening = [policy for policy in opening if space.allows(policy)]
     wanted = _trials_wanted(problem, len(opening))
-    earlier = sum(trial.stage == "samplers" for trial in history.trials)
-    runner.begin("samplers", most_trials=history.size + wanted - earlier)
+    earlier = sum(trial.stage == "samplers" for trial in finished.trials)
+    runner.begin("samplers", most_trials=finished.size + wanted - earlier)
 
     # Other sizes get at most a third of the trials after the opening, to leave Optuna the rest.
     sizes = portfolio.other_sizes(space)
@@ -28,10 +28,10 @@ def search_samplers(problem: Problem, runner: TrialRunner) -> None:
         runner.offer(policy, "portfolio")
 
     bases = [policy for policy in opening if space.has_settings_to_search(policy.sampler)]
-    study, turns = Study(problem, "samplers", bases, len(history.trials)), cycle(_turns(space))
+    study, turns = Study(problem, "samplers", bases, len(finished.trials)), cycle(_turns(space))
     while bases and runner.is_open:
-        proposed = study.propose(history.trials, runner.accepts, next(turns))
-        proposed = proposed or study.propose(history.trials, runner.accepts)
+        proposed = study.propose(finished.trials, runner.accepts, next(turns))
+        proposed = proposed or study.propose(finished.trials, runner.accepts)
         if proposed is None:
             break
         runner.offer(proposed, "optuna")

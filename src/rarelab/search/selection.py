@@ -48,25 +48,25 @@ class Selection:
 
 
 def select(
-    problem: Problem, history: FinishedTrials, scheduler: Scheduler, final_fit: FinalFit
+    problem: Problem, finished: FinishedTrials, scheduler: Scheduler, final_fit: FinalFit
 ) -> Selection:
     """Score the finalists on fresh folds, and choose the trials for each role."""
-    rivals = _rivals_by_role(problem, history)
+    rivals = _rivals_by_role(problem, finished)
     if "winner" not in rivals:
-        raise InputError(_why_no_winner(history))
-    evidence, pool = _Evidence(problem, history), choices.blend_pool(rivals["winner"])
-    pair = choices.verdict_pair(history.with_probabilities)
+        raise InputError(_why_no_winner(finished))
+    evidence, pool = _Evidence(problem, finished), choices.blend_pool(rivals["winner"])
+    pair = choices.verdict_pair(finished.with_probabilities)
     for role in rivals.keys() & {"winner", "resampled"}:
-        rivals[role] = _able_to_meet_alert_rate(rivals[role], problem, history)
+        rivals[role] = _able_to_meet_alert_rate(rivals[role], problem, finished)
 
-    reserve_later_stages(problem, history, scheduler, final_fit)
+    reserve_later_stages(problem, finished, scheduler, final_fit)
     scheduler.begin("selection")
     by_log_loss = sorted(pool, key=evidence.log_loss)
     finalists = without_repeats([rivals["winner"][0], *by_log_loss[:2], *rivals["winner"]])[
         :_FINALISTS
     ]
     others = [*(pair or []), *rivals.get("resampled", [])[:1]]
-    rescore(history, scheduler, fresh_fold_jobs(problem, scheduler, finalists, others))
+    rescore(finished, scheduler, fresh_fold_jobs(problem, scheduler, finalists, others))
 
     scheduler.begin("final fit")
     winner = evidence.best_of(rivals["winner"])
@@ -92,13 +92,13 @@ def select(
 
 
 def reserve_later_stages(
-    problem: Problem, history: FinishedTrials, scheduler: Scheduler, final_fit: FinalFit
+    problem: Problem, finished: FinishedTrials, scheduler: Scheduler, final_fit: FinalFit
 ) -> None:
     """Keep time for the selection and the final fit, as they would be if the trials ended now."""
-    rivals = _rivals_by_role(problem, history)
+    rivals = _rivals_by_role(problem, finished)
     if not scheduler.budget.is_limited or "winner" not in rivals:
         return
-    pair = list(choices.verdict_pair(history.with_probabilities) or [])
+    pair = list(choices.verdict_pair(finished.with_probabilities) or [])
     finalists = rivals["winner"][:_FINALISTS]
     scheduler.reserve("selection", fresh_fold_jobs(problem, scheduler, finalists, pair))
     final_fit.reserve_test(finalists)
@@ -109,22 +109,22 @@ def reserve_later_stages(
 
 
 def _able_to_meet_alert_rate(
-    trials: list[Trial], problem: Problem, history: FinishedTrials
+    trials: list[Trial], problem: Problem, finished: FinishedTrials
 ) -> list[Trial]:
     """Leave out the trials whose scores are so often tied that no threshold gives the share."""
     if not (share := problem.settings.alert_rate):
         return trials
 
     def is_able(trial: Trial) -> bool:
-        folds = zip(problem.folds.held_out, history.held_out[trial.number], strict=False)
+        folds = zip(problem.folds.held_out, finished.held_out[trial.number], strict=False)
         return fmean(has_ties_near(rows, scores, share) for rows, scores in folds) < 0.5
 
     return [*islice(filter(is_able, trials), 2 * _FINALISTS)] or trials
 
 
-def _rivals_by_role(problem: Problem, history: FinishedTrials) -> dict[str, list[Trial]]:
+def _rivals_by_role(problem: Problem, finished: FinishedTrials) -> dict[str, list[Trial]]:
     """List who may take each role, best first. A baseline outside the user's space cannot win."""
-    trials = history.with_probabilities
+    trials = finished.with_probabilities
     allowed = [trial for trial in trials if problem.space.allows(trial.policy)]
     rivals = {
         "winner": allowed,
@@ -137,8 +137,8 @@ def _rivals_by_role(problem: Problem, history: FinishedTrials) -> dict[str, list
 class _Evidence:
     """What the held-out probabilities say of each trial, on all the folds that it has."""
 
-    def __init__(self, problem: Problem, history: FinishedTrials) -> None:
-        self._folds, self._metric, self._held_out = problem.folds, problem.metric, history.held_out
+    def __init__(self, problem: Problem, finished: FinishedTrials) -> None:
+        self._folds, self._metric, self._held_out = problem.folds, problem.metric, finished.held_out
         self._calibrations: dict[tuple[int, int], np.ndarray] = {}
 
     def scores(self, trial: Trial) -> list[float]:
@@ -183,8 +183,8 @@ class _Evidence:
         return self._calibrations[key]
 
 
-def _why_no_winner(history: FinishedTrials) -> str:
-    unfinished = [trial for trial in history.trials if trial.outcome.state != "complete"]
+def _why_no_winner(finished: FinishedTrials) -> str:
+    unfinished = [trial for trial in finished.trials if trial.outcome.state != "complete"]
     causes = sorted({f"{trial.policy.name}: {trial.outcome.reason}" for trial in unfinished})
     listed = "".join(f"\n  {cause}" for cause in causes[:10])
     return (

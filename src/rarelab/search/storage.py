@@ -27,7 +27,7 @@ from rarelab.files import machine_lock
 from rarelab.plan.splitting.auto_split import SplitChoice
 from rarelab.samplers.table import SAMPLERS
 from rarelab.search.problem import Problem
-from rarelab.search.study import DIRECTIONS, distribution, quiet_optuna
+from rarelab.search.study import OBJECTIVES, distribution, quiet_optuna
 from rarelab.settings import FORMAT_VERSION
 from rarelab.stored import migrate
 from rarelab.stored.trial import Trial
@@ -113,7 +113,7 @@ class StoredStudy:
     def _open_sampler_study(self) -> None:
         name = f"{self.name}-samplers"
         study = optuna.create_study(
-            storage=self._storage, study_name=name, directions=DIRECTIONS, load_if_exists=True
+            storage=self._storage, study_name=name, directions=OBJECTIVES, load_if_exists=True
         )
         stored = study.get_trials(deepcopy=False)
         if (stored or study.user_attrs) and study.user_attrs.get("rarelab_study_id") != self.id:

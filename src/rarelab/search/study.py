@@ -14,7 +14,7 @@ from rarelab.search.problem import Problem
 from rarelab.stored.trial import Trial
 from rarelab.training.policy import Policy
 
-DIRECTIONS: Any = ["maximize", "minimize"]  # of the score, and of the rows kept
+OBJECTIVES: Any = ["maximize", "minimize"]  # of the score, and of the rows kept
 _ATTEMPTS = 12
 # Until a study has so many trials, Optuna proposes at random, which spreads every setting.
 _RANDOM_TRIALS = {"samplers": 24, "models": 6}
@@ -45,7 +45,7 @@ class Study:
         sampler = optuna.samplers.TPESampler(
             seed=seed, n_startup_trials=_RANDOM_TRIALS[stage], constant_liar=False
         )
-        directions = DIRECTIONS if stage == "samplers" else DIRECTIONS[:1]
+        directions = OBJECTIVES if stage == "samplers" else OBJECTIVES[:1]
         self._study = optuna.create_study(directions=directions, sampler=sampler)
 
     def propose(

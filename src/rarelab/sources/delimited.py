@@ -48,7 +48,7 @@ def delimited_cells(
             arrow_csv.ParseOptions(
                 delimiter=separator,
                 newlines_in_values=True,
-                ignore_empty_lines=len(names) > 1,  # with one column, such a line is a gap
+                ignore_empty_lines=len(names) > 1,  # with one column, such a line is an empty cell
                 invalid_row_handler=lambda row: "error" if row.text.strip() else "skip",
             ),
             arrow_csv.ConvertOptions(

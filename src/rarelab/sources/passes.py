@@ -1,4 +1,4 @@
-"""One pass over a table: each part is tallied alone, and the tallies are merged in order."""
+"""One pass over a table: each part fills an accumulator, and those are merged in order."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
@@ -16,12 +16,12 @@ Purpose = Literal["survey", "groups", "reduce", "test", "score", "resample"]
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 
 
-class Tally(ABC):
+class Accumulator(ABC):
     """What a pass gathers. Its size must not grow with the rows, and workers get it pickled."""
 
     @abstractmethod
     def for_next_part(self) -> Self:
-        """Return an empty tally with the same task."""
+        """Return an empty accumulator with the same task."""
 
     @abstractmethod
     def add(self, batch: pd.DataFrame) -> None: ...
@@ -30,17 +30,17 @@ class Tally(ABC):
     def merge(self, later: Self) -> None: ...
 
 
-def tally_batches(batches: Iterable[pd.DataFrame], tally: Tally) -> Tally:
+def accumulate(batches: Iterable[pd.DataFrame], accumulator: Accumulator) -> Accumulator:
     for batch in batches:
         try:
-            tally.add(batch)
+            accumulator.add(batch)
         except InputError as error:
             # A message counts the faults of one batch, and must not pass for the whole table's.
             raise InputError(
                 f"{error} The table is long, so only rows {batch.index[0]:,} to "
                 f"{batch.index[-1]:,} were counted. Later rows may have the same fault."
             ) from None
-    return tally
+    return accumulator
 
 
 class Passes:
@@ -50,13 +50,13 @@ class Passes:
         self.notices: list[Notice] = []  # what they have warned of already
 
     def run(
-        self, purpose: Purpose, source: Source, tally: Tally, rows: range | None = None
+        self, purpose: Purpose, source: Source, accumulator: Accumulator, rows: range | None = None
     ) -> None:
-        """Add all of a table's rows to the tally, or at least the given `rows`."""
+        """Add all of a table's rows to the accumulator, or at least the given `rows`."""
         parts = (part for part in source.parts() if not rows or _overlap(part.rows, rows))
         with source.reading():
-            for later in self._tallies(purpose, source, parts, tally, rows):
-                tally.merge(later)
+            for later in self._accumulated(purpose, source, parts, accumulator, rows):
+                accumulator.merge(later)
         pa.default_memory_pool().release_unused()
 
     def progress(self, title: str, rows: int) -> AbstractContextManager[Callable[[int], None]]:
@@ -66,15 +66,15 @@ class Passes:
     def expect_test(self, rows_to_read: int, rows_to_score: int) -> None:
         """Take note that a last pass will follow the search."""
 
-    def _tallies(
+    def _accumulated(
         self,
         purpose: Purpose,
         source: Source,
         parts: Iterator[Part],
-        tally: Tally,
+        accumulator: Accumulator,
         rows: range | None,
-    ) -> Iterator[Tally]:
-        return (tally_batches(part.batches(), tally.for_next_part()) for part in parts)
+    ) -> Iterator[Accumulator]:
+        return (accumulate(part.batches(), accumulator.for_next_part()) for part in parts)
 
 
 def _overlap(first: range, second: range) -> bool:

@@ -69,7 +69,7 @@ def _xlsx_cells(path: Path, given: str | None) -> pd.DataFrame:
         cells = pd.read_excel(
             book, sheet, header=None, dtype=object, keep_default_na=False, na_values=[""]
         )
-        for row, column, text in _xlsx_errors(path, book.book, sheet):  # pandas made gaps of them
+        for row, column, text in _xlsx_errors(path, book.book, sheet):  # pandas made them missing
             cells.iat[row, column] = text
     return cells
 

@@ -15,7 +15,7 @@ from rarelab.history.recipe import Recipe
 from rarelab.settings import FORMAT_VERSION, CompareSettings, ScoringSettings, SearchSettings
 from rarelab.stored import migrate
 from rarelab.tracking import run as runs
-from rarelab.tracking.store import connect, guarded, is_missing, shown_uri
+from rarelab.tracking.store import connect, guarded, is_not_found, shown_uri
 from rarelab.tracking.trials import POLICY_TAG
 from rarelab.training.policy import Policy
 
@@ -38,7 +38,7 @@ def read_origin(run_id: str) -> Origin:
         try:
             run = client.get_run(run_id)
         except MlflowException as error:
-            if not is_missing(error):
+            if not is_not_found(error):
                 raise
             raise InputError(
                 f"There is no run {run_id!r} in {shown_uri()}. "

@@ -20,7 +20,7 @@ from rarelab.plan.dataset import Dataset
 from rarelab.tracking.lock import registry_lock
 from rarelab.tracking.packaging import save_model
 from rarelab.tracking.run import Run, logged_dataset
-from rarelab.tracking.store import connect, guarded, is_missing, unless_it_exists
+from rarelab.tracking.store import connect, guarded, is_not_found, unless_it_exists
 
 
 @dataclass(frozen=True)
@@ -117,6 +117,6 @@ def _stored(client: MlflowClient, name: str) -> Any:
     try:
         return client.get_registered_model(name)
     except MlflowException as error:
-        if is_missing(error):
+        if is_not_found(error):
             return None
         raise

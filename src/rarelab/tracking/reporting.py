@@ -20,10 +20,10 @@ def log_candidates(log: TrialLog, result: Result) -> None:
     """Log the scores that candidates got after their trials, and the best trials' candidates."""
     log.flush()
     trials = result.trials_with_candidate_scores
-    for before, trial in zip(result.history.trials, trials, strict=True):
+    for before, trial in zip(result.finished.trials, trials, strict=True):
         if trial is not before:
             log.add_scores(before, trial)
-    for trial in best_with_candidates(trials, result.history.metric):
+    for trial in best_with_candidates(trials, result.finished.metric):
         log.nest_candidates(trial)
 
 

@@ -137,7 +137,7 @@ def register_alone(
         | registered.summary()
         | {"data": profile, "split": profile["split"]}
     )
-    publish(run, summary | {"n_trials": len(result.history.trials)}, settings.summary, notices)
+    publish(run, summary | {"n_trials": len(result.finished.trials)}, settings.summary, notices)
     headline = f"Registered {registered.version.uri}, the {registered.placement.alias}."
     if flaw := flaw_among(notices):
         headline = f"Do not ship this model: it {FLAWS[flaw]}. {headline}"

@@ -99,7 +99,7 @@ def guarded() -> Iterator[None]:
         ) from None
 
 
-def is_missing(error: MlflowException) -> bool:
+def is_not_found(error: MlflowException) -> bool:
     return error.error_code in ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE")
 
 

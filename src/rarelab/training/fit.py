@@ -188,7 +188,7 @@ def _fit_draw(
         eval_set = replace(eval_set, X=classifier_input(eval_set.X, inputs))
     seed = (population.seed + 101 * fold.index + number) % 2**31
     categorical = _padded(population.columns, train.X)
-    stand_for = float(weights.mean()) if fold.inclusion and weights is not None else 1.0
+    mean_sampling_weight = float(weights.mean()) if fold.inclusion and weights is not None else 1.0
     given = FitInput(
         train,
         categorical,
@@ -197,7 +197,7 @@ def _fit_draw(
         seed,
         allowed_threads(),
         deadline,
-        max(stand_for, 1),
+        max(mean_sampling_weight, 1),
         _directions(fold, inputs, train.X.shape[1]),
     )
     own = {k: v for k, v in policy.classifier_params.items() if k not in ("pairs", "splines")}

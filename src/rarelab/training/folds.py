@@ -154,9 +154,9 @@ class FoldSet:
             (key, "encoded"),
             lambda: learn_encodings(train, self.columns, self.seed),
         )
-        stands_for = train.inclusion.stands_for if train.inclusion else None
+        sampling_weights = train.inclusion.sampling_weights if train.inclusion else None
         population = Population(
-            columns, train.y, self.seed, VIEW_WIDTH, _CLUSTER_ROWS, cache, key, stands_for
+            columns, train.y, self.seed, VIEW_WIDTH, _CLUSTER_ROWS, cache, key, sampling_weights
         )
         return Fold(
             index,

@@ -22,7 +22,7 @@ def _with_ratio_of_rows(fold: Fold) -> Fold:
     """Scale each class's weights to a mean of 1, so that a ratio of rows is one of weights too."""
     assert fold.inclusion and fold.fit_weights is not None
     y = fold.population.y
-    means = np.bincount(y, fold.inclusion.stands_for) / np.bincount(y)
+    means = np.bincount(y, fold.inclusion.sampling_weights) / np.bincount(y)
     weights = fold.fit_weights / means[y]
     return replace(fold, fit_weights=weights / weights.mean())
 
@@ -45,6 +45,8 @@ def _with_uniform_majority(fold: Fold) -> Fold:
         whole=whole,
     )
     # What remains of a majority row's weight is the user's own. The prior correction does the rest.
-    minority_mean = inclusion.stands_for[~is_majority].mean()
-    weights = fold.fit_weights * np.where(is_majority, minority_mean / inclusion.stands_for, 1)
+    minority_mean = inclusion.sampling_weights[~is_majority].mean()
+    weights = fold.fit_weights * np.where(
+        is_majority, minority_mean / inclusion.sampling_weights, 1
+    )
     return replace(fold, population=part, fit_weights=weights[places], inclusion=None)

@@ -11,12 +11,12 @@ import pandas as pd
 from rarelab.columns.hashes import row_draws
 from rarelab.columns.inclusion import Inclusion
 from rarelab.errors import TableChangedError
-from rarelab.sources.passes import Passes, Purpose, Tally
+from rarelab.sources.passes import Accumulator, Passes, Purpose
 from rarelab.sources.source import Source
 
 
 @dataclass(frozen=True)
-class Judged:
+class BatchToSample:
     """A batch, with each row's label and its chance of being kept.
 
     `strata` divides the rows further, for exact counts. `sums` are added up over all batches.
@@ -29,7 +29,7 @@ class Judged:
     sums: dict[str, Any] = field(default_factory=dict)
 
 
-Judge = Callable[[pd.DataFrame], Judged]
+KeepProbability = Callable[[pd.DataFrame], BatchToSample]
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,13 @@ def keep_rows(
     passes: Passes,
     purpose: Purpose,
     source: Source,
-    judge: Judge,
+    keep_probability: KeepProbability,
     seed: int,
     expected_rows: int,
     among: range | None = None,
 ) -> Kept:
-    """Make the pass, in which the judge must find the `expected_rows` of an earlier pass."""
-    passes.run(purpose, source, keeper := _Keeper(judge, seed, purpose), among)
+    """Make the pass, which must find the `expected_rows` of an earlier pass."""
+    passes.run(purpose, source, keeper := _Keeper(keep_probability, seed, purpose), among)
     if keeper.counts.total() != expected_rows:
         raise TableChangedError(source.name)
     frame = pd.concat(keeper.frames)
@@ -69,38 +69,38 @@ def keep_rows(
     return Kept(frame, y, strata, inclusion, keeper.counts, keeper.sums)
 
 
-class _Keeper(Tally):
-    def __init__(self, judge: Judge | None, seed: int, purpose: str) -> None:
-        self._judge, self._seed, self._purpose = judge, seed, purpose
+class _Keeper(Accumulator):
+    def __init__(self, keep_probability: KeepProbability | None, seed: int, purpose: str) -> None:
+        self._keep_probability, self._seed, self._purpose = keep_probability, seed, purpose
         self.frames: list[pd.DataFrame] = []
         self.facts: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
         self.counts: Counter[tuple[Hashable, int]] = Counter()
         self.sums: dict[str, Any] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        """The judge travels to a worker, and need not come back with the rows."""
-        return vars(self) | ({"_judge": None} if self.frames else {})
+        """The function travels to a worker, and need not come back with the rows."""
+        return vars(self) | ({"_keep_probability": None} if self.frames else {})
 
     def for_next_part(self) -> Self:
-        return type(self)(self._judge, self._seed, self._purpose)
+        return type(self)(self._keep_probability, self._seed, self._purpose)
 
     def add(self, batch: pd.DataFrame) -> None:
-        assert self._judge
-        judged = self._judge(batch)
-        names, codes = np.array([None]), np.zeros(len(judged.y), dtype=int)
-        if judged.strata is not None:
+        assert self._keep_probability
+        rated = self._keep_probability(batch)
+        names, codes = np.array([None]), np.zeros(len(rated.y), dtype=int)
+        if rated.strata is not None:
             names, codes = (
-                judged.strata.categories.to_numpy(object),
-                judged.strata.codes.astype(int),
+                rated.strata.categories.to_numpy(object),
+                rated.strata.codes.astype(int),
             )
-        for cell, count in enumerate(np.bincount(2 * codes + judged.y).tolist()):
+        for cell, count in enumerate(np.bincount(2 * codes + rated.y).tolist()):
             if count:
                 self.counts[names[cell // 2], cell % 2] += count
-        draws = row_draws(judged.frame.index, self._seed, self._purpose)
-        kept = np.flatnonzero(draws < judged.chances)
-        self.frames.append(judged.frame.take(kept))
-        self.facts.append((judged.y[kept], names[codes[kept]], judged.chances[kept]))
-        self._add_sums(judged.sums)
+        draws = row_draws(rated.frame.index, self._seed, self._purpose)
+        kept = np.flatnonzero(draws < rated.chances)
+        self.frames.append(rated.frame.take(kept))
+        self.facts.append((rated.y[kept], names[codes[kept]], rated.chances[kept]))
+        self._add_sums(rated.sums)
 
     def merge(self, later: Self) -> None:
         self.frames.append(pd.concat(later.frames))

@@ -18,8 +18,8 @@ from rarelab.columns.labels import Labels
 from rarelab.columns.rows import Rows
 from rarelab.columns.schema import Schema, learn_schema, with_numbers
 from rarelab.plan import special
-from rarelab.plan.reducing.chances import Chances, odds_of_error
-from rarelab.plan.reducing.keeping import Judged, Kept, keep_rows
+from rarelab.plan.reducing.importance import ImportanceRule, odds_of_error
+from rarelab.plan.reducing.keeping import BatchToSample, Kept, keep_rows
 from rarelab.plan.reducing.pilot import Pilot, rows_for_pilot
 from rarelab.plan.splitting.sides import SIDES, TEST, TRAIN, Sides, learn_sides
 from rarelab.plan.splitting.splitter import MIN_TRAINING_POSITIVES, Split, Splitter, require_rows
@@ -78,9 +78,13 @@ class Reduction:
         schema = learn_schema(frame, train, kinds, {table.target: "target"}, settings.na_values)
         sample = special.read_batch(frame, schema.encode(frame), y, settings)
         sizes = class_sizes(table.counts, rows_to_keep(max(frame.shape[1], sample.values.shape[1])))
-        pilot, chances = piloted_chances(sample, train, table.counts, sizes, schema, settings.seed)
-        judge = _Judge(table.target, table.labels, divider, schema, settings, pilot, chances)
-        kept = keep_rows(passes, "reduce", survey.source, judge, settings.seed, survey.rows)
+        pilot, chances = pilot_and_rule(sample, train, table.counts, sizes, schema, settings.seed)
+        keep_probability = _KeepForTraining(
+            table.target, table.labels, divider, schema, settings, pilot, chances
+        )
+        kept = keep_rows(
+            passes, "reduce", survey.source, keep_probability, settings.seed, survey.rows
+        )
         # Not of the kept rows, which another version of the pilot's library may choose otherwise.
         described = [[name, kinds[name]] for name in feature_names(kinds)]
         text = json.dumps([described, settings.na_values, kept.sums["hashes"] % 2**64])
@@ -107,14 +111,14 @@ def feature_names(kinds: dict[str, Kind]) -> list[str]:
     return [name for name, kind in kinds.items() if isinstance(kind, dict)]
 
 
-def piloted_chances(
+def pilot_and_rule(
     sample: Rows,
     train: np.ndarray,
     counts: np.ndarray,
     sizes: np.ndarray,
     schema: Schema,
     seed: int,
-) -> tuple[Pilot, Chances]:
+) -> tuple[Pilot, ImportanceRule]:
     """Fit a pilot on a sample's `train` rows, and find chances that keep `sizes` of `counts`."""
     fitted = rows_for_pilot(sample.y, train)
     pilot = Pilot.fit(sample.take(fitted), schema.columns, seed)
@@ -123,12 +127,12 @@ def piloted_chances(
     is_guide[fitted[sample.y[fitted] == counts.argmax()]] = False
     guide = sample.take(np.flatnonzero(is_guide))
     importance = odds_of_error(guide.y, pilot(guide.values), guide.fit_weights)
-    stands_for = (counts / np.bincount(guide.y, minlength=2).clip(1))[guide.y]
-    return pilot, Chances.for_sizes(sizes, guide.y, importance, stands_for)
+    sampling_weights = (counts / np.bincount(guide.y, minlength=2).clip(1))[guide.y]
+    return pilot, ImportanceRule.for_sizes(sizes, guide.y, importance, sampling_weights)
 
 
 @dataclass(frozen=True)
-class _Judge:
+class _KeepForTraining:
     """Reads every cell that a model or a score will use, so that a bad one is refused now."""
 
     target: str
@@ -137,9 +141,9 @@ class _Judge:
     schema: Schema
     settings: SplitSettings
     pilot: Pilot
-    chances: Chances
+    chances: ImportanceRule
 
-    def __call__(self, batch: pd.DataFrame) -> Judged:
+    def __call__(self, batch: pd.DataFrame) -> BatchToSample:
         frame, content, sides = self.divider(batch)
         y = self.labels.encode(batch[self.target])
         rows = special.read_batch(batch, self.schema.encode(frame), y, self.settings)
@@ -153,4 +157,4 @@ class _Judge:
             "test rows": [*tested[:1], *tested[-1:]],
         }
         strata = pd.Categorical.from_codes(sides, SIDES)
-        return Judged(frame, y, self.chances(y, importance), strata, sums)
+        return BatchToSample(frame, y, self.chances(y, importance), strata, sums)

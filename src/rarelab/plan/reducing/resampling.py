@@ -17,10 +17,10 @@ from rarelab.columns.schema import Schema
 from rarelab.dimensions import Params
 from rarelab.measures.columns import Columns
 from rarelab.measures.kl import MomentSums
-from rarelab.plan.reducing.chances import Chances, odds_of_error
-from rarelab.plan.reducing.keeping import Judged, Kept, keep_rows
+from rarelab.plan.reducing.importance import ImportanceRule, odds_of_error
+from rarelab.plan.reducing.keeping import BatchToSample, Kept, keep_rows
 from rarelab.plan.reducing.pilot import Pilot
-from rarelab.plan.reducing.reduction import piloted_chances
+from rarelab.plan.reducing.reduction import pilot_and_rule
 from rarelab.plan.table import Table
 from rarelab.runtime.features import with_encodings
 from rarelab.runtime.fits import Encodings
@@ -77,21 +77,21 @@ def resample_in_a_pass(
     rule: _Rule = _Uniform(pool_rows / table.counts[majority])
     if sampler == "hard_negative":
         sizes = np.where(np.arange(2) == majority, pool_rows, minority_rows)
-        fitted = piloted_chances(sample, np.arange(len(sample)), table.counts, sizes, schema, seed)
+        fitted = pilot_and_rule(sample, np.arange(len(sample)), table.counts, sizes, schema, seed)
         rule = _ByPilot(majority, *fitted)
     elif sampler == "cssmc":
-        stands_for = survey.inclusion.stands_for[is_majority]
-        rule = _ByCluster.of(points, stands_for, params, size, factor, seed)
+        sampling_weights = survey.inclusion.sampling_weights[is_majority]
+        rule = _ByCluster.of(points, sampling_weights, params, size, factor, seed)
 
     origin, minority_chance = points[0].astype(float), minority_rows / table.counts.min()
     reading = table.target, table.labels, schema, encodings, view
-    judge = _Judge(*reading, origin, majority, minority_chance, rule)
-    kept = keep_rows(passes, "resample", survey.source, judge, seed, survey.rows)
+    keep_probability = _KeepForPool(*reading, origin, majority, minority_chance, rule)
+    kept = keep_rows(passes, "resample", survey.source, keep_probability, seed, survey.rows)
     pool = Pool(
         Columns(with_encodings(schema.encode(kept.frame), encodings), encoded.categorical),
         kept.y,
         seed,
-        stands_for=kept.inclusion.stands_for,
+        sampling_weights=kept.inclusion.sampling_weights,
         majority=majority,
         strata=kept.strata[kept.y == majority].astype(int),
         table_view=view,
@@ -109,7 +109,7 @@ def _hardest(kept: Kept, majority: int, size: int, weighted: bool) -> Resample:
     """Thin the pool's majority to exactly `size` rows, by the chances that the pilot gave them."""
     is_own = kept.y == majority
     places, inclusion = kept.inclusion[is_own].thinned(kept.y[is_own], np.array([size, size]))
-    return Resample(majority, places, inclusion.stands_for if weighted else None)
+    return Resample(majority, places, inclusion.sampling_weights if weighted else None)
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class _Uniform:
 class _ByPilot:
     label: int
     pilot: Pilot
-    chances: Chances
+    chances: ImportanceRule
 
     def __call__(self, values: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         y = np.full(len(values), self.label)
@@ -141,13 +141,15 @@ class _ByCluster:
     def of(
         cls,
         points: np.ndarray,
-        stands_for: np.ndarray,
+        sampling_weights: np.ndarray,
         params: Params,
         size: int,
         factor: float,
         seed: int,
     ) -> "_ByCluster":
-        centres, clusters, quotas = cssmc.plan_for_pass(points, stands_for, params, size, seed)
+        centres, clusters, quotas = cssmc.plan_for_pass(
+            points, sampling_weights, params, size, seed
+        )
         chances = (factor * quotas + _SPARE_ROWS) / clusters.sizes
         is_rare = np.array([len(members) < _FEW_SAMPLED for members in clusters.members])
         return cls(centres, np.where(is_rare, 1, chances))
@@ -172,7 +174,7 @@ class _Extremes:
 
 
 @dataclass(frozen=True)
-class _Judge:
+class _KeepForPool:
     target: str
     labels: Labels
     schema: Schema
@@ -183,13 +185,13 @@ class _Judge:
     minority_chance: float
     rule: _Rule
 
-    def __call__(self, batch: pd.DataFrame) -> Judged:
+    def __call__(self, batch: pd.DataFrame) -> BatchToSample:
         y, values = self.labels.encode(batch[self.target]), self.schema.encode(batch)
         encoded, is_majority = with_encodings(values, self.encodings), y == self.majority
         points = self.view.apply(encoded[is_majority])
         strata, chances = np.zeros(len(y), dtype=int), np.full(len(y), self.minority_chance)
         strata[is_majority], chances[is_majority] = self.rule(values[is_majority], points)
         sums = {"moments": MomentSums.of(points, self.origin), "extremes": _Extremes.of(encoded)}
-        return Judged(
+        return BatchToSample(
             batch, y, chances, pd.Categorical.from_codes(strata, range(strata.max() + 1)), sums
         )

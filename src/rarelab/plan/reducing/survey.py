@@ -12,7 +12,7 @@ from rarelab.columns.labels import Key, LabelCounts
 from rarelab.errors import InputError
 from rarelab.runtime.cells import loose_key
 from rarelab.sources.limits import rows_to_survey
-from rarelab.sources.passes import Passes, Tally
+from rarelab.sources.passes import Accumulator, Passes
 from rarelab.sources.source import Source
 
 _MOST_CLASSES = 1_000
@@ -38,20 +38,22 @@ class Survey:
     ) -> "Survey":
         """Without a `target`, all rows are one class. With a `positive`, all other labels are."""
         size = rows_to_survey(source.head.shape[1])
-        tally = _Surveyor(target, positive, size, seed, LabelCounts(target or ""))
-        passes.run("survey", source, tally)
-        samples = {key: tally.trimmed(key) for key in tally.sampled}
+        accumulator = _Surveyor(target, positive, size, seed, LabelCounts(target or ""))
+        passes.run("survey", source, accumulator)
+        samples = {key: accumulator.trimmed(key) for key in accumulator.sampled}
         frame = pd.concat(samples.values())
         order = np.argsort(frame.index)
         sizes = np.array([len(sample) for sample in samples.values()])
-        totals = np.array([tally.totals[key] for key in samples])
+        totals = np.array([accumulator.totals[key] for key in samples])
         strata = np.repeat(np.arange(len(sizes)), sizes)[order]
-        chances = np.array([tally.limits.get(key, 1.0) for key in samples])[strata]
+        chances = np.array([accumulator.limits.get(key, 1.0) for key in samples])[strata]
         frame = frame.iloc[order]
         inclusion = Inclusion.of(chances, row_draws(frame.index, seed, "survey"), strata, totals)
-        variety = pd.concat([frame[:0], *tally.variety])
+        variety = pd.concat([frame[:0], *accumulator.variety])
         variety = variety[~variety.index.isin(frame.index)]
-        return cls(source, sum(tally.totals.values()), tally.labels, frame, inclusion, variety)
+        return cls(
+            source, sum(accumulator.totals.values()), accumulator.labels, frame, inclusion, variety
+        )
 
     @property
     def uniform_frame(self) -> pd.DataFrame:
@@ -60,7 +62,7 @@ class Survey:
 
 
 @dataclass
-class _Surveyor(Tally):
+class _Surveyor(Accumulator):
     """Keeps the `size` rows of each class whose draws are least, which are those below `limits`."""
 
     target: str | None

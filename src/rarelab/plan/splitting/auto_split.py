@@ -8,8 +8,8 @@ import pandas as pd
 
 from rarelab.columns.names import find_columns, has_column
 from rarelab.plan import special
-from rarelab.plan.splitting.flattery import Comparison, QuickModel
-from rarelab.plan.splitting.split_candidates import Candidate, find_candidates, has_spells
+from rarelab.plan.splitting.flattery import FoldComparison, QuickModel
+from rarelab.plan.splitting.split_candidates import SplitCandidate, find_candidates, has_spells
 from rarelab.plan.table import Table
 from rarelab.runtime.columns import Column
 from rarelab.settings import SplitSettings, flag
@@ -106,7 +106,7 @@ def _measured(table: Table, settings: SplitSettings, like: list[Column] | None) 
     model = QuickModel(
         features,
         y,
-        table.stands_for,
+        table.sampling_weights,
         candidates[0],
         settings.na_values,
         settings.date_format,
@@ -115,15 +115,17 @@ def _measured(table: Table, settings: SplitSettings, like: list[Column] | None) 
     return _strictest(model, candidates, steady)
 
 
-def _strictest(model: QuickModel, candidates: list[Candidate], steady: set[str]) -> SplitChoice:
+def _strictest(
+    model: QuickModel, candidates: list[SplitCandidate], steady: set[str]
+) -> SplitChoice:
     """`steady` names the times without spells. Those count only for the spells of a single id."""
-    group: Candidate | None = None
+    group: SplitCandidate | None = None
     choice = SplitChoice()
     for id_ in [each for each in candidates if each.kind == "group"][:_MOST_IDS]:
         # A further id must lose more still, as a household does beside its members.
-        if group and not (id_.is_surely_an_id and model.compare(id_, group).is_flattered()):
+        if group and not (id_.is_surely_an_id and model.compare(id_, group).shows_flattery()):
             continue
-        if (found := model.compare(id_)).is_flattered():
+        if (found := model.compare(id_)).shows_flattery():
             group, choice = id_, _choice(id_, found)
     times = [
         each for each in candidates if each.kind == "time" and (group or each.name not in steady)
@@ -135,28 +137,28 @@ def _strictest(model: QuickModel, candidates: list[Candidate], steady: set[str])
 
 
 def _loss_in_time(
-    model: QuickModel, time: Candidate, group: Candidate | None, is_steady: bool
-) -> Comparison | None:
+    model: QuickModel, time: SplitCandidate, group: SplitCandidate | None, is_steady: bool
+) -> FoldComparison | None:
     """Return the comparison that shows random folds to flatter the model, if there is one."""
     found = model.compare(time, None, _TIME_BLOCKS)
     if not group:
-        return found if found.is_flattered() else None
+        return found if found.shows_flattery() else None
     errors = _ERRORS_WITHOUT_SPELLS if is_steady else 2
     if _is_nested(time, group):  # the blocks then hold out whole ids, which explains some loss
-        is_more = model.compare(time, group, _TIME_BLOCKS).is_flattered(1, errors)
-        return found if is_more and found.is_flattered() else None
+        is_more = model.compare(time, group, _TIME_BLOCKS).shows_flattery(1, errors)
+        return found if is_more and found.shows_flattery() else None
     # What the model has learnt of the ids hides a part of the loss, so half of it is enough.
-    if not found.is_flattered(0.5, errors):
+    if not found.shows_flattery(0.5, errors):
         found = model.compare(time, None, _TIME_BLOCKS_BESIDE_AN_ID)
-    return found if found.is_flattered(0.5, errors) else None
+    return found if found.shows_flattery(0.5, errors) else None
 
 
-def _choice(candidate: Candidate, found: Comparison) -> SplitChoice:
+def _choice(candidate: SplitCandidate, found: FoldComparison) -> SplitChoice:
     scores = {"random": found.usual, candidate.kind: found.stricter}
     return SplitChoice(candidate.kind, candidate.name, scores)
 
 
-def _is_nested(time: Candidate, group: Candidate) -> bool:
+def _is_nested(time: SplitCandidate, group: SplitCandidate) -> bool:
     """Tell whether an id's rows nearly always have the same time."""
     firsts = pd.Series(time.values).groupby(group.values).transform("first")
     is_later = pd.Series(group.values).duplicated()

@@ -12,7 +12,7 @@ from rarelab.errors import InputError
 from rarelab.measures.curve import best_score
 from rarelab.plan.special import times_or_nan
 from rarelab.plan.splitting.copies import find_copies
-from rarelab.plan.splitting.split_candidates import Candidate
+from rarelab.plan.splitting.split_candidates import SplitCandidate
 from rarelab.runtime.cells import PLAIN, parse_numbers, without
 
 _FOLDS = 4
@@ -43,14 +43,14 @@ _SETTINGS = {
 
 
 @dataclass(frozen=True)
-class Comparison:
+class FoldComparison:
     """A quick model's PR-AUC on two kinds of folds."""
 
     usual: float
     stricter: float
     standard_error: float
 
-    def is_flattered(self, share_of_loss: float = 1.0, errors: float = 2.0) -> bool:
+    def shows_flattery(self, share_of_loss: float = 1.0, errors: float = 2.0) -> bool:
         """Tell whether the loss is over this share of one that matters, and so many errors."""
         matters = share_of_loss * min(_LEAST_SHARE_LOST * self.usual, _LARGE_LOSS)
         return self.usual - self.stricter > max(matters, errors * self.standard_error)
@@ -64,7 +64,7 @@ class QuickModel:
         features: pd.DataFrame,
         y: np.ndarray,
         weights: np.ndarray | None,
-        whole: Candidate | None,
+        whole: SplitCandidate | None,
         na_values: list[str],
         date_format: str | None,
         seed: int,
@@ -82,8 +82,8 @@ class QuickModel:
         self._known: dict[tuple[bytes, str | None], np.ndarray] = {}
 
     def compare(
-        self, stricter: Candidate, usual: Candidate | None = None, blocks: int = 0
-    ) -> Comparison:
+        self, stricter: SplitCandidate, usual: SplitCandidate | None = None, blocks: int = 0
+    ) -> FoldComparison:
         """Compare the folds by one column with random folds, or with those by another.
 
         A time is cut into so many `blocks`.
@@ -93,7 +93,7 @@ class QuickModel:
         is_scored = ~np.isnan(both).any(axis=0)
         y, weights = self._y[is_scored], self._weights[is_scored]
         if not 0 < y.sum() < len(y):
-            return Comparison(0, 0, 0)
+            return FoldComparison(0, 0, 0)
 
         def pr_aucs(weights: np.ndarray) -> list[float]:
             return [best_score(y, scores[is_scored], "pr_auc", weights) for scores in both]
@@ -101,7 +101,7 @@ class QuickModel:
         draws = np.random.default_rng(self._seed).exponential(size=(_RESAMPLES, len(y)))
         error = float(np.diff([pr_aucs(weights * draw) for draw in draws]).std())
         usual_score, stricter_score = pr_aucs(weights)
-        return Comparison(usual_score, stricter_score, error)
+        return FoldComparison(usual_score, stricter_score, error)
 
     def _dealt(self, codes: np.ndarray) -> np.ndarray:
         """Deal groups into the folds in turn, by their number of positives."""
@@ -111,7 +111,7 @@ class QuickModel:
         return (np.argsort(order) % _FOLDS)[codes]
 
     def _held_out_scores(
-        self, by: Candidate | None, blocks: int, left_out: str | None
+        self, by: SplitCandidate | None, blocks: int, left_out: str | None
     ) -> np.ndarray:
         values = by.values[self._rows] if by else self._rows
         folds = _blocks(values, blocks) if by and by.kind == "time" else self._dealt(values)
@@ -146,7 +146,7 @@ def _blocks(times: np.ndarray, count: int) -> np.ndarray:
     return np.where((blocks == 0) | (blocks == blocks.max()), -1, blocks % _FOLDS)
 
 
-def _sample(y: np.ndarray, whole: Candidate | None, seed: int) -> np.ndarray:
+def _sample(y: np.ndarray, whole: SplitCandidate | None, seed: int) -> np.ndarray:
     """Sample each class. Small groups are first sampled whole, so that their rows still meet."""
     rare, rows = np.bincount(y).argmin(), np.arange(len(y))
     share = _MOST_RARE_ROWS / np.count_nonzero(y == rare)

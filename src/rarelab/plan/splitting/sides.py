@@ -14,7 +14,7 @@ from rarelab.plan.splitting.splitter import Split, Splitter
 from rarelab.plan.splitting.time_cut import TimeCut
 from rarelab.runtime.columns import Reading
 from rarelab.settings import SplitSettings
-from rarelab.sources.passes import Passes, Tally
+from rarelab.sources.passes import Accumulator, Passes
 
 SIDES = ("train", "test", "left out")
 TRAIN, TEST, LEFT_OUT = range(3)
@@ -155,11 +155,11 @@ class _ByTime:
     def for_sample(
         cls, ties: Ties, survey: Survey, splitter: Splitter, settings: SplitSettings, passes: Passes
     ) -> "_ByTime":
-        weights, share, seed = survey.inclusion.stands_for, settings.test_size, settings.seed
+        weights, share, seed = survey.inclusion.sampling_weights, settings.test_size, settings.seed
         if not ties.group_column:
             return cls(ties, splitter.time_cut(share, seed, weights), None)
-        passes.run("groups", survey.source, tally := _FirstTimes(ties))
-        first_times, times = tally.trimmed(), ties.times(survey.frame)
+        passes.run("groups", survey.source, accumulator := _FirstTimes(ties))
+        first_times, times = accumulator.trimmed(), ties.times(survey.frame)
         starts = first_times.reindex(mixed(ties.groups(survey.frame))).to_numpy()
         known = ~np.isnan(starts)
         cut = TimeCut.of(times, starts[known], weights[known], splitter.delay, share, False, seed)
@@ -175,7 +175,7 @@ class _ByTime:
         return np.where(is_test, TEST, np.where(is_train, TRAIN, LEFT_OUT))
 
 
-class _FirstTimes(Tally):
+class _FirstTimes(Accumulator):
     """Each group's first time. Of very many groups, only those with the least hashes are followed.
 
     The others are never held out, so the test then has a random sample of the new groups.

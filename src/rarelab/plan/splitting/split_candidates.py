@@ -40,7 +40,7 @@ _EPOCH_NAME, _LEAST_EPOCH = re.compile(r"\b(time|at|epoch)\b"), 1e8
 
 
 @dataclass(frozen=True)
-class Candidate:
+class SplitCandidate:
     """`values` has each row's code or time. An id's `sharing` says how alike its rows' labels are.
 
     Unless it `is_surely_an_id`, the column may be an ordinary category, whose own effect is no
@@ -56,7 +56,7 @@ class Candidate:
 
 def find_candidates(
     frame: pd.DataFrame, y: np.ndarray, names: Iterable[str], date_format: str | None
-) -> list[Candidate]:
+) -> list[SplitCandidate]:
     """List the ids, the likeliest first, and then the times, the latest first."""
     glance = frame.iloc[evenly_spaced(np.arange(len(frame)), _GLANCE_ROWS)]
     ids, times, is_rare = [], [], y == np.bincount(y).argmin()
@@ -73,7 +73,7 @@ def find_candidates(
             elif len(distinct) >= _LEAST_IDS:
                 ids += _as_id(frame[name], is_rare, is_number=not odd.any())
 
-    def doubt(id_: Candidate) -> tuple[bool, bool, bool, float]:
+    def doubt(id_: SplitCandidate) -> tuple[bool, bool, bool, float]:
         numbers, odd = parse_numbers(glance[id_.name])
         has_decimals = (numbers % 1 > 0).any()
         return not is_named_like_an_id(id_.name), not odd.any(), has_decimals, -id_.sharing
@@ -87,14 +87,14 @@ def _is_numbered_time(name: str, numbers: np.ndarray) -> bool:
     return len(numbers) >= _LEAST_NUMBERED_TIMES and bool(is_epoch or _TIME_NAME.search(words))
 
 
-def _as_time(cells: pd.Series, reading: Reading | None) -> list[Candidate]:
+def _as_time(cells: pd.Series, reading: Reading | None) -> list[SplitCandidate]:
     times = special.times_or_nan(cells, reading)
     if np.isnan(times).mean() > _MOST_MISSING_TIMES:
         return []
-    return [Candidate("time", str(cells.name), np.nan_to_num(times, nan=np.nanmin(times)))]
+    return [SplitCandidate("time", str(cells.name), np.nan_to_num(times, nan=np.nanmin(times)))]
 
 
-def _as_id(cells: pd.Series, is_rare: np.ndarray, is_number: bool) -> list[Candidate]:
+def _as_id(cells: pd.Series, is_rare: np.ndarray, is_number: bool) -> list[SplitCandidate]:
     """Take a column for an id if rows with the same value share their label beyond chance."""
     name = str(cells.name)
     is_named = is_named_like_an_id(name)
@@ -122,7 +122,7 @@ def _as_id(cells: pd.Series, is_rare: np.ndarray, is_number: bool) -> list[Candi
     is_small = are_many and usual <= _FEW_ROWS_AN_ID
     is_sure = names_an_entity(name) or (is_strong and (is_named or is_small))
     is_sure |= are_many and usual <= _FEW_ROWS_AN_ID / 2 and sharing >= _STRONG_SHARING / 2
-    return [Candidate("group", name, codes, sharing, bool(is_sure))] if is_id else []
+    return [SplitCandidate("group", name, codes, sharing, bool(is_sure))] if is_id else []
 
 
 def _sharing(codes: np.ndarray, is_rare: np.ndarray) -> float:

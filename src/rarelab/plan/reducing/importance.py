@@ -25,7 +25,7 @@ def odds_of_error(y: np.ndarray, log_odds: np.ndarray, weights: np.ndarray | Non
 
 
 @dataclass(frozen=True)
-class Chances:
+class ImportanceRule:
     """For each class, a row's chance is `floors` plus `slopes` times its importance.
 
     A row whose importance is over `certain_above` is always kept.
@@ -41,15 +41,15 @@ class Chances:
         sizes: np.ndarray,
         y: np.ndarray,
         importance: np.ndarray,
-        stands_for: np.ndarray,
+        sampling_weights: np.ndarray,
         top_share: float = 0.0,
-    ) -> "Chances":
+    ) -> "ImportanceRule":
         """Find the chances that keep about `sizes` rows of the table that a sample stands for.
 
         `top_share` of each size goes to the most important rows of all.
         """
         by_class = [
-            _solve(size, importance[y == label], stands_for[y == label], top_share)
+            _solve(size, importance[y == label], sampling_weights[y == label], top_share)
             for label, size in enumerate(sizes)
         ]
         return cls(*np.array(by_class).T)
@@ -59,7 +59,7 @@ class Chances:
         return np.where(importance > self.certain_above[y], np.maximum(chances, 1), chances)
 
 
-def chances_of_scored_rows(guide: Rows, log_odds: np.ndarray, columns: int) -> Chances:
+def rule_for_scored_rows(guide: Rows, log_odds: np.ndarray, columns: int) -> ImportanceRule:
     """Find the chances for a pass whose kept rows are to give a model's scores on all rows.
 
     `guide` is a sample of those rows, to which the model gives these `log_odds`.
@@ -68,26 +68,30 @@ def chances_of_scored_rows(guide: Rows, log_odds: np.ndarray, columns: int) -> C
     weights = guide.with_inclusion(None).fit_weights
     sizes = np.minimum(guide.table_counts(), rows_to_survey(columns))
     importance = odds_of_error(guide.y, log_odds, weights)
-    return Chances.for_sizes(sizes, guide.y, importance, guide.inclusion.stands_for, _TOP_SHARE)
+    return ImportanceRule.for_sizes(
+        sizes, guide.y, importance, guide.inclusion.sampling_weights, _TOP_SHARE
+    )
 
 
 def _solve(
-    size: float, importance: np.ndarray, stands_for: np.ndarray, top_share: float
+    size: float, importance: np.ndarray, sampling_weights: np.ndarray, top_share: float
 ) -> tuple[float, float, float]:
-    if not (total := stands_for.sum()):
+    if not (total := sampling_weights.sum()):
         return 1.0, 0.0, np.inf
     if size >= round(total):
         # All are kept, and their chances only rank them for a smaller sample later.
-        floor, slope, _ = _solve(total / 4, importance, stands_for, 0) if total > 2 else (1, 0, 0)
+        floor, slope, _ = (
+            _solve(total / 4, importance, sampling_weights, 0) if total > 2 else (1, 0, 0)
+        )
         return 1.0, slope / floor, np.inf
     floor, top = _EVEN_SHARE * size / total, np.inf
     if top_share:
         level = 1 - top_share * size / total
-        top = float(np.quantile(importance, level, weights=stands_for, method="inverted_cdf"))
+        top = float(np.quantile(importance, level, weights=sampling_weights, method="inverted_cdf"))
 
     def excess(log_slope: float) -> float:
         chances = np.where(importance > top, 1, floor + np.exp(log_slope) * importance)
-        return float(stands_for @ np.minimum(chances, 1) - size)
+        return float(sampling_weights @ np.minimum(chances, 1) - size)
 
     reach = 4 * _MOST_LOG_ODDS
     return floor, float(np.exp(brentq(excess, -reach, reach, xtol=1e-3))), top
