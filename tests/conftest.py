@@ -59,13 +59,13 @@ def module_store(tmp_path_factory, empty_database):
 def small_limits(monkeypatch):
     """Scale every size down, so that a table of 40,000 rows is read in passes."""
     from rarelab.columns import inclusion
-    from rarelab.plan import dataset
+    from rarelab.plan import folds
     from rarelab.sources import limits, parquet_source, source
 
     sizes = {"LONG_ROWS": 10_000, "LEAST_KEPT_ROWS": 2_000, "_MOST_SURVEYED_ROWS": 4_000}
     for name, size in (sizes | {"_MOST_KEPT_ROWS": 12_000}).items():
         monkeypatch.setattr(limits, name, size)
     monkeypatch.setattr(inclusion, "_LEAST_MAJORITY_ROWS", 4_000)
-    monkeypatch.setattr(dataset, "TRIAL_ROWS", 5_000)
+    monkeypatch.setattr(folds, "TRIAL_ROWS", 5_000)
     monkeypatch.setattr(parquet_source, "PART_ROWS", 5_000)
     monkeypatch.setattr(source, "BATCH_ROWS", 4_000)

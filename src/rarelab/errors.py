@@ -53,6 +53,10 @@ class TableChangedError(InputError):
         )
 
 
+class OtherTableError(InputError):
+    """A table is not the one that a stored plan was made for. The message says how it differs."""
+
+
 class ColdStartError(InputError):
     """A history lacks what a model looks back on. `fault` says what, and then how to mend it."""
 

@@ -223,6 +223,11 @@ class SplitSettings(TableSettings):
         return self
 
     @property
+    def costs(self) -> tuple[float | str | None, float | str | None]:
+        """The costs of a false alarm and of a miss, for a command that has a threshold rule."""
+        return getattr(self, "cost_false_alarm", None), getattr(self, "cost_miss", None)
+
+    @property
     def is_split_chosen(self) -> bool:
         """Whether the group or time column is one that `--split auto` has chosen."""
         return self.split in ("group", "time")

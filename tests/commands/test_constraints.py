@@ -111,7 +111,7 @@ def test_every_registered_model_keeps_them_and_so_do_retrain_and_load_policy(sto
     )
     assert_monotone(lambda rows: policy.predict_proba(rows)[:, 1])
     said = refusal("search", *TABLE, *FLAGS[:2], *own, "--n-trials", 6, "--study-name", "loans")
-    assert "--decreasing: ['income'] then, None now" in said
+    assert "--decreasing: ['income'] then, [] now" in said
 
 
 def test_a_reduced_table_keeps_them(small_limits):

@@ -24,7 +24,7 @@ def recipe():
     given = {"entities": "card,terminal", "windows": "1d,7d", "time_gap": "3d"}
     return load_dataset(
         SplitSettings.resolve(target="fraud", time_column="time", **given), LOG
-    ).recipe
+    ).plan.recipe
 
 
 def read(recipe, history, rows=TODAY, cold_start=False):

@@ -18,7 +18,7 @@ def load(frame, **given):
 
 
 def choice(data):
-    return data.split_choice.kind, data.split_choice.column
+    return data.plan.split_choice.kind, data.plan.split_choice.column
 
 
 def dates(days, start="1950-01-01"):
@@ -42,7 +42,7 @@ def dates(days, start="1950-01-01"):
 def test_rows_of_one_customer_stay_on_one_side(frame, given, column):
     data = load(frame, **given)
     assert choice(data) == ("group", column)
-    assert data.split_choice.scores["random"] > 1.2 * data.split_choice.scores["group"]
+    assert data.plan.split_choice.scores["random"] > 1.2 * data.plan.split_choice.scores["group"]
     train = frame[column].iloc[data.split.train]
     assert set(train).isdisjoint(frame[column].iloc[data.split.held_out])
     for fold in data.train_splitter.folds(3, range(1), 0):
@@ -114,7 +114,7 @@ def test_a_label_that_a_date_decides_by_a_step_keeps_the_random_split(share):
 def test_a_named_split_is_not_second_guessed():
     assert choice(load(STATEMENTS, split="random")) == ("random", None)
     named = load(INCIDENTS.assign(site=INCIDENTS.index % 40), group_column="site")
-    assert choice(named) == ("group", "site") and named.split_choice.scores == {}
+    assert choice(named) == ("group", "site") and named.plan.split_choice.scores == {}
 
 
 def test_a_chosen_split_that_fails_names_the_way_out():

@@ -78,7 +78,7 @@ def test_the_rarer_label_is_positive(pair):
     frame = mixed_table()
     frame["label"] = np.where(frame["label"] == "fraud", pair[1], pair[0])
     data = load(frame)
-    assert (data.labels.negative, data.labels.positive) == pair
+    assert (data.plan.labels.negative, data.plan.labels.positive) == pair
     assert data.profile()["positives"] == 60
     assert load(frame, positive=pair[0]).profile()["positives"] == 540
 
@@ -100,7 +100,7 @@ def test_unusable_labels_are_refused_with_their_counts(labels, given, message):
 
 def test_one_of_several_classes():
     data = load(mixed_table().assign(label=np.resize(["a", "b", "c"], 600)), positive="B")
-    assert (data.labels.negative, data.labels.positive, data.profile()["positives"]) == (
+    assert (data.plan.labels.negative, data.plan.labels.positive, data.profile()["positives"]) == (
         "not b",
         "b",
         200,
@@ -271,7 +271,7 @@ def test_a_count_with_a_risky_value_is_not_called_an_id(risky):
     count[::8] = np.resize(risky, 375)
     frame = mixed_table(3_000, 0.02).assign(count=count)
     frame["label"] = frame["label"].mask(np.isin(count, risky) & (frame.index % 5 > 0), "fraud")
-    assert load(frame).split_choice.kind == "random"
+    assert load(frame).plan.split_choice.kind == "random"
 
 
 def test_the_same_warning_for_many_columns_is_given_once_and_names_them_all():

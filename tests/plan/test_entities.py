@@ -25,7 +25,7 @@ def said(data):
 
 
 def windows(data, entity):
-    return [each.window for each in data.recipe.of_entity(entity) if each.measure == "rows"]
+    return [each.window for each in data.plan.recipe.of_entity(entity) if each.measure == "rows"]
 
 
 def column(data, rows, name):
@@ -35,7 +35,7 @@ def column(data, rows, name):
 def test_a_log_gets_round_windows_and_names_that_can_be_read():
     data = load(LOG, **CARDS)
     assert windows(data, "card") == [6 * HOUR, DAY, 7 * DAY, 30 * DAY]
-    assert set(data.recipe.names) >= {
+    assert set(data.plan.recipe.names) >= {
         "amount / card's mean, 30 days",
         "days since card's previous row",
         "terminal's positive rate, 7 days",
@@ -70,7 +70,7 @@ def test_windows_are_whole_periods_of_a_panel(times, gap, expected):
     data = load(
         frame.assign(year=np.asarray(times)[frame["year"] - 2020]), **YEARS | {"time_gap": gap}
     )
-    names = [each.name for each in data.recipe.features if each.measure == "rows"]
+    names = [each.name for each in data.plan.recipe.features if each.measure == "rows"]
     assert names == [f"customer's rows, {window}" for window in expected]
 
 
@@ -80,7 +80,7 @@ def test_an_entity_with_few_values_stays_a_category_and_a_constant_one_gets_no_m
     data = load(frame, **CARDS, windows="12h,2w")
     assert data.schema.roles["terminal"] == data.schema.roles["card"] == "entity"  # it is personal
     assert windows(data, "terminal") == [12 * HOUR, 14 * DAY]
-    averaged = {(each.entity, each.column) for each in data.recipe.features if each.column}
+    averaged = {(each.entity, each.column) for each in data.plan.recipe.features if each.column}
     assert averaged == {("card", "amount"), ("terminal", "amount"), ("terminal", "age")}
 
 
@@ -95,7 +95,7 @@ def test_another_date_becomes_the_days_from_it():
     frame = LOG.assign(opened=LOG["time"] - pd.to_timedelta(LOG.index % 9, "D"))
     data = load(frame, **CARDS)
     np.testing.assert_allclose(data.rows.values[:, -1], LOG.index % 9, atol=1e-4)
-    assert data.recipe.names[-1] == "days from opened to time"
+    assert data.plan.recipe.names[-1] == "days from opened to time"
 
 
 def test_of_many_columns_those_that_tell_most_before_the_test_get_means():
@@ -103,7 +103,7 @@ def test_of_many_columns_those_that_tell_most_before_the_test_get_means():
     noise = {f"n{n}": rng.random(len(LOG)) for n in range(40)}
     early = rng.random(len(LOG)) + LOG["label"] * ~is_late
     late = np.where(is_late, LOG["label"] + rng.random(len(LOG)), 0.5)
-    recipe = load(LOG.assign(**noise, late=late, early=early), **CARDS).recipe
+    recipe = load(LOG.assign(**noise, late=late, early=early), **CARDS).plan.recipe
     averaged = {each.column for each in recipe.features}
     assert "early" in averaged and "late" not in averaged and len(recipe.features) < 100
 
@@ -119,7 +119,9 @@ def test_a_test_file_has_the_training_rows_as_its_history():
     whole, is_late = load(LOG, **CARDS, windows="7d"), LOG["time"] > "2025-04-01"
     data = load(LOG[~is_late], LOG[is_late], **CARDS, windows="7d")
     is_tested = LOG["time"] >= LOG["time"][~is_late].max() + pd.Timedelta(days=7)
-    for name in data.recipe.names:  # the rows within the gap are not tested, but are history too
+    for (
+        name
+    ) in data.plan.recipe.names:  # the rows within the gap are not tested, but are history too
         expected = column(whole, whole.rows, name)[is_tested]
         np.testing.assert_array_equal(column(data, data.test, name), expected)
 
@@ -133,7 +135,7 @@ def test_a_long_log_has_the_features_of_a_short_one(tmp_path, monkeypatch, reque
     long = load(None, data=str(tmp_path / "parts"), **CARDS, windows="1d,30d")
     assert long.rows.inclusion and len(long.rows) < len(frame)
     places = pd.Index(frame["amount"]).get_indexer(column(long, long.rows, "amount").astype(float))
-    for name in short.recipe.names:
+    for name in short.plan.recipe.names:
         np.testing.assert_array_equal(
             column(long, long.rows, name), column(short, short.rows, name)[places]
         )

@@ -60,18 +60,18 @@ def test_neither_the_format_nor_the_batches_change_the_result(monkeypatch):
     monkeypatch.setattr(source, "BATCH_ROWS", 2_777)
     for path in ("parts", "table.parquet", "table.csv.gz"):
         data = load(path)
-        assert data.digest == expected.digest
+        assert data.plan.digest == expected.plan.digest
         np.testing.assert_array_equal(data.train.values, expected.train.values)
         np.testing.assert_allclose(data.train.weights, expected.train.weights)
 
 
 def test_the_digest_covers_rows_that_are_not_kept():
-    digest = load(FRAME, time_column="number").digest
+    digest = load(FRAME, time_column="number").plan.digest
     easiest = FRAME["a"][:20_000].idxmin()
     for name, value in (("c", 0.123), ("colour", "other"), ("label", 1)):
         changed = FRAME.copy()
         changed.loc[easiest, name] = value
-        assert load(changed, time_column="number").digest != digest
+        assert load(changed, time_column="number").plan.digest != digest
 
 
 def test_too_many_positives_are_sampled_too():
@@ -186,8 +186,8 @@ def test_a_target_that_is_no_label_is_refused_before_its_values_fill_the_memory(
 
 
 def between_the_passes(monkeypatch, change):
-    learn = sides._ByPool.dealt
-    monkeypatch.setattr(sides._ByPool, "dealt", lambda *given: (change(), learn(*given))[1])
+    learn = sides._deal
+    monkeypatch.setattr(sides, "_deal", lambda *given: (change(), learn(*given))[1])
 
 
 def test_rows_that_are_appended_between_the_passes_are_not_read(monkeypatch):

@@ -113,4 +113,4 @@ def test_a_long_table_keeps_the_digest_of_format_5():
     frame["b"] = np.where(numbers % 5, numbers * 31 % 1_009, np.nan)
     frame["colour"] = np.array(["red", "green", "blue"])[numbers % 3]
     data = load_dataset(SplitSettings.resolve(target="label"), frame)
-    assert (data.digest, data.profile()["test_rows"]) == ("91adac1f7f6109c2", 100_031)
+    assert (data.plan.digest, data.profile()["test_rows"]) == ("91adac1f7f6109c2", 100_031)

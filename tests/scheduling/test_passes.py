@@ -49,7 +49,7 @@ def test_dask_workers_read_the_parts_and_keep_the_same_rows(
         alone = load_dataset(SETTINGS, passes=passes)
         assert capsys.readouterr().out.count("this machine reads the table alone") == 1
     for data in (there, alone):
-        assert data.digest == here.digest
+        assert data.plan.digest == here.plan.digest
         np.testing.assert_array_equal(data.train.values, here.train.values)
 
 

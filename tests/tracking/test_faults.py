@@ -133,7 +133,7 @@ def test_running_out_of_memory_is_called_that(store, monkeypatch, cause):
     def fail(*_, **__):
         raise cause
 
-    monkeypatch.setattr("rarelab.plan.dataset.load_dataset", fail)
+    monkeypatch.setattr("rarelab.commands.search.load_dataset", fail)
     assert refusal("search", *QUICK, "--n-trials", 1).startswith("Error: Out of memory")
 
 

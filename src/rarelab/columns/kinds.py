@@ -230,3 +230,7 @@ def _check_not_numbers(
     notices.append(
         Notice("read_as_categories", f"{error} It is read as categories.", str(cells.name))
     )
+
+
+def feature_names(kinds: dict[str, Kind]) -> list[str]:
+    return [name for name, kind in kinds.items() if isinstance(kind, dict)]

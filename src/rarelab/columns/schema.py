@@ -39,6 +39,20 @@ _CURRENT_READING: dict[str, Column] = {
 _PANDAS_MISSING = {"NA", "N/A", "n/a", "None", "NULL", "null", "NaN", "nan", "<NA>", "#N/A", "#NA"}
 
 
+@dataclass(frozen=True)
+class ColumnOptions:
+    """What the user has said about reading the columns."""
+
+    drop: list[str]
+    categorical: list[str]
+    na_values: list[str]
+    date_format: str | None
+
+    @classmethod
+    def of(cls, settings: TableSettings) -> "ColumnOptions":
+        return cls(settings.drop, settings.categorical, settings.na_values, settings.date_format)
+
+
 @dataclass
 class Schema:
     """`columns` is what a model stores; `roles` says what became of every column."""
@@ -58,7 +72,13 @@ class Schema:
         roles = self.roles | left_out | dict.fromkeys(computed, "history")
         return Schema(columns, roles, self.notices)
 
+    @property
+    def names(self) -> list[str]:
+        return [column["name"] for column in self.columns]
+
     def encode(self, frame: pd.DataFrame) -> np.ndarray:
+        if not self.columns:
+            return np.empty((len(frame), 0), dtype=np.float32)
         try:
             return Encoder(self.columns)(frame)
         except CellError as error:
@@ -66,14 +86,14 @@ class Schema:
 
 
 def find_kinds(
-    frame: pd.DataFrame, settled: dict[str, Kind], settings: TableSettings, notices: list[Notice]
+    frame: pd.DataFrame, settled: dict[str, Kind], options: ColumnOptions, notices: list[Notice]
 ) -> dict[str, Kind]:
     """The kind of every column that is not `settled` already."""
     kinds = {}
     for name, column in frame.items():
         try:
             kinds[name] = settled.get(name) or find_kind(
-                without(column, settings.na_values), settings.date_format, notices
+                without(column, options.na_values), options.date_format, notices
             )
         except TypeError:  # lists and other cells that cannot be counted
             raise InputError(
@@ -86,7 +106,7 @@ def with_numbers(frame: pd.DataFrame, kinds: dict[str, Kind], na_values: list[st
     """Numbers that are text, parsed once for all the steps that follow."""
     columns = dict(frame.items())
     for name, cells in columns.items():
-        kind = kinds[name]
+        kind = kinds.get(name)
         if isinstance(kind, dict) and kind["kind"] == "number" and cells.dtype.kind not in "iufb":
             try:
                 columns[name] = to_numbers(without(cells, na_values), kind.get("marks", PLAIN))

@@ -3,6 +3,7 @@
 import uuid
 from typing import Any
 
+from rarelab.columns.rows import Rows
 from rarelab.errors import InputError
 from rarelab.plan.dataset import load_dataset, settled
 from rarelab.process import Start
@@ -66,10 +67,9 @@ def _prepare(
     settings: CompareSettings, budget: TimeBudget, passes: Passes, screen: Screen
 ) -> tuple[CompareSettings, Problem]:
     outputs.check_outputs(settings)
-    data = load_dataset(settings, passes=passes)
+    data = load_dataset(settings, passes=passes, default_repeats=_repeats)
     screen.table_read(data.profile())
-    repeats = settings.repeats or (2 if data.train.values.size > _LARGE_CELLS else 3)
-    settings = settled(settings, data, repeats=repeats)
+    settings = settled(settings, data)
     own: dict[str, Any] = {
         "samplers": settings.samplers or "all",
         "classifiers": settings.classifier,
@@ -84,6 +84,10 @@ def _prepare(
     screen.alarm(idle_settings(problem.space))
     screen.alarm(unsearched_notices(problem.space, problem.space.classifiers[0]))
     return settings, problem
+
+
+def _repeats(train: Rows) -> int:
+    return 2 if train.values.size > _LARGE_CELLS else 3
 
 
 def _publish(

@@ -3,9 +3,8 @@
 from contextlib import ExitStack
 from dataclasses import replace
 
-from rarelab.errors import InputError
+from rarelab.errors import InputError, OtherTableError
 from rarelab.plan.dataset import Dataset, load_dataset, settled
-from rarelab.plan.splitting.auto_split import SplitChoice
 from rarelab.plan.table import TableName
 from rarelab.process import Start, uninterrupted
 from rarelab.report.screen import Screen
@@ -49,19 +48,15 @@ def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
 def _stored_table(
     origin: Origin, settings: SearchSettings, passes: ScheduledPasses, screen: Screen
 ) -> Dataset:
-    data = load_dataset(
-        settings,
-        passes=passes,
-        recipe=origin.recipe,
-        choice=SplitChoice(),  # the settings name any column that the search chose
-    )
-    screen.table_read(data.profile())
-    if data.digest != origin.data_digest and origin.is_current:
+    try:
+        data = load_dataset(settings, earlier=origin.plan, passes=passes)
+    except OtherTableError as change:
         raise InputError(
-            f"The table {settings.data} has changed since that run (digest {origin.data_digest} "
-            f"then, {data.digest} now). Give the same rows to --data, or search again."
-        )
-    if data.digest != origin.data_digest:
+            f"The table {settings.data} has changed since that run: {change}. Give the same rows "
+            "to --data, or search again."
+        ) from None
+    screen.table_read(data.profile())
+    if data.plan.digest != origin.data_digest:
         screen.say(
             "That run's rows or folds cannot be rebuilt, so its policy is scored on new ones."
         )

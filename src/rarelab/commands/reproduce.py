@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from joblib import cpu_count
 
+from rarelab.columns.schema import ColumnOptions
 from rarelab.errors import InputError
 from rarelab.evaluation.reproduction import Protocol, Sample, card_samples, run_arms
 from rarelab.plan.table import Table
@@ -98,4 +99,4 @@ def _hacide(settings: ReproduceSettings, protocol: Protocol) -> Iterator[Sample]
 
 def _numbers(table: Table, options: TableSettings) -> np.ndarray:
     table = replace(table, frame=table.frame.drop(columns="Time", errors="ignore"))
-    return table.whole_schema(options).encode(table.frame)
+    return table.whole_schema(ColumnOptions.of(options)).encode(table.frame)

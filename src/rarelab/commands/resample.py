@@ -5,7 +5,7 @@ import pandas as pd
 
 from rarelab.columns.encoding import learn_encodings
 from rarelab.columns.rows import Rows
-from rarelab.columns.schema import Schema
+from rarelab.columns.schema import ColumnOptions, Schema
 from rarelab.dimensions import Shape
 from rarelab.errors import ID_ROLE, InputError, Notice, TooLargeError, first_line
 from rarelab.evaluation.candidates import measure_candidates
@@ -65,7 +65,7 @@ def _load(settings: ResampleSettings, passes: Passes) -> Table:
 
 
 def _resample(table: Table, settings: ResampleSettings, passes: Passes, screen: Screen) -> None:
-    schema, is_long = table.whole_schema(settings), bool(table.survey)
+    schema, is_long = table.whole_schema(ColumnOptions.of(settings)), bool(table.survey)
     screen.table_read(table.profile(schema))
     space = _space(table, len(sources(schema.columns)), settings)
     notices = idle_settings(space) + unsearched_notices(space, space.samplers[0])

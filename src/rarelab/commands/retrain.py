@@ -6,6 +6,7 @@ from rarelab.errors import InputError
 from rarelab.evaluation.sampling import check_sampling
 from rarelab.history.recipe import Recipe
 from rarelab.plan.dataset import load_dataset
+from rarelab.plan.plan import Precedent
 from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.runtime.model import Json
@@ -51,12 +52,11 @@ def _retrain(
     screen: Screen,
 ) -> None:
     recipe = Recipe.of_model(model.model)
-    data = load_dataset(
-        settings,
+    precedent = Precedent(
+        columns=with_date_format(model.model.columns, given.date_format),
         recipe=recipe and recipe.for_file(given.date_format, None),
-        like=with_date_format(model.model.columns, given.date_format),
-        passes=passes,
     )
+    data = load_dataset(settings, earlier=precedent, passes=passes)
     screen.table_read(data.profile())
     if settings.negative_rate and not given.negative_rate:
         check_sampling(model.model.card, data.counts.sum(axis=0), is_taken_as_sample=True)

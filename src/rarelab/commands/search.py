@@ -13,9 +13,9 @@ from typing import Any
 
 import pandas as pd
 
-from rarelab.errors import StoreError
-from rarelab.plan.constraints import DIRECTIONS, constrained_names
-from rarelab.plan.dataset import load_dataset, settled
+from rarelab.errors import OtherTableError, StoreError
+from rarelab.plan.dataset import Dataset, load_dataset, settled
+from rarelab.plan.plan import Plan
 from rarelab.plan.table import TableName
 from rarelab.process import Start, uninterrupted
 from rarelab.report import answer, sentences, tables
@@ -103,20 +103,10 @@ def _prepare(
         if settings.study_name
         else None
     )
-    frames = frames or {}
-    data = load_dataset(
-        settings,
-        frames.get("data"),
-        frames.get("test_data"),
-        passes=passes,
-        choice=study.split_choice if study else None,
-    )
+    data = _read_table(settings, frames or {}, study, passes)
     screen.table_read(data.profile())
     problem, name = Problem.of(data, settings), data.name.short
-    fingerprint = _identity(problem) | {"--metric": settings.metric, "--seed": settings.seed}
-    # The table's digest has the constraints too, but would not name them.
-    for setting, direction in DIRECTIONS.items():
-        fingerprint[flag(setting)] = constrained_names(data.schema.columns, direction) or None
+    fingerprint = {"--metric": settings.metric, "--seed": settings.seed}
     fingerprint |= problem.space.fingerprint(settings)
     problem.skip_slow_samplers(budget)
     screen.skipped(problem.space.skipped)
@@ -124,7 +114,7 @@ def _prepare(
     new_name = f"{name}-{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}"
     study = study or stack.enter_context(open_study(storage, new_name))
     study.begin(problem, fingerprint)
-    if superseded := sum(trial.plan_id != problem.plan_id for trial in study.earlier):
+    if superseded := sum(trial.plan_id != problem.data.plan.id for trial in study.earlier):
         screen.say(_of_superseded_trials(superseded))
     final = settled(problem.settings, data, model_name=model_name, study_name=study.name)
     return replace(problem, settings=final), study
@@ -132,13 +122,27 @@ def _prepare(
 
 def _of_superseded_trials(count: int) -> str:
     return (
-        f"An earlier release scored {counted(count, 'trial')} of this study on rows or folds that "
-        "cannot be rebuilt. All are kept, and the best policies are scored again on the new folds."
+        f"This study has {counted(count, 'trial')} on rows or folds that cannot be rebuilt. "
+        "All are kept, and the best policies are scored again on the new folds."
     )
 
 
-def _identity(problem: Problem) -> dict[str, Any]:
-    return {"the table": problem.data.digest, "the folds": problem.folds.digest()}
+def _read_table(
+    settings: SearchSettings,
+    frames: dict[str, pd.DataFrame],
+    study: StoredStudy | None,
+    passes: Passes,
+) -> Dataset:
+    """Read the table, by the plan of the study if that has begun."""
+    earlier = study.plan if study else None
+    if study and isinstance(earlier, Plan):
+        changes = earlier.changes_in(settings.model_dump())
+        study.refuse_changes({flag(name): change for name, change in changes.items()})
+    try:
+        return load_dataset(settings, frames.get("data"), frames.get("test_data"), earlier, passes)
+    except OtherTableError as change:
+        assert study
+        raise study.refusal(f"the table: {change}") from None
 
 
 def _search(

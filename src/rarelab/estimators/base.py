@@ -25,8 +25,9 @@ from rarelab.evaluation.diagnostics import rows_for_importance
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.history.reading import with_history
 from rarelab.history.recipe import Recipe
-from rarelab.plan.dataset import Dataset, prepare
-from rarelab.plan.entities import with_entities
+from rarelab.plan.dataset import Dataset
+from rarelab.plan.deciding import make_plan
+from rarelab.plan.plan import Precedent
 from rarelab.plan.table import Table, TableName
 from rarelab.runtime.cells import loose_key
 from rarelab.runtime.columns import Column
@@ -155,9 +156,10 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
         table = Table(TableName("frame", None), frame, _LABEL, Labels(0, 1, frozenset([0, 1])), y)
         if len(frame) > limits.LONG_ROWS and self._takes_weights():
             table = table.surveyed(settings.seed, passes)
-        if settings.entities:
-            table = with_entities(table, settings, columns, self._recipe(), [], passes)
-        return prepare(table, settings, columns, tested=False, passes=passes)
+        precedent = Precedent(columns, self._recipe())
+        return Dataset.for_training(
+            make_plan(table, settings, precedent, None, passes, is_tested=False)
+        )
 
     def _scored(self, X: Any) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
         """Yield the rows with their probabilities. A sparse matrix is made dense piece by piece."""
@@ -235,7 +237,7 @@ def _warnings(data: Dataset, model: FinalModel, skipped: dict[str, str]) -> list
         messages.append(
             f"Left out as id-like: {listing(ids)}. To keep one, name it in `categorical`."
         )
-    if said := data.split_choice.reason:
+    if said := data.plan.split_choice.reason:
         messages.append(f"{said} For random folds, set `split` to 'random'.")
     notices = model.notices + [each for each in data.notices if each.code in _TOLD_OF_TABLE]
     return messages + [as_parameters(notice.message) for notice in notices]

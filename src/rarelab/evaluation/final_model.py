@@ -157,8 +157,8 @@ class ModelBuilder:
         marks: list[str | None] = [settings.decimal, settings.thousands]
         given = settings.model_dump(mode="json", include=STORED_SETTINGS, exclude_none=True)
         settled = {
-            "target": data.target,
-            "positive": str(data.labels.positive),
+            "target": data.plan.target,
+            "positive": str(data.plan.labels.positive),
             "trust": data.trusted,
         }
         profile = replace(
@@ -168,10 +168,11 @@ class ModelBuilder:
             bare_model(data, members, final.calibrations),
             threshold=final.point.threshold,
             costs=data.costs,
-            history=data.recipe.as_json() if data.recipe else None,
+            history=data.plan.recipe.as_json() if data.plan.recipe else None,
             marks=None if marks == [".", None] else marks,
-            classes=sorted(data.labels.classes, key=str),
+            classes=sorted(data.plan.labels.classes, key=str),
             settings=given | settled,
+            plan_id=data.plan.id,
             card=Card(
                 **vars(final.point),
                 rows=rows,

@@ -35,7 +35,7 @@ def bare_model(data: Dataset, members: list[MemberFits], calibrations: list[list
     return Model(
         format_version=FORMAT_VERSION,
         columns=data.schema.columns,
-        labels=[data.labels.negative, data.labels.positive],
+        labels=[data.plan.labels.negative, data.plan.labels.positive],
         members=[
             Member(
                 policy=member.policy.describe(),

@@ -7,86 +7,47 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from rarelab.columns.labels import Labels
-from rarelab.columns.names import find_column, has_column
-from rarelab.columns.rows import Rows
-from rarelab.columns.schema import Schema
 from rarelab.errors import InputError
-from rarelab.plan import special
-from rarelab.plan.splitting.splitter import Splitter
-from rarelab.plan.table import Table
-from rarelab.runtime.columns import ColumnError, column_positions
-from rarelab.settings import SplitSettings
-
-
-@dataclass(frozen=True)
-class HeldOutReader:
-    """Reads test rows as the training table was read."""
-
-    target: str
-    labels: Labels
-    schema: Schema
-    settings: SplitSettings
-
-    def target_in(self, frame: pd.DataFrame) -> str:
-        return str(frame.columns[column_positions(frame.columns, [self.target])[0]])
-
-    def labels_of(self, frame: pd.DataFrame) -> np.ndarray:
-        return self.labels.encode(frame[self.target_in(frame)])
-
-    def rows_of(self, frame: pd.DataFrame, y: np.ndarray) -> Rows:
-        return special.read_rows(frame, self.schema.encode(frame), y, self.settings)
+from rarelab.plan.roles import Roles
+from rarelab.runtime.columns import ColumnError
 
 
 @dataclass(frozen=True)
 class TrainingTies:
-    """The training table's groups and times, beside which those of test rows are read."""
+    """The training table's groups and last time, beside which those of test rows are read."""
 
+    roles: Roles
     cells: pd.DataFrame
-    roles: dict[str, str]
-    settings: SplitSettings
 
     @classmethod
-    def of(cls, table: Table, settings: SplitSettings) -> "TrainingTies":
-        reserved = special.reserved_roles(table.frame, settings)
-        roles = {role: name for name, role in reserved.items() if role != "weight"}
-        return cls(table.frame[list(roles.values())], roles, settings)
+    def of(cls, frame: pd.DataFrame, roles: Roles) -> "TrainingTies":
+        return cls(roles, frame[list(roles.reserved)])
 
     def units(self, frame: pd.DataFrame) -> list[np.ndarray]:
         """Return each way in which the test rows are tied to each other."""
-        known = len(self.cells)
-        return self._of_both(frame).take(np.arange(known, known + len(frame))).units()
+        return self.roles.present_in(frame).splitter(frame, np.zeros(len(frame), np.int8)).units()
 
     def overlaps(self, frame: pd.DataFrame) -> dict[str, np.ndarray]:
         """Mark the test rows that a split by group or time would have kept out, by the reason."""
-        splitter, known, found = self._of_both(frame), len(self.cells), {}
-        if (groups := splitter.groups) is not None:
-            reason = f"have a {self.roles['group']!r} that training rows have too"
-            found[reason] = np.isin(groups[known:], groups[:known])
-        if (times := splitter.times) is not None:
-            last, clock = times[:known].max(), special.clock_of(self.cells, self.settings)
-            start = clock.time_in_words(round((last + splitter.delay.length) * clock.unit))
+        roles, marks = self.roles.present_in(frame), {}
+        if roles.group:
+            reason = f"have a {roles.group!r} that training rows have too"
+            marks[reason] = (
+                roles.group_names(frame).isin(roles.group_names(self.cells).dropna()).to_numpy()
+            )
+        if roles.time:
+            last, clock, delay = roles.times(self.cells).max(), roles.clock(self.cells), roles.delay
+            start = clock.time_in_words(round((last + delay.length) * clock.unit))
             reason = f"are not later than the last training row, at {start}"
-            if splitter.delay.length:
+            if delay.length:
                 reason = f"are earlier than {start}, the last training row's time plus the time gap"
-            found[reason] = ~splitter.delay.is_known(last, times[known:])
-        elif self.settings.time_gap:
+            marks[reason] = ~delay.is_known(last, roles.times(frame))
+        elif roles.label_delay:
             raise InputError(
-                f"There is no column {self.roles['time']!r}, so the test cannot be held to the "
+                f"There is no column {self.roles.time_name!r}, so the test cannot be held to the "
                 "time gap. Add that column."
             )
-        return found
-
-    def _of_both(self, frame: pd.DataFrame) -> Splitter:
-        names = list(frame.columns)
-        shared = {role: name for role, name in self.roles.items() if has_column(name, names)}
-        ties = {f"{role}_column": shared.get(role) for role in ("group", "time")}
-        test = pd.DataFrame(
-            {n: frame[find_column(n, names, "A column")] for n in shared.values()}, frame.index
-        )
-        both = pd.concat([self.cells[list(test)], test], ignore_index=True)
-        no_labels = np.zeros(len(both), dtype=np.int8)
-        return special.read_splitter(both, no_labels, self.settings.model_copy(update=ties))
+        return marks
 
 
 def require_both_classes(counts: np.ndarray) -> None:

@@ -10,9 +10,8 @@ from rarelab.columns.kinds import MAX_LEVELS
 from rarelab.columns.names import is_named_like_an_id
 from rarelab.columns.schema import Schema
 from rarelab.errors import ID_ROLE, UNSHARED_ROLE, Notice, listing
-from rarelab.plan import special
+from rarelab.plan.roles import Roles
 from rarelab.runtime.columns import magnitudes
-from rarelab.settings import SplitSettings
 
 _LEAST_IDS = 30
 _LEAST_REPEATED_SHARE = 0.02
@@ -20,15 +19,15 @@ _MOST_SUGGESTED = 3
 _TIME_NAME = re.compile(r"(?i)time|timestamp|year|period|step")
 
 
-def history_advice(schema: Schema, frame: pd.DataFrame, settings: SplitSettings) -> list[Notice]:
+def history_advice(schema: Schema, frame: pd.DataFrame, roles: Roles) -> list[Notice]:
     """Suggest history features where a table has a time and ids that repeat."""
-    if settings.entities or not (time := _time_column(schema, frame, settings)):
+    if roles.entities or not (time := roles.time_name or _likely_time(schema, frame)):
         return []
     ids = [name for name in schema.roles if _is_repeating_id(name, schema, frame)]
     if not (ids := ids[:_MOST_SUGGESTED]):
         return []
     flags = f"--entities {shlex.quote(','.join(ids))}"
-    if not settings.time_column or settings.is_split_chosen:
+    if not roles.time or roles.chosen:
         flags += f" --time-column {shlex.quote(time)}"
     message = (
         f"This looks like a log of events: {time!r} holds times, and the values of "
@@ -38,10 +37,8 @@ def history_advice(schema: Schema, frame: pd.DataFrame, settings: SplitSettings)
     return [Notice("history_unused", message)]
 
 
-def _time_column(schema: Schema, frame: pd.DataFrame, settings: SplitSettings) -> str | None:
-    """Name the time column, or else the latest of the full columns that may hold times."""
-    if settings.time_column:
-        return str(special.column_of(frame, settings, "time_column").name)
+def _likely_time(schema: Schema, frame: pd.DataFrame) -> str | None:
+    """Name the latest of the full columns that may hold times."""
     dates = [column for column in schema.columns if column["kind"] == "date"]
     numbers = [
         c for c in schema.columns if c["kind"] == "number" and _TIME_NAME.fullmatch(c["name"])

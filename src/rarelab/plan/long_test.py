@@ -9,14 +9,14 @@ import pandas as pd
 from rarelab.columns.labels import explained_units
 from rarelab.columns.rows import Rows
 from rarelab.columns.segments import Segments
-from rarelab.plan import special
-from rarelab.plan.held_out import HeldOutReader, TrainingTies, require_both_classes
+from rarelab.plan.held_out import TrainingTies, require_both_classes
 from rarelab.plan.overlap import TrainingRows
 from rarelab.plan.reducing.importance import ImportanceRule, odds_of_error, rule_for_scored_rows
 from rarelab.plan.reducing.keeping import BatchToSample, Kept, keep_rows
 from rarelab.plan.reducing.pilot import Pilot, rows_for_pilot
 from rarelab.plan.reducing.reduction import Divider
 from rarelab.plan.reducing.survey import Survey
+from rarelab.plan.row_reader import RowReader
 from rarelab.plan.splitting.copies import find_copies
 from rarelab.plan.splitting.sides import TEST
 from rarelab.sources.passes import Passes, Purpose
@@ -34,8 +34,9 @@ class LongTest:
 
     source: Source
     counts: np.ndarray
-    held_out: HeldOutReader
+    reader: RowReader
     ties: TrainingTies
+    seed: int
     passes: Passes
     divider: Divider | None = None
     among: range | None = None
@@ -48,22 +49,25 @@ class LongTest:
         cls,
         source: Source,
         train: Rows,
-        held_out: HeldOutReader,
+        reader: RowReader,
         training: TrainingRows,
+        seed: int,
         passes: Passes,
     ) -> tuple["LongTest", pd.DataFrame]:
         """Check every row of a long test file, and keep those that a pilot finds important."""
-        labels, seed = held_out.labels, held_out.settings.seed
-        target = held_out.target_in(source.head)
+        labels, target = reader.labels, reader.target_in(source.head)
+        assert labels
         survey = Survey.of(source, target, str(labels.positive), seed, passes)
         with explained_units(source.head):
             labels.check(survey.labels)
-        y = held_out.labels_of(survey.frame)
-        guide = held_out.rows_of(survey.frame, y).with_inclusion(survey.inclusion)
+        y = reader.labels_of(survey.frame)
+        guide = reader.table(survey.frame, y).with_inclusion(survey.inclusion)
         require_both_classes(guide.table_counts())
         fitted = train.take(rows_for_pilot(train.y, np.arange(len(train))))
-        pilot = Pilot.fit(fitted, held_out.schema.columns, seed)
-        test = cls(source, guide.table_counts(), held_out, training.ties, passes, training=training)
+        pilot = Pilot.fit(fitted, reader.schema.columns, seed)
+        test = cls(
+            source, guide.table_counts(), reader, training.ties, seed, passes, training=training
+        )
         kept = test._keep("reduce", pilot, guide)
         return replace(test, sample=test._rows_of(kept)), kept.frame
 
@@ -92,20 +96,19 @@ class LongTest:
         return self.segments.given_to(rows, frame) if self.segments else rows, units
 
     def _rows_of(self, kept: Kept) -> Rows:
-        return self.held_out.rows_of(kept.frame, kept.y).with_inclusion(kept.inclusion)
+        return self.reader.table(kept.frame, kept.y).with_inclusion(kept.inclusion)
 
     def _keep(self, purpose: Purpose, log_odds: LogOdds, guide: Rows) -> Kept:
         chances = rule_for_scored_rows(guide, log_odds(guide.values), guide.values.shape[1])
-        keep_probability = _KeepForTest(self.held_out, self.divider, log_odds, chances)
-        seed = self.held_out.settings.seed
+        keep_probability = _KeepForTest(self.reader, self.divider, log_odds, chances)
         return keep_rows(
-            self.passes, purpose, self.source, keep_probability, seed, self.rows, self.among
+            self.passes, purpose, self.source, keep_probability, self.seed, self.rows, self.among
         )
 
 
 @dataclass(frozen=True)
 class _KeepForTest:
-    held_out: HeldOutReader
+    reader: RowReader
     divider: Divider | None
     log_odds: LogOdds
     chances: ImportanceRule
@@ -114,8 +117,6 @@ class _KeepForTest:
         if self.divider:
             frame, _, sides = self.divider(batch)
             batch = frame[sides == TEST]
-        y, values = self.held_out.labels_of(batch), self.held_out.schema.encode(batch)
-        weights = special.read_batch(batch, values, y, self.held_out.settings).fit_weights
-        return BatchToSample(
-            batch, y, self.chances(y, odds_of_error(y, self.log_odds(values), weights))
-        )
+        rows = self.reader.batch(batch, self.reader.labels_of(batch))
+        importance = odds_of_error(rows.y, self.log_odds(rows.values), rows.fit_weights)
+        return BatchToSample(batch, rows.y, self.chances(rows.y, importance))

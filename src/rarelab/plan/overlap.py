@@ -57,7 +57,7 @@ class TrainingRows:
         """Find the test rows that are not new, and refuse a test that needs them for a class."""
         marks = self.ties.overlaps(frame)
         # A true copy has its original's time, and so is marked already.
-        if not has_column(self.ties.roles.get("time"), list(frame.columns)):
+        if not has_column(self.ties.roles.time_name, list(frame.columns)):
             marks = {"are copies of training rows": self._copies(frame, test)} | marks
         sampling_weights = test.inclusion.sampling_weights if test.inclusion else np.ones(len(test))
         is_new, counts = np.ones(len(test), dtype=bool), {}
@@ -92,6 +92,6 @@ class TrainingRows:
             "too high, and without them the test lacks a class. Give other test rows. Or leave out "
             "--test-data, and a part of the table is held out instead."
         )
-        if self.ties.settings.is_split_chosen:
+        if self.ties.roles.chosen:
             message += " If the rows to be scored will be like these, pass --split random."
         return message

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,8 @@ from rarelab.columns.inclusion import table_counts
 from rarelab.columns.kinds import Kind, for_whole_table
 from rarelab.columns.labels import LabelCounts, Labels, explained_units
 from rarelab.columns.names import find_column, find_columns
-from rarelab.columns.schema import Schema, find_kinds, kind_of, learn_schema
+from rarelab.columns.schema import ColumnOptions, Schema, find_kinds, kind_of, learn_schema
 from rarelab.errors import InputError, Notice, grouped, listing
-from rarelab.history.recipe import Recipe
 from rarelab.plan.reducing.survey import Survey
 from rarelab.runtime.cells import without
 from rarelab.runtime.columns import Column
@@ -48,21 +47,36 @@ class TableName:
         return cls(name or "table", located(data))
 
 
-@dataclass(frozen=True)
-class Log:
-    """The recipe of a table's history columns, and the kinds that were decided for it."""
+class OpenTable(NamedTuple):
+    """A table that has not been read yet. A built-in one brings its `target`, and maybe a test."""
 
-    recipe: Recipe
-    kinds: dict[str, Kind]
-    notices: list[Notice]
+    name: TableName
+    source: Source
+    target: str | None = None
+    own_test: Source | None = None
+
+
+def open_table(settings: TableSettings, given: pd.DataFrame | None) -> OpenTable:
+    """Open the frame that is `given`, or else what --data names."""
+    data, target, own_test = settings.data or "payments", None, None
+    name, frame = TableName.of(data, given is not None), given
+    if name.location == "payments":
+        frame, target = builtin.payments(), "fraud"
+    elif name.location == "payments_log":
+        frame, target = payments_log(), "fraud"
+    elif name.location == "hacide":
+        frame, target = builtin.hacide(1_000, 0), "cls"
+        own_test = open_source(builtin.hacide(250, 1), settings)
+    elif given is None and data.startswith("openml:"):
+        frame, target = builtin.openml(data.removeprefix("openml:"))
+    return OpenTable(
+        name, open_source(data if frame is None else frame, settings), target, own_test
+    )
 
 
 @dataclass(frozen=True)
 class Table:
-    """A long table has a `survey`, and `frame` and `y` then hold only the survey's sample.
-
-    A table with a `log` has history columns beside its own.
-    """
+    """A long table has a `survey`, and `frame` and `y` then hold only the survey's sample."""
 
     name: TableName
     frame: pd.DataFrame
@@ -72,43 +86,39 @@ class Table:
     own_test: Source | None = None
     is_typed: bool = True
     survey: Survey | None = None
-    log: Log | None = None
 
     @classmethod
-    def load(
+    def load(cls, settings: TableSettings, passes: Passes | None = None) -> "Table":
+        return cls.read(
+            open_table(settings, None), settings.target, settings.positive, settings.seed, passes
+        )
+
+    @classmethod
+    def read(
         cls,
-        settings: TableSettings,
-        given: pd.DataFrame | None = None,
-        passes: Passes | None = None,
+        opened: OpenTable,
+        target: str | None,
+        positive: str | None,
+        seed: int,
+        passes: Passes | None,
     ) -> "Table":
         """Read a table, or survey a long one. Without `passes`, any table is read whole."""
-        data, target, own_test = settings.data or "payments", None, None
-        name, frame = TableName.of(data, given is not None), given
-        if name.location == "payments":
-            frame, target = builtin.payments(), "fraud"
-        elif name.location == "payments_log":
-            frame, target = payments_log(), "fraud"
-        elif name.location == "hacide":
-            frame, target = builtin.hacide(1_000, 0), "cls"
-            own_test = open_source(builtin.hacide(250, 1), settings)
-        elif given is None and data.startswith("openml:"):
-            frame, target = builtin.openml(data.removeprefix("openml:"))
-        source = open_source(data if frame is None else frame, settings)
+        name, source = opened.name, opened.source
         whole = source.if_short() if passes else source.whole()
         frame = source.head if whole is None else whole
         if frame.empty:
             raise InputError(f"The table {name.short} has no rows.")
-        if not (target := settings.target or target):
+        if not (target := target or opened.target):
             raise InputError(f"Name the label's column with --target: {listing(frame.columns)}.")
         target, survey = find_column(target, list(frame.columns), "--target"), None
         if passes and whole is None:
-            survey = Survey.of(source, target, settings.positive, settings.seed, passes)
+            survey = Survey.of(source, target, positive, seed, passes)
         with explained_units(frame):
             counts = survey.labels if survey else LabelCounts.of(frame[target])
-            labels = Labels.fit(counts, settings.positive, source.is_typed)
+            labels = Labels.fit(counts, positive, source.is_typed)
         frame = survey.frame if survey else frame
         y = labels.encode(frame[target])
-        return cls(name, frame, target, labels, y, own_test, source.is_typed, survey)
+        return cls(name, frame, target, labels, y, opened.own_test, source.is_typed, survey)
 
     def surveyed(self, seed: int, passes: Passes) -> "Table":
         """Treat a frame whose labels came apart from it, as 0 and 1, as a long table."""
@@ -135,54 +145,58 @@ class Table:
 
     def kinds(
         self,
-        settings: TableSettings,
+        options: ColumnOptions,
         reserved: dict[str, str],
         notices: list[Notice],
         like: list[Column] | None = None,
     ) -> dict[str, Kind]:
         """`reserved` columns are no features. `like` is a model's columns, whose kinds hold."""
-        if self.log:
-            notices += self.log.notices
-            return self.log.kinds
         names = list(self.frame.columns)
-        categorical = find_columns(settings.categorical, names, "--categorical")
+        categorical = find_columns(options.categorical, names, "--categorical")
         settled: dict[str, Kind] = {name: {"kind": "category"} for name in categorical}
         if like is not None:
             own = {find_column(c["name"], names, "The model's input"): kind_of(c) for c in like}
             settled = dict.fromkeys(names, "not in the model") | own
-        left_out = dict.fromkeys(find_columns(settings.drop, names, "--drop"), "dropped") | reserved
+        left_out = dict.fromkeys(find_columns(options.drop, names, "--drop"), "dropped") | reserved
         if self.target in left_out:
             raise InputError(f"The target {self.target!r} cannot also be dropped or split on.")
         settled |= left_out | {self.target: "target"}
         if not self.survey:
-            return find_kinds(self.frame, settled, settings, notices)
+            return find_kinds(self.frame, settled, options, notices)
         frame = pd.concat([self.frame, self.survey.variety]).sort_index()
-        kinds, share = find_kinds(frame, settled, settings, notices), len(frame) / self.survey.rows
+        kinds, share = find_kinds(frame, settled, options, notices), len(frame) / self.survey.rows
         for name in kinds.keys() - settled.keys():
             kinds[name] = for_whole_table(
-                kinds[name], without(frame[name], settings.na_values), share
+                kinds[name], without(frame[name], options.na_values), share
             )
         return kinds
 
-    def whole_schema(self, settings: TableSettings) -> Schema:
+    def whole_schema(self, options: ColumnOptions) -> Schema:
         """From every row, for a table that is not split."""
         notices: list[Notice] = []
-        kinds, rows = self.kinds(settings, {}, notices), np.arange(len(self.y))
-        schema = learn_schema(self.frame, rows, kinds, {self.target: "target"}, settings.na_values)
+        kinds, rows = self.kinds(options, {}, notices), np.arange(len(self.y))
+        schema = learn_schema(self.frame, rows, kinds, {self.target: "target"}, options.na_values)
         return replace(schema, notices=grouped(notices + schema.notices))
 
     def profile(self, schema: Schema) -> dict[str, Any]:
-        return {
-            "name": self.name.short,
-            "generated": self.name.generated,
-            "target": self.target,
-            "positive": self.labels.positive,
-            "rows": int(self.counts.sum()),
-            "positives": int(self.counts[1]),
-            "features": len(schema.columns),
-            "roles": schema.roles,
-            "warnings": [notice.message for notice in schema.notices],
-        }
+        return describe_table(self.name, self.target, self.labels, self.counts, schema)
+
+
+def describe_table(
+    name: TableName, target: str, labels: Labels, counts: np.ndarray, schema: Schema
+) -> dict[str, Any]:
+    """Describe a table for the screen and the summary. `counts` has its negatives and positives."""
+    return {
+        "name": name.short,
+        "generated": name.generated,
+        "target": target,
+        "positive": labels.positive,
+        "rows": int(counts.sum()),
+        "positives": int(counts[1]),
+        "features": len(schema.columns),
+        "roles": schema.roles,
+        "warnings": [notice.message for notice in schema.notices],
+    }
 
 
 def located(path: str) -> str:

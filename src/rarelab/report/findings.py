@@ -138,7 +138,7 @@ class Findings:
         return cls(
             job=job,
             profile=data.profile(),
-            labels=(data.labels.negative, data.labels.positive),
+            labels=(data.plan.labels.negative, data.plan.labels.positive),
             sources=[column["name"] for column in sources(data.schema.columns)],
             test=result.test.without_values(),
             settings=problem.settings,

@@ -5,17 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from rarelab.columns.labels import Labels
 from rarelab.columns.segments import Segments
-from rarelab.plan import special
 from rarelab.plan.reducing.importance import ImportanceRule, odds_of_error, rule_for_scored_rows
 from rarelab.plan.reducing.keeping import BatchToSample, Kept, keep_rows
 from rarelab.plan.reducing.survey import Survey
+from rarelab.plan.row_reader import RowReader
 from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor, decision_scores
 from rarelab.runtime.scorers import logit
 from rarelab.scoring.bulk_scoring import for_bulk_scoring
-from rarelab.settings import SplitSettings
 from rarelab.sources.limits import rows_to_survey
 from rarelab.sources.passes import Passes
 from rarelab.sources.refusals import explained_refusals
@@ -25,23 +23,18 @@ _LEAST_ROWS_A_SEGMENT = 1_000
 
 def keep_scored_rows(
     survey: Survey,
-    labels: tuple[str, Labels] | None,
+    reader: RowReader,
     models: list[Predictor],
     segments: Segments | None,
-    settings: SplitSettings,
+    seed: int,
     passes: Passes,
 ) -> tuple[Kept, list[InputCheck]]:
-    """Make the pass. Returns the kept rows, and each model's check of all rows.
-
-    `labels` is the label's column and how to read it, if the table has labels.
-    """
+    """Make the pass. Returns the kept rows, and each model's check of all rows."""
     models = [for_bulk_scoring(model.model) for model in models]
-    scorer = _Scorer(survey.source.name, labels, models, settings)
+    scorer = _Scorer(survey.source.name, reader, models)
     sample, columns = scorer(survey.frame), survey.frame.shape[1]
     sampling_weights = survey.inclusion.sampling_weights
-    guide = special.read_batch(
-        survey.frame, np.empty((len(sampling_weights), 0)), sample.y, settings
-    )
+    guide = reader.batch(survey.frame, sample.y)
     chances = rule_for_scored_rows(guide.with_inclusion(survey.inclusion), sample.log_odds, columns)
     keeps_flagged = sampling_weights[sample.flagged].sum() <= rows_to_survey(columns)
     sizes = {}
@@ -53,7 +46,7 @@ def keep_scored_rows(
             .to_dict()
         )
     keep_probability = _KeepByScore(scorer, chances, keeps_flagged, segments, sizes)
-    kept = keep_rows(passes, "score", survey.source, keep_probability, settings.seed, survey.rows)
+    kept = keep_rows(passes, "score", survey.source, keep_probability, seed, survey.rows)
     checks = [InputCheck(model.model) for model in models]
     for check, counts in zip(checks, kept.sums.values(), strict=True):
         check.add_counts(counts)
@@ -73,15 +66,11 @@ class _Scored:
 @dataclass(frozen=True)
 class _Scorer:
     source: str
-    labels: tuple[str, Labels] | None
+    reader: RowReader
     models: list[Predictor]
-    settings: SplitSettings
 
     def __call__(self, batch: pd.DataFrame) -> _Scored:
-        y = np.zeros(len(batch), dtype=np.int8)
-        if self.labels:
-            target, labels = self.labels
-            y = labels.encode(batch[target])
+        y = self.reader.labels_of(batch)
         highest, flagged, counts = np.zeros(len(y)), np.zeros(len(y), dtype=bool), []
         for model in self.models:
             with explained_refusals(self.source, batch):
@@ -105,7 +94,7 @@ class _KeepByScore:
 
     def __call__(self, batch: pd.DataFrame) -> BatchToSample:
         scored, strata = self.scorer(batch), None
-        rows = special.read_batch(batch, np.empty((len(batch), 0)), scored.y, self.scorer.settings)
+        rows = self.scorer.reader.batch(batch, scored.y)
         chances = self.chances(rows.y, odds_of_error(rows.y, scored.log_odds, rows.fit_weights))
         if self.keeps_flagged:
             chances = np.maximum(chances, scored.flagged)

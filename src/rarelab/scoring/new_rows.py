@@ -14,10 +14,9 @@ from rarelab.errors import InputError, Notice
 from rarelab.history import coverage
 from rarelab.history.reading import unless_prepared, with_history
 from rarelab.history.recipe import Recipe
-from rarelab.plan import special
 from rarelab.plan.reducing.survey import Survey
-from rarelab.runtime.columns import Column
-from rarelab.runtime.dates import parse_dates
+from rarelab.plan.roles import Roles
+from rarelab.plan.row_reader import RowReader
 from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.model import Model
 from rarelab.runtime.predictor import Predictor
@@ -99,34 +98,21 @@ def read_new_rows(
     if given.by:
         usual = survey.uniform_frame if survey else frame
         segments = Segments.of(usual, given.by, known, given.date_format)
+    roles = Roles.of(survey.frame if survey else frame, settings, known)
+    reader = RowReader(target, labels and labels[1], roles, needs_queues=bool(settings.top_k))
     if survey:
-        kept, checks = keep_scored_rows(survey, labels, models, segments, settings, passes)
+        kept, checks = keep_scored_rows(survey, reader, models, segments, settings.seed, passes)
         frame, inclusion = kept.frame, kept.inclusion
-    if settings.time_column:
-        frame = _with_dates_read(frame, known, settings)
-    y = labels[1].encode(frame[target]) if labels else np.zeros(len(frame), dtype=np.int8)
-    rows = special.read_rows(frame, np.empty((len(y), 0), np.float32), y, settings)
-    units = special.read_splitter(frame, y, settings).units() if 0 < y.sum() < len(y) else []
-    if settings.group_column:
-        rows = replace(rows, groups=special.read_groups(frame, settings))
+    rows = reader.table(frame, y := reader.labels_of(frame))
+    units = roles.splitter(frame, y).units() if 0 < y.sum() < len(y) else []
+    if roles.group:
+        rows = replace(rows, groups=pd.factorize(roles.group_names(frame))[0])
     names = segments(frame) if segments else None
     rows = rows.with_inclusion(inclusion)
     is_weighted = bool(settings.sample_weight or settings.negative_rate)
     return NewRows(
         frame, rows, bool(labels), units, notices, names, checks, settings.top_k, is_weighted
     )
-
-
-def _with_dates_read(
-    frame: pd.DataFrame, known: list[Column], settings: SplitSettings
-) -> pd.DataFrame:
-    """One day's dates can often be read in two ways, and the model may know which is meant."""
-    cells = special.column_of(frame, settings, "time_column")
-    for column in known:
-        if column["kind"] == "date" and has_column(column["name"], [str(cells.name)]):
-            dates, odd = parse_dates(cells, column["format"], column.get("first_year"))
-            return frame if odd.any() else frame.assign(**{str(cells.name): dates})
-    return frame
 
 
 def with_distinct_history_names(models: list[Predictor]) -> list[Predictor]:

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from rarelab.dimensions import MAIN_SETTINGS
 from rarelab.evaluation.calibrator import is_refitted
 from rarelab.evaluation.metrics import Metric
 from rarelab.plan.dataset import Dataset
+from rarelab.plan.folds import SMALL_CELLS
 from rarelab.scheduling.budget import TimeBudget, Trait
 from rarelab.scheduling.costs import slow_samplers
 from rarelab.search.space import SearchSpace
@@ -15,9 +14,8 @@ from rarelab.settings import SearchSettings
 from rarelab.training.folds import FoldSet, Kinds
 from rarelab.training.policy import Policy
 
-SMALL_CELLS = 200_000
-_VERY_FEW_POSITIVES, _FEW_POSITIVES, _MANY_POSITIVES = 60, 200, 2_000
-_MOST_FRESH_REPEATS = 4
+_FEW_POSITIVES = 200
+_FRESH_REPEATS_WITH_BUDGET, _FRESH_REPEATS = 4, 2
 
 
 @dataclass(frozen=True)
@@ -37,18 +35,14 @@ class Problem:
         metric: Metric | None = None,
         fresh_folds: bool = True,
     ) -> "Problem":
-        rare, is_small = np.bincount(data.train.y).min(), data.train.values.size < SMALL_CELLS
-        repeats = settings.repeats or (2 if rare < _VERY_FEW_POSITIVES and is_small else 1)
-        fresh = 0
-        if fresh_folds and rare < _MANY_POSITIVES:
-            fresh = (_MOST_FRESH_REPEATS if settings.time_budget else 2) if is_small else 1
+        fresh = _FRESH_REPEATS_WITH_BUDGET if settings.time_budget else _FRESH_REPEATS
         kinds = kinds or Kinds()
-        folds = FoldSet.of(data, settings.folds, repeats, fresh, settings.seed, kinds)
+        folds = FoldSet.of(data, fresh if fresh_folds else 0, kinds)
         names = settings.samplers, settings.classifiers
         space = SearchSpace.of(folds.shape, *names, settings, kinds)
         if any("direction" in column for column in data.schema.columns):
             space.keep_monotone()
-        settings = settings.model_copy(update={"repeats": repeats})
+        settings = settings.model_copy(update={"repeats": data.plan.folds.repeats})
         return cls(data, settings, folds, space, metric or Metric(settings.metric))
 
     @classmethod
@@ -65,10 +59,6 @@ class Problem:
     def skip_slow_samplers(self, budget: TimeBudget) -> None:
         space, folds, limit = self.space, self.folds.n_shared, budget.slow_sampler_limit
         space.skip(slow_samplers(space.samplers, space.kinds, space.shape, folds, limit))
-
-    @property
-    def plan_id(self) -> str:
-        return f"{self.data.digest}-{self.folds.digest()}"
 
     @property
     def is_small(self) -> bool:

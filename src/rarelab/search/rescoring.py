@@ -12,7 +12,7 @@ from rarelab.search.problem import Problem
 from rarelab.search.runner import TrialRunner
 from rarelab.stored.trial import Outcome, Trial
 
-_ON_OTHER_FOLDS = "an earlier release scored it on other rows or folds"
+_ON_OTHER_FOLDS = "it was scored on other rows or folds"
 
 
 def resume(problem: Problem, runner: TrialRunner, earlier: list[Trial]) -> None:
@@ -28,7 +28,7 @@ def resume(problem: Problem, runner: TrialRunner, earlier: list[Trial]) -> None:
     superseded = {
         trial: replace(trial, outcome=Outcome("superseded", _ON_OTHER_FOLDS))
         for trial in earlier
-        if trial.plan_id != problem.plan_id
+        if trial.plan_id != problem.data.plan.id
     }
     finished.trials += [superseded.get(trial, trial) for trial in earlier]
 

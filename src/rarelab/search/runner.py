@@ -188,7 +188,7 @@ class TrialRunner:
                 finished_at=time.time(),
                 stage="models" if self.scheduler.stage == "models" else "samplers",
                 proposed_by=running.proposed_by,
-                plan_id=self._problem.plan_id,
+                plan_id=self._problem.data.plan.id,
             )
             trials.append(trial)
         self.finished.held_out[trial.number] = [fold.probability for fold in done]

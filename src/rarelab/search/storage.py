@@ -7,11 +7,11 @@ half-written trial behind.
 import shlex
 import uuid
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
 from datetime import datetime
-from itertools import accumulate, count
+from functools import cached_property
+from itertools import accumulate, count, takewhile
 from typing import Any
 
 import filelock
@@ -24,18 +24,21 @@ from rarelab.classifiers import CLASSIFIERS
 from rarelab.dimensions import Params
 from rarelab.errors import InputError, StoreError, check_database_url, first_line
 from rarelab.files import machine_lock
-from rarelab.plan.splitting.auto_split import SplitChoice
+from rarelab.plan.plan import Plan, Precedent
 from rarelab.samplers.table import SAMPLERS
 from rarelab.search.problem import Problem
 from rarelab.search.study import OBJECTIVES, distribution, quiet_optuna
 from rarelab.settings import FORMAT_VERSION
 from rarelab.stored import migrate
+from rarelab.stored.plan import plan_as_text, plan_from_text
 from rarelab.stored.trial import Trial
 from rarelab.urls import without_password
 
 _TABLES: dict[str, dict[str, Any]] = {"sampler": SAMPLERS, "classifier": CLASSIFIERS}
 _STATES = {"complete": TrialState.COMPLETE, "pruned": TrialState.PRUNED}
 _ADVICE = "choose another --study-name"
+# MySQL holds 65,535 bytes in one attribute, and JSON's escapes can double a text.
+_PIECE_LENGTH = 32_000
 Distributions = dict[str, BaseDistribution]
 
 
@@ -49,6 +52,7 @@ class StoredStudy:
         self._study, self._storage, self._url, self.name = study, storage, url, study.study_name
         self.header: dict[str, Any] = study.user_attrs["rarelab"]
         self.id: str = self.header["id"]
+        self._number = storage.get_study_id_from_name(self.name)
         stored = study.get_trials(deepcopy=False)
         self.earlier = [
             Trial.from_json(migrate.trial(trial.user_attrs["rarelab"], self.header))
@@ -56,34 +60,58 @@ class StoredStudy:
         ]
         self._known = {name: each for trial in stored for name, each in trial.distributions.items()}
 
-    @property
-    def split_choice(self) -> SplitChoice | None:
-        """The choice that the study began with. Before format 8, none was made for the user."""
-        return SplitChoice(**self.header.get("split", {})) if "the table" in self.header else None
+    @cached_property
+    def plan(self) -> Plan | Precedent | None:
+        """The study's plan, or what is known of it. None if the study has not begun."""
+        if "plan_id" not in self.header:
+            return migrate.precedent_of_study(self.header)
+        with _guarded(self._url):
+            pieces = self._storage.get_study_system_attrs(self._number)
+        names = _piece_names(self.header["plan_key"])
+        return plan_from_text(
+            "".join(pieces[name] for name in takewhile(pieces.__contains__, names))
+        )
 
     def begin(self, problem: Problem, fingerprint: dict[str, Any]) -> None:
-        """Start or resume. `fingerprint` names all that must not change while a study goes on."""
-        if "the table" not in self.header:
-            version = {"format_version": FORMAT_VERSION}  # an older release may have only named it
-            split = {"split": asdict(problem.data.split_choice)}
-            with _guarded(self._url):
-                self._study.set_user_attr("rarelab", self.header | fingerprint | version | split)
-        elif changed := [k for k, v in fingerprint.items() if not self._is_as_stored(k, v)]:
-            details = "; ".join(
-                f"{n}: {self.header.get(n)} then, {fingerprint[n]} now" for n in changed
+        """Start or resume. `fingerprint` has the settings, beside the plan's, that must stay."""
+        if self.plan:
+            self.refuse_changes(
+                {
+                    name: (self.header.get(name), now)
+                    for name, now in fingerprint.items()
+                    if not self._is_as_stored(name, now)
+                }
             )
-            raise InputError(
-                f"The study {self.name!r} cannot be resumed, because something has changed "
-                f"({details}). Change it back, or {_ADVICE}."
-            )
+        if not isinstance(self.plan, Plan):
+            self._store(problem.data.plan, fingerprint)
         self._problem = problem
         with quiet_optuna(), _guarded(self._url):
             self._open_sampler_study()
 
+    def refuse_changes(self, changes: Mapping[str, tuple[object, object]]) -> None:
+        """Refuse to resume if any setting has changed. Each has its value then and now."""
+        if said := [f"{name}: {then} then, {now} now" for name, (then, now) in changes.items()]:
+            raise self.refusal("; ".join(said))
+
+    def refusal(self, change: str) -> InputError:
+        return InputError(
+            f"The study {self.name!r} cannot be resumed, because something has changed "
+            f"({change}). Change it back, or {_ADVICE}."
+        )
+
+    def _store(self, plan: Plan, fingerprint: dict[str, Any]) -> None:
+        """Store the plan before the header that names it, so that none is ever read in part."""
+        text, names = plan_as_text(plan), _piece_names(key := uuid.uuid4().hex)
+        with _guarded(self._url):
+            for name, start in zip(names, range(0, len(text), _PIECE_LENGTH), strict=False):
+                self._storage.set_study_system_attr(
+                    self._number, name, text[start : start + _PIECE_LENGTH]
+                )
+            stored = {"format_version": FORMAT_VERSION, "plan_id": plan.id, "plan_key": key}
+            self._study.set_user_attr("rarelab", fingerprint | self.header | stored)
+
     def _is_as_stored(self, name: str, value: Any) -> bool:
         """The default samplers and classifiers, and "all", may have grown since."""
-        if name in ("the table", "the folds") and self.header["format_version"] < FORMAT_VERSION:
-            return True
         kind, then = name.removeprefix("--").removesuffix("s"), self.header.get(name)
         if kind not in _TABLES:
             return then == value
@@ -147,6 +175,10 @@ class StoredStudy:
             user_attrs={"trial": trial.number},
         )
         self._sampler_study.add_trial(frozen)
+
+
+def _piece_names(key: str) -> Iterator[str]:
+    return (f"rarelab:plan:{key}:{number}" for number in count())
 
 
 def _placed(

@@ -12,11 +12,12 @@ import numpy as np
 
 from rarelab.errors import InputError
 from rarelab.evaluation.calibrator import ThresholdRows, threshold_from_test
+from rarelab.plan.folds import SMALL_CELLS
 from rarelab.plan.splitting.splitter import Split
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job, Scheduler
 from rarelab.search.finished import Members
-from rarelab.search.problem import SMALL_CELLS, Problem
+from rarelab.search.problem import Problem
 from rarelab.stored.trial import Trial
 from rarelab.training.ensemble import HeldOut
 from rarelab.training.fit import FoldFit

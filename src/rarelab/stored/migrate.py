@@ -4,10 +4,19 @@ Each function takes the stored JSON of one format to that of the next, and says 
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from rarelab.runtime.cells import loose_key
+import numpy as np
+import pandas as pd
+
+from rarelab.errors import OtherTableError
+from rarelab.history.recipe import Recipe
+from rarelab.plan.plan import Plan, Precedent
+from rarelab.plan.splitting.auto_split import SplitChoice
+from rarelab.runtime.cells import as_text, loose_key
 from rarelab.runtime.model import Json
+from rarelab.samplers.view import evenly_spaced
 from rarelab.settings import FORMAT_VERSION
 
 Steps = list[tuple[int, Callable[[Json], Json]]]  # each with the last format that needs it
@@ -112,11 +121,46 @@ def _model_of_format_8(model: Json) -> Json:
     }
 
 
-def recipe(stored: Json) -> Json:
-    """Upgrade the content of a run's history.json, and return its recipe."""
-    steps: Steps = [(8, lambda file: {**file, "recipe": _recipe_of_format_8(file["recipe"])})]
-    upgraded: Json = _upgraded(stored, steps)["recipe"]
-    return upgraded
+def precedent_of_study(header: Json) -> Precedent | None:
+    """Up to format 8, a study stored digests in place of its plan, and from 8 its split's choice.
+
+    Its plan is made again. Returns None for a study that has not begun.
+    """
+    if "the table" not in header:
+        return None
+    check = partial(_refuse_other_table, header["format_version"], _plan_id(header))
+    return Precedent(split_choice=SplitChoice(**header.get("split", {})), check=check)
+
+
+def precedent_of_run(version: int, digest: str, history_file: Json | None) -> Precedent:
+    """Up to format 8, a run stored its table's digest and its recipe in place of its plan.
+
+    Its config names any column that was chosen for the split, so none is chosen now.
+    """
+    recipe = history_file and Recipe.from_json(_recipe_of_format_8(history_file["recipe"]))
+    check = partial(_refuse_other_table, version, digest)
+    return Precedent(recipe=recipe or None, split_choice=SplitChoice(), check=check)
+
+
+def _plan_id(header: Json) -> str:
+    return f"{header['the table']}-{header['the folds']}"
+
+
+def _refuse_other_table(version: int, digests: str, plan: Plan, frame: pd.DataFrame) -> None:
+    """Refuse a plan with other digests, unless that format may have read the same table otherwise.
+
+    Formats 1 to 4 read many columns and dealt groups in other ways. Up to format 7, splits in time
+    kept other rows near the label's delay, and a recipe had other defaults. Up to format 8, whole
+    numbers from 2^53 on were rounded.
+    """
+    sample = evenly_spaced(np.arange(len(frame)), 1_000)
+    has_long_ids = any(
+        as_text(cells).str.fullmatch(r"\d{16,}").any()
+        for _, cells in frame.iloc[sample].select_dtypes(["integer", "str"]).items()
+    )
+    may_differ = version <= 4 or (version <= 7 and plan.roles.time) or has_long_ids
+    if not (plan.id.startswith(digests) or may_differ):
+        raise OtherTableError(f"its rows or folds had the digest {digests}, and now have {plan.id}")
 
 
 def _recipe_of_format_8(recipe: Json) -> Json:
@@ -133,7 +177,7 @@ def trial(stored: Json, study_header: Json) -> Json:
 
     def with_plan_id(trial: Json) -> Json:
         """Up to format 8, only the study named the rows and folds, by a digest of each."""
-        return {"plan_id": f"{study_header['the table']}-{study_header['the folds']}"} | trial
+        return trial if trial.get("plan_id") else trial | {"plan_id": _plan_id(study_header)}
 
     steps: Steps = [(1, _trial_of_format_1), (8, _with_bins_named), (8, with_plan_id)]
     return _upgraded(stored, steps)

@@ -11,9 +11,10 @@ from mlflow.exceptions import MlflowException
 
 from rarelab.errors import InputError
 from rarelab.files import scratch_folder
-from rarelab.history.recipe import Recipe
+from rarelab.plan.plan import Plan, Precedent
 from rarelab.settings import FORMAT_VERSION, CompareSettings, ScoringSettings, SearchSettings
 from rarelab.stored import migrate
+from rarelab.stored.plan import plan_from_text
 from rarelab.tracking import run as runs
 from rarelab.tracking.store import connect, guarded, is_not_found, shown_uri
 from rarelab.tracking.trials import POLICY_TAG
@@ -27,9 +28,8 @@ class Origin:
     policy: Policy
     settings: ScoringSettings
     data_digest: str
-    is_current: bool
     was_overruled: bool
-    recipe: Recipe | None
+    plan: Plan | Precedent
 
 
 def read_origin(run_id: str) -> Origin:
@@ -52,7 +52,6 @@ def read_origin(run_id: str) -> Origin:
         parent = run if runs.JOB_TAG in tags else client.get_run(tags[runs.PARENT_TAG])
         policy = Policy(**json.loads(tags[POLICY_TAG]))
         digest = parent.data.tags[runs.DIGEST_TAG]
-        is_current = int(tags[runs.FORMAT_TAG]) == FORMAT_VERSION
         settings = read_settings(client, parent)
         winners_score = parent.data.metrics.get(f"cv_{settings.metric}", math.inf)
         # The baseline is scored even where --samplers keeps it from winning.
@@ -61,14 +60,21 @@ def read_origin(run_id: str) -> Origin:
         was_overruled = (
             could_win and is_complete and run.data.metrics.get(settings.metric, 0) > winners_score
         )
-        recipe = _read_recipe(client, parent) if settings.entities else None
-        return Origin(policy, settings, digest, is_current, was_overruled, recipe)
+        return Origin(policy, settings, digest, was_overruled, _read_plan(client, parent, settings))
 
 
-def _read_recipe(client: MlflowClient, run: StoredRun) -> Recipe:
-    with scratch_folder() as folder:
-        path = client.download_artifacts(run.info.run_id, runs.RECIPE_FILE, str(folder))
-        return Recipe.from_json(migrate.recipe(json.loads(Path(path).read_bytes())))
+def _read_plan(client: MlflowClient, run: StoredRun, settings: ScoringSettings) -> Plan | Precedent:
+    def read(name: str) -> str:
+        with scratch_folder() as folder:
+            return Path(client.download_artifacts(run.info.run_id, name, str(folder))).read_text(
+                "utf-8"
+            )
+
+    tags = run.data.tags
+    if runs.PLAN_TAG in tags:
+        return plan_from_text(read(runs.PLAN_FILE))
+    history = json.loads(read(runs.RECIPE_FILE)) if settings.entities else None
+    return migrate.precedent_of_run(int(tags[runs.FORMAT_TAG]), tags[runs.DIGEST_TAG], history)
 
 
 def read_settings(client: MlflowClient, run: StoredRun) -> ScoringSettings:

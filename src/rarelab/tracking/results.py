@@ -77,7 +77,7 @@ def register(
     name = terms.name
     data, models, metric = problem.data, result.models, problem.metric.name
     mean = result.selection.winner.outcome.metrics[metric]
-    score = CrossValidatedScore(metric, mean, data.digest, problem.folds.digest())
+    score = CrossValidatedScore(metric, mean, data.plan.digest, data.plan.folds.digest)
     versions: dict[str, Version] = {}
     flawed: set[str] = set()
     titles = ROLES | {"winner": terms.title}

@@ -22,18 +22,22 @@ from mlflow.tracking.context.registry import resolve_tags
 
 from rarelab import __version__
 from rarelab.errors import InputError, StoreError
-from rarelab.plan.dataset import Dataset, digest
+from rarelab.plan.dataset import Dataset
+from rarelab.plan.digests import digest_of_rows
 from rarelab.settings import FORMAT_VERSION, Settings
 from rarelab.sources.write import as_csv
+from rarelab.stored.plan import plan_as_text
 from rarelab.tracking import links
 from rarelab.tracking.orphans import end_orphans, process_tag
 from rarelab.tracking.store import connect, experiment_id, guarded
 
 CONFIG_FILE = "config.yaml"
 RECIPE_FILE = "history.json"
+PLAN_FILE = "plan.json"
 PARENT_TAG = "mlflow.parentRunId"
 JOB_TAG = "rarelab.job"
 DIGEST_TAG = "rarelab.data_digest"
+PLAN_TAG = "rarelab.plan_id"
 FORMAT_TAG = "rarelab.format_version"
 _RANDOM_NAME = re.compile(r"[a-z]+-[a-z]+-\d+")
 _VALUE_LENGTH = 5_000
@@ -125,10 +129,11 @@ class Run:
     def log_dataset(self, data: Dataset) -> None:
         profile = data.profile()
         shape = {f"data.{name}": profile[name] for name in ("rows", "positives", "features")}
-        self.log(shape, tags={DIGEST_TAG: data.digest})
+        self.log_text(PLAN_FILE, plan_as_text(data.plan))
+        self.log(shape, tags={DIGEST_TAG: data.plan.digest, PLAN_TAG: data.plan.id})
         self.log_json("data.json", profile)
-        if data.recipe:
-            stored = {"format_version": FORMAT_VERSION, "recipe": data.recipe.as_json()}
+        if data.plan.recipe:
+            stored = {"format_version": FORMAT_VERSION, "recipe": data.plan.recipe.as_json()}
             self.log_json(RECIPE_FILE, stored)
         inputs = [
             DatasetInput(logged_dataset(data, context), [InputTag("mlflow.data.context", context)])
@@ -171,9 +176,12 @@ def closing(run: Run) -> Iterator[Run]:
 
 def logged_dataset(data: Dataset, context: str) -> LoggedDataset:
     """Not from `mlflow.data`, whose digest of a frame covers only its first 10,000 rows."""
-    counts, found = data.counts[0], data.digest
+    counts, digest = data.counts[0], data.plan.digest
     if context == "test" and data.test:
-        counts, found = data.counts[1], digest(data.test, data.schema, np.arange(len(data.test)))
+        counts, digest = (
+            data.counts[1],
+            digest_of_rows(data.test, data.schema.columns, np.arange(len(data.test))),
+        )
     columns = [
         {"name": column["name"], "type": "double" if column["kind"] == "number" else "string"}
         for column in data.schema.columns[:200]  # the store has room for 65,535 characters
@@ -181,7 +189,7 @@ def logged_dataset(data: Dataset, context: str) -> LoggedDataset:
     shape = {"num_rows": int(counts.sum()), "num_columns": len(data.schema.columns)}
     return LoggedDataset(
         f"{data.name.short} ({context})",
-        found,
+        digest,
         "local",
         json.dumps({"uri": data.name.location or data.name.short}),
         json.dumps({"mlflow_colspec": columns}),

@@ -1,6 +1,5 @@
 """The training rows and their folds: all that a worker needs to score any policy."""
 
-import hashlib
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,7 +15,7 @@ from rarelab.columns.inclusion import Inclusion
 from rarelab.columns.rows import Rows
 from rarelab.dimensions import Shape
 from rarelab.plan.dataset import Dataset
-from rarelab.plan.splitting.splitter import Split, without_equal_repeats
+from rarelab.plan.splitting.splitter import Split
 from rarelab.runtime.columns import Column, sources
 from rarelab.runtime.features import with_encodings
 from rarelab.runtime.fits import Encodings
@@ -83,16 +82,15 @@ class FoldSet:
     cache: Cache = field(default_factory=lambda: Cache(CACHE_BYTES))
 
     @classmethod
-    def of(
-        cls, data: Dataset, count: int | None, repeats: int, fresh: int, seed: int, kinds: Kinds
-    ) -> "FoldSet":
-        shared = data.train_splitter.folds(count, range(repeats), seed)
-        more = data.train_splitter.folds(count, range(repeats, repeats + fresh), seed)
-        new = [split for split in without_equal_repeats(shared + more) if split.repeat >= repeats]
+    def of(cls, data: Dataset, fresh_repeats: int, kinds: Kinds) -> "FoldSet":
+        """Take the plan's folds, with at most so many repeats of its fresh ones."""
+        folds, seed = data.plan.folds, data.plan.seed
+        shared = folds.shared
+        fresh = [split for split in folds.fresh if split.repeat < folds.repeats + fresh_repeats]
         room = CACHE_BYTES
         if data.train.inclusion:  # so that a long table's search fits a laptop
             room = min(_CACHED_COPIES * data.train.values.nbytes, room)
-        splits = shared + new
+        splits = shared + fresh
         return cls(data.train, data.schema.columns, splits, len(shared), seed, kinds, Cache(room))
 
     @property
@@ -131,16 +129,6 @@ class FoldSet:
         """Join the held-out rows of the first `count` folds."""
         places = [split.held_out for split in self.splits[:count]]
         return self.cache.get(("end to end", count), lambda: HeldOut.of(self.rows, places))
-
-    def digest(self) -> str:
-        if self.rows.inclusion:
-            # Another version of the pilot's library may keep other rows, which stand for the same.
-            repeats = [split.repeat for split in self.splits[: self.n_shared]]
-            return hashlib.sha256(f"{repeats} {self.seed}".encode()).hexdigest()[:16]
-        digest = hashlib.sha256()
-        for split in self.splits[: self.n_shared]:
-            digest.update(split.train.tobytes() + b"|" + split.held_out.tobytes())
-        return digest.hexdigest()[:16]
 
     def fold(self, index: int) -> Fold:
         split = self.splits[index]

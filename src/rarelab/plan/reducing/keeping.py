@@ -53,12 +53,12 @@ def keep_rows(
     source: Source,
     keep_probability: KeepProbability,
     seed: int,
-    expected_rows: int,
+    expected_rows: int | None = None,
     among: range | None = None,
 ) -> Kept:
     """Make the pass, which must find the `expected_rows` of an earlier pass."""
     passes.run(purpose, source, keeper := _Keeper(keep_probability, seed, purpose), among)
-    if keeper.counts.total() != expected_rows:
+    if expected_rows not in (None, keeper.counts.total()):
         raise TableChangedError(source.name)
     frame = pd.concat(keeper.frames)
     y, strata, chances = map(np.concatenate, zip(*keeper.facts, strict=True))

@@ -4,30 +4,31 @@ This is hard-negative sampling over batches. A pilot learns from the survey's tr
 one pass then keeps each row with a chance that rises with the pilot's odds against its label.
 """
 
-import hashlib
-import json
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from rarelab.columns.hashes import cell_hashes, content_hashes, mixed
+from rarelab.columns.hashes import content_hashes
 from rarelab.columns.inclusion import class_sizes
-from rarelab.columns.kinds import Kind
-from rarelab.columns.labels import Labels
+from rarelab.columns.kinds import Kind, feature_names
 from rarelab.columns.rows import Rows
 from rarelab.columns.schema import Schema, learn_schema, with_numbers
-from rarelab.plan import special
+from rarelab.plan.digests import CellDigests, digest_of_sum, sum_of_row_hashes
 from rarelab.plan.reducing.importance import ImportanceRule, odds_of_error
 from rarelab.plan.reducing.keeping import BatchToSample, Kept, keep_rows
 from rarelab.plan.reducing.pilot import Pilot, rows_for_pilot
-from rarelab.plan.splitting.sides import SIDES, TEST, TRAIN, Sides, learn_sides
+from rarelab.plan.row_reader import RowReader
+from rarelab.plan.splitting.sides import SIDES, TEST, TRAIN, Pools, Sides
 from rarelab.plan.splitting.splitter import MIN_TRAINING_POSITIVES, Split, Splitter, require_rows
+from rarelab.plan.splitting.time_cut import TimeCut
 from rarelab.plan.table import Table
-from rarelab.settings import SplitSettings
 from rarelab.sources.limits import rows_to_keep
 from rarelab.sources.passes import Passes
 from rarelab.sources.source import Source
+
+_MOST_CHANCE = 1e30  # which float32 can hold
 
 
 @dataclass(frozen=True)
@@ -46,49 +47,43 @@ class Divider:
 
 
 @dataclass(frozen=True)
+class KeptRows:
+    """What a plan stores of a reduction: the test split's `rule`, and the rows that were kept.
+
+    It holds their `numbers` and `chances`, as another XGBoost's pilot might choose other rows.
+    """
+
+    rule: Pools | TimeCut
+    numbers: np.ndarray
+    chances: np.ndarray
+
+    def chances_of(self, rows: Rows, numbers: pd.Index) -> np.ndarray:
+        """Return each kept row's chance, and 0 for any other row."""
+        places = np.searchsorted(self.numbers, numbers).clip(max=len(self.numbers) - 1)
+        return np.where(self.numbers[places] == numbers, self.chances[places], 0)
+
+
+@dataclass(frozen=True)
 class Reduction:
-    """The kept rows, whose strata are their sides. `digest` is of all the table's training rows."""
+    """The kept rows, whose strata are their sides."""
 
     source: Source
     kept: Kept
     divider: Divider
-    digest: str
 
-    @classmethod
-    def of(
-        cls,
-        table: Table,
-        kinds: dict[str, Kind],
-        splitter: Splitter,
-        settings: SplitSettings,
-        is_split: bool,
-        passes: Passes,
-    ) -> "Reduction":
-        """Make the pass. `splitter` is that of the survey's sample."""
-        survey = table.survey
-        assert survey
-        if is_split:
-            require_rows(table.counts, MIN_TRAINING_POSITIVES + 2, "table")
-        frame, y = with_numbers(table.frame, kinds, settings.na_values), table.y
-        sides = learn_sides(
-            survey, frame, feature_names(kinds), splitter, settings, is_split, passes
-        )
-        divider = Divider(kinds, settings.na_values, sides)
-        train = np.flatnonzero(divider(frame)[2] == TRAIN)
-        schema = learn_schema(frame, train, kinds, {table.target: "target"}, settings.na_values)
-        sample = special.read_batch(frame, schema.encode(frame), y, settings)
-        sizes = class_sizes(table.counts, rows_to_keep(max(frame.shape[1], sample.values.shape[1])))
-        pilot, chances = pilot_and_rule(sample, train, table.counts, sizes, schema, settings.seed)
-        keep_probability = _KeepForTraining(
-            table.target, table.labels, divider, schema, settings, pilot, chances
-        )
-        kept = keep_rows(
-            passes, "reduce", survey.source, keep_probability, settings.seed, survey.rows
-        )
-        # Not of the kept rows, which another version of the pilot's library may choose otherwise.
-        described = [[name, kinds[name]] for name in feature_names(kinds)]
-        text = json.dumps([described, settings.na_values, kept.sums["hashes"] % 2**64])
-        return cls(survey.source, kept, divider, hashlib.sha256(text.encode()).hexdigest()[:16])
+    @property
+    def kept_rows(self) -> KeptRows:
+        chances = self.kept.inclusion.chances.astype(np.float32)
+        return KeptRows(self.divider.sides.rule, self.kept.frame.index.to_numpy(), chances)
+
+    @property
+    def cells(self) -> CellDigests:
+        cells: CellDigests = self.kept.sums["cells"]
+        return cells
+
+    @property
+    def digest(self) -> str:
+        return digest_of_sum(self.kept.sums["hashes"], self.divider.kinds, self.divider.na_values)
 
     @property
     def split(self) -> Split:
@@ -107,8 +102,49 @@ class Reduction:
         return range(ends[0], ends[-1] + 1)
 
 
-def feature_names(kinds: dict[str, Kind]) -> list[str]:
-    return [name for name, kind in kinds.items() if isinstance(kind, dict)]
+def reduce_table(
+    table: Table,
+    reader: RowReader,
+    kinds: dict[str, Kind],
+    splitter: Splitter,
+    test_size: float | None,
+    seed: int,
+    passes: Passes,
+) -> Reduction:
+    """Split and reduce a surveyed table in one pass. `splitter` is that of the survey's sample."""
+    survey, roles = table.survey, reader.roles
+    assert survey
+    if test_size:
+        require_rows(table.counts, MIN_TRAINING_POSITIVES + 2, "table")
+    frame = with_numbers(table.frame, kinds, roles.na_values)
+    sides = Sides.learn(
+        survey, frame, feature_names(kinds), roles, splitter, test_size, seed, passes
+    )
+    divider = Divider(kinds, roles.na_values, sides)
+    train = np.flatnonzero(divider(frame)[2] == TRAIN)
+    schema = learn_schema(frame, train, kinds, {table.target: "target"}, roles.na_values)
+    reader = replace(reader, schema=schema)
+    sample = reader.batch(frame, table.y)
+    sizes = class_sizes(table.counts, rows_to_keep(max(frame.shape[1], sample.values.shape[1])))
+    by_pilot = _ByPilot(*pilot_and_rule(sample, train, table.counts, sizes, schema, seed))
+    keep_probability = _KeepForTraining(reader, divider, by_pilot)
+    kept = keep_rows(passes, "reduce", survey.source, keep_probability, seed, survey.rows)
+    return Reduction(survey.source, kept, divider)
+
+
+def keep_again(
+    stored: KeptRows,
+    source: Source,
+    reader: RowReader,
+    kinds: dict[str, Kind],
+    seed: int,
+    passes: Passes,
+) -> Reduction:
+    """Make the pass that keeps the rows of an earlier reduction."""
+    sides = Sides.by_rule(stored.rule, reader.roles, source, passes)
+    divider = Divider(kinds, reader.roles.na_values, sides)
+    keep_probability = _KeepForTraining(reader, divider, stored.chances_of)
+    return Reduction(source, keep_rows(passes, "reduce", source, keep_probability, seed), divider)
 
 
 def pilot_and_rule(
@@ -132,29 +168,33 @@ def pilot_and_rule(
 
 
 @dataclass(frozen=True)
+class _ByPilot:
+    pilot: Pilot
+    rule: ImportanceRule
+
+    def __call__(self, rows: Rows, numbers: pd.Index) -> np.ndarray:
+        chances = self.rule(
+            rows.y, odds_of_error(rows.y, self.pilot(rows.values), rows.fit_weights)
+        )
+        return chances.clip(max=_MOST_CHANCE).astype(np.float32)  # as a plan stores them
+
+
+@dataclass(frozen=True)
 class _KeepForTraining:
     """Reads every cell that a model or a score will use, so that a bad one is refused now."""
 
-    target: str
-    labels: Labels
+    reader: RowReader
     divider: Divider
-    schema: Schema
-    settings: SplitSettings
-    pilot: Pilot
-    chances: ImportanceRule
+    chances: Callable[[Rows, pd.Index], np.ndarray]
 
     def __call__(self, batch: pd.DataFrame) -> BatchToSample:
         frame, content, sides = self.divider(batch)
-        y = self.labels.encode(batch[self.target])
-        rows = special.read_batch(batch, self.schema.encode(frame), y, self.settings)
-        importance = odds_of_error(y, self.pilot(rows.values), rows.fit_weights)
-        hashes = mixed(content) + mixed(2 * batch.index.to_numpy() + y)
-        if rows.weights is not None:
-            hashes += cell_hashes(pd.Series(rows.weights))
-        tested = batch.index[sides == TEST]
+        rows = self.reader.batch(frame, self.reader.labels_of(frame))
+        target, tested = self.reader.target_in(frame), batch.index[sides == TEST]
         sums = {
-            "hashes": int(mixed(hashes[sides == TRAIN]).sum()),
+            "cells": CellDigests.of(frame, rows.y, target, self.divider.kinds, self.reader.roles),
+            "hashes": sum_of_row_hashes(rows, batch.index, content, sides == TRAIN),
             "test rows": [*tested[:1], *tested[-1:]],
         }
-        strata = pd.Categorical.from_codes(sides, SIDES)
-        return BatchToSample(frame, y, self.chances(y, importance), strata, sums)
+        chances = self.chances(rows, batch.index).astype(float)
+        return BatchToSample(frame, rows.y, chances, pd.Categorical.from_codes(sides, SIDES), sums)

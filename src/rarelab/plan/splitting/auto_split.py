@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rarelab.columns.names import find_columns, has_column
-from rarelab.plan import special
+from rarelab.plan.roles import Roles
 from rarelab.plan.splitting.flattery import FoldComparison, QuickModel
 from rarelab.plan.splitting.split_candidates import SplitCandidate, find_candidates, has_spells
 from rarelab.plan.table import Table
@@ -89,7 +89,7 @@ def _measured(table: Table, settings: SplitSettings, like: list[Column] | None) 
     def given(setting: str) -> set[str]:
         return set(find_columns(getattr(settings, setting), columns, flag(setting)))
 
-    others = {table.target, *special.reserved_roles(frame, settings)}
+    others = {table.target, *Roles.of(frame, settings).reserved}
     constrained = given("increasing") | given("decreasing")
     possible = [name for name in columns if name not in others and name not in constrained]
     candidates = find_candidates(frame, y, possible, settings.date_format)

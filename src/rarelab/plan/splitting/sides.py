@@ -1,20 +1,19 @@
 """The test split of a long table, as a rule that any batch can be held to."""
 
-from dataclasses import dataclass, field, replace
-from typing import Protocol, Self
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from rarelab.columns.hashes import MISSING, cell_hashes, content_hashes, mixed
-from rarelab.plan import special
 from rarelab.plan.reducing.survey import Survey
+from rarelab.plan.roles import Roles
 from rarelab.plan.splitting.copies import chance_of_equal_rows, find_copies
 from rarelab.plan.splitting.splitter import Split, Splitter
 from rarelab.plan.splitting.time_cut import TimeCut
-from rarelab.runtime.columns import Reading
-from rarelab.settings import SplitSettings
 from rarelab.sources.passes import Accumulator, Passes
+from rarelab.sources.source import Source
 
 SIDES = ("train", "test", "left out")
 TRAIN, TEST, LEFT_OUT = range(3)
@@ -28,151 +27,139 @@ _MOST_GROUPS = 2_000_000
 
 
 @dataclass(frozen=True)
-class Ties:
-    """Reads a batch's groups and times, and refuses cells that have none, unless `is_chosen`."""
+class Pools:
+    """Pools are dealt as a short table's rows or groups are, so the split is nearly stratified.
 
-    group_column: str | None
-    time_column: str | None
-    time_reading: Reading | None
-    entity_column: str | None
-    na_values: list[str]
-    is_chosen: bool
+    If it `ties_copies`, a row's pool goes by its content, unless that is `common_content`.
+    """
 
-    @classmethod
-    def of(cls, sample: pd.DataFrame, settings: SplitSettings) -> "Ties":
-        names = {role: name for name, role in special.reserved_roles(sample, settings).items()}
-        time = special.column_of(sample, settings, "time_column") if settings.time_column else None
-        reading = None if time is None else special.time_reading(time, settings)
-        entity = special.entity_to_split_by(sample, settings)
-        time_column = None if time is None else str(time.name)
-        columns = names.get("group"), time_column, reading, entity
-        return cls(*columns, settings.na_values, settings.is_split_chosen)
-
-    def groups(self, frame: pd.DataFrame) -> np.ndarray:
-        hashes = cell_hashes(cells := frame[self.group_column])
-        if not self.is_chosen:
-            special.require_groups(cells, hashes == MISSING)
-        return np.where(hashes == MISSING, mixed(frame.index.to_numpy()), hashes)
-
-    def times(self, frame: pd.DataFrame) -> np.ndarray:
-        return special.read_times(frame[self.time_column], self.time_reading, self.is_chosen)
-
-    def entities(self, frame: pd.DataFrame) -> np.ndarray:
-        return special.read_entities(frame, self.entity_column, self.na_values)
-
-
-class Sides(Protocol):
-    @property
-    def ties_copies(self) -> bool:
-        """Whether it goes by the rows' content, so that copies stay together."""
-
-    def __call__(self, frame: pd.DataFrame, content: np.ndarray) -> np.ndarray:
-        """Return each row's side. `content` has the hashes of the rows' features."""
-
-
-def learn_sides(
-    survey: Survey,
-    frame: pd.DataFrame,
-    features: list[str],
-    splitter: Splitter,
-    settings: SplitSettings,
-    is_split: bool,
-    passes: Passes,
-) -> Sides:
-    """Find the rule from the survey's sample, which is `frame` with its numbers parsed."""
-    ties, y = Ties.of(frame, settings), splitter.y
-    content = content_hashes(frame, features)
-    if not is_split or not ties.time_column:
-        by_pool = _ByPool.for_sample(ties, frame[features], y, content, survey.rows, settings.seed)
-        return by_pool.dealt(frame, content, y, settings.test_size) if is_split else by_pool
-    by_time = _ByTime.for_sample(ties, survey, splitter, settings, passes)
-    sides = by_time(frame, content)
-    splitter.check_test_split(Split(np.flatnonzero(sides == TRAIN), np.flatnonzero(sides == TEST)))
-    return by_time
-
-
-@dataclass(frozen=True)
-class _ByPool:
-    """Pools are dealt as a short table's rows or groups are, so the split is nearly stratified."""
-
-    ties: Ties
     ties_copies: bool
     common_content: np.ndarray
     seed: int
-    is_test: np.ndarray = field(default_factory=lambda: np.zeros(_POOLS, dtype=bool))
+    is_test: np.ndarray
 
-    @classmethod
-    def for_sample(
-        cls,
-        ties: Ties,
-        features: pd.DataFrame,
-        y: np.ndarray,
-        content: np.ndarray,
-        rows: int,
-        seed: int,
-    ) -> "_ByPool":
-        has_few_twins = rows * chance_of_equal_rows(features) < _FEW_TWINS
-        ties_copies = not (ties.group_column or ties.time_column) and (
-            has_few_twins or find_copies(features, y) is not None
-        )
-        distinct, counts = np.unique(content, return_counts=True)
-        return cls(ties, ties_copies, distinct[counts > _COMMON_SHARE * len(content) + 1], seed)
-
-    def dealt(self, frame: pd.DataFrame, content: np.ndarray, y: np.ndarray, share: float) -> Self:
-        pools = self._pools(frame, content)
-        splitter = (
-            Splitter(y, groups=pools) if self.ties.group_column else Splitter(y, copies=pools)
-        )
-        split = splitter.test_split(share, self.seed)
-        is_test = np.random.default_rng(self.seed).random(_POOLS) < share
-        is_test[pools[split.train]], is_test[pools[split.held_out]] = False, True
-        return replace(self, is_test=is_test)
-
-    def __call__(self, frame: pd.DataFrame, content: np.ndarray) -> np.ndarray:
-        if self.ties.time_column:
-            self.ties.times(frame)  # only to check them
-        return np.where(self.is_test[self._pools(frame, content)], TEST, TRAIN)
-
-    def _pools(self, frame: pd.DataFrame, content: np.ndarray) -> np.ndarray:
+    def of_rows(self, frame: pd.DataFrame, content: np.ndarray, roles: Roles) -> np.ndarray:
         units = frame.index.to_numpy(np.uint64)
-        if self.ties.group_column:
-            units = self.ties.groups(frame)
+        if roles.group:
+            units = _group_hashes(frame, roles)
         elif self.ties_copies:
             units = np.where(_are_in(content, self.common_content), units, content)
         return (mixed(units, self.seed, "pools") % np.uint64(_POOLS)).astype(int)
 
 
 @dataclass(frozen=True)
-class _ByTime:
-    """With groups, the test has only those that begin no sooner than the cut."""
+class Sides:
+    """Finds each row's side. In time order with groups, only the `new_groups` are tested."""
 
-    ties: Ties
-    cut: TimeCut
-    new_groups: np.ndarray | None
-    ties_copies = False  # true copies share their time
+    roles: Roles
+    rule: Pools | TimeCut
+    new_groups: np.ndarray | None = None
 
     @classmethod
-    def for_sample(
-        cls, ties: Ties, survey: Survey, splitter: Splitter, settings: SplitSettings, passes: Passes
-    ) -> "_ByTime":
-        weights, share, seed = survey.inclusion.sampling_weights, settings.test_size, settings.seed
-        if not ties.group_column:
-            return cls(ties, splitter.time_cut(share, seed, weights), None)
-        passes.run("groups", survey.source, accumulator := _FirstTimes(ties))
-        first_times, times = accumulator.trimmed(), ties.times(survey.frame)
-        starts = first_times.reindex(mixed(ties.groups(survey.frame))).to_numpy()
-        known = ~np.isnan(starts)
-        cut = TimeCut.of(times, starts[known], weights[known], splitter.delay, share, False, seed)
-        return cls(ties, cut, first_times.index[first_times >= cut.start].to_numpy())
+    def learn(
+        cls,
+        survey: Survey,
+        frame: pd.DataFrame,
+        features: list[str],
+        roles: Roles,
+        splitter: Splitter,
+        test_size: float | None,
+        seed: int,
+        passes: Passes,
+    ) -> "Sides":
+        """Find the rule from the survey's sample, which is `frame` with its numbers parsed."""
+        content, weights = content_hashes(frame, features), survey.inclusion.sampling_weights
+        if not (test_size and roles.time):
+            pools = _pools(frame[features], splitter.y, content, roles, survey.rows, seed)
+            if test_size:
+                is_test = _deal(
+                    pools.of_rows(frame, content, roles), splitter.y, roles, test_size, seed
+                )
+                pools = replace(pools, is_test=is_test)
+            return cls(roles, pools)
+        if roles.group:
+            first_times = _first_times(survey.source, roles, passes)
+            starts = first_times.reindex(mixed(_group_hashes(survey.frame, roles))).to_numpy()
+            times, known = roles.times(survey.frame), ~np.isnan(starts)
+            cut = TimeCut.of(
+                times, starts[known], weights[known], splitter.delay, test_size, False, seed
+            )
+            by_time = cls(roles, cut, _groups_after(cut, first_times))
+        else:
+            by_time = cls(roles, splitter.time_cut(test_size, seed, weights))
+        sides = by_time(frame, content)
+        splitter.check_test_split(
+            Split(np.flatnonzero(sides == TRAIN), np.flatnonzero(sides == TEST))
+        )
+        return by_time
+
+    @classmethod
+    def by_rule(
+        cls, rule: Pools | TimeCut, roles: Roles, source: Source, passes: Passes
+    ) -> "Sides":
+        """Take a stored rule. Its new groups can be millions, so a pass finds them again."""
+        if isinstance(rule, TimeCut) and roles.group:
+            return cls(roles, rule, _groups_after(rule, _first_times(source, roles, passes)))
+        return cls(roles, rule)
+
+    @property
+    def ties_copies(self) -> bool:
+        """Whether it goes by the rows' content, so that copies stay together."""
+        return isinstance(self.rule, Pools) and self.rule.ties_copies
 
     def __call__(self, frame: pd.DataFrame, content: np.ndarray) -> np.ndarray:
-        times = self.ties.times(frame)
-        is_late = times >= self.cut.start
+        """Return each row's side. `content` has the hashes of the rows' features."""
+        rule, roles = self.rule, self.roles
+        if isinstance(rule, Pools):
+            if roles.time:
+                roles.times(frame)  # only to check them
+            return np.where(rule.is_test[rule.of_rows(frame, content, roles)], TEST, TRAIN)
+        times = roles.times(frame)
+        is_late = times >= rule.start
         if self.new_groups is not None:
-            is_late = _are_in(mixed(self.ties.groups(frame)), self.new_groups)
-        entities = self.ties.entities(frame) if self.cut.entity_share else None
-        is_train, is_test = self.cut.sides(times, is_late, entities)
+            is_late = _are_in(mixed(_group_hashes(frame, roles)), self.new_groups)
+        entities = roles.entity_numbers(frame, roles.split_entity) if rule.entity_share else None
+        is_train, is_test = rule.sides(times, is_late, entities)
         return np.where(is_test, TEST, np.where(is_train, TRAIN, LEFT_OUT))
+
+
+def _pools(
+    features: pd.DataFrame, y: np.ndarray, content: np.ndarray, roles: Roles, rows: int, seed: int
+) -> Pools:
+    """Decide from a sample of so many `rows` how they fall into pools. None is held out yet."""
+    has_few_twins = rows * chance_of_equal_rows(features) < _FEW_TWINS
+    ties_copies = not (roles.group or roles.time) and (
+        has_few_twins or find_copies(features, y) is not None
+    )
+    distinct, counts = np.unique(content, return_counts=True)
+    common = distinct[counts > _COMMON_SHARE * len(content) + 1]
+    return Pools(ties_copies, common, seed, np.zeros(_POOLS, dtype=bool))
+
+
+def _deal(
+    pools: np.ndarray, y: np.ndarray, roles: Roles, test_size: float, seed: int
+) -> np.ndarray:
+    """Mark the pools that are held out. Those that the sample lacks are drawn at random."""
+    splitter = Splitter(y, groups=pools) if roles.group else Splitter(y, copies=pools)
+    split = splitter.test_split(test_size, seed)
+    is_test = np.random.default_rng(seed).random(_POOLS) < test_size
+    is_test[pools[split.train]], is_test[pools[split.held_out]] = False, True
+    return is_test
+
+
+def _group_hashes(frame: pd.DataFrame, roles: Roles) -> np.ndarray:
+    hashes = cell_hashes(roles.group_cells(frame))
+    roles.require_groups(frame, hashes == MISSING)
+    return np.where(hashes == MISSING, mixed(frame.index.to_numpy()), hashes)
+
+
+def _first_times(source: Source, roles: Roles, passes: Passes) -> pd.Series:
+    passes.run("groups", source, accumulator := _FirstTimes(roles))
+    return accumulator.trimmed()
+
+
+def _groups_after(cut: TimeCut, first_times: pd.Series) -> np.ndarray:
+    return first_times.index[first_times >= cut.start].to_numpy()
 
 
 class _FirstTimes(Accumulator):
@@ -181,27 +168,27 @@ class _FirstTimes(Accumulator):
     The others are never held out, so the test then has a random sample of the new groups.
     """
 
-    def __init__(self, ties: Ties) -> None:
-        self._ties, self._found = ties, list[pd.Series]()
+    def __init__(self, roles: Roles) -> None:
+        self._roles, self._parts = roles, list[pd.Series]()
 
     def for_next_part(self) -> Self:
-        return type(self)(self._ties)
+        return type(self)(self._roles)
 
     def add(self, batch: pd.DataFrame) -> None:
-        times = pd.Series(self._ties.times(batch), mixed(self._ties.groups(batch)))
+        times = pd.Series(self._roles.times(batch), mixed(_group_hashes(batch, self._roles)))
         self._take([times.groupby(level=0, sort=False).min()])
 
     def merge(self, later: Self) -> None:
-        self._take(later._found)
+        self._take(later._parts)
 
     def trimmed(self) -> pd.Series:
         """Return the times in the order of their groups' hashes."""
-        self._found = [pd.concat(self._found).groupby(level=0).min().iloc[:_MOST_GROUPS]]
-        return self._found[0]
+        self._parts = [pd.concat(self._parts).groupby(level=0).min().iloc[:_MOST_GROUPS]]
+        return self._parts[0]
 
-    def _take(self, found: list[pd.Series]) -> None:
-        self._found += found
-        if sum(map(len, self._found)) > 2 * _MOST_GROUPS:
+    def _take(self, parts: list[pd.Series]) -> None:
+        self._parts += parts
+        if sum(map(len, self._parts)) > 2 * _MOST_GROUPS:
             self.trimmed()
 
 

@@ -14,7 +14,7 @@ from scipy.stats import chi2
 from rarelab.columns.dates import describe_dates
 from rarelab.columns.names import is_named_like_an_id, names_an_entity, words_in
 from rarelab.errors import InputError
-from rarelab.plan import special
+from rarelab.plan.roles import own_code_where_missing, times_or_nan
 from rarelab.runtime.cells import parse_numbers
 from rarelab.runtime.columns import Reading
 from rarelab.samplers.view import evenly_spaced
@@ -88,7 +88,7 @@ def _is_numbered_time(name: str, numbers: np.ndarray) -> bool:
 
 
 def _as_time(cells: pd.Series, reading: Reading | None) -> list[SplitCandidate]:
-    times = special.times_or_nan(cells, reading)
+    times = times_or_nan(cells, reading)
     if np.isnan(times).mean() > _MOST_MISSING_TIMES:
         return []
     return [SplitCandidate("time", str(cells.name), np.nan_to_num(times, nan=np.nanmin(times)))]
@@ -104,7 +104,7 @@ def _as_id(cells: pd.Series, is_rare: np.ndarray, is_number: bool) -> list[Split
     is_recurring = _RECURRING_NAME.search(words_in(name)) and not names_an_entity(name)
     if is_recurring or repeated <= _STRONG_SHARING * may_be_a_measure:
         return []
-    codes = special.own_code_where_missing(pd.factorize(cells)[0])
+    codes = own_code_where_missing(pd.factorize(cells)[0])
     sizes, sharing = np.bincount(codes), _sharing(codes, is_rare)
     is_strong, are_many = sharing >= _STRONG_SHARING, np.count_nonzero(sizes > 1) >= _MANY_IDS
     least, usual, most = np.quantile(sizes[codes], [0.2, 0.5, 0.8])

@@ -57,9 +57,9 @@ class Splitter:
         }
         return replace(self, **{name: v[rows] for name, v in parts.items() if v is not None})
 
-    def with_copies(self, copies: np.ndarray) -> "Splitter":
-        """Groups that share a copy become one."""
-        if self.groups is None:
+    def with_copies(self, copies: np.ndarray | None) -> "Splitter":
+        """Tie copies together. Groups that share a copy become one."""
+        if self.groups is None or copies is None:
             return replace(self, copies=copies)
         links = sparse.coo_array((np.ones(len(copies)), (self.groups, copies))).tocsr()
         merged = sparse.csgraph.connected_components(links @ links.T, directed=False)[1]

@@ -1,0 +1,174 @@
+"""The columns that govern the split, or give each row a weight."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self, cast
+
+import numpy as np
+import pandas as pd
+
+from rarelab.columns.clock import Clock, parse_span
+from rarelab.columns.dates import describe_dates
+from rarelab.columns.names import find_column, find_columns, has_column
+from rarelab.errors import require_cells
+from rarelab.history.events import NO_ENTITY, entity_keys
+from rarelab.plan.splitting.splitter import Splitter
+from rarelab.plan.splitting.time_cut import Delay
+from rarelab.runtime.cells import as_text, canonical, parse_numbers
+from rarelab.runtime.columns import Column, Reading
+from rarelab.runtime.dates import days_since_1970, parse_dates
+from rarelab.settings import SplitSettings
+
+_LEAST_ENTITIES = 20
+_BEFORE_ALL_TIMES = -1e15
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Each column has the name that it has in the table. `time` also says how it is read.
+
+    `label_delay` is as the user wrote it. `split_entity` is the first of the `entities` that has
+    enough values to be dealt into folds. `chosen` is "group" or "time" if RareLab, and not the
+    user, has named that column. It may then have empty cells.
+    """
+
+    group: str | None = None
+    time: Column | None = None
+    label_delay: str | None = None
+    entities: list[str] = field(default_factory=list)
+    split_entity: str | None = None
+    weight: str | None = None
+    negative_rate: float | None = None
+    na_values: list[str] = field(default_factory=list)
+    chosen: str | None = None
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame, settings: SplitSettings, known: Sequence[Column] = ()) -> Self:
+        """Find the columns that the settings name. `known` columns may say how to read the time."""
+        names = list(frame.columns)
+        group, time, weight = (
+            find_column(name, names, option) if name else None
+            for option, name in (
+                ("--group-column", settings.group_column),
+                ("--time-column", settings.time_column),
+                ("--sample-weight", settings.sample_weight),
+            )
+        )
+        entities = find_columns(settings.entities, names, "--entities")
+        splittable = (name for name in entities if frame[name].nunique() >= _LEAST_ENTITIES)
+        return cls(
+            group=group,
+            time=_describe_time(frame[time], settings.date_format, known) if time else None,
+            label_delay=settings.time_gap,
+            entities=entities,
+            split_entity=next(splittable, None),
+            weight=weight,
+            negative_rate=settings.negative_rate,
+            na_values=settings.na_values,
+            chosen=settings.split if settings.is_split_chosen else None,
+        )
+
+    @property
+    def time_name(self) -> str | None:
+        return self.time["name"] if self.time else None
+
+    @property
+    def reserved(self) -> dict[str, str]:
+        """The role of each column that is no feature, unless RareLab has chosen it."""
+        roles = {"group": self.group, "time": self.time_name, "weight": self.weight}
+        return {name: role for role, name in roles.items() if name}
+
+    @property
+    def delay(self) -> Delay:
+        if not (self.time and self.label_delay):
+            return Delay()
+        return Delay(parse_span(self.label_delay, self.time["kind"] == "date", "The time gap"))
+
+    def present_in(self, frame: pd.DataFrame) -> Self:
+        """Leave out a group or a time that these rows lack."""
+        names = list(frame.columns)
+        group = self.group if has_column(self.group, names) else None
+        return replace(
+            self, group=group, time=self.time if has_column(self.time_name, names) else None
+        )
+
+    def group_cells(self, frame: pd.DataFrame) -> pd.Series:
+        return column_named(frame, self.group, "--group-column")
+
+    def time_cells(self, frame: pd.DataFrame) -> pd.Series:
+        return column_named(frame, self.time_name, "--time-column")
+
+    def group_names(self, frame: pd.DataFrame) -> pd.Series:
+        return as_text(self.group_cells(frame)).map(canonical, na_action="ignore")
+
+    def require_groups(self, frame: pd.DataFrame, is_empty: np.ndarray) -> None:
+        if not self.chosen:
+            require_cells(self.group_cells(frame), is_empty, "holds the groups, but has no value")
+
+    def times(self, frame: pd.DataFrame) -> np.ndarray:
+        """Return the times. If RareLab has chosen the column, rows without a time come first."""
+        times = times_or_nan(cells := self.time_cells(frame), self.time)
+        if self.chosen:
+            return np.nan_to_num(times, nan=_BEFORE_ALL_TIMES)
+        require_cells(cells, np.isnan(times), "holds the times, but has no date or number")
+        return times
+
+    def clock(self, frame: pd.DataFrame) -> Clock:
+        assert self.time
+        return Clock.of(self.time, self.time_cells(frame))
+
+    def entity_numbers(self, frame: pd.DataFrame, name: str | None) -> np.ndarray:
+        """Return a number for each row's entity. A row without one gets a number of its own."""
+        unique = NO_ENTITY + 1 + frame.index.to_numpy()
+        if not name:
+            return unique
+        keys = entity_keys(column_named(frame, name, "--entities"), self.na_values)
+        return np.where(keys == NO_ENTITY, unique, keys)
+
+    def queues(self, frame: pd.DataFrame) -> np.ndarray:
+        """Return each row's day and first entity. The day of a number is its whole part."""
+        days = np.floor(self.times(frame)).astype(np.int64)
+        return np.column_stack([days, self.entity_numbers(frame, next(iter(self.entities), None))])
+
+    def splitter(self, frame: pd.DataFrame, y: np.ndarray) -> Splitter:
+        """Read the groups and the times that tie rows together."""
+        splitter = Splitter(y)
+        if self.group:
+            groups = pd.factorize(self.group_names(frame))[0]
+            self.require_groups(frame, groups < 0)
+            splitter = replace(splitter, groups=own_code_where_missing(groups))
+        return (
+            replace(splitter, times=self.times(frame), delay=self.delay) if self.time else splitter
+        )
+
+
+def column_named(frame: pd.DataFrame, name: str | None, option: str) -> pd.Series:
+    assert name
+    return frame[find_column(name, list(frame.columns), option)]
+
+
+def own_code_where_missing(codes: np.ndarray) -> np.ndarray:
+    """Make each row without a group a group of its own."""
+    return np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
+
+
+def times_or_nan(cells: pd.Series, reading: Reading | None) -> np.ndarray:
+    """Return the times, in days if they are dates."""
+    if reading and "format" in reading:
+        return days_since_1970(parse_dates(cells, reading["format"], reading.get("first_year"))[0])
+    times = parse_numbers(cells)[0]
+    return np.where(np.isinf(times), np.nan, times)
+
+
+def _describe_time(cells: pd.Series, date_format: str | None, known: Sequence[Column]) -> Column:
+    """Describe the time column as a model's columns are, so that other rows are read alike."""
+    name = str(cells.name)
+    # One day's dates can often be read in two ways, and a model may know which is meant.
+    for column in known:
+        is_same = column["kind"] == "date" and has_column(column["name"], [name])
+        if is_same and not parse_dates(cells, column["format"], column.get("first_year"))[1].any():
+            return column | {"name": name}
+    reading = None
+    if cells.dtype.kind == "M" or date_format or parse_numbers(cells)[1].any():
+        reading = describe_dates(cells, date_format)
+    return cast(Column, {"name": name, "kind": "date" if reading else "number", **(reading or {})})
