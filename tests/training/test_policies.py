@@ -73,3 +73,10 @@ def test_shared_results_have_a_bounded_size():
     for key in [*range(200), 199]:
         cache.get(key, lambda key=key: calls.append(key) or np.zeros(500 * (1 + key % 3)))
     assert 50_000 < cache.used_bytes <= 100_000 and len(calls) == 200
+
+
+def test_a_refit_learns_levels_that_were_drawn_with_the_searchs_own_seed():
+    codes = np.random.default_rng(0).integers(30, size=2_000)
+    frame = pd.DataFrame({"colour": [f"c{code}" for code in codes], "label": codes % 10 == 3})
+    flagged = model_of(frame, trust="colour").predictor.predict(frame)["prediction"]
+    assert flagged.equals(frame["label"])

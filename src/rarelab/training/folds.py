@@ -29,6 +29,7 @@ CACHE_BYTES = 768 * 2**20
 _CACHED_COPIES = 24
 VIEW_WIDTH = 64
 _CLUSTER_ROWS = 10_000
+_OTHER_SEEDS = 2**31
 
 
 @dataclass(frozen=True)
@@ -138,9 +139,11 @@ class FoldSet:
     def fold_of(self, train: Rows, valid: Rows, index: int, key: Hashable) -> Fold:
         """A fold of any rows. Fits with the same `key` share their work; None shares nothing."""
         cache = Cache() if key is None else self.cache
+        # A final fit has a table's rows in their order. If a generated table drew its levels with
+        # the search's own seed, that seed would put each level into one part of the cross-fitting.
+        seed = self.seed if index < len(self.splits) else self.seed + _OTHER_SEEDS
         columns, encodings = cache.get(
-            (key, "encoded"),
-            lambda: learn_encodings(train, self.columns, self.seed),
+            (key, "encoded"), lambda: learn_encodings(train, self.columns, seed)
         )
         sampling_weights = train.inclusion.sampling_weights if train.inclusion else None
         population = Population(
