@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 import pandas as pd
 
-from rarelab.runtime.cells import as_text, canonical
+from rarelab.runtime.cells import LEAST_ROUNDED, as_text, canonical
 
 MISSING = np.uint64(0)  # the hash of an empty cell
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -31,7 +31,10 @@ def cell_hashes(cells: pd.Series) -> np.ndarray:
         numbers = cells.to_numpy(dtype=float, na_value=np.nan) + 0.0  # makes -0 and 0 one
         bits = numbers.view(np.uint64)
         # A whole number's low bits are all zero, and a product would never fill them.
-        return np.where(np.isnan(numbers), MISSING, (bits ^ bits >> np.uint64(32)) + _ODD)
+        hashes = np.where(np.isnan(numbers), MISSING, (bits ^ bits >> np.uint64(32)) + _ODD)
+        if cells.dtype.kind in "iu" and (is_long := np.abs(numbers) >= LEAST_ROUNDED).any():
+            hashes[is_long] = mixed(cells[is_long].to_numpy(f"{cells.dtype.kind}8"))
+        return hashes
     if isinstance(cells.array, pd.arrays.DatetimeArray | pd.arrays.TimedeltaArray):
         return np.where(cells.isna(), MISSING, cells.array.asi8.view(np.uint64) + _ODD)
     codes, distinct = pd.factorize(cells)

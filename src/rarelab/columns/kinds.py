@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from rarelab.columns.dates import describe_dates, unread_date_notices
-from rarelab.columns.names import ID_NAME
+from rarelab.columns.names import ID_NAME, is_named_like_an_id
 from rarelab.errors import InputError, Notice
 from rarelab.runtime.cells import (
     CURRENCIES,
+    LEAST_ROUNDED,
     MISSING_WORDS,
     CellError,
     as_text,
@@ -31,6 +32,7 @@ _DATE_NAME = re.compile(
 )
 _SERIAL_DAYS = (10_000, 60_000)  # 1927 to 2064
 _LEAST_WORDS = 2.5
+_MERGED_BY_CHANCE = 0.01  # the share of long measurements, such as nanoseconds, that floats merge
 
 Kind = Reading | str  # how to read a column, or the reason to leave it out
 
@@ -46,7 +48,10 @@ def find_kind(cells: pd.Series, date_format: str | None, notices: list[Notice]) 
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return levels_or_text(cells)
     if cells.dtype.kind in "iufb":
-        return _number_or_serial_days(cells, parse_numbers(cells)[0], notices)
+        numbers = parse_numbers(cells)[0]
+        if are_codes(cells, numbers):
+            return levels_or_text(cells)
+        return _number_or_serial_days(cells, numbers, notices)
     if not (filled := pd.notna(cells.array)).any():
         return "empty"
     if isinstance(first := cells.array[filled.argmax()], bytes):
@@ -69,8 +74,7 @@ def find_kind(cells: pd.Series, date_format: str | None, notices: list[Notice]) 
         return levels_or_text(cells)
     numbers, odd = parse_numbers(cells)
     if not odd.any():
-        # Leading zeros mark a code, such as a postcode, whose size means nothing.
-        if _are_zero_padded(cells, numbers):
+        if are_codes(cells, numbers):
             return levels_or_text(cells)
         _check_one_currency(cells)
         return _number_or_serial_days(cells, numbers, notices)
@@ -95,16 +99,30 @@ def for_whole_table(kind: Kind, cells: pd.Series, share: float) -> Kind:
     if kind not in ("id-like", {"kind": "number"}):
         return kind
     numbers, odd = parse_numbers(cells)
-    if not (odd.any() or _are_zero_padded(cells, numbers)):
+    if not (odd.any() or are_codes(cells, numbers)):
         return _number(cells, numbers, share)
     repeats = (cells.count() - cells.nunique()) / share
     return kind if repeats <= 0.1 * cells.count() else {"kind": "category"}
 
 
-def _are_zero_padded(cells: pd.Series, numbers: np.ndarray) -> bool:
-    if cells.dtype.kind in "iufb" or not np.array_equal(numbers, np.floor(numbers), equal_nan=True):
+def are_codes(cells: pd.Series, numbers: np.ndarray) -> bool:
+    """Tell whether whole numbers are names, whose size means nothing.
+
+    Leading zeros mark a code, such as a postcode. So do more digits than a float holds, in a
+    column that is named like an id or in which those last digits matter.
+    """
+    if cells.dtype.kind in "fb" or not np.array_equal(numbers, np.floor(numbers), equal_nan=True):
         return False
-    return any(_ZERO_PADDED.fullmatch(str(cell)) for cell in cells.unique())
+    if (is_long := np.abs(numbers) >= LEAST_ROUNDED).any():
+        ids = as_text(cells[is_long].drop_duplicates())
+        are_merged = len(pd.unique(numbers[is_long])) < (1 - _MERGED_BY_CHANCE) * len(ids)
+        if (are_merged or is_named_like_an_id(str(cells.name))) and ids.str.fullmatch(
+            r"-?\d+"
+        ).all():
+            return True
+    return cells.dtype.kind not in "iu" and any(
+        _ZERO_PADDED.fullmatch(str(cell)) for cell in cells.unique()
+    )
 
 
 def _are_a_few_words(cells: pd.Series) -> bool:
@@ -221,9 +239,9 @@ def _check_not_numbers(
     if share > 0.5:
         return
     error = CellError(cells, odd, "mostly numbers")
-    are_codes = odd.sum() > 3 and sample.str.fullmatch(_LETTERED_CODE).all()
+    are_lettered = odd.sum() > 3 and sample.str.fullmatch(_LETTERED_CODE).all()
     few = share <= 0.01 or odd.sum() <= 3
-    if not are_codes and (
+    if not are_lettered and (
         few or distinct > MAX_LEVELS or (distinct > FEW_DISTINCT and len(others) <= 5)
     ):
         raise cell_error(error)

@@ -13,6 +13,7 @@ from rarelab.measures.columns import bounds_for_infinity
 from rarelab.runtime.cells import (
     PLAIN,
     CellError,
+    RoundedIdError,
     as_text,
     canonical,
     loose_key,
@@ -81,6 +82,8 @@ class Schema:
             return np.empty((len(frame), 0), dtype=np.float32)
         try:
             return Encoder(self.columns)(frame)
+        except RoundedIdError as error:
+            raise InputError(str(error)) from None
         except CellError as error:
             raise cell_error(error) from None
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rarelab.columns.dates import describe_dates, with_date_format
+from rarelab.columns.kinds import are_codes
 from rarelab.columns.names import find_column
 from rarelab.columns.rows import Rows
 from rarelab.runtime.cells import as_text, canonical, parse_numbers
@@ -45,7 +46,7 @@ class Segments:
             reading = describe_dates(cells, date_format)
         if reading:
             return cls(name, _Periods.of(cells, reading))
-        if odd.any():
+        if odd.any() or are_codes(cells, numbers):
             return cls(name, _Levels(list(_texts(cells).value_counts().index[:_MOST_SEGMENTS])))
         return cls(name, _Ranges.of(pd.Series(numbers)))
 

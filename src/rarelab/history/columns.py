@@ -17,6 +17,7 @@ from rarelab.files import explained_lack_of_room
 from rarelab.history import events
 from rarelab.history.recipe import Feature, Recipe
 from rarelab.history.spill import Spill
+from rarelab.runtime.cells import require_exact_ids
 from rarelab.sources.parquet import in_runs
 
 if TYPE_CHECKING:
@@ -89,7 +90,8 @@ class EventLog:
         for place, name in enumerate(self._averaged):
             records["values"][:, place] = events.numbers(batch, columns[name])
         for entity, spill in self._events.items():
-            records["key"] = events.entity_keys(events.cells_of(batch, entity), recipe.na_values)
+            require_exact_ids(cells := events.cells_of(batch, entity))
+            records["key"] = events.entity_keys(cells, recipe.na_values)
             own = records.compress(records["key"] != events.NO_ENTITY)
             spill.add(own, pd.util.hash_array(own["key"]) % self._pieces)
         if source == 0 and (features := recipe.of_entity(None)):

@@ -10,11 +10,17 @@ import pandas as pd
 from rarelab.columns.clock import Clock, parse_span
 from rarelab.columns.dates import describe_dates
 from rarelab.columns.names import find_column, find_columns, has_column
-from rarelab.errors import require_cells
+from rarelab.errors import InputError, require_cells
 from rarelab.history.events import NO_ENTITY, entity_keys
 from rarelab.plan.splitting.splitter import Splitter
 from rarelab.plan.splitting.time_cut import Delay
-from rarelab.runtime.cells import as_text, canonical, parse_numbers
+from rarelab.runtime.cells import (
+    RoundedIdError,
+    as_text,
+    canonical,
+    parse_numbers,
+    require_exact_ids,
+)
 from rarelab.runtime.columns import Column, Reading
 from rarelab.runtime.dates import days_since_1970, parse_dates
 from rarelab.settings import SplitSettings
@@ -93,7 +99,12 @@ class Roles:
         )
 
     def group_cells(self, frame: pd.DataFrame) -> pd.Series:
-        return column_named(frame, self.group, "--group-column")
+        cells = column_named(frame, self.group, "--group-column")
+        try:
+            require_exact_ids(cells)
+        except RoundedIdError as error:
+            raise InputError(str(error)) from None
+        return cells
 
     def time_cells(self, frame: pd.DataFrame) -> pd.Series:
         return column_named(frame, self.time_name, "--time-column")

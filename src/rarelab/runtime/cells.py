@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -15,6 +15,8 @@ MISSING_WORDS = ["", "?", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none"
 CURRENCIES = "$€£¥₩₹"
 Marks = Sequence[str | None]  # the decimal mark, and the thousands separator if there is one
 PLAIN: Marks = (".", None)
+# From here on, a float cannot tell each whole number from the next.
+LEAST_ROUNDED = 2**53
 _TRUTH = {"true": "1", "false": "0"}
 
 
@@ -26,6 +28,38 @@ class CellError(ValueError):
         more = f" and {odd.sum() - 3:,} more" if odd.sum() > 3 else ""
         super().__init__(f"Column {column.name!r} holds {expected}, but has {shown}{more}.")
         self.expected = expected
+
+
+class RoundedIdError(ValueError):
+    """Long ids have come as floats, in which several are one."""
+
+
+def is_rounded(column: pd.Series) -> bool:
+    """Tell whether a column holds floats so large that they may be rounded whole numbers."""
+    if column.dtype.kind != "f":
+        return False
+    sizes = np.abs(column.to_numpy(dtype=float, na_value=np.nan))
+    return bool(((sizes >= LEAST_ROUNDED) & np.isfinite(sizes)).any())
+
+
+def require_exact_ids(column: pd.Series) -> None:
+    if is_rounded(column):
+        raise RoundedIdError(
+            f"Column {column.name!r} holds long ids as floats, which have lost their last digits. "
+            "Give the ids as text, or as whole numbers with a type such as Int64. One empty cell "
+            "makes pandas read whole numbers as floats."
+        )
+
+
+def with_exact_ids(frame: pd.DataFrame, exact: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+    """Take from an `exact` conversion, which is slower, any column that the usual one rounded."""
+    places = [place for place, (_, column) in enumerate(frame.items()) if is_rounded(column)]
+    if places:
+        frame, cells = frame.copy(deep=False), exact()
+        for place in places:
+            if pd.api.types.infer_dtype(column := cells.iloc[:, place]) == "integer":
+                frame.isetitem(place, column.array)
+    return frame
 
 
 def as_text(column: pd.Series) -> pd.Series:
@@ -46,7 +80,8 @@ def without(column: pd.Series, na_values: list[str]) -> pd.Series:
     if not na_values:
         return column
     keys = {loose_key(value) for value in na_values}
-    column = column.astype(object) if column.dtype.kind == "b" else column
+    if column.dtype.kind in "biu":  # a missing cell would make floats of them, and round long ids
+        column = column.astype(object) if column.dtype.kind == "b" else column.convert_dtypes()
     return column.mask(column.isin([cell for cell in column.unique() if loose_key(cell) in keys]))
 
 
@@ -126,9 +161,14 @@ class Levels:
         self.exact = {level: code for code, level in enumerate(levels)}
         self._loose = {loose_key(level): code for level, code in reversed(self.exact.items())}
         self._other = len(levels)
+        self._has_long_ids = any(
+            level.isdecimal() and int(level[:20]) >= LEAST_ROUNDED for level in levels
+        )
         self.missing = self.exact[missing_level] if missing_level else len(levels) + 1
 
     def codes(self, column: pd.Series) -> np.ndarray:
+        if self._has_long_ids:
+            require_exact_ids(column)
         codes, distinct = pd.factorize(column)
         known = [self.exact.get(cell) for cell in distinct.tolist()]
         if None in known:
@@ -149,4 +189,4 @@ def loose_key(cell: Any) -> str | float:
         number = float(_TRUTH.get(text, text))
     except ValueError:
         return text
-    return number if abs(number) < 2**53 else text
+    return number if abs(number) < LEAST_ROUNDED else text

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .cells import is_rounded, with_exact_ids
 from .columns import Column, Encoder, column_positions, magnitudes
 from .features import classifier_input, with_encodings
 from .fits import Fit
@@ -129,8 +130,12 @@ def _as_frame(rows: Any) -> pd.DataFrame:
     if isinstance(rows, pd.DataFrame):
         return rows
     is_one_row = isinstance(rows, dict) and all(np.ndim(cell) == 0 for cell in rows.values())
-    frame = pd.DataFrame([rows] if is_one_row else rows)
+    rows = [rows] if is_one_row else rows
+    frame = with_exact_ids(pd.DataFrame(rows), lambda: pd.DataFrame(rows, dtype=object))
     # Without a signature to go by, MLflow wraps each cell of a JSON request in an array.
     for name in frame.columns[frame.dtypes == "object"]:
-        frame[name] = [c.item() if isinstance(c, np.ndarray) else c for c in frame[name]]
+        cells = [cell.item() if isinstance(cell, np.ndarray) else cell for cell in frame[name]]
+        frame[name] = pd.Series(
+            cells, frame.index, object if is_rounded(pd.Series(cells)) else None
+        )
     return frame

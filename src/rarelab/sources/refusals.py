@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pandas as pd
 
 from rarelab.errors import InputError, listing
-from rarelab.runtime.cells import CellError
+from rarelab.runtime.cells import CellError, RoundedIdError
 from rarelab.runtime.columns import ColumnError
 from rarelab.runtime.input_check import EmptyColumnError
 
@@ -17,7 +17,7 @@ def explained_refusals(source: str, frame: pd.DataFrame) -> Iterator[None]:
         yield
     except ColumnError as error:
         raise InputError(f"In {source}: {error} It has {listing(frame.columns)}.") from None
-    except EmptyColumnError as error:
+    except (EmptyColumnError, RoundedIdError) as error:
         raise InputError(f"In {source}: {error}") from None
     except CellError as error:
         advice = {

@@ -13,6 +13,7 @@ from typing import Any
 import pandas as pd
 
 from rarelab.errors import InputError, first_line
+from rarelab.runtime.cells import with_exact_ids
 from rarelab.settings import FileSettings
 from rarelab.sources import limits
 from rarelab.sources.snapshot import Snapshot
@@ -180,9 +181,13 @@ def batch_rows(columns: int) -> int:
 
 
 def as_frame(table: Any) -> pd.DataFrame:
-    """A pandas or polars frame, or anything that pandas makes a table of."""
+    """Convert a polars frame, or anything that pandas makes a table of. Long ids stay whole."""
+    if isinstance(table, pd.DataFrame):
+        return table.copy(deep=False)
     try:
-        return table.to_pandas() if hasattr(table, "to_pandas") else pd.DataFrame(table)
+        if not hasattr(table, "to_pandas"):
+            return with_exact_ids(pd.DataFrame(table), lambda: pd.DataFrame(table, dtype=object))
+        return with_exact_ids(table.to_pandas(), lambda: table.to_pandas(integer_object_nulls=True))
     except (ValueError, TypeError) as error:
         raise InputError(
             f"A {type(table).__name__} is not a table ({first_line(error)}). "

@@ -12,10 +12,11 @@ from scipy.ndimage import median_filter
 from scipy.stats import chi2
 
 from rarelab.columns.dates import describe_dates
+from rarelab.columns.kinds import are_codes
 from rarelab.columns.names import is_named_like_an_id, names_an_entity, words_in
 from rarelab.errors import InputError
 from rarelab.plan.roles import own_code_where_missing, times_or_nan
-from rarelab.runtime.cells import parse_numbers
+from rarelab.runtime.cells import LEAST_ROUNDED, parse_numbers
 from rarelab.runtime.columns import Reading
 from rarelab.samplers.view import evenly_spaced
 
@@ -71,7 +72,10 @@ def find_candidates(
             if is_time and not _BIRTH_NAME.search(words_in(name)):
                 times += _as_time(frame[name], reading)
             elif len(distinct) >= _LEAST_IDS:
-                ids += _as_id(frame[name], is_rare, is_number=not odd.any())
+                are_long_codes = np.nanmax(numbers, initial=0) >= LEAST_ROUNDED and are_codes(
+                    distinct, numbers
+                )
+                ids += _as_id(frame[name], is_rare, is_number=not (odd.any() or are_long_codes))
 
     def doubt(id_: SplitCandidate) -> tuple[bool, bool, bool, float]:
         numbers, odd = parse_numbers(glance[id_.name])
