@@ -19,8 +19,10 @@ from click.testing import CliRunner
 from rarelab.advice import flags_in
 from rarelab.cli import lacking_flags, main
 from rarelab.plan.dataset import load_dataset
+from rarelab.runtime.input_check import InputCheck
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import InProcess
+from rarelab.scoring.new_rows import ModelScores
 from rarelab.search.finished import FinishedTrials
 from rarelab.search.problem import Problem
 from rarelab.search.run import Listener, fit_policies, start_runner
@@ -242,3 +244,7 @@ def stored_trials():
     ):
         return [json.loads(text) for (text,) in db.execute(query)]
     return []
+
+
+def scores_of(predictor, frame):
+    return ModelScores(predictor.model, predictor.score(frame, InputCheck(predictor.model)), [])

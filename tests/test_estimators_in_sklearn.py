@@ -164,3 +164,15 @@ def test_the_warnings_are_those_of_the_model_that_predicts(monkeypatch, blend):
         RareLabClassifier(**given).fit(X, Y)
     said = [str(each.message) for each in caught]
     assert said == [f"{'blend' if blend else 'winner'}: `time_budget`"]
+
+
+def test_the_estimator_refuses_and_warns_of_the_rows_that_predict_does():
+    frame = mixed_table(800).drop(columns="id")
+    X, y = frame.drop(columns="label"), frame["label"]
+    model = RareLabClassifier(n_trials=1, samplers=["none"], classifiers=["logistic"]).fit(X, y)
+    with pytest.raises(ValueError, match="In X: Every cell is empty in the column 'a'"):
+        model.predict(X.assign(a=np.nan))
+    with pytest.warns(UserWarning, match="Cells are empty in the column 'count'"):
+        model.predict(X.assign(count=np.nan))
+    with pytest.warns(UserWarning, match="levels that training never saw in the column 'colour'"):
+        model.predict_proba(X.assign(colour="pink"))

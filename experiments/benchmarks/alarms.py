@@ -17,9 +17,10 @@ import tables
 from rarelab.columns.rows import Rows
 from rarelab.evaluation.monitoring import Monitor
 from rarelab.plan.dataset import load_dataset
+from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling.executors.base import InProcess
-from rarelab.scoring.new_rows import NewRows
+from rarelab.scoring.new_rows import ModelScores, NewRows
 from rarelab.search.problem import Problem
 from rarelab.search.run import fit_policies
 from rarelab.settings import ALARMS, SearchSettings
@@ -61,8 +62,9 @@ def one_model(name: str, entry: dict, seed: int) -> list[dict]:
             batch = fresh.sample(min(size, len(fresh)), random_state=rng)
             rows = Rows(np.empty((len(batch), 0)), batch[target].to_numpy())
             for feed, frame in feeds(batch, column).items():
-                monitor = Monitor(NewRows(frame, rows, True, []), settings.metric)
-                scored = monitor.score(name, model, settings)
+                monitor = Monitor(NewRows(rows, True, []), settings.metric)
+                scores = ModelScores(model.model, model.score(frame, InputCheck(model.model)), [])
+                scored = monitor.judge(name, scores, settings)
                 raised = {code: scored.raised(code) for code in ALARMS}
                 found.append({"table": name, "feed": feed, "rows": size} | raised)
     return found

@@ -118,5 +118,5 @@ def test_an_offset_that_comes_or_goes_is_told(trained_on, scored, said):
     frame = one_signal(TIMES.astype("str") + trained_on, MINUTES)
     model, later = model_of(frame).predictor, frame.assign(x=TIMES.astype("str") + scored)
     for rows in (later, later.assign(x=pd.to_datetime(later["x"]))):
-        model.score(rows, check := InputCheck(model.model), None)
+        model.score(rows, check := InputCheck(model.model))
         assert [said in fault for fault in check.faults()] == ([True] if said else [])

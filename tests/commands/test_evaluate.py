@@ -108,7 +108,7 @@ def test_a_segment_that_starts_like_a_formula_is_logged_as_text():
 def test_a_column_that_matters_and_is_wholly_empty_is_refused_on_every_route():
     save_table(SOUND[:200].assign(a=None), "empty.csv")
     predict = ["predict", *MODEL, "--output", "none.csv", "--data"]
-    for given in (predict, ["evaluate", *MODEL, "--data"]):
+    for given in (predict, ["evaluate", *MODEL, "--data"], ["retrain", *MODEL, "--data"]):
         assert "Every cell is empty in the column 'a'" in refusal(*given, "empty.csv")
     assert not Path("none.csv").exists()
     refusal("evaluate", "--model", "models:/m@challenger", "--promote", "--data", "empty.csv")

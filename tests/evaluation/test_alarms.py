@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from support import mixed_table, model_of
+from support import mixed_table, model_of, scores_of
 
 from rarelab.columns.rows import Rows
 from rarelab.evaluation.alarms import Estimate
@@ -19,8 +19,10 @@ from rarelab.settings import ALARMS, ThresholdSettings
 def alarms_of(model, frame, groups=None):
     y = (frame["label"] == "fraud").to_numpy(np.int8)
     units = [] if groups is None else [groups]
-    new = NewRows(frame, Rows(np.empty((len(y), 0)), y, groups=groups), True, units)
-    scored = Monitor(new, "pr_auc").score("m", model.predictor, ThresholdSettings())
+    new = NewRows(Rows(np.empty((len(y), 0)), y, groups=groups), True, units)
+    scored = Monitor(new, "pr_auc").judge(
+        "m", scores_of(model.predictor, frame), ThresholdSettings()
+    )
     return {code for code in ALARMS if scored.raised(code)}
 
 
@@ -94,8 +96,8 @@ def test_a_segments_interval_is_as_wide_as_its_groups_make_it():
 
     def width(groups):
         rows = Rows(np.empty((len(y), 0)), y, groups=groups)
-        monitor = Monitor(NewRows(frame, rows, True, []), "pr_auc")
-        scored = monitor.score("m", model.predictor, ThresholdSettings())
+        monitor = Monitor(NewRows(rows, True, []), "pr_auc")
+        scored = monitor.judge("m", scores_of(model.predictor, frame), ThresholdSettings())
         table = by_segment(frame["count"] % 2, rows, True, [scored], "pr_auc")
         return (table["high"] - table["low"]).mean()
 

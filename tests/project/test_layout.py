@@ -50,6 +50,7 @@ def test_imports_point_one_way():
             top, package, *_ = [*name.split("."), ""]
             assert top != "mlflow" or own == "tracking", (path, name)
             assert top != "rarelab" or own != "runtime", (path, name)
+            assert (own, package) != ("commands", "commands"), (path, name)
             if top == "rarelab" and package in LEVELS and package != own:
                 assert LEVELS[package] < LEVELS.get(own, 0), (path, name)
 

@@ -18,7 +18,7 @@ QUICK = {"learning_rate": 0.2}
 
 
 def faults_of(model, frame):
-    model.score(frame, check := InputCheck(model.model), None)
+    model.score(frame, check := InputCheck(model.model))
     return " ".join(check.faults())
 
 

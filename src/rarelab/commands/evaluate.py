@@ -1,12 +1,10 @@
 """`evaluate`: registered models on a new table, side by side, and promotion on that evidence."""
 
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from rarelab.commands.predict import for_file
 from rarelab.errors import AlarmError, InputError
 from rarelab.evaluation.monitoring import Evaluation, Monitor
 from rarelab.evaluation.sampling import check_sampling
@@ -15,16 +13,10 @@ from rarelab.process import Start, uninterrupted
 from rarelab.report import evaluation_answer, markdown, page, tables
 from rarelab.report.evaluation import sections
 from rarelab.report.screen import Screen
-from rarelab.runtime.predictor import Predictor
+from rarelab.scheduling.executors import usable_cores
 from rarelab.scheduling.passes import open_passes
-from rarelab.scoring.new_rows import (
-    NewRows,
-    read_new_rows,
-    settings_for_new_rows,
-    with_distinct_history_names,
-)
+from rarelab.scoring.new_rows import ModelScores, NewRows, score_new_rows
 from rarelab.settings import EvaluateSettings
-from rarelab.sources.refusals import explained_refusals
 from rarelab.tracking import outputs, results, store
 from rarelab.tracking.loading import LoadedModel, load_model
 from rarelab.tracking.promotion import promote_best
@@ -37,9 +29,10 @@ from rarelab.wording import joined
 def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
     outputs.check_outputs(settings)
     models = _models(settings)
-    predictors = _predictors(models, settings)
     with open_passes(screen) as passes:
-        new = read_new_rows(settings, models[0].settings, predictors, passes)
+        new, scores = score_new_rows(
+            settings, [loaded.model for loaded in models], usable_cores(None), passes
+        )
     if settings.promote and not new.has_both_classes:
         raise InputError(
             "--promote needs labels of both classes. Give rows that have both, and if the "
@@ -48,23 +41,25 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
     was_sampled = models[0].settings.keys() & {"negative_rate", "sample_weight"}
     if was_sampled and not new.is_weighted:
         check_sampling(models[0].model.card, new.rows.table_counts(), is_taken_as_sample=False)
-    found = _evaluate(models, predictors, new, settings)
-    details, decision, placement = evaluation_answer.details(found), None, None
-    with closing(Run.start("evaluate", f"evaluate {found.table}", settings.experiment)) as run:
+    evaluation = _evaluate(models, scores, new, settings)
+    details, decision, placement = evaluation_answer.details(evaluation), None, None
+    with closing(Run.start("evaluate", f"evaluate {evaluation.table}", settings.experiment)) as run:
         run.log_settings(settings)
         with uninterrupted():
             if settings.promote:
-                decision, placement = promote_best(run, models, found, settings.fail_on)
+                decision, placement = promote_best(run, models, evaluation, settings.fail_on)
                 details.append(decision)
-            _log(run, models, found, details)
+            _log(run, models, evaluation, details)
             promotion = {"promoted": placement is not None, "decision": decision}
-            summary = _summary(models, found) | promotion
-            results.publish(run, summary, settings.summary, found.notices)
-    _show(found, details, screen)
+            summary = _summary(models, evaluation) | promotion
+            results.publish(run, summary, settings.summary, evaluation.notices)
+    _show(evaluation, details, screen)
     if placement:
         results.show_placement(placement, screen)
     results.show_run(run, screen, has_report=True)
-    if raised := [code for code in settings.fail_on if any(m.raised(code) for m in found.models)]:
+    if raised := [
+        code for code in settings.fail_on if any(m.raised(code) for m in evaluation.models)
+    ]:
         raise AlarmError(f"The exit status is 3, because --fail-on includes {joined(raised)}.")
 
 
@@ -90,13 +85,6 @@ def _models(settings: EvaluateSettings) -> list[LoadedModel]:
     return [champion, *others.values()]
 
 
-def _predictors(models: list[LoadedModel], given: EvaluateSettings) -> list[Predictor]:
-    reading = settings_for_new_rows(given, models[0].settings)
-    has_marks = (reading.decimal, reading.thousands) != (".", None) or "decimal" in given.given()
-    predictors = [for_file(model.model, given.date_format, has_marks) for model in models]
-    return with_distinct_history_names(predictors)
-
-
 def _label(model: LoadedModel) -> str:
     if not model.name:
         return without_password(model.uri)
@@ -105,22 +93,20 @@ def _label(model: LoadedModel) -> str:
 
 
 def _evaluate(
-    models: list[LoadedModel], predictors: list[Predictor], new: NewRows, settings: EvaluateSettings
+    models: list[LoadedModel], scores: list[ModelScores], new: NewRows, settings: EvaluateSettings
 ) -> Evaluation:
-    metric, scored = settings.metric or models[0].settings.get("metric", "pr_auc"), []
+    metric = settings.metric or models[0].settings.get("metric", "pr_auc")
     monitor = Monitor(new, metric, len(models))
-    for model, predictor, check in zip_longest(models, predictors, new.input_checks):
-        with explained_refusals(settings.data, new.frame):
-            rule = model.threshold_settings
-            scored.append(result := monitor.score(_label(model), predictor, rule, check))
-            if result.input_check:
-                result.input_check.refuse_empty_columns()
+    scored = [
+        monitor.judge(_label(model), of_model, model.threshold_settings)
+        for model, of_model in zip(models, scores, strict=True)
+    ]
     # The best of several rivals has had several chances, so a promotion takes wider intervals.
     level = 1 - 0.05 / (len(models) - 1 if settings.promote else 1)
     differences = {
-        each.label: each.tested.minus(scored[0].tested, monitor.bootstrap, metric, level)
-        for each in scored[1:]
-        if monitor.bootstrap and each.tested and scored[0].tested
+        rival.label: rival.tested.minus(scored[0].tested, monitor.bootstrap, metric, level)
+        for rival in scored[1:]
+        if monitor.bootstrap and rival.tested and scored[0].tested
     }
     segments = None
     if new.segments is not None:
@@ -136,40 +122,45 @@ def _evaluate(
         by=settings.by,
         top_k=new.top_k,
         segments=segments,
-        notices=[notice for each in scored for notice in each.notices] + new.notices,
+        notices=[notice for scored_model in scored for notice in scored_model.notices]
+        + new.notices,
     )
 
 
-def _log(run: Run, models: list[LoadedModel], found: Evaluation, details: list[str]) -> None:
+def _log(run: Run, models: list[LoadedModel], evaluation: Evaluation, details: list[str]) -> None:
     """Log the scores, tables and report. Later models' scores have a prefix, such as model2_."""
-    for place, (model, scored) in enumerate(zip(models, found.models, strict=True), 1):
+    for place, (model, scored) in enumerate(zip(models, evaluation.models, strict=True), 1):
         difference, prefix = (
-            found.differences.get(scored.label),
+            evaluation.differences.get(scored.label),
             f"model{place}_" if place > 1 else "",
         )
         scores = scored.scores | (difference.as_metrics() if difference else {})
         uri = f"models:/{model.name}/{model.version}" if model.name else scored.label
         run.log({f"model{place}": uri}, {prefix + name: value for name, value in scores.items()})
-    shifts = {each.label: each.shifts for each in found.models if each.shifts is not None}
+    shifts = {
+        scored_model.label: scored_model.shifts
+        for scored_model in evaluation.models
+        if scored_model.shifts is not None
+    }
     if shifts:
         run.log_table("shifts.csv", pd.concat(shifts, names=["model", None]).reset_index("model"))
-    if found.segments is not None:
-        run.log_table("segments.csv", found.segments)
-    run.log_text("report.html", page.render_evaluation(found, details))
-    run.describe(markdown.evaluation_description(found, details, run.report_page))
+    if evaluation.segments is not None:
+        run.log_table("segments.csv", evaluation.segments)
+    run.log_text("report.html", page.render_evaluation(evaluation, details))
+    run.describe(markdown.evaluation_description(evaluation, details, run.report_page))
 
 
-def _show(found: Evaluation, details: list[str], screen: Screen) -> None:
-    screen.fact("Table", evaluation_answer.about(found))
-    for section in sections(found):
+def _show(evaluation: Evaluation, details: list[str], screen: Screen) -> None:
+    screen.fact("Table", evaluation_answer.about(evaluation))
+    for section in sections(evaluation):
         screen.grid(section.heading, section.grid, section.note)
-    screen.say("\n" + " ".join(evaluation_answer.headline(found)), "bold")
+    screen.say("\n" + " ".join(evaluation_answer.headline(evaluation)), "bold")
     for sentence in details:
         screen.say(sentence)
-    screen.alarm(found.notices)
+    screen.alarm(evaluation.notices)
 
 
-def _summary(models: list[LoadedModel], found: Evaluation) -> dict[str, Any]:
+def _summary(models: list[LoadedModel], evaluation: Evaluation) -> dict[str, Any]:
     described = [
         {
             "uri": without_password(model.uri),
@@ -177,15 +168,16 @@ def _summary(models: list[LoadedModel], found: Evaluation) -> dict[str, Any]:
             "scores": scored.scores,
             "intervals": scored.tested and scored.tested.intervals,
             "card": vars(model.model.card),
-            "difference": (difference := found.differences.get(scored.label)) and vars(difference),
+            "difference": (difference := evaluation.differences.get(scored.label))
+            and vars(difference),
             "shifts": None if scored.shifts is None else tables.records(scored.shifts),
         }
-        for model, scored in zip(models, found.models, strict=True)
+        for model, scored in zip(models, evaluation.models, strict=True)
     ]
-    segments = None if found.segments is None else tables.records(found.segments)
+    segments = None if evaluation.segments is None else tables.records(evaluation.segments)
     return {
-        "rows": found.rows.table_rows,
-        "metric": found.metric,
+        "rows": evaluation.rows.table_rows,
+        "metric": evaluation.metric,
         "models": described,
         "segments": segments,
     }

@@ -1,24 +1,18 @@
 """`register`: fit any trial's policy again, on its own table and folds, and register it."""
 
-from contextlib import ExitStack
 from dataclasses import replace
 
 from rarelab.errors import InputError, OtherTableError
-from rarelab.plan.dataset import Dataset, load_dataset, settled
+from rarelab.plan.dataset import Dataset, load_dataset
 from rarelab.plan.table import TableName
-from rarelab.process import Start, uninterrupted
+from rarelab.process import Start
 from rarelab.report.screen import Screen
-from rarelab.scheduling.executors.base import InProcess
 from rarelab.scheduling.passes import ScheduledPasses, open_passes
-from rarelab.search.problem import Problem
-from rarelab.search.run import fit_policies
 from rarelab.settings import RegisterSettings, SearchSettings, overridden
-from rarelab.threads import thread_limit
 from rarelab.tracking import outputs, registry, results, store
+from rarelab.tracking.fixed_policies import fit_and_register
 from rarelab.tracking.kept_rule import with_champions_rule
 from rarelab.tracking.origin import Origin, read_origin
-from rarelab.tracking.run import Run, closing
-from rarelab.training.policy import Policy
 
 
 @store.session()
@@ -61,27 +55,3 @@ def _stored_table(
             "That run's rows or folds cannot be rebuilt, so its policy is scored on new ones."
         )
     return data
-
-
-def fit_and_register(
-    job: str,
-    policies: list[tuple[Policy, float]],
-    data: Dataset,
-    settings: SearchSettings,
-    passes: ScheduledPasses,
-    screen: Screen,
-    tags: dict[str, str],
-    terms: results.Terms,
-) -> None:
-    """Fit the given policies with no search, and register them. `retrain` does so too."""
-    problem = Problem.for_policies(data, settled(settings, data, model_name=terms.name), policies)
-    title = f"{job} {policies[0][0].name if len(policies) == 1 else 'blend'}"
-    with ExitStack() as stack, closing(Run.start(job, title, settings.experiment, tags)) as run:
-        run.log_settings(problem.settings)
-        run.log_dataset(data)
-        # Starting workers takes longer than a small table's fits do.
-        executor = InProcess(1) if problem.is_small else passes.executor()
-        with thread_limit(1):
-            result = fit_policies(problem, policies, executor)
-        stack.enter_context(uninterrupted())  # until the run has been closed
-        results.register_alone(run, problem, result, screen, terms)

@@ -1,18 +1,22 @@
 """`retrain`: a registered model's policy, column roles and threshold rule, on new rows."""
 
-from rarelab.columns.dates import with_date_format
-from rarelab.commands.register import fit_and_register
+import pandas as pd
+
 from rarelab.errors import InputError
 from rarelab.evaluation.sampling import check_sampling
 from rarelab.history.recipe import Recipe
 from rarelab.plan.dataset import load_dataset
-from rarelab.plan.plan import Precedent
+from rarelab.plan.plan import Plan, Precedent
 from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.runtime.model import Json
+from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling.passes import ScheduledPasses, open_passes
+from rarelab.scoring.opening import NewTable
+from rarelab.scoring.scorer import TableScorer
 from rarelab.settings import RetrainSettings, SearchSettings, overridden
 from rarelab.tracking import outputs, registry, results, store
+from rarelab.tracking.fixed_policies import fit_and_register
 from rarelab.tracking.kept_rule import with_champions_rule
 from rarelab.tracking.loading import LoadedModel, load_model
 from rarelab.urls import without_password
@@ -22,7 +26,6 @@ from rarelab.urls import without_password
 def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
     outputs.check_outputs(given)
     model = load_model(given.model)
-    stored_model = model.model
     if not (model.settings or given.target):
         raise InputError(
             f"The run that made {given.model} is not in this store, so its label's column is not "
@@ -30,11 +33,11 @@ def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
         )
     if not (given.model_name or model.name):
         raise InputError(f"{given.model} does not name a registered model. Give --model-name.")
-    if given.history and not stored_model.history:
+    if given.history and not model.model.history:
         raise InputError(f"{given.model} has no history features. Leave out --history.")
-    own: Json = {"positive": str(stored_model.positive), "model_name": model.name}
-    own |= {"na_values": stored_model.columns[0]["na_values"], "folds": None, "repeats": None}
-    settings = SearchSettings.resolve(**overridden(model.settings | own, given.given("model")))
+    defaults: Json = {"positive": str(model.model.positive), "model_name": model.name}
+    defaults |= {"na_values": model.model.columns[0]["na_values"], "folds": None, "repeats": None}
+    settings = SearchSettings.resolve(**overridden(model.settings | defaults, given.given("model")))
     held_back = "a retrained model must first beat it on new rows"
     terms = results.Terms(str(settings.model_name), bool(settings.rule), held_back, "Retrained")
     registry.check_name(terms.name)
@@ -51,16 +54,20 @@ def _retrain(
     passes: ScheduledPasses,
     screen: Screen,
 ) -> None:
-    recipe = Recipe.of_model(model.model)
-    precedent = Precedent(
-        columns=with_date_format(model.model.columns, given.date_format),
-        recipe=recipe and recipe.for_file(given.date_format, None),
-    )
+    table = NewTable(given.data, file_options=settings, date_format=given.date_format)
+    earlier = table.as_read_by(model.model)
+
+    def check(plan: Plan, rows: pd.DataFrame) -> None:
+        """Refuse rows that the model itself would refuse, such as those of a broken feed."""
+        (scorer := TableScorer(Predictor(earlier), given.data)).read(rows)
+        scorer.finish()
+
+    precedent = Precedent(earlier.columns, Recipe.of_model(earlier), check=check)
     data = load_dataset(settings, earlier=precedent, passes=passes)
     screen.table_read(data.profile())
     if settings.negative_rate and not given.negative_rate:
         check_sampling(model.model.card, data.counts.sum(axis=0), is_taken_as_sample=True)
-    # So that the run's own config gives these columns again.
+    # So that the run's defaults config gives these columns again.
     kinds = {column["name"]: column["kind"] for column in model.model.columns}
     unused = ("left out: not in the model", "entity", "group", "time")
     dropped = [name for name, role in data.schema.roles.items() if role in unused]

@@ -74,6 +74,10 @@ class Importances:
         places = column_positions(names, [sources.get(name, name) for name in self._shares])
         return np.bincount(places, list(self._shares.values()), len(names))
 
+    def of_inputs(self) -> np.ndarray:
+        """Return the share of each of the model's own columns."""
+        return np.array([self._shares.get(name, 0.0) for name in self.model.encode.names])
+
     @cached_property
     def _shares(self) -> dict[str, float]:
         return importance(self.model, self.values, math.inf, most_columns=None)

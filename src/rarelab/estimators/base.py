@@ -15,7 +15,7 @@ from sklearn.utils import check_consistent_length, check_random_state, column_or
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from rarelab.advice import as_parameters
+from rarelab.advice import as_parameters, refusals_in_python
 from rarelab.classifiers.weights import checked_weights
 from rarelab.columns.labels import Labels
 from rarelab.columns.names import find_columns
@@ -23,7 +23,6 @@ from rarelab.errors import ID_ROLE, ColdStartError, InputError, listing
 from rarelab.estimators.attributes import Importances, members
 from rarelab.evaluation.diagnostics import rows_for_importance
 from rarelab.evaluation.final_model import FinalModel
-from rarelab.history.reading import with_history
 from rarelab.history.recipe import Recipe
 from rarelab.plan.dataset import Dataset
 from rarelab.plan.deciding import make_plan
@@ -31,10 +30,12 @@ from rarelab.plan.plan import Precedent
 from rarelab.plan.table import Table, TableName
 from rarelab.runtime.cells import loose_key
 from rarelab.runtime.columns import Column
-from rarelab.runtime.predictor import Predictor, decision_scores
+from rarelab.runtime.predictor import Predictor, ScoredRows
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors import usable_cores
 from rarelab.scheduling.executors.base import Executor, InProcess
+from rarelab.scoring.opening import NewTable, open_rows
+from rarelab.scoring.scorer import TableScorer
 from rarelab.search.run import Result
 from rarelab.settings import SearchSettings
 from rarelab.sources import limits
@@ -120,17 +121,13 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The probability of each of `classes_`, on the true base rate."""
-        probability = np.concatenate([scores for _, scores in self._scored(X)])
-        return np.column_stack([1 - probability, probability])[
-            :, [1 - self._positive, self._positive]
-        ]
+        probability = np.concatenate([scored.probability for scored in self._scored(X)])
+        by_class = np.column_stack([1 - probability, probability])
+        return by_class[:, [1 - self._positive, self._positive]]
 
     def predict(self, X: Any) -> np.ndarray:
         """The rare label where its probability reaches `threshold_`, and else the other."""
-        scores = [
-            decision_scores(own, self._predictor.costs(rows)) for rows, own in self._scored(X)
-        ]
-        flagged = np.concatenate(scores) >= self.threshold_
+        flagged = np.concatenate([scored.flagged(self.threshold_) for scored in self._scored(X)])
         return self.classes_[np.where(flagged, self._positive, 1 - self._positive)]
 
     def _seed(self) -> int:
@@ -161,28 +158,30 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
             make_plan(table, settings, precedent, None, passes, is_tested=False)
         )
 
-    def _scored(self, X: Any) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
-        """Yield the rows with their probabilities. A sparse matrix is made dense piece by piece."""
+    def _scored(self, X: Any) -> Iterator[ScoredRows]:
+        """Check and score the rows. A sparse matrix is made dense piece by piece."""
         check_is_fitted(self)
         recipe, pieces = Recipe.of_model(self._predictor.model), [X]
         if sparse.issparse(X) and not recipe:
             rows, step = sparse.csr_array(X), max(_PIECE_CELLS // X.shape[-1], 1)
             pieces = [rows[start : start + step] for start in range(0, X.shape[0] or 1, step)]
-        for piece in pieces:
-            frame = self._frame(piece, reset=False)
-            frame = self._with_history(frame, recipe) if recipe else frame
-            yield frame, self._predictor.probability(self._predictor.encode(frame))
+        scorer = TableScorer(self._predictor, "X")
+        with refusals_in_python():
+            for piece in pieces:
+                frame = self._frame(piece, reset=False)
+                yield scorer.score(self._with_history(frame, recipe) if recipe else frame)
+            faults = scorer.finish(self._importances.of_inputs)
+        for fault in faults:
+            warnings.warn(fault, stacklevel=4)
 
     def _with_history(self, frame: pd.DataFrame, recipe: Recipe) -> pd.DataFrame:
-        rows, history = open_source(frame), open_source(self._history)
         name = recipe.clock.column["name"]
         first, last = (recipe.clock.ticks_or_none(part[name]) for part in (frame, self._history))
         # Rows from within the training log, as in cross-validation, have all the past there is.
         is_within = len(first) == 0 or first.min() <= last.max()
+        table = NewTable(frame, self._history, is_within or self.cold_start)
         try:
-            return with_history(
-                rows, recipe, [history], is_within or self.cold_start
-            ).source.whole()
+            return open_rows(table, [self._predictor.model]).source.whole()
         except ColdStartError as error:
             raise InputError(
                 f"{error.cause} The rows of `fit` are the history, so fit on the rows up to these. "

@@ -16,9 +16,9 @@ from rarelab.history.events import event_keys
 from rarelab.history.recipe import Recipe
 from rarelab.runtime.card import Card, RowHashes
 from rarelab.runtime.columns import Column
-from rarelab.runtime.input_check import InputCheck
-from rarelab.runtime.predictor import Predictor, decision_scores
-from rarelab.scoring.new_rows import NewRows
+from rarelab.runtime.model import Model
+from rarelab.runtime.predictor import ScoredRows
+from rarelab.scoring.new_rows import ModelScores, NewRows
 from rarelab.settings import ThresholdSettings
 
 # Below this share of known rows, a lead does not come from them.
@@ -39,7 +39,6 @@ class Scored:
     scores: dict[str, float]
     tested: Tested | None
     notices: list[Notice]
-    input_check: InputCheck | None = None
     shifts: pd.DataFrame | None = None
     has_seen_the_rows: bool | None = None
 
@@ -69,7 +68,7 @@ class Evaluation:
 
 
 class Monitor:
-    """Scores models on the same new rows, and raises their warnings.
+    """Judges models on the same new rows, and raises their warnings.
 
     Every model is another chance of a false alarm, so the `model_count` models share the risk.
     """
@@ -78,18 +77,11 @@ class Monitor:
         self._new, self._metric, self._risk = new, metric, alarms.RISK / model_count
         self.bootstrap = Bootstrap(new.rows, new.units) if new.has_both_classes else None
 
-    def score(
-        self,
-        label: str,
-        predictor: Predictor,
-        rule: ThresholdSettings,
-        check: InputCheck | None = None,
-    ) -> Scored:
-        """Score one model. `check` is of all the rows, where these are a long table's kept ones."""
-        new, rows, values = self._new, self._new.rows, predictor.encode(self._new.frame)
-        card, probability = predictor.model.card, predictor.probability(values)
-        rows = replace(rows, costs=predictor.costs(new.frame))
-        flagged = decision_scores(probability, rows.costs) >= predictor.threshold
+    def judge(self, label: str, of_model: ModelScores, rule: ThresholdSettings) -> Scored:
+        """Hold one model's scores to its card and its threshold rule."""
+        new, model, probability = self._new, of_model.model, of_model.scored.probability
+        rows, card = replace(new.rows, costs=of_model.scored.costs), model.card
+        flagged = of_model.scored.flagged(model.threshold)
         scores = alert_scores(rows, new.is_labelled, probability, flagged)
         if new.is_labelled and (savings := Savings.of(rows, flagged, rule)):
             scores["saved"] = savings.saved
@@ -104,17 +96,15 @@ class Monitor:
         elif new.is_labelled:
             notices += alarms.more_errors(label, card, rows, flagged, self._risk)
         notices += alarms.unexpected_alert_rate(label, card, rows, flagged, self._risk)
-        if not check:
-            (check := InputCheck(predictor.model)).add(values, new.frame)
-        notices += [Notice("suspect_input", f"{label}: {fault}") for fault in check.faults()]
-        scored = Scored(label, card, probability, flagged, scores, tested, notices, check)
-        return self._with_shifts(scored, predictor, values)
+        notices += [Notice("suspect_input", f"{label}: {fault}") for fault in of_model.faults]
+        scored = Scored(label, card, probability, flagged, scores, tested, notices)
+        return self._with_shifts(scored, model, of_model.scored)
 
-    def _with_shifts(self, scored: Scored, predictor: Predictor, values: np.ndarray) -> Scored:
+    def _with_shifts(self, scored: Scored, model: Model, read: ScoredRows) -> Scored:
         """Add how the rows differ from the training rows, and whether they are among those."""
-        model, label, rows = predictor.model, scored.label, replace(self._new.rows, values=values)
+        label, rows = scored.label, replace(self._new.rows, values=read.values)
         if recipe := Recipe.of_model(model):
-            rows = replace(rows, event_keys=event_keys(self._new.frame, recipe))
+            rows = replace(rows, event_keys=event_keys(read.frame, recipe))
         if not model.profile:
             message = (
                 f"{label} was stored without summaries of its training rows, so the warnings "

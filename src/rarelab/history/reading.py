@@ -91,15 +91,6 @@ def _fault(
     )
 
 
-def unless_prepared(
-    source: Source, recipe: Recipe, history: Source | None, cold_start: bool, progress: Progress
-) -> WithHistory:
-    """Add the history columns, unless the rows have them already and no history is given."""
-    if not history and all(is_among_columns(source.columns, name) for name in recipe.names):
-        return WithHistory(ExtendedSource(source, pd.DataFrame), [])
-    return with_history(source, recipe, [history] if history else [], cold_start, progress)
-
-
 def read_events(
     source: Source, log: EventLog, recipe: Recipe, progress: Progress, note: NoteTimes = _ignore
 ) -> range:

@@ -1,5 +1,7 @@
 """Noticing rows that can be scored, but that most likely come from a broken pipeline."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
@@ -63,11 +65,13 @@ class InputCheck:
         self._rows, self._empty_rows = total[:2].tolist()
         self._missing, self._unseen, self._other_zone = total[2:].reshape(3, -1)
 
-    def refuse_empty_columns(self) -> None:
-        """Raise if columns that matter are wholly empty, where they were not in training."""
+    def refuse_empty_columns(self, importances: Callable[[], np.ndarray] | None = None) -> None:
+        """Raise if columns that matter are wholly empty, where they were not in training.
+
+        `importances` computes them for a model whose profile has none.
+        """
         if not self._profile or self._rows < _MANY_ROWS:
             return
-        importance = self._profile.importances
         empty = [
             place
             for place in np.flatnonzero(self._missing == self._rows).tolist()
@@ -76,7 +80,10 @@ class InputCheck:
         # History columns are empty for many reasons. They count only beside one of the file's own.
         columns = [self._columns[place] for place in empty]
         names = [column["name"] for column in columns if not column.get("is_history")]
-        if names and importance[empty].sum() >= min(_IMPORTANT, importance.max() / 2):
+        if not names:
+            return
+        importance = importances() if importances else self._profile.importances
+        if importance[empty].sum() >= min(_IMPORTANT, importance.max() / 2):
             counts = dict.fromkeys(names, self._rows)
             raise EmptyColumnError(
                 f"Every cell is empty in {_listed(counts, self._rows)}. The training rows had "

@@ -1,6 +1,7 @@
 """The model that users get: raw rows in, `probability` and `prediction` out."""
 
 import logging
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,19 @@ from .scorers import Scorer, check_libraries, load_scorer, logit, sigmoid
 
 _CHUNK_CELLS = 1_000_000
 logger = logging.getLogger("rarelab.model")
+
+
+@dataclass(frozen=True)
+class ScoredRows:
+    """Raw rows with their encoded `values`, and their `costs` if the model decides by those."""
+
+    frame: pd.DataFrame
+    values: np.ndarray
+    probability: np.ndarray
+    costs: np.ndarray | None
+
+    def flagged(self, threshold: float) -> np.ndarray:
+        return decision_scores(self.probability, self.costs) >= threshold
 
 
 class Predictor:
@@ -49,31 +63,38 @@ class Predictor:
         each row's strongest reasons.
         """
         check, params = InputCheck(self.model), params or {}
-        frame = _as_frame(model_input)
-        scores = self.score(frame, check, params.get("threshold"), params.get("reasons") or 0)
+        scored = self.score(_as_frame(model_input), check)
+        outputs = self.outputs(scored, params.get("threshold"), params.get("reasons") or 0)
         check.refuse_empty_columns()
         for fault in check.faults():
             logger.warning(fault)
-        return scores
+        return outputs
 
-    def score(
-        self, frame: pd.DataFrame, check: InputCheck, threshold: float | None, reasons: int = 0
+    def score(self, frame: pd.DataFrame, check: InputCheck) -> ScoredRows:
+        """Encode and score rows, and count their suspect cells in `check`."""
+        check.add(values := self.encode(frame), frame)
+        return ScoredRows(frame, values, self.probability(values), self.costs(frame))
+
+    def outputs(
+        self, scored: ScoredRows, threshold: float | None = None, reasons: int = 0
     ) -> pd.DataFrame:
+        """Make the columns that users get. A given `threshold` cuts the probability itself."""
         if threshold is not None and not 0 <= threshold <= 1:
             raise ValueError(f"threshold must be between 0 and 1, got {threshold}.")
         if reasons < 0:
             raise ValueError(f"reasons must be 0 or more, got {reasons}.")
-        values = self.encode(frame)
-        check.add(values, frame)
-        probability = self.probability(values)
-        if threshold is None:
-            flagged = decision_scores(probability, self.costs(frame)) >= self.threshold
-        else:
-            flagged = probability >= threshold
-        scores = {"probability": probability, "prediction": self._labels[flagged.astype(int)]}
+        flagged = (
+            scored.flagged(self.threshold) if threshold is None else scored.probability >= threshold
+        )
+        outputs = {
+            "probability": scored.probability,
+            "prediction": self._labels[flagged.astype(int)],
+        }
         if reasons:
-            scores |= strongest_reasons(self.probability, self.model, frame, values, reasons)
-        return pd.DataFrame(scores, index=frame.index)
+            outputs |= strongest_reasons(
+                self.probability, self.model, scored.frame, scored.values, reasons
+            )
+        return pd.DataFrame(outputs, index=scored.frame.index)
 
     def costs(self, frame: pd.DataFrame) -> np.ndarray | None:
         """Each row's cost as a false alarm and as a miss, if the model decides by those."""

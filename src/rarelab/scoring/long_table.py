@@ -10,13 +10,13 @@ from rarelab.plan.reducing.importance import ImportanceRule, odds_of_error, rule
 from rarelab.plan.reducing.keeping import BatchToSample, Kept, keep_rows
 from rarelab.plan.reducing.survey import Survey
 from rarelab.plan.row_reader import RowReader
-from rarelab.runtime.input_check import InputCheck
-from rarelab.runtime.predictor import Predictor, decision_scores
+from rarelab.runtime.model import Model
+from rarelab.runtime.predictor import Predictor
 from rarelab.runtime.scorers import logit
 from rarelab.scoring.bulk_scoring import for_bulk_scoring
+from rarelab.scoring.scorer import TableScorer
 from rarelab.sources.limits import rows_to_survey
 from rarelab.sources.passes import Passes
-from rarelab.sources.refusals import explained_refusals
 
 _LEAST_ROWS_A_SEGMENT = 1_000
 
@@ -24,14 +24,14 @@ _LEAST_ROWS_A_SEGMENT = 1_000
 def keep_scored_rows(
     survey: Survey,
     reader: RowReader,
-    models: list[Predictor],
+    models: list[Model],
     segments: Segments | None,
     seed: int,
     passes: Passes,
-) -> tuple[Kept, list[InputCheck]]:
-    """Make the pass. Returns the kept rows, and each model's check of all rows."""
-    models = [for_bulk_scoring(model.model) for model in models]
-    scorer = _Scorer(survey.source.name, reader, models)
+) -> tuple[Kept, list[TableScorer]]:
+    """Make the pass. Returns the kept rows, and for each model a scorer that has seen all rows."""
+    predictors = [for_bulk_scoring(model) for model in models]
+    scorer = _Scorer(survey.source.name, reader, predictors)
     sample, columns = scorer(survey.frame), survey.frame.shape[1]
     sampling_weights = survey.inclusion.sampling_weights
     guide = reader.batch(survey.frame, sample.y)
@@ -47,10 +47,10 @@ def keep_scored_rows(
         )
     keep_probability = _KeepByScore(scorer, chances, keeps_flagged, segments, sizes)
     kept = keep_rows(passes, "score", survey.source, keep_probability, seed, survey.rows)
-    checks = [InputCheck(model.model) for model in models]
-    for check, counts in zip(checks, kept.sums.values(), strict=True):
-        check.add_counts(counts)
-    return kept, checks
+    scorers = [TableScorer(predictor, survey.source.name) for predictor in predictors]
+    for of_model, counts in zip(scorers, kept.sums.values(), strict=True):
+        of_model.check.add_counts(counts)
+    return kept, scorers
 
 
 @dataclass(frozen=True)
@@ -67,18 +67,16 @@ class _Scored:
 class _Scorer:
     source: str
     reader: RowReader
-    models: list[Predictor]
+    predictors: list[Predictor]
 
     def __call__(self, batch: pd.DataFrame) -> _Scored:
         y = self.reader.labels_of(batch)
         highest, flagged, counts = np.zeros(len(y)), np.zeros(len(y), dtype=bool), []
-        for model in self.models:
-            with explained_refusals(self.source, batch):
-                values, costs = model.encode(batch), model.costs(batch)
-            (check := InputCheck(model.model)).add(values, batch)
-            counts.append(check.counts())
-            highest = np.maximum(highest, probability := model.probability(values))
-            flagged |= decision_scores(probability, costs) >= model.threshold
+        for predictor in self.predictors:
+            scored = (scorer := TableScorer(predictor, self.source)).score(batch)
+            counts.append(scorer.check.counts())
+            highest = np.maximum(highest, scored.probability)
+            flagged |= scored.flagged(predictor.threshold)
         return _Scored(y, logit(highest), flagged, counts)
 
 

@@ -7,11 +7,9 @@ from typing import Any
 import pandas as pd
 
 from rarelab.advice import as_parameters, refusals_in_python
-from rarelab.history import coverage
-from rarelab.history.reading import with_history
 from rarelab.history.recipe import Recipe
-from rarelab.sources.opening import open_source
-from rarelab.sources.source import Source, as_frame
+from rarelab.scoring.opening import NewTable, open_rows
+from rarelab.sources.source import as_frame
 from rarelab.tracking.loading import load_model
 from rarelab.tracking.store import session
 
@@ -52,27 +50,21 @@ def add_history(uri: str, rows: Any, history: Any = None, cold_start: bool = Fal
     >>> mlflow.pyfunc.load_model("models:/fraud@champion").predict(ready)  # doctest: +SKIP
     """
     with session():
-        stored_model = load_model(uri).model
-    given = None if isinstance(rows, str | Path) else as_frame(rows)
-    source = _reader(rows if given is None else given)
-    histories = [] if history is None else [_reader(history)]
-    notices, names = [coverage.not_needed()] if histories else [], []
-    if recipe := Recipe.of_model(stored_model):
-        with refusals_in_python():
-            added = with_history(
-                source, recipe.for_file(None, stored_model.marks), histories, cold_start
-            )
-        source, notices, names = added.source, added.notices, recipe.names
-    for notice in notices:
-        warnings.warn(as_parameters(notice.message), stacklevel=2)
-    found = source.whole().reset_index(drop=True)
-    # In float64, because that is what a typed signature asks for.
-    columns, own = found[names].astype(float), found if given is None else given
-    return pd.concat(
-        [own.drop(columns=names, errors="ignore"), columns.set_axis(own.index)], axis=1
+        model = load_model(uri).model
+    table = NewTable(
+        _path_or_frame(rows), None if history is None else _path_or_frame(history), cold_start
     )
+    with refusals_in_python():
+        opened = open_rows(table, [model], keeps_blank_rows=True, takes_history_columns=False)
+    for notice in opened.notices:
+        warnings.warn(as_parameters(notice.message), stacklevel=2)
+    read = opened.source.whole().reset_index(drop=True)
+    given = read if isinstance(table.rows, str) else table.rows
+    names = recipe.names if (recipe := Recipe.of_model(model)) else []
+    # In float64, because that is what a typed signature asks for.
+    columns = read[names].astype(float).set_axis(given.index)
+    return pd.concat([given.drop(columns=names, errors="ignore"), columns], axis=1)
 
 
-def _reader(table: Any) -> Source:
-    source = str(table) if isinstance(table, str | Path) else as_frame(table)
-    return open_source(source, keeps_blank_rows=True)
+def _path_or_frame(table: Any) -> str | pd.DataFrame:
+    return str(table) if isinstance(table, str | Path) else as_frame(table)
