@@ -9,7 +9,7 @@ endif
 # Named here, as MLflow's own default leaves a stray folder beside one with a non-ASCII name.
 run: export MLFLOW_TRACKING_URI ?= sqlite:///$(CURDIR)/mlflow.db
 
-.PHONY: run test lint ui setup
+.PHONY: run test quick lint ui setup
 
 # Settings go in ARGS: make run ARGS="-P data=table.csv -P target=fraud"
 run: setup
@@ -17,6 +17,9 @@ run: setup
 
 test: $(VENV)/.dev
 	$(VENV)/bin/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+
+quick: $(VENV)/.dev
+	$(VENV)/bin/pytest -n 2 --dist loadfile -m "not slow" -q $(ARGS)
 
 lint: $(VENV)/.dev
 	$(VENV)/bin/ruff check .

@@ -22,6 +22,13 @@ settings.register_profile("quick", max_examples=25, derandomize=True, deadline=N
 settings.load_profile("quick")
 
 
+def pytest_collection_modifyitems(items):
+    """A test that needs an MLflow store is slow, and so no part of `make quick`."""
+    for item in items:
+        if "empty_database" in item.fixturenames:
+            item.add_marker("slow")
+
+
 @pytest.fixture(scope="session")
 def empty_database(tmp_path_factory):
     """Making MLflow's tables takes seconds; copying them does not."""

@@ -27,6 +27,7 @@ X, Y = FRAME.drop(columns="label"), FRAME["label"]
 SMALL = {"n_trials": 2, "classifiers": ["logistic"], "folds": 3}
 
 
+@pytest.mark.slow
 @parametrize_with_checks(
     [RareLabClassifier(n_trials=1, samplers=["none"], classifiers=["logistic"], folds=2)],
     expected_failed_checks=lambda estimator: {
@@ -100,6 +101,7 @@ def test_bad_settings_are_named(given, message):
         RareLabClassifier(n_trials=1, **given).fit(X, Y)
 
 
+@pytest.mark.slow
 def test_a_timed_fit_of_every_family_writes_nothing_prints_nothing_and_loads_no_mlflow(tmp_path):
     code = """
 import sys, numpy as np, rarelab
@@ -136,6 +138,7 @@ def test_a_loaded_policy_is_an_unfitted_estimator_of_the_raw_frame(store):
     assert cross_val_score(policy, X, Y, cv=2, scoring="roc_auc").min() > 0.8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "metric", ["average_precision", "recall", get_scorer("f1"), make_scorer(recall_score)], ids=str
 )

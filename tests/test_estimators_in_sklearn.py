@@ -98,6 +98,7 @@ def test_costs_set_the_threshold_by_numbers_or_by_a_column():
     assert flagged[1].mean() > 2 * flagged[0].mean() and (flagged[1] == flagged[2]).mean() > 0.9
 
 
+@pytest.mark.slow
 def test_a_log_gets_its_history_and_a_constraint_holds():
     log = payments_log(days=90, cards=150, terminals=100).drop(columns="channel")
     labels, is_new = log.pop("fraud"), log["time"] > "2025-03-20"
@@ -148,6 +149,7 @@ def test_sparse_rows_beyond_the_memory_limit_are_refused_before_they_are_made_de
         RareLabClassifier(**ONE).fit(sparse.eye(10**6, 20_000), np.arange(10**6) % 9 == 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("blend", [True, False])
 def test_the_warnings_are_those_of_the_model_that_predicts(monkeypatch, blend):
     def with_a_notice_for_each_role(*arguments, run_search=searched.run_search):

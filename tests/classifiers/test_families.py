@@ -17,6 +17,7 @@ from rarelab.training.folds import FoldSet, Kinds
 QUICK = {"learning_rate": 0.2, "trees": 20}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("classifier", "settings"),
     [
@@ -53,6 +54,7 @@ def test_catboosts_trees_as_arrays_give_catboosts_own_scores():
     np.testing.assert_allclose(found, own.predict_proba(X)[:, 1], atol=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("classifier", "kind"), [("lightgbm", "flag"), ("lightgbm", "level"), ("logistic", "level")]
 )
@@ -76,6 +78,7 @@ def test_a_rare_value_that_marks_positives_survives_on_a_long_table(classifier, 
     assert classifier == "lightgbm" or 1 in fit.fits[0]["scaling"]["one_hot_levels"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sampler", ["hard_negative", "cssmc"])
 def test_a_forest_loses_nothing_by_an_undersamplers_weights(sampler):
     X, y = make_classification(

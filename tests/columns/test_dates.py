@@ -59,6 +59,7 @@ SPELLINGS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SPELLINGS)
 def test_a_spelling_is_read_as_its_dates_in_training_and_one_row_at_a_time(name):
     cells, expected = SPELLINGS[name]

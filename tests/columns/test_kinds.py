@@ -105,6 +105,7 @@ def test_dates(x):
     np.testing.assert_allclose(read_as(x, "date"), DAYS, atol=0.002)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("first", "last"), [(1940, 2000), (1995, 2024), (2020, 2035)])
 def test_years_of_two_digits_keep_their_order_and_are_told(first, last):
     dates = pd.to_datetime([f"{year}-06-21" for year in np.resize(np.arange(first, last + 1), 400)])
@@ -178,6 +179,7 @@ def test_a_column_of_serial_days_alone_is_known_by_its_name(name, role):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "marker", "space"),
     [

@@ -27,6 +27,7 @@ def shops(rows=2_000):
     return {"shop": ids, "noise": np.arange(rows) % 7, "label": shop % 10 == 3}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [8_000, 40_000], ids=["short", "long"])
 @pytest.mark.parametrize("form", ["int64", "uint64", "Int64", "csv", "parquet"])
 def test_every_group_stays_a_group_of_its_own(rows, form, small_limits, tmp_path):

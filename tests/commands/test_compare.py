@@ -82,6 +82,7 @@ def test_reproduce_says_where_to_get_the_card_data(store):
     assert "mlg-ulb/creditcardfraud" in refusal("reproduce", "--study", "cssmc", "--data", "no.csv")
 
 
+@pytest.mark.slow
 def test_every_arm_of_the_card_study_runs():
     protocol = Protocol.read("cssmc", 1)
     X, y = make_classification(4_000, 6, weights=[0.992], class_sep=2.5, flip_y=0, random_state=0)

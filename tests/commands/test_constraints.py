@@ -73,6 +73,7 @@ def stored(request, tmp_path_factory):
     return Predictor.load(folder)
 
 
+@pytest.mark.slow
 @given(seed=st.integers(1, 10**6))
 def test_each_classifier_that_says_so_keeps_the_constraints(stored, seed):
     assert_monotone(scorer(stored), seed)
@@ -86,6 +87,7 @@ def test_drawing_outliers_in_keeps_their_order():
     assert np.diff(dense(values, scaling | {"keeps_order": False})[:, :8], axis=0).min() < 0
 
 
+@pytest.mark.slow
 def test_without_constraints_each_column_breaks_them():
     score, rows = (
         scorer(model_of(loans(), "none", "lightgbm", {"pairs": True}).predictor),

@@ -56,6 +56,7 @@ def test_a_machine_or_a_column_that_the_user_vouches_for_keeps_its_levels():
     assert len(stored_column(frame.drop(columns="name"), "machine")["levels"]) == 60
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sampler", ["none", "random_over"])
 @pytest.mark.parametrize(("classifier", "own"), [("logistic", {"kernel": "rbf"}), ("knn", None)])
 def test_no_stored_point_is_a_training_row(sampler, classifier, own):

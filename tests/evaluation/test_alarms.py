@@ -34,6 +34,7 @@ def population():
     return frame.assign(shop=[f"s{n}" for n in rng.zipf(1.3, len(frame)) % 500], **flags)
 
 
+@pytest.mark.slow
 def test_sound_rows_raise_an_alarm_in_under_one_run_of_twenty(population):
     raised = []
     for seed in range(8):

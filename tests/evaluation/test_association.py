@@ -21,6 +21,7 @@ def test_more_points_get_a_p_value_that_repeats_and_is_near_the_approximate_one(
     assert found.p_value == pytest.approx(spearmanr(measures, scores).pvalue, abs=0.02)
 
 
+@pytest.mark.slow
 def test_six_correlations_of_noise_seldom_give_a_finding_between_them():
     def has_finding(rng):
         names = ["kl", "entropy_gap_own_bins", "f1", "roc_auc", "pr_auc"]

@@ -24,6 +24,7 @@ def scored(rows, probability, units=()):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "knows_groups", "least", "most"),
     [(1, False, 0.9, 0.99), (10, True, 0.9, 0.99), (10, False, 0, 0.88)],
@@ -38,6 +39,7 @@ def test_intervals_cover_the_truth_if_they_know_the_groups(size, knows_groups, l
     assert least <= np.mean(covered) <= most
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("signal", "least", "most"), [(0, 0.9, 1), (1, 0, 0)])
 def test_no_signal_is_said_of_noise_alone(signal, least, most):
     samples = [sample(500, seed, signal=signal) for seed in range(40)]
@@ -48,6 +50,7 @@ def test_no_signal_is_said_of_noise_alone(signal, least, most):
     )
 
 
+@pytest.mark.slow
 def test_copies_of_noise_have_no_signal():
     frame = mixed_table(300).assign(label=mixed_table(300, seed=1)["label"]).drop(columns="id")
     result = fitted(

@@ -93,12 +93,14 @@ def test_the_features_are_those_of_a_plain_loop(log, gap):
     np.testing.assert_allclose(features_of(log, recipe), by_loop(log, recipe), 1e-6, 1e-7)
 
 
+@pytest.mark.slow
 @given(LOGS, GAPS, st.integers(0, 99))
 def test_the_order_of_the_rows_changes_nothing(log, gap, seed):
     recipe, shuffled = recipe_for(gap), log.sample(frac=1, random_state=seed)
     assert_same(features_of(shuffled, recipe).sort_index(), features_of(log, recipe))
 
 
+@pytest.mark.slow
 @given(LOGS, GAPS, st.data())
 def test_a_row_depends_on_no_other_row_of_its_time_or_later_and_on_no_young_label(log, gap, data):
     recipe, place = recipe_for(gap), data.draw(st.integers(0, len(log) - 1))
@@ -109,6 +111,7 @@ def test_a_row_depends_on_no_other_row_of_its_time_or_later_and_on_no_young_labe
     assert_same(features_of(changed, recipe).loc[[place]], features_of(log, recipe).loc[[place]])
 
 
+@pytest.mark.slow
 @given(LOGS, GAPS, st.integers(0, 9), st.integers(0, 9))
 def test_a_history_gives_the_whole_logs_features_however_far_it_overlaps(log, gap, start, more):
     recipe, rows = recipe_for(gap), log[log["t"] >= start]
@@ -118,6 +121,7 @@ def test_a_history_gives_the_whole_logs_features_however_far_it_overlaps(log, ga
     assert_same(features_of(rows, recipe, history, log[::-1]), expected)
 
 
+@pytest.mark.slow
 @given(LOGS, GAPS)
 def test_dates_and_decimals_have_the_same_edges_as_whole_numbers(log, gap):
     counts = [place for place, each in enumerate(recipe_for(gap).features) if each.is_count]

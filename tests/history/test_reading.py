@@ -40,6 +40,7 @@ def damage(path, row_group, column):
         file.write(b"\xff" * chunk.total_compressed_size)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["datetime64[ns]", "datetime64[ms]", "zoned", "str"])
 def test_row_groups_that_no_window_reaches_are_not_read(recipe, tmp_path, kind):
     times = EARLIER["time"]
@@ -66,6 +67,7 @@ def test_a_csv_and_a_folder_by_day_are_the_same_history_as_a_frame(recipe, tmp_p
         pd.testing.assert_frame_equal(read(recipe, str(history))[0], read(recipe, EARLIER)[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("history", "said"),
     [

@@ -25,6 +25,7 @@ def dates(days, start="1950-01-01"):
     return (pd.Timestamp(start) + pd.to_timedelta(days, "D")).astype("str")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("frame", "given", "column"),
     [
@@ -50,6 +51,7 @@ def test_rows_of_one_customer_stay_on_one_side(frame, given, column):
     assert data.schema.roles[column] == ("number" if column == "income" else "group")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "times",
     [
@@ -74,6 +76,7 @@ def test_time_is_preferred_to_an_id_and_keeps_only_its_weekday_and_hour():
     np.testing.assert_array_equal(data.rows.values[:, :5], expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("frame", "column"), [(STATEMENTS, "customer_id"), (INCIDENTS, "time")])
 @pytest.mark.parametrize("is_long", [False, True])
 def test_a_chosen_column_may_have_empty_cells(frame, column, is_long, request):
@@ -85,6 +88,7 @@ def test_a_chosen_column_may_have_empty_cells(frame, column, is_long, request):
     assert bool(data.long_test or data.rows.inclusion) == is_long
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(
     "name", ["birth_date", "since", "state", "shop_id", "filiale", "age", "fault"]
@@ -124,6 +128,7 @@ def test_a_chosen_split_that_fails_names_the_way_out():
     assert load(frame, split="random").test.y.any()
 
 
+@pytest.mark.slow
 @needs_real_data
 @pytest.mark.parametrize(
     ("file", "target"),

@@ -163,6 +163,7 @@ def test_bad_input_is_refused(change, given, message):
         load(LOG.assign(**change), **CARDS | given)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("frame", "given", "advice"),
     [

@@ -52,6 +52,7 @@ def test_the_kept_rows_stand_for_the_whole_table():
     assert data.is_reduced and "not even the baseline" in " ".join(profile["warnings"])
 
 
+@pytest.mark.slow
 def test_neither_the_format_nor_the_batches_change_the_result(monkeypatch):
     expected = load(FRAME)
     save_parts(FRAME, count=13)
@@ -161,6 +162,7 @@ def test_weights_and_costs_go_with_the_kept_rows():
     assert data.costs[1]["median"] == pytest.approx(1_000 * frame["amount"].median(), rel=0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "cell", "given", "message"),
     [
@@ -208,6 +210,7 @@ def test_a_table_that_is_replaced_between_the_passes_is_refused(monkeypatch, nam
         load(name)
 
 
+@pytest.mark.slow
 def test_every_type_of_parquet_column_is_read_as_in_a_short_table(monkeypatch):
     rng = np.random.default_rng(0)
     moments = pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(10**7, size=40_000), "s")

@@ -53,12 +53,14 @@ def assert_same(first, again):
     np.testing.assert_equal(vars(again.train_splitter), vars(first.train_splitter))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("frame", "given"), SHORT_TABLES.values(), ids=SHORT_TABLES)
 def test_a_stored_plan_gives_the_rows_that_it_gave_when_it_was_made(frame, given):
     first = load(frame, **given)
     assert_same(first, load(frame, first.plan, **given))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("given", LONG_TABLES.values(), ids=LONG_TABLES)
 def test_a_long_table_keeps_the_same_rows_whatever_a_later_pilot_would_choose(
     given, small_limits, monkeypatch
@@ -94,6 +96,7 @@ def changed(frame, name, row, cell):
     return frame
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [2_000, len(LONG)], ids=["short", "long"])
 @pytest.mark.parametrize(
     ("change", "said"),

@@ -3,6 +3,7 @@ import subprocess
 import sys
 import tomllib
 
+import pytest
 import yaml
 from packaging.requirements import Requirement
 from support import PROJECT
@@ -59,6 +60,7 @@ def test_commands_has_one_file_a_command_and_no_other():
     assert {path.stem for path in (SOURCE / "commands").glob("*.py")} == {"__init__", *COMMANDS}
 
 
+@pytest.mark.slow
 def test_the_package_search_does_not_hide_the_function():
     code = "from rarelab.search.run import run_search; from rarelab import search; search.__code__"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -107,6 +107,7 @@ def test_a_model_is_evaluated_explained_and_retrained(release):
     assert again["test"]["roc_auc"] > 0.7
 
 
+@pytest.mark.slow
 def test_a_long_table_keeps_the_digest_of_format_5():
     numbers = np.arange(400_001)
     frame = pd.DataFrame({"a": numbers * 7_919 % 100_003 / 8, "label": numbers % 97 == 0})

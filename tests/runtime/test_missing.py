@@ -22,6 +22,7 @@ def faults_of(model, frame):
     return " ".join(check.faults())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classifier", ["lightgbm", "xgboost"])
 @pytest.mark.parametrize(
     ("x", "signal"),

@@ -138,6 +138,7 @@ def test_broken_input_is_logged_with_counts(caplog):
     assert empty == "3 of 603 rows have every cell empty."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classifier", CLASSIFIERS)
 def test_reasons_name_the_true_cause_as_the_users_own_column_and_value(classifier):
     rng = np.random.default_rng(0)

@@ -32,11 +32,13 @@ VARIANTS = [
 every = pytest.mark.parametrize("sampler", PLAIN + VARIANTS, ids=repr)
 
 
+@pytest.mark.slow
 @parametrize_with_checks([clone(sampler).set_params(random_state=0) for sampler in PLAIN])
 def test_imbalanced_learns_checks(estimator, check):
     check(estimator)
 
 
+@pytest.mark.slow
 @every
 @given(seed=st.integers(0, 999), rare=st.integers(2, 20), extra=st.integers(0, 80))
 def test_exact_sizes_real_rows_and_the_same_rows_for_a_seed(sampler, seed, rare, extra):
@@ -84,6 +86,7 @@ def test_a_bad_setting_is_named(sampler, name):
         sampler.fit_resample(np.eye(6), [0, 0, 0, 0, 1, 1])
 
 
+@pytest.mark.slow
 def test_a_sampler_loads_neither_mlflow_nor_optuna():
     code = "import sys; from rarelab import CSSMC; print({'mlflow', 'optuna'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -82,6 +82,7 @@ def even():
     return search(lambda policy, now: 0.35)
 
 
+@pytest.mark.slow
 def test_an_even_search_uses_its_minute_rescores_finalists_and_keeps_every_folds_scores(even):
     result, executor = even
     assert 50 < executor.now <= 63
@@ -145,6 +146,7 @@ def test_a_slow_last_trial_is_stopped_in_time():
     assert result.models["winner"].rows == 600
 
 
+@pytest.mark.slow
 def test_time_is_kept_for_testing_a_slow_baseline_beside_a_quick_winner():
     def cost(policy, now):
         return 0.5 if policy.sampler != "none" else 6 if now < 20 else 10
@@ -184,6 +186,7 @@ def test_a_winner_whose_final_fit_was_cut_short_is_reported():
     assert result.selection.winner.outcome.reason == "" and "cut_short" in codes(result)
 
 
+@pytest.mark.slow
 def test_a_blend_member_whose_final_fit_failed_is_reported():
     members = with_refits(lambda policy: 0.8).selection.members
     others = [members[role][0][0] for role in ("winner", "baseline", "resampled")]
@@ -201,6 +204,7 @@ def test_a_promise_rests_on_folds_with_fixed_rounds_however_short_the_time(cost)
     assert sum(task is tasks.fit_split for task, *_ in executor.log) == 3
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_fails_its_trial_alone():
     result, _ = search(lambda policy, now: None if policy.sampler == "random_under" else 1.0)
     failed = [trial for trial in result.finished.trials if trial.outcome.state == "failed"]

@@ -33,6 +33,7 @@ def without_times(folds):
     ]
 
 
+@pytest.mark.slow
 def test_a_local_worker_scores_as_this_process_does_and_is_replaced_when_it_dies():
     problem = prepared()
     task = (problem.space.policy("cssmc", "lightgbm"), 0, None, "none", np.inf)

@@ -10,6 +10,7 @@ from rarelab.samplers.table import SAMPLERS
 from rarelab.training.fit import draw
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sampler", SAMPLERS)
 def test_no_validation_row_reaches_a_sampler(sampler):
     frame = mixed_table().assign(shop=[f"s{n % 40}" for n in range(600)])

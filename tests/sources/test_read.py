@@ -63,6 +63,7 @@ SAME = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", SAME)
 def test_a_file_as_people_save_it_reads_as_the_clean_one(form):
     assert_reads_as_clean(saved(SAME[form]), target="LABEL")
@@ -192,6 +193,7 @@ def test_limits(rows, columns, message):
         limits.check_size("t.csv", rows, columns)
 
 
+@pytest.mark.slow
 @needs_real_data
 @pytest.mark.parametrize(
     ("name", "given", "rows", "positives", "roles"),

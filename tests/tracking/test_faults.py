@@ -143,6 +143,7 @@ def test_every_page_of_a_search_is_read(store):
     assert len(all_pages(partial(store.search_experiments, max_results=2))) == 5
 
 
+@pytest.mark.slow
 def test_two_searches_in_one_new_folder_of_any_name_both_finish(tmp_path, monkeypatch):
     (tmp_path := tmp_path / "données 위험").mkdir()
     monkeypatch.chdir(tmp_path)

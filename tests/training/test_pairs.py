@@ -24,6 +24,7 @@ def test_a_ratio_to_zero_and_an_overflow_are_missing():
     assert made.dtype == np.float32
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classifier", ["lightgbm", "xgboost", "catboost", "random_forest"])
 def test_pairs_find_a_label_that_lies_in_a_ratio_and_are_stored(classifier, tmp_path):
     rng = np.random.default_rng(0)

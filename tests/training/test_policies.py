@@ -8,6 +8,7 @@ from rarelab.samplers.table import SAMPLERS
 from rarelab.training.fit import draw
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sampler", SAMPLERS)
 def test_every_sampler_takes_categories_and_missing_cells_and_makes_only_valid_rows(sampler):
     problem = prepared(samplers=sampler, classifiers="logistic", score_candidates="none")
@@ -24,6 +25,7 @@ def test_every_sampler_takes_categories_and_missing_cells_and_makes_only_valid_r
     assert real[:, 0].min() <= values[:, 0].min() and values[:, 0].max() <= real[:, 0].max()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sampler", SAMPLERS)
 @pytest.mark.parametrize("case", ["few positives", "separated", "balanced"])
 def test_thin_data_adapts_or_fails_with_a_reason(sampler, case):
@@ -38,6 +40,7 @@ def test_thin_data_adapts_or_fails_with_a_reason(sampler, case):
         assert sampler == "adasyn" and outcome.reason and outcome.metrics == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "sampler", ["random_under", "cssmc", "smote", "class_weight", "hard_negative", "self_paced"]
 )

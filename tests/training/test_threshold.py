@@ -75,6 +75,7 @@ def test_too_few_positives_for_the_confidence_are_counted():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["recall", "precision"])
 def test_a_minimum_holds_in_nine_runs_of_ten_by_default(name):
     true, met = expit(2.5 * FRESH["a"] - 1.5 * FRESH["b"] - 6).to_numpy(), []
@@ -91,6 +92,7 @@ def test_a_minimum_holds_in_nine_runs_of_ten_by_default(name):
     assert 0.88 <= np.mean(met) < 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classifier", ["decision_tree", "logistic"])
 def test_the_recall_on_the_card_is_that_of_the_registered_model(classifier):
     models = [
@@ -165,6 +167,7 @@ def weak_log(rows, seed):
     return frame.assign(day=day, label=(rng.random(rows) < expit(risk)).astype(int))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("refit", [True, False])
 @pytest.mark.parametrize("classifier", ["lightgbm", "xgboost"])
 def test_in_time_order_the_registered_model_flags_the_share_on_its_card(classifier, refit):
