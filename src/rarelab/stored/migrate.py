@@ -3,6 +3,7 @@
 Each function takes the stored JSON of one format to that of the next, and says what differed.
 """
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rarelab.errors import OtherTableError
+from rarelab.errors import FLAWS, OtherTableError
 from rarelab.history.recipe import Recipe
 from rarelab.plan.plan import Plan, Precedent
 from rarelab.plan.splitting.auto_split import SplitChoice
@@ -18,6 +19,7 @@ from rarelab.runtime.cells import as_text, loose_key
 from rarelab.runtime.model import Json
 from rarelab.samplers.view import evenly_spaced
 from rarelab.settings import FORMAT_VERSION
+from rarelab.training.threshold import DEFAULT_RULE
 
 Steps = list[tuple[int, Callable[[Json], Json]]]  # each with the last format that needs it
 # What a test is taken to have had where a card has neither its size nor any rates.
@@ -205,3 +207,19 @@ def _with_bins_named(trial: Json) -> Json:
     candidates = [c | {"values": renamed(c["values"], bins)} for c in outcome["candidates"]]
     changes = {"subset": renamed(outcome["subset"], "10"), "candidates": candidates}
     return trial | {"outcome": outcome | changes}
+
+
+def version_tags(tags: dict[str, str], card: str) -> dict[str, str]:
+    """Upgrade a registered version's tags, from its card.
+
+    Only the card named the threshold rule in format 1, and a flaw up to format 7. Until then,
+    every rule but the default had to be given.
+    """
+    upgraded = {}
+    if rule := tags.get("threshold_rule") or next(
+        iter(re.findall(r"for the (.+?): out of fold", card)), None
+    ):
+        upgraded = {"threshold_rule": rule, "threshold_rule_given": str(rule != DEFAULT_RULE)}
+    if flaws := [code for code in FLAWS if f"**Warning ({code}):**" in card]:
+        upgraded["flaw"] = flaws[0]
+    return upgraded | tags

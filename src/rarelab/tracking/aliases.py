@@ -9,10 +9,10 @@ from mlflow.entities.model_registry import ModelVersion
 
 from rarelab.errors import FLAWS
 from rarelab.measures.curve import TITLES
+from rarelab.stored import migrate
 from rarelab.tracking.lock import registry_lock
 from rarelab.tracking.store import guarded
 from rarelab.training.policy import KEEP_ALL_ROWS
-from rarelab.training.threshold import DEFAULT_RULE
 
 RULE_TAG = "threshold_rule"
 RULE_GIVEN_TAG = "threshold_rule_given"
@@ -57,7 +57,7 @@ def place(
     `held_back` is a reason why its score may not unseat a sound champion.
     """
     with guarded(), registry_lock(client, name):
-        before, new = aliases_of(client, name), client.get_model_version(name, number)
+        before, new = aliases_of(client, name), read_version(client, name, number)
         after = before | {"challenger": number}
         if flaw := flaw_of(new):
             placement = _move(client, name, before, after, "challenger")
@@ -65,7 +65,7 @@ def place(
             return placement
         if "champion" not in before:
             return _crown(client, new, before)
-        champion = client.get_model_version(name, before["champion"])
+        champion = read_version(client, name, before["champion"])
         if not (reason := _why_it_stays(champion, new, score, held_back)):
             return _crown(client, new, before)
         if champion.tags.get("cv_basis") == score.basis:
@@ -81,16 +81,21 @@ def place(
     return placement
 
 
+def read_version(client: MlflowClient, name: str, number: str) -> ModelVersion:
+    """Read a version, with every tag that the rules go by."""
+    version = client.get_model_version(name, number)
+    version.tags.update(migrate.version_tags(version.tags, version.description or ""))
+    return version
+
+
 def flaw_of(version: ModelVersion) -> str | None:
-    """Return the code of a version's flaw. Before format 8, only its card had that."""
-    on_card = (code for code in FLAWS if f"**Warning ({code}):**" in (version.description or ""))
-    return version.tags.get(FLAW_TAG) or next(on_card, None)
+    return version.tags.get(FLAW_TAG)
 
 
 def promote(client: MlflowClient, name: str, number: str, why: str) -> Placement:
     """Make a version the champion. The caller holds the registry's lock."""
     client.set_model_version_tag(name, number, PROMOTION_TAG, why)
-    return _crown(client, client.get_model_version(name, number), aliases_of(client, name))
+    return _crown(client, read_version(client, name, number), aliases_of(client, name))
 
 
 def link_followers(client: MlflowClient, name: str, number: str, followers: dict[str, str]) -> None:
@@ -152,7 +157,7 @@ def _crown(client: MlflowClient, new: ModelVersion, before: dict[str, str]) -> P
     after = _as_champion(new, before)
     placement = _move(client, new.name, before, after, "champion")
     if "champion" in before:
-        former = client.get_model_version(new.name, before["champion"])
+        former = read_version(client, new.name, before["champion"])
         said = []
         if flaw := flaw_of(former):
             said.append(f"Version {former.version} is replaced, because it {FLAWS[flaw]}.")
@@ -193,16 +198,13 @@ def _command(name: str, wanted: dict[str, str], now: dict[str, str]) -> str:
 
 
 def rule_of(version: ModelVersion) -> str | None:
-    """Return a version's threshold rule. Format 1 has it only on the card."""
-    on_card = re.search(r"for the (.+?): out of fold", version.description or "")
-    return version.tags.get(RULE_TAG) or (on_card and on_card[1])
+    return version.tags.get(RULE_TAG)
 
 
 def broken_rule(champion: ModelVersion, new: ModelVersion) -> str:
     """Say how a version would break the champion's threshold rule, unless the user asked for it."""
     if _changes_rule(champion, new):
-        # Before format 8 no version said so, and every rule but the default had to be given.
-        is_given = new.tags.get(RULE_GIVEN_TAG, str(rule_of(new) != DEFAULT_RULE)) == "True"
+        is_given = new.tags.get(RULE_GIVEN_TAG) == "True"
         return "" if is_given else f"does not keep the champion's rule, the {rule_of(champion)}"
     if new.tags.get(RULE_MET_TAG) == "False" != champion.tags.get(RULE_MET_TAG):
         return "cannot be promised to meet the champion's threshold rule"

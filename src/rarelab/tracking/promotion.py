@@ -26,7 +26,7 @@ def promote_best(
     client, name = run.client, models[0].name
     assert name
     with guarded(), registry_lock(client, name):
-        champion, *versions = (client.get_model_version(name, str(m.version)) for m in models)
+        champion, *versions = (aliases.read_version(client, name, str(m.version)) for m in models)
         if aliases.aliases_of(client, name).get("champion") != str(champion.version):
             return "No rival is promoted, because the champion has changed in the meantime.", None
         rivals = zip(versions, found.models[1:], strict=True)

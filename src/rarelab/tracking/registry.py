@@ -17,6 +17,7 @@ from rarelab.errors import InputError, StoreError
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.files import scratch_folder
 from rarelab.plan.dataset import Dataset
+from rarelab.tracking.aliases import read_version
 from rarelab.tracking.lock import registry_lock
 from rarelab.tracking.packaging import save_model
 from rarelab.tracking.run import Run, logged_dataset
@@ -54,7 +55,7 @@ def champion_of(name: str) -> ModelVersion | None:
     with guarded():
         model = _stored(client := connect(), name)
         number = model and model.aliases.get("champion")
-        return client.get_model_version(name, str(number)) if number else None
+        return read_version(client, name, str(number)) if number else None
 
 
 def register(
