@@ -67,14 +67,22 @@ def growth(log: pd.DataFrame, folder: Path, copies: int) -> dict:
 
 def time_features() -> None:
     """Run the one step of a search that chooses the recipe and computes the features."""
-    from rarelab.plan.entities import with_entities
+    from rarelab.columns.schema import ColumnOptions
+    from rarelab.plan.entities import Log
+    from rarelab.plan.roles import Roles
     from rarelab.plan.table import Table
     from rarelab.settings import SplitSettings
-    from rarelab.sources.passes import Passes
+    from rarelab.sources.passes import Passes, silent
 
     settings = SplitSettings.resolve(data="log.parquet", **SETTINGS)
     table, started = Table.load(settings, passes=Passes()), time.monotonic()
-    with_entities(table, settings, None, None, [], Passes())
+    roles = Roles.of(table.frame, settings)
+    kinds = table.kinds(
+        ColumnOptions.of(settings), dict.fromkeys(roles.entities, "entity") | roles.reserved, []
+    )
+    Log(table, roles, kinds, None, False, silent).with_new_recipe(
+        settings.windows, settings.test_size, settings.seed
+    )
     Path("features.json").write_text(json.dumps({"seconds": time.monotonic() - started}))
 
 

@@ -53,7 +53,9 @@ def search(frame: Any, target: Any = None, **settings: Any) -> SearchResult:
     """
     start, frames = Start.now(), {}
     tables = {"data": frame, "test_data": settings.get("test_data")}
-    paths = {name: each if isinstance(each, str | Path) else None for name, each in tables.items()}
+    paths = {
+        name: table if isinstance(table, str | Path) else None for name, table in tables.items()
+    }
     remove_earlier_summary(settings | paths)
     # Imported only now, so that the time budget covers the libraries' loading too.
     from rarelab.commands.search import run

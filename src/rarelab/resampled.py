@@ -77,7 +77,7 @@ class ResampledClassifier(ClassifierMixin, BaseEstimator):
         if given is not None and not given.all():
             kept = np.flatnonzero(given)
             X, labels, all_codes, given = (
-                _safe_indexing(each, kept) for each in indexable(X, labels, all_codes, given)
+                _safe_indexing(array, kept) for array in indexable(X, labels, all_codes, given)
             )
         self.samplers_ = self._seeded_samplers()
         self.classifiers_, self.corrections_ = [], []
@@ -87,8 +87,8 @@ class ResampledClassifier(ClassifierMixin, BaseEstimator):
             codes = np.searchsorted(self.classes_, drawn)
             advice = "Set use_weights=False."
             if given is not None:
-                own = _weights_after(sampler, given, all_codes, codes)
-                weights = own if weights is None else own * weights
+                weights_after = _weights_after(sampler, given, all_codes, codes)
+                weights = weights_after if weights is None else weights_after * weights
                 advice = "Choose another classifier, or fit without sample_weight."
             if draws_bootstraps(self.classifier):
                 weights = weights_for_bootstrap(codes, weights)
@@ -142,9 +142,9 @@ def _weights_after(
     if isinstance(sampler, SMOTEENN | SMOTETomek):
         cleaner = sampler.enn_ if isinstance(sampler, SMOTEENN) else sampler.tomek_
         is_real = cleaner.sample_indices_ < len(codes)
-        found = class_means[drawn_codes]
-        found[is_real] = weights[cleaner.sample_indices_[is_real]]
-        return found
+        weights_after = class_means[drawn_codes]
+        weights_after[is_real] = weights[cleaner.sample_indices_[is_real]]
+        return weights_after
     raise ValueError(
         f"{type(sampler).__name__} does not say which rows it kept, so sample_weight cannot follow "
         "them. Choose a sampler that has sample_indices_, or fit without sample_weight."

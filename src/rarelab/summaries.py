@@ -38,7 +38,9 @@ def remove_earlier_summary(given: dict[str, Any]) -> None:
         return
     path = Path(str(given["summary"]))
     with suppress(OSError):
-        if _is_summary(path) and not any(overlaps(path, each) for each in input_paths(given)):
+        if _is_summary(path) and not any(
+            overlaps(path, input_path) for input_path in input_paths(given)
+        ):
             path.unlink()
 
 

@@ -31,8 +31,8 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
     rate = np.average(train.y, weights=train.weights)
     start = float(np.log(rate / (1 - rate)))
     pools = [pool(rows) for rows in (train, given.eval_set) if rows]
-    for each in pools:
-        each.set_baseline(np.full(each.num_row(), start))
+    for labelled_pool in pools:
+        labelled_pool.set_baseline(np.full(labelled_pool.num_row(), start))
     model = catboost.CatBoost(
         {
             "loss_function": "Logloss",

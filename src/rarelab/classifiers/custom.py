@@ -16,14 +16,14 @@ from rarelab.runtime.scorers import load_scorer
 
 def from_classifier(classifier: Any) -> ClassifierKind:
     def fit(given: FitInput, params: Params) -> FittedModel:
-        own, train = clone(classifier), given.train
+        estimator, train = clone(classifier), given.train
         unseeded = [
-            k for k, v in own.get_params().items() if k.endswith("random_state") and v is None
+            k for k, v in estimator.get_params().items() if k.endswith("random_state") and v is None
         ]
-        own.set_params(**dict.fromkeys(unseeded, given.seed))
+        estimator.set_params(**dict.fromkeys(unseeded, given.seed))
         stored: InMemory = {
             "kind": "estimator",
-            "estimator": fit_weighted(own, train.X, train.y, train.weights),
+            "estimator": fit_weighted(estimator, train.X, train.y, train.weights),
         }
         return FittedModel(stored, load_scorer(stored))
 

@@ -24,12 +24,12 @@ def parse_span(text: str, are_dates: bool, what: str) -> float:
 
     pandas' own spans will not do, because 3m would be three minutes.
     """
-    found = _SPAN.fullmatch(text.lower())
-    if not found or bool(found[2]) != are_dates:
+    match = _SPAN.fullmatch(text.lower())
+    if not match or bool(match[2]) != are_dates:
         form = "dates, so give a span such as 30d, 12h or 4w"
         form = form if are_dates else "numbers, so give a plain number in their unit"
         raise InputError(f"{what} cannot be {text!r}: the time column holds {form}.")
-    return float(found[1]) * {"min": 1 / 1_440, "h": 1 / 24, "w": 7}.get(found[2], 1)
+    return float(match[1]) * {"min": 1 / 1_440, "h": 1 / 24, "w": 7}.get(match[2], 1)
 
 
 @dataclass(frozen=True)

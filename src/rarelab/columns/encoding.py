@@ -76,8 +76,8 @@ def _level_rates(codes: np.ndarray, labels: _Labels, count: int) -> tuple[np.nda
     y, weights, parts = labels
     levels, prior = codes.astype(int), np.average(y, weights=weights)
     hits, rows = (
-        np.bincount(parts * count + levels, each, _CROSS_FIT_PARTS * count).reshape(-1, count)
-        for each in (y * weights, weights)
+        np.bincount(parts * count + levels, amounts, _CROSS_FIT_PARTS * count).reshape(-1, count)
+        for amounts in (y * weights, weights)
     )
     # The prior weighs as much as a few positives do, however heavy those are.
     strength = _PRIOR_POSITIVES * weights[y == 1].mean()
@@ -112,6 +112,6 @@ def _word_weights(
     encoding = WordWeights(columns=[place.start, place.stop], weights=whole, flagged=flagged)
     features = text_features(ids, encoding)
     for part in range(_CROSS_FIT_PARTS):
-        own = np.flatnonzero(parts == part)
-        features[own, 0] = bags[own] @ weights(np.flatnonzero(parts != part))
+        in_part = np.flatnonzero(parts == part)
+        features[in_part, 0] = bags[in_part] @ weights(np.flatnonzero(parts != part))
     return features, encoding

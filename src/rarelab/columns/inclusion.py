@@ -53,8 +53,8 @@ class Inclusion:
         """
         priorities, factors = self.chances / self.draws, np.ones(2)
         for label, size in enumerate(sizes):
-            if len(own := priorities[y == label]) > size:
-                factors[label] = np.partition(own, -size - 1)[-size - 1]
+            if len(of_class := priorities[y == label]) > size:
+                factors[label] = np.partition(of_class, -size - 1)[-size - 1]
         places = np.flatnonzero(priorities > factors[y])
         totals = np.bincount(y, self.sampling_weights, 2)
         chances = self.chances[places] / factors[y[places]]

@@ -37,17 +37,17 @@ class LabelCounts:
 
     @classmethod
     def of(cls, column: pd.Series) -> "LabelCounts":
-        found = cls(str(column.name), empty=int(column.isna().sum()))
-        if found.empty:
-            found.first_rows[None] = column.isna().idxmax()
+        counted = cls(str(column.name), empty=int(column.isna().sum()))
+        if counted.empty:
+            counted.first_rows[None] = column.isna().idxmax()
         for value, count in column.value_counts().items():
             if count:
-                found.spelling.setdefault(key := loose_key(value), value)
-                found.counts[key] += count
+                counted.spelling.setdefault(key := loose_key(value), value)
+                counted.counts[key] += count
                 if key in _NO_LABEL:
                     row = column.isin([value]).idxmax()
-                    found.first_rows[key] = min(row, found.first_rows.get(key, row))
-        return found
+                    counted.first_rows[key] = min(row, counted.first_rows.get(key, row))
+        return counted
 
     def merge(self, later: "LabelCounts") -> None:
         for key, value in later.spelling.items():
@@ -84,18 +84,20 @@ class Labels:
         shown = ", ".join(
             f"{str(spelling[key]).strip()!r}: {n:,}" for key, n in counts.most_common(8)
         )
-        found = f"The target {labels.name!r} has {len(counts):,} classes ({shown})."
+        classes = f"The target {labels.name!r} has {len(counts):,} classes ({shown})."
         if len(counts) < 2:
             raise InputError(
                 f"The target {labels.name!r} has only one class ({shown}). "
                 "Give a table with both positive and negative rows."
             )
         if positive is None and len(counts) > 2:
-            raise InputError(f"{found} Name the one to find with --positive.")
+            raise InputError(f"{classes} Name the one to find with --positive.")
         if positive is None:  # on a tie the later one, as in 0/1 and no/yes
             key = min(sorted(counts, key=str, reverse=True), key=counts.__getitem__)
         elif (key := loose_key(positive)) not in counts:
-            raise InputError(f"{positive!r} is not a label, so it cannot be the positive. {found}")
+            raise InputError(
+                f"{positive!r} is not a label, so it cannot be the positive. {classes}"
+            )
         if len(counts) > 2:
             name = str(spelling[key]).strip()
             return cls(f"not {name}", name, frozenset(counts))

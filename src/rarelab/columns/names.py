@@ -34,7 +34,7 @@ def has_column(name: str | None, columns: Sequence[str]) -> bool:
 
 def find_columns(items: list[str], columns: Sequence[str], option: str) -> list[str]:
     """Split at commas, except where the comma belongs to a name such as 'distance, km'."""
-    found = []
+    names = []
     for item in items:
         parts = item.split(",")
         while parts:
@@ -43,8 +43,8 @@ def find_columns(items: list[str], columns: Sequence[str], option: str) -> list[
             )
             name, parts = ",".join(parts[:length]), parts[length:]
             if name.strip():
-                found.append(find_column(name, columns, option))
-    return list(dict.fromkeys(found))
+                names.append(find_column(name, columns, option))
+    return list(dict.fromkeys(names))
 
 
 def words_in(name: str) -> str:

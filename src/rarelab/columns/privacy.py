@@ -50,7 +50,11 @@ def with_shared_values(
         if column["kind"] in ("category", "text"):
             # A machine may be its own category, but a person may not.
             is_exempt = name in ordinary or not names_a_person(name)
-            others = [own for owner, own in codes.items() if owner != name or not is_exempt]
+            others = [
+                owner_codes
+                for owner, owner_codes in codes.items()
+                if owner != name or not is_exempt
+            ]
             shared = _shared(column, block[train].astype(np.int64), others)
         if [] in (shared.get("levels"), shared.get("words")) and name not in ordinary:
             roles[name] = UNSHARED_ROLE
@@ -75,16 +79,16 @@ def _shared(column: Column, codes: np.ndarray, owners: list[np.ndarray]) -> Colu
     known = column["words"] if is_text else column["levels"]
     if is_text:  # its words are numbered from 1
         rows = evenly_spaced(rows, _TEXT_ROWS)
-    found = codes[rows].ravel() - is_text
-    is_known = (found >= 0) & (found < len(known))
-    rows, found = np.repeat(rows, codes.shape[1])[is_known], found[is_known]
+    value_codes = codes[rows].ravel() - is_text
+    is_known = (value_codes >= 0) & (value_codes < len(known))
+    rows, value_codes = np.repeat(rows, codes.shape[1])[is_known], value_codes[is_known]
     least = np.clip(len(codes) // 50, _LEAST_ROWS_OF_A_TINY_TABLE, _LEAST_ROWS)
-    is_shared = np.bincount(found, minlength=len(known)) >= least
+    is_shared = np.bincount(value_codes, minlength=len(known)) >= least
     for owner in owners:
         # A row without an owner is taken to be another's each time.
-        own = np.where(owner[rows] < 0, owner.max() + 1 + rows, owner[rows])
+        owner_codes = np.where(owner[rows] < 0, owner.max() + 1 + rows, owner[rows])
         sharing = np.bincount(
-            pd.unique(own * len(known) + found) % len(known), minlength=len(known)
+            pd.unique(owner_codes * len(known) + value_codes) % len(known), minlength=len(known)
         )
         is_shared &= sharing >= np.clip(owner.max() // _LEAST_OWNERS, *_SHARING_OWNERS)
     kept = [

@@ -86,7 +86,8 @@ class Rows:
         if self.inclusion:
             factors = factors / self.inclusion.sampling_weights
         weights, fit_weights = (
-            factors if own is None else own * factors for own in (self.weights, self.fit_weights)
+            factors if before is None else before * factors
+            for before in (self.weights, self.fit_weights)
         )
         return replace(self, weights=weights, fit_weights=fit_weights, inclusion=inclusion)
 

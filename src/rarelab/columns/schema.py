@@ -144,10 +144,10 @@ def learn_schema(
             schema.roles[name] = learnt["kind"]
             schema.columns.append(learnt)
     if not schema.columns:
-        found = "; ".join(f"{name}: {role}" for name, role in list(schema.roles.items())[:12])
+        listed = "; ".join(f"{name}: {role}" for name, role in list(schema.roles.items())[:12])
         keep = f" {KEEP_AN_ID}" if ID_ROLE in schema.roles.values() else ""
         raise InputError(
-            f"No column is left to learn from ({found}). Add a column that varies.{keep}"
+            f"No column is left to learn from ({listed}). Add a column that varies.{keep}"
         )
     return schema
 
@@ -244,7 +244,7 @@ def _read_alike(levels: list[str]) -> list[str]:
     for level in levels:
         if isinstance(key := loose_key(level), float):
             spellings.setdefault(key, []).append(level)
-    return next((own for own in spellings.values() if len(own) > 1), [])
+    return next((alike for alike in spellings.values() if len(alike) > 1), [])
 
 
 def _vocabulary(cells: pd.Series, column: Column) -> Column | str:

@@ -70,12 +70,12 @@ def _prepare(
     data = load_dataset(settings, passes=passes, default_repeats=_repeats)
     screen.table_read(data.profile())
     settings = settled(settings, data)
-    own: dict[str, Any] = {
+    overrides: dict[str, Any] = {
         "samplers": settings.samplers or "all",
         "classifiers": settings.classifier,
     }
-    own |= {"refit": "false", "blend": "false", "score_candidates": "best"}
-    as_search = SearchSettings.resolve(**settings.model_dump(exclude={"classifier"}) | own)
+    overrides |= {"refit": "false", "blend": "false", "score_candidates": "best"}
+    as_search = SearchSettings.resolve(**settings.model_dump(exclude={"classifier"}) | overrides)
     problem = Problem.of(data, as_search, fresh_folds=False)
     if len(problem.space.classifiers) > 1:
         raise InputError("--classifier takes one name, so that only the sampler varies.")

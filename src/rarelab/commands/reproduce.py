@@ -59,8 +59,10 @@ def _rerun(
     results = pd.DataFrame(rows)
     table = tables.reproduction(results, protocol.published)
     for row in table.to_dict("records"):
-        own = results[(results["arm"] == row["arm"]) & (results["classifier"] == row["classifier"])]
-        steps = {f"repeat/{k}": dict(enumerate(own[k])) for k in own.select_dtypes("number")}
+        of_arm = results[
+            (results["arm"] == row["arm"]) & (results["classifier"] == row["classifier"])
+        ]
+        steps = {f"repeat/{k}": dict(enumerate(of_arm[k])) for k in of_arm.select_dtypes("number")}
         with closing(run.child(f"{name}: {row['arm']} + {row['classifier']}")) as child:
             params = {"study": name, "sampler": row.pop("arm"), "classifier": row.pop("classifier")}
             child.log(params, {str(key): value for key, value in row.items()}, steps)

@@ -95,11 +95,17 @@ def _resample(table: Table, settings: ResampleSettings, passes: Passes, screen: 
         measures = subset_metrics(measures, candidates)
         measures |= {"rows": sum(counts), "negatives": counts[0], "positives": counts[1]}
         run.log_settings(settings)
-        own = {name: v for name, v in policy.sampler_params.items() if name != "draws"}
+        sampler_params = {name: v for name, v in policy.sampler_params.items() if name != "draws"}
         # Under a prefix, as for the settings: `mlflow run` has logged the bare names.
-        used = {f"used.{name}": v for name, v in {"sampler": policy.sampler, **own}.items()}
+        used = {
+            f"used.{name}": v for name, v in {"sampler": policy.sampler, **sampler_params}.items()
+        }
         run.log(used, measures, candidate_steps(candidates))
-        summary = {"output": str(settings.output), "sampler": policy.sampler, "params": own}
+        summary = {
+            "output": str(settings.output),
+            "sampler": policy.sampler,
+            "params": sampler_params,
+        }
         results.publish(run, summary | measures, settings.summary, schema.notices + notices)
     screen.say(
         "Wrote {rows:,} rows, {positives:,} of them positive, to {output}. The resampled class has "

@@ -42,9 +42,11 @@ def cv_results(
     params = [flat_params(trial.policy) for trial in trials]
     by_name = {
         f"param_{name}": np.ma.masked_array(
-            [own.get(name) for own in params], [name not in own for own in params], object
+            [of_trial.get(name) for of_trial in params],
+            [name not in of_trial for of_trial in params],
+            object,
         )
-        for name in dict.fromkeys(name for own in params for name in own)
+        for name in dict.fromkeys(name for of_trial in params for name in of_trial)
     }
     return {
         "mean_fit_time": seconds.mean(axis=1),
@@ -70,7 +72,10 @@ class Importances:
         sources = {}
         if recipe := Recipe.of_model(self.model.model):
             time = recipe.clock.column["name"]
-            sources = {each.name: each.column or each.entity or time for each in recipe.features}
+            sources = {
+                feature.name: feature.column or feature.entity or time
+                for feature in recipe.features
+            }
         places = column_positions(names, [sources.get(name, name) for name in self._shares])
         return np.bincount(places, list(self._shares.values()), len(names))
 

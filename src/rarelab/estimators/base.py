@@ -238,5 +238,5 @@ def _warnings(data: Dataset, model: FinalModel, skipped: dict[str, str]) -> list
         )
     if said := data.plan.split_choice.reason:
         messages.append(f"{said} For random folds, set `split` to 'random'.")
-    notices = model.notices + [each for each in data.notices if each.code in _TOLD_OF_TABLE]
+    notices = model.notices + [notice for notice in data.notices if notice.code in _TOLD_OF_TABLE]
     return messages + [as_parameters(notice.message) for notice in notices]

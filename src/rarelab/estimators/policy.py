@@ -61,5 +61,5 @@ class PolicyClassifier(RareLabelClassifier):
     def _fit(
         self, data: Dataset, settings: SearchSettings, executor: Executor, budget: TimeBudget
     ) -> tuple[Result, dict[str, str]]:
-        weighted = [(Policy.from_description(each), each["weight"]) for each in self.policies]
+        weighted = [(Policy.from_description(member), member["weight"]) for member in self.policies]
         return fit_policies(Problem.for_policies(data, settings, weighted), weighted, executor), {}

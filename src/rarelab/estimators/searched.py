@@ -170,8 +170,12 @@ class RareLabClassifier(RareLabelClassifier):
         return None
 
     def _takes_weights(self) -> bool:
-        own = [each for each in _listed(self.classifiers) if hasattr(each, "predict_proba")]
-        return all(map(takes_weights, own))
+        estimators = [
+            classifier
+            for classifier in _listed(self.classifiers)
+            if hasattr(classifier, "predict_proba")
+        ]
+        return all(map(takes_weights, estimators))
 
     def _settings(self, frame: pd.DataFrame) -> dict[str, Any]:
         given = self.get_params(deep=False)
@@ -225,13 +229,15 @@ def _listed(given: Any) -> list[Any]:
 
 def _named(given: Any, method: str, make: Callable[[Any], Any]) -> tuple[list[str], dict[str, Any]]:
     """The names of all, and the kinds of the user's own, which are named by their class."""
-    names, own = [], dict[str, Any]()
+    names, estimators = [], dict[str, Any]()
     for item in _listed(given):
         if not isinstance(item, str):
             if isinstance(item, type) or not hasattr(item, method):
                 raise InputError(f"{item!r} is neither a name nor an estimator with {method}.")
             name = type(item).__name__
-            own[name := name if name not in own else f"{name}_{len(own) + 1}"] = make(item)
+            estimators[
+                name := name if name not in estimators else f"{name}_{len(estimators) + 1}"
+            ] = make(item)
             item = name
         names.append(item)
-    return names, own
+    return names, estimators

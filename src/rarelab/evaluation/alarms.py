@@ -110,13 +110,14 @@ def shifted_columns(label: str, shifts: pd.DataFrame) -> list[Notice]:
     """Raise `shift` if any column has shifted."""
     if (shifted := shifts[shifts["shifted"]]).empty:
         return []
-    each = [
+    described = [
         f"{name!r} (by {shift:.0%})"
         for name, shift in zip(shifted["column"], shifted["shift"], strict=True)
     ]
     message = (
-        f"The values in {counted(len(each), 'column')} differ from those that {label} was "
-        f"trained on: {joined(each)}. Check the source for a change of unit, format or population."
+        f"The values in {counted(len(described), 'column')} differ from those that {label} was "
+        f"trained on: {joined(described)}. Check the source for a change of unit, format or "
+        "population."
     )
     return [Notice("shift", message)]
 

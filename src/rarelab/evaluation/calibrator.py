@@ -110,13 +110,15 @@ class Calibrator:
         seen, unseen = (_blended(members, side, calibrations) for side in zip(*scores, strict=True))
         return ScoreScale(rows, Predictor(registered).probability(rows.values), seen, unseen)
 
-    def _with_test_alert_rate(self, members: list[MemberFits], found: Calibrated) -> Calibrated:
+    def _with_test_alert_rate(
+        self, members: list[MemberFits], calibrated: Calibrated
+    ) -> Calibrated:
         """Let a model that is only tested flag the asked share. That takes no test row's label."""
         if not (self._data.test and (share := self._settings.alert_rate)):
-            return found
-        probability = probability_of_test_rows(members, found)
+            return calibrated
+        probability = probability_of_test_rows(members, calibrated)
         (cut,) = cuts_for_shares(self._data.test, probability, np.array([share]))
-        return replace(found, point=replace(found.point, threshold=float(cut)))
+        return replace(calibrated, point=replace(calibrated.point, threshold=float(cut)))
 
     def _on_newest_rows(self, members: list[MemberFits], earlier: Calibrated) -> Calibrated:
         """Set the threshold on the test rows. With few positives, they set nothing else."""
@@ -143,8 +145,8 @@ def _test_scores(members: list[MemberFits]) -> list[np.ndarray]:
     return [member.tested.probability for member in members if member.tested]
 
 
-def probability_of_test_rows(members: list[MemberFits], found: Calibrated) -> np.ndarray:
-    return _blended(members, _test_scores(members), found.calibrations)
+def probability_of_test_rows(members: list[MemberFits], calibrated: Calibrated) -> np.ndarray:
+    return _blended(members, _test_scores(members), calibrated.calibrations)
 
 
 def _blended(
@@ -153,6 +155,6 @@ def _blended(
     return np.dot([member.weight for member in members], [*map(calibrate, scores, calibrations)])
 
 
-def _carried_over(found: Calibrated, scale: ScoreScale) -> Calibrated:
-    probability, point = scale.carry_over(found.rows, found.probability, found.point)
-    return replace(found, probability=probability, point=point)
+def _carried_over(calibrated: Calibrated, scale: ScoreScale) -> Calibrated:
+    probability, point = scale.carry_over(calibrated.rows, calibrated.probability, calibrated.point)
+    return replace(calibrated, probability=probability, point=point)

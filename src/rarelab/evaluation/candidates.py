@@ -105,14 +105,14 @@ def associations(groups: list[tuple[str, list[Candidate]]]) -> dict[str, dict[st
     `groups` holds sets of candidates, each with its sampler. Six correlations are tested at once,
     so the intervals and p-values have Bonferroni's correction.
     """
-    found: dict[str, dict[str, Association]] = {measure: {} for measure in MEASURES}
+    by_measure: dict[str, dict[str, Association]] = {measure: {} for measure in MEASURES}
     for measure, score in product(MEASURES, SCORE_NAMES):
-        own = [group for sampler, group in groups if SAMPLERS[sampler].candidates == measure]
-        if each := association(
-            own, AS_SAMPLER_MEASURED[measure], score, tests=len(MEASURES) * len(SCORE_NAMES)
+        of_measure = [group for sampler, group in groups if SAMPLERS[sampler].candidates == measure]
+        if correlation := association(
+            of_measure, AS_SAMPLER_MEASURED[measure], score, tests=len(MEASURES) * len(SCORE_NAMES)
         ):
-            found[measure][score] = each
-    return found
+            by_measure[measure][score] = correlation
+    return by_measure
 
 
 def association(
@@ -125,12 +125,16 @@ def association(
     ranks: list[list[float]] = [[], []]
     seen, count = set[tuple[float, ...]](), 0
     for group in groups:
-        scored = [each.values for each in group if measure in each.values and metric in each.values]
+        scored = [
+            candidate.values
+            for candidate in group
+            if measure in candidate.values and metric in candidate.values
+        ]
         new = [values for values in scored if _identity(values) not in seen]
         if len(new) > 1:
             seen, count = seen | set(map(_identity, new)), count + 1
-            for name, found in zip((measure, metric), ranks, strict=True):
-                found += list(rankdata([values[name] for values in new]) / (len(new) + 1))
+            for name, measure_ranks in zip((measure, metric), ranks, strict=True):
+                measure_ranks += list(rankdata([values[name] for values in new]) / (len(new) + 1))
     return Association.of(ranks[0], ranks[1], count, tests)
 
 

@@ -36,20 +36,20 @@ def partial_dependence(
 ) -> list[Dependence]:
     """Trace the most important columns, except text, of a model that is not yet calibrated."""
     assert sample.weights is not None
-    columns, found = model.model.columns, list[Dependence]()
+    columns, curves = model.model.columns, list[Dependence]()
     traced = [
         (column, place)
         for column, place in zip(columns, places(columns), strict=True)
         if importance.get(column["name"]) and column["kind"] != "text"
     ]
-    for column, place in sorted(traced, key=lambda each: -importance[each[0]["name"]])[:_COLUMNS]:
-        if time.monotonic() > deadline and len(found) >= _LEAST_COLUMNS:
+    for column, place in sorted(traced, key=lambda pair: -importance[pair[0]["name"]])[:_COLUMNS]:
+        if time.monotonic() > deadline and len(curves) >= _LEAST_COLUMNS:
             break
         values, blocks = _grid(sample.values[:, place], column)
         if len(values) > 1:
             scores = probabilities_with(model.probability, sample.values, place, blocks)
-            found.append(Dependence(column, values, scores, sample.weights))
-    return found
+            curves.append(Dependence(column, values, scores, sample.weights))
+    return curves
 
 
 def _grid(block: np.ndarray, column: Column) -> tuple[list, np.ndarray]:

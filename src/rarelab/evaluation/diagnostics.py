@@ -49,13 +49,13 @@ class Diagnostics:
 
 def resampling_plot_data(fold: Fold, policy: Policy) -> ResamplingPlotData:
     population, resample = fold.population, draw(fold, policy)
-    values, own = population.columns.values, population.rows(resample.label)
+    values, class_rows = population.columns.values, population.rows(resample.label)
     names = ("negatives", "positives")
     made = values[:0] if resample.synthetic is None else resample.synthetic
     groups = {
-        f"dropped {names[resample.label]}": np.delete(own, resample.kept),
+        f"dropped {names[resample.label]}": np.delete(class_rows, resample.kept),
         names[1 - resample.label]: population.rows(1 - resample.label),
-        f"kept {names[resample.label]}": own[np.unique(resample.kept)],
+        f"kept {names[resample.label]}": class_rows[np.unique(resample.kept)],
     }
     shown = {name: values[evenly_spaced(rows, _POINTS_A_GROUP)] for name, rows in groups.items()}
     shown["new rows"] = evenly_spaced(made, _POINTS_A_GROUP)
@@ -69,7 +69,7 @@ def resampling_plot_data(fold: Fold, policy: Policy) -> ResamplingPlotData:
     some = evenly_spaced(np.arange(len(resample.kept) + len(made)), _SHIFT_ROWS)
     is_kept = some < len(resample.kept)
     after = [
-        values[own[resample.kept[some[is_kept]]]],
+        values[class_rows[resample.kept[some[is_kept]]]],
         made[some[~is_kept] - len(resample.kept)],
     ]
     return ResamplingPlotData(
@@ -78,7 +78,7 @@ def resampling_plot_data(fold: Fold, policy: Policy) -> ResamplingPlotData:
         resample.facts.get("cluster_sizes"),
         resample.facts.get("quotas"),
         _shifts(
-            values[evenly_spaced(own, _SHIFT_ROWS)],
+            values[evenly_spaced(class_rows, _SHIFT_ROWS)],
             np.vstack(after),
             population.columns.categorical,
         ),

@@ -62,7 +62,7 @@ def smallest_subset(
     worse fold by fold. Where the folds differ much, the first rule alone would pass anything.
     """
     least = all_rows.mean - stats.sem(all_rows.scores)
-    for subset in sorted([all_rows, *subsets], key=lambda each: each.rows):
+    for subset in sorted([all_rows, *subsets], key=lambda kept: kept.rows):
         difference = Difference.paired(subset.scores, all_rows.scores, held_out_ratio, level)
         if subset.mean >= least and difference.verdict != "hurts":
             break
@@ -87,10 +87,10 @@ def setting_effects(
             effects.append(SettingEffect(setting, None, 0, None, "too few trials"))
             continue
         sampler = max(by_sampler, key=lambda name: len(by_sampler[name]))
-        own = by_sampler[sampler]
-        best = max(own, key=lambda subset: subset.mean).params[setting]
-        effect = "not varied" if (sampler, setting) in fixed else _effect(setting, own)
-        effects.append(SettingEffect(setting, sampler, len(own), best, effect))
+        of_sampler = by_sampler[sampler]
+        best = max(of_sampler, key=lambda subset: subset.mean).params[setting]
+        effect = "not varied" if (sampler, setting) in fixed else _effect(setting, of_sampler)
+        effects.append(SettingEffect(setting, sampler, len(of_sampler), best, effect))
     return effects
 
 

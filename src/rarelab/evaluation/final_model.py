@@ -136,11 +136,13 @@ class ModelBuilder:
         probability = np.dot([member.weight for member in members], scores)
         return promises.lead_over_chance(self._folds.end_to_end(count), probability)
 
-    def _test(self, members: list[MemberFits], found: Calibrated) -> Tested | None:
+    def _test(self, members: list[MemberFits], calibrated: Calibrated) -> Tested | None:
         if not self._bootstrap:
             return None
-        probability = probability_of_test_rows(members, found)
-        flagged = decision_scores(probability, self._bootstrap.rows.costs) >= found.point.threshold
+        probability = probability_of_test_rows(members, calibrated)
+        flagged = (
+            decision_scores(probability, self._bootstrap.rows.costs) >= calibrated.point.threshold
+        )
         tested = Tested.of(self._bootstrap, probability, flagged)
         top_k = top_k_scores(self._bootstrap.rows, probability, self._settings.top_k)
         return replace(tested, scores=tested.scores | top_k)

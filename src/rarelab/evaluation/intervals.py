@@ -38,13 +38,13 @@ class Bootstrap:
         y, weights = self.rows.y, self.rows.weights
         ranking = Curve.of(y, _coarse(probability, y), weights)
         decision = Curve.of(y, flagged, weights, 0.5)
-        found = []
+        scores = []
         with np.errstate(invalid="ignore", divide="ignore"):  # a sample may lack positives
             for pool, times in self._draws:
                 ranked = self._resampled(ranking, pool, times).scores(-np.inf)
                 decided = self._resampled(decision, pool, times).scores(0.5)
-                found.append(decided | {name: ranked[name] for name in _RANKING})
-        return found
+                scores.append(decided | {name: ranked[name] for name in _RANKING})
+        return scores
 
     def interval(self, samples: list[np.ndarray], level: float = 0.95) -> tuple[float, float]:
         ends = []

@@ -73,7 +73,7 @@ def fold_scores(
     held_out: list[Rows], probabilities: list[np.ndarray], repeats: list[int], metric: Metric
 ) -> list[dict[str, float]]:
     """Each fold's threshold is tuned on the other folds of its repeat, where there are any."""
-    found = []
+    by_fold = []
     for fold, (rows, probability) in enumerate(zip(held_out, probabilities, strict=True)):
         others = [n for n, r in enumerate(repeats) if n != fold and r == repeats[fold]] or [fold]
         cut = Curve.of(
@@ -81,6 +81,6 @@ def fold_scores(
             np.concatenate([probabilities[n] for n in others]),
             None if rows.weights is None else np.hstack([held_out[n].weights for n in others]),  # type: ignore[misc]
         ).best_f1_threshold()
-        own = {metric.name: metric(rows, probability, cut)} if metric.scorer else {}
-        found.append(measure(rows.y, probability.astype(float), cut, rows.weights) | own)
-    return found
+        custom = {metric.name: metric(rows, probability, cut)} if metric.scorer else {}
+        by_fold.append(measure(rows.y, probability.astype(float), cut, rows.weights) | custom)
+    return by_fold

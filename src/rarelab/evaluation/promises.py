@@ -27,10 +27,14 @@ def lead_over_chance(held_out: HeldOut, probability: np.ndarray) -> float:
     rows = held_out.rows
     units, variance = held_out.place if rows.groups is None else rows.groups, 0.0
     for label in (0, 1):
-        own, others = probability[rows.y == label], np.sort(probability[rows.y != label])
-        below = np.searchsorted(others, own, "left") + np.searchsorted(others, own, "right")
+        of_class, others = probability[rows.y == label], np.sort(probability[rows.y != label])
+        below = np.searchsorted(others, of_class, "left") + np.searchsorted(
+            others, of_class, "right"
+        )
         auc = (shares := below / 2 / len(others)).mean()
-        variance += (np.bincount(units[rows.y == label], shares - auc) ** 2).sum() / len(own) ** 2
+        variance += (np.bincount(units[rows.y == label], shares - auc) ** 2).sum() / len(
+            of_class
+        ) ** 2
     return float((auc - 0.5) / np.sqrt(variance + 1e-12))
 
 
@@ -66,8 +70,8 @@ def rule_notices(rows: Rows, tested: Tested, rule: ThresholdSettings, whose: str
     for name, least in (("recall", rule.min_recall), ("precision", rule.min_precision)):
         low, high = tested.intervals[name]
         if least is not None and high < least and (name == "recall" or tested.flagged.any()):
-            found = f"{tested.scores[name]:.3f} ({low:.2f} to {high:.2f})"
-            faults.append(f"the {name} is {found}, where the rule asks for {least:g}")
+            measured = f"{tested.scores[name]:.3f} ({low:.2f} to {high:.2f})"
+            faults.append(f"the {name} is {measured}, where the rule asks for {least:g}")
     if rule.alert_rate is not None:
         share = float(np.average(tested.flagged, weights=rows.weights))
         is_sure = (

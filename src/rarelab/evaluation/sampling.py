@@ -20,8 +20,8 @@ def check_sampling(card: Card, counts: np.ndarray, is_taken_as_sample: bool) -> 
     rates = np.array(
         [card.test_positives / card.test_rows, card.real_rate, counts[1] / counts.sum()]
     )
-    sampled, real, found = np.log(rates / (1 - rates))
-    is_like_sample = abs(found - sampled) < abs(found - real)
+    sampled, real, observed = np.log(rates / (1 - rates))
+    is_like_sample = abs(observed - sampled) < abs(observed - real)
     if abs(sampled - real) < np.log(_LEAST_FACTOR) or is_like_sample == is_taken_as_sample:
         return
     raise InputError(

@@ -20,7 +20,7 @@ def by_segment(
     names: pd.Series, rows: Rows, is_labelled: bool, models: list[Scored], metric: str
 ) -> pd.DataFrame:
     """Make a row of each segment and model. A segment of one class has no ranking scores."""
-    found = []
+    records = []
     for name, places in names.groupby(names, observed=True).indices.items():
         part, first = rows.take(places), None
         if part.weights is not None and not part.weights.any():
@@ -48,8 +48,8 @@ def by_segment(
                 if first:
                     row |= tested.minus(first, bootstrap, metric).as_metrics()
                 first = first or tested
-            found.append(row)
-    return pd.DataFrame(found)
+            records.append(row)
+    return pd.DataFrame(records)
 
 
 def of_test_rows(model: FinalModel, test: Rows, by: str, metric: str) -> Evaluation:
@@ -64,18 +64,18 @@ def weakest(segments: pd.DataFrame, label: str, metric: str) -> pd.Series | None
     """Find a model's segment with the lowest score, if at least two segments have a score."""
     if metric not in segments:
         return None
-    own = segments[segments["model"] == label].dropna(subset=metric)
-    telling = own[own["positives"] >= _TELLING_POSITIVES]
-    own = telling if len(telling) > 1 else own
-    return own.sort_values(metric).iloc[0] if len(own) > 1 else None
+    of_model = segments[segments["model"] == label].dropna(subset=metric)
+    telling = of_model[of_model["positives"] >= _TELLING_POSITIVES]
+    of_model = telling if len(telling) > 1 else of_model
+    return of_model.sort_values(metric).iloc[0] if len(of_model) > 1 else None
 
 
 def most_flagged(segments: pd.DataFrame, label: str) -> pd.Series | None:
     """Find a model's segment whose alert rate is most surely high, if there are several."""
-    own = segments[segments["model"] == label]
-    if len(own) < 2 or not own["alert_rate"].any():
+    of_model = segments[segments["model"] == label]
+    if len(of_model) < 2 or not of_model["alert_rate"].any():
         return None
-    return own.sort_values("alert_rate_low").iloc[-1]
+    return of_model.sort_values("alert_rate_low").iloc[-1]
 
 
 def _share_interval(rows: Rows, flagged: np.ndarray) -> tuple[float, float]:

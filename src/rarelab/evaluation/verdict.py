@@ -76,10 +76,12 @@ class Comparison:
         """
         level = 1 - 0.05 / max(len(scores), 1)
         differences = {
-            number: Difference.paired(own, baseline, held_out_ratio, level)
-            for number, own in scores.items()
+            number: Difference.paired(fold_scores, baseline, held_out_ratio, level)
+            for number, fold_scores in scores.items()
         }
-        verdicts = {each.verdict for number, each in differences.items() if number in resampling}
+        verdicts = {
+            difference.verdict for number, difference in differences.items() if number in resampling
+        }
         if not verdicts:
             return cls("not measured", differences, level)
         if "helps" in verdicts:
@@ -129,11 +131,11 @@ class Association:
 def _permutation_p_value(measures: list[float], scores: list[float]) -> float:
     """On few points the usual approximation is too sure: it gives 0 for any four in order."""
     ranks, fixed = stats.rankdata([measures, scores], axis=1) - (len(scores) + 1) / 2
-    found = stats.permutation_test(
+    result = stats.permutation_test(
         (ranks,),
         lambda shuffled, axis: np.abs(shuffled @ fixed),
         permutation_type="pairings",
         alternative="greater",
         rng=0,
     )
-    return float(found.pvalue)
+    return float(result.pvalue)

@@ -41,14 +41,18 @@ class HistoryColumns:
         rows, added = frame.index.to_numpy(), dict[str, np.ndarray]()
         blocks = pd.Series(rows).groupby(rows // BLOCK_ROWS).indices
         for features, spill in self._parts:
-            without_history = np.array([0 if each.is_count else np.nan for each in features], "f4")
-            found = np.tile(without_history, (len(rows), 1))
+            without_history = np.array(
+                [0 if feature.is_count else np.nan for feature in features], "f4"
+            )
+            values = np.tile(without_history, (len(rows), 1))
             for number, places in blocks.items():
                 records, where = spill.read(number), np.full(BLOCK_ROWS, -1)
                 where[records["row"] % BLOCK_ROWS] = np.arange(len(records))
-                own = where[rows[places] % BLOCK_ROWS]
-                found[places[own >= 0]] = records.take(own[own >= 0])["values"]
-            added |= {feature.name: own for feature, own in zip(features, found.T, strict=True)}
+                stored_at = where[rows[places] % BLOCK_ROWS]
+                values[places[stored_at >= 0]] = records.take(stored_at[stored_at >= 0])["values"]
+            added |= {
+                feature.name: column for feature, column in zip(features, values.T, strict=True)
+            }
         own_columns = frame.drop(columns=list(added), errors="ignore")
         return pd.concat([own_columns, pd.DataFrame(added, frame.index)], axis=1)
 
@@ -92,8 +96,8 @@ class EventLog:
         for entity, spill in self._events.items():
             require_exact_ids(cells := events.cells_of(batch, entity))
             records["key"] = events.entity_keys(cells, recipe.na_values)
-            own = records.compress(records["key"] != events.NO_ENTITY)
-            spill.add(own, pd.util.hash_array(own["key"]) % self._pieces)
+            with_entity = records.compress(records["key"] != events.NO_ENTITY)
+            spill.add(with_entity, pd.util.hash_array(with_entity["key"]) % self._pieces)
         if source == 0 and (features := recipe.of_entity(None)):
             values = [events.own_feature(feature, batch, times, recipe) for feature in features]
             _store(self._own, records["row"], np.column_stack(values))

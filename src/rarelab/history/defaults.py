@@ -120,8 +120,8 @@ def _means(
         for column_rank, column in enumerate(averaged[entity], 1):
             for window_rank, size in enumerate(preferred, 1):
                 ranked.append((entity_rank * column_rank * window_rank, entity, column, size))
-    chosen = sorted(ranked, key=lambda each: each[0])[:_MOST_MEANS]
+    chosen = sorted(ranked, key=lambda candidate: candidate[0])[:_MOST_MEANS]
     return {
-        entity: [(column, size) for _, own, column, size in chosen if own == entity]
+        entity: [(column, size) for _, of_entity, column, size in chosen if of_entity == entity]
         for entity in windows
     }

@@ -49,15 +49,15 @@ def rolling_features(
     if events["source"].any():
         frame = _counted_once(frame)
     frame = frame.sort("key", "time")
-    found = pl.concat(_by_window(frame, features, columns, recipe), how="horizontal")
-    wanted = found.with_columns(frame["row"]).filter(frame["source"] == 0)
+    computed = pl.concat(_by_window(frame, features, columns, recipe), how="horizontal")
+    wanted = computed.with_columns(frame["row"]).filter(frame["source"] == 0)
     values = wanted.select(str(place) for place in range(len(features)))
     return wanted["row"].to_numpy(), values.to_numpy(order="c")
 
 
 def _frame(events: np.ndarray) -> pl.DataFrame:
     plain = {name: events[name] for name in ("row", "source", "identity", "key", "time", "label")}
-    values = {f"value {n}": own.astype(float) for n, own in enumerate(events["values"].T)}
+    values = {f"value {n}": column.astype(float) for n, column in enumerate(events["values"].T)}
     return pl.DataFrame(plain | values, nan_to_null=True)
 
 
@@ -98,8 +98,10 @@ def _by_window(
         total = pl.sum_horizontal(pl.col(part.name).sum() for part in parts)
         means[name] = total / _value(place).count()
     for youngest, oldest in dict.fromkeys(map(recipe.ages, features)):
-        own = {
-            n: each for n, each in enumerate(features) if recipe.ages(each) == (youngest, oldest)
+        of_window = {
+            n: feature
+            for n, feature in enumerate(features)
+            if recipe.ages(feature) == (youngest, oldest)
         }
         rolled = frame.rolling(
             "time",
@@ -107,11 +109,11 @@ def _by_window(
             period=f"{oldest - youngest + 1}i",
             closed="left",
             group_by="key",
-        ).agg(_aggregate(feature, means).alias(str(place)) for place, feature in own.items())
+        ).agg(_aggregate(feature, means).alias(str(place)) for place, feature in of_window.items())
         assert rolled["key"].equals(frame["key"]), "Polars has changed the order of the groups."
         yield frame.hstack(rolled.drop("key", "time")).select(
             _for_row(feature, pl.col(str(place)), columns, recipe.clock.unit).alias(str(place))
-            for place, feature in own.items()
+            for place, feature in of_window.items()
         )
 
 
@@ -150,5 +152,9 @@ def _for_row(feature: Feature, aggregate: pl.Expr, columns: list[str], unit: int
         value = _value(columns.index(feature.column))
         ratio = pl.when(aggregate > 0).then(value / aggregate)  # so that it rises with the value
         aggregate = ratio if feature.measure == "ratio" else value - aggregate
-    found = aggregate.cast(pl.Float32)
-    return pl.when(found.is_finite()).then(found).otherwise(0 if feature.is_count else np.nan)
+    as_float32 = aggregate.cast(pl.Float32)
+    return (
+        pl.when(as_float32.is_finite())
+        .then(as_float32)
+        .otherwise(0 if feature.is_count else np.nan)
+    )

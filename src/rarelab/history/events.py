@@ -68,8 +68,8 @@ def labels(batch: pd.DataFrame, label: LabelColumn) -> np.ndarray:
             "training rows lack. Spell the labels as in training, and leave a label empty while "
             "it is not known."
         )
-    found = np.where(is_class, [key == label.positive for key in keys], np.nan)
-    return np.append(found, np.nan).astype(np.float32)[codes]
+    known = np.where(is_class, [key == label.positive for key in keys], np.nan)
+    return np.append(known, np.nan).astype(np.float32)[codes]
 
 
 def event_keys(batch: pd.DataFrame, recipe: Recipe) -> np.ndarray | None:
@@ -111,5 +111,5 @@ def own_feature(
         return times % DAY // HOUR
     if feature.measure == "weekday":
         return (times // DAY + _WEEKDAY_OF_1970) % 7
-    column = next(each for each in recipe.columns if each["name"] == feature.column)
+    column = next(column for column in recipe.columns if column["name"] == feature.column)
     return times / DAY - magnitudes(cells_of(batch, column["name"]), column)

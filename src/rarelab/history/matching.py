@@ -43,20 +43,20 @@ def entity_fault(
 ) -> str | None:
     """Say so if the history has almost none of the rows' entities, though entities do return."""
     for entity in recipe.entities:
-        own, known, past, returning = _counts(log, entity, first + recipe.reach // 2, first)
+        present, known, past, returning = _counts(log, entity, first + recipe.reach // 2, first)
         is_odd = (1 - log.filled_share(entity)) ** log.own_rows < _UNLIKELY**2
-        if not own and is_odd and log.own_rows >= _LEAST_EMPTY_ROWS:
+        if not present and is_odd and log.own_rows >= _LEAST_EMPTY_ROWS:
             return f"No row has a value of {entity!r}, so none has a past. Fill in that column."
-        if not own or not past or known > _ALMOST_NONE * returning * own:
+        if not present or not past or known > _ALMOST_NONE * returning * present:
             continue
-        fault = f"Only {known:,} of the rows' {own:,} values of {entity!r} are in the history"
+        fault = f"Only {known:,} of the rows' {present:,} values of {entity!r} are in the history"
         if spellings := _other_spelling(entity, rows, history):
             return (
                 "{}: the rows have {!r} where the history has {!r}. Spell them as the training log "
                 "does in both."
             ).format(fault, *spellings)
-        is_many = own >= max(min(_LEAST_ENTITIES, past / 2), 3)
-        if is_many and binom.cdf(known, own, returning) < _UNLIKELY:
+        is_many = present >= max(min(_LEAST_ENTITIES, past / 2), 3)
+        if is_many and binom.cdf(known, present, returning) < _UNLIKELY:
             return f"{fault}. Give the --history of these same entities, spelt in the same way."
     return None
 
@@ -66,30 +66,32 @@ def _counts(log: EventLog, entity: str, until: int, first: int) -> tuple[int, in
 
     The last figure is the share of the history's later entities that it has earlier too.
     """
-    own = known = past = later_count = returned = 0
+    present = known = past = later_count = returned = 0
     for events in log.events(entity):
         earlier = events[(events["source"] > 0) & (events["time"] < first)]
         keys = np.unique(events["key"][(events["source"] == 0) & (events["time"] <= until)])
-        own, past = own + len(keys), past + len(np.unique(earlier["key"]))
+        present, past = present + len(keys), past + len(np.unique(earlier["key"]))
         known += np.isin(keys, events["key"][events["source"] > 0]).sum()
         if len(earlier):
             is_later = earlier["time"] > np.quantile(earlier["time"], 0.5, method="lower")
             later = np.unique(earlier["key"][is_later])
             later_count += len(later)
             returned += np.isin(later, earlier["key"][~is_later]).sum()
-        if own >= _ENOUGH_FOR_A_SHARE:
+        if present >= _ENOUGH_FOR_A_SHARE:
             break
     # A history of one period cannot tell, and is there because most entities return.
-    return own, int(known), past, returned / later_count if later_count else 0.5
+    return present, int(known), past, returned / later_count if later_count else 0.5
 
 
 def _other_spelling(
     entity: str, rows: _ReadBatches, history: _ReadBatches
 ) -> tuple[str, str] | None:
     """Find an entity that the two write differently, if most of the rows' entities are such."""
-    own, past = (_by_plain_spelling(entity, batches) for batches in (rows, history))
-    pairs = [(own[key], past[key]) for key in own if past.get(key, own[key]) != own[key]]
-    return pairs[0] if 2 * len(pairs) >= len(own) > 0 else None
+    present, past = (_by_plain_spelling(entity, batches) for batches in (rows, history))
+    pairs = [
+        (present[key], past[key]) for key in present if past.get(key, present[key]) != present[key]
+    ]
+    return pairs[0] if 2 * len(pairs) >= len(present) > 0 else None
 
 
 def _by_plain_spelling(entity: str, batches: _ReadBatches) -> dict[str, str]:

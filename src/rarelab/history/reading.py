@@ -55,7 +55,7 @@ def with_history(
         with _in_history():
             check_columns(history, recipe)
     ids = [name for name in recipe.ids if all(is_among_columns(s.columns, name) for s in sources)]
-    averaged = [each.column for each in recipe.features if each.entity and each.column]
+    averaged = [feature.column for feature in recipe.features if feature.entity and feature.column]
     count = sum(source.estimated_rows for source in sources)
     log = EventLog(recipe, list(dict.fromkeys(averaged)), count, ids if histories else None)
     covered, notices = Coverage(recipe), []

@@ -135,8 +135,8 @@ class Recipe:
 
     @property
     def needed_columns(self) -> list[str]:
-        own = [column["name"] for column in self.columns]
-        return list(dict.fromkeys([self.clock.column["name"], *self.entities, *own]))
+        read = [column["name"] for column in self.columns]
+        return list(dict.fromkeys([self.clock.column["name"], *self.entities, *read]))
 
     @property
     def reach(self) -> int:
@@ -147,7 +147,8 @@ class Recipe:
     def looks_back(self) -> int:
         """The longest window with any label's delay before it: `reach` as a round number."""
         return max(
-            each.window + (self.label_delay or 0) * each.uses_labels for each in self.features
+            feature.window + (self.label_delay or 0) * feature.uses_labels
+            for feature in self.features
         )
 
     def reach_in_words(self) -> str:
@@ -171,7 +172,7 @@ class Recipe:
         return replace(self, label=replace(self.label, name=name or self.label.name))
 
     def with_suffix(self, suffix: str) -> "Recipe":
-        features = [replace(each, name=each.name + suffix) for each in self.features]
+        features = [replace(feature, name=feature.name + suffix) for feature in self.features]
         return replace(self, features=features)
 
     def for_file(self, date_format: str | None, marks: list[str | None] | None) -> "Recipe":

@@ -155,8 +155,8 @@ class Table:
         categorical = find_columns(options.categorical, names, "--categorical")
         settled: dict[str, Kind] = {name: {"kind": "category"} for name in categorical}
         if like is not None:
-            own = {find_column(c["name"], names, "The model's input"): kind_of(c) for c in like}
-            settled = dict.fromkeys(names, "not in the model") | own
+            inputs = {find_column(c["name"], names, "The model's input"): kind_of(c) for c in like}
+            settled = dict.fromkeys(names, "not in the model") | inputs
         left_out = dict.fromkeys(find_columns(options.drop, names, "--drop"), "dropped") | reserved
         if self.target in left_out:
             raise InputError(f"The target {self.target!r} cannot also be dropped or split on.")

@@ -37,30 +37,36 @@ def lead(findings: Findings) -> list[str]:
 
 def facts(findings: Findings) -> dict[str, str]:
     """Return the rest of the answer, by title. A flawed search says nothing of samplers."""
-    found = {}
+    by_title = {}
     if findings.job == "search":
-        found = model_sentences.facts(findings.models["winner"], findings.metric, findings.settings)
-        found["Test scores"] += _blend_score(findings)
+        by_title = model_sentences.facts(
+            findings.models["winner"], findings.metric, findings.settings
+        )
+        by_title["Test scores"] += _blend_score(findings)
     if findings.by_segment and (said := evaluation_answer.weakest_segment(findings.by_segment)):
-        found["Segments"] = said[0]
+        by_title["Segments"] = said[0]
     if not findings.has_signal or (findings.flaw and findings.job == "search"):
-        return found
+        return by_title
     if findings.job == "search":
-        found["Resampling"] = findings.reasons[0]
-    found["Fewest rows"] = fewest_rows(findings)
+        by_title["Resampling"] = findings.reasons[0]
+    by_title["Fewest rows"] = fewest_rows(findings)
     if effects := findings.varied_effects:
-        found["Settings"] = sentences.settings_in_brief(effects)
-    return found
+        by_title["Settings"] = sentences.settings_in_brief(effects)
+    return by_title
 
 
 def fewest_rows(findings: Findings) -> str:
-    found, metric = findings.smallest_subset, findings.metric
-    return sentences.smallest_subset(found, findings.sampler_trials, metric)
+    subset, metric = findings.smallest_subset, findings.metric
+    return sentences.smallest_subset(subset, findings.sampler_trials, metric)
 
 
 def associations(findings: Findings) -> list[str]:
-    found = findings.associations.items()
-    return [sentences.association(name, each, findings.metric) for name, each in found if each]
+    by_measure = findings.associations.items()
+    return [
+        sentences.association(name, by_score, findings.metric)
+        for name, by_score in by_measure
+        if by_score
+    ]
 
 
 def problems(findings: Findings) -> list[str]:

@@ -30,11 +30,13 @@ def compared(trials: list[Trial], metric: str, held_out_ratio: float) -> Compari
     return Comparison.of(scores, resampling, baseline, held_out_ratio)
 
 
-def table_of(trials: list[Trial], metric: str, found: Comparison) -> pd.DataFrame:
+def table_of(trials: list[Trial], metric: str, comparison: Comparison) -> pd.DataFrame:
     """Make a row of each trial, with its difference from no resampling. The best comes first."""
     table = trial_table(trials, metric)
     table.insert(2, "label", table["trial"].map(sampler_labels(trials)))
-    differences = {number: each.as_metrics() for number, each in found.differences.items()}
+    differences = {
+        number: difference.as_metrics() for number, difference in comparison.differences.items()
+    }
     for name in _DIFFERENCE:
         table[name] = (
             table["trial"]
@@ -42,7 +44,9 @@ def table_of(trials: list[Trial], metric: str, found: Comparison) -> pd.DataFram
             .astype(float)
         )
     verdicts = {t.number: "baseline" for t in trials if t.policy.sampler == "none"}
-    verdicts |= {number: each.verdict for number, each in found.differences.items()}
+    verdicts |= {
+        number: difference.verdict for number, difference in comparison.differences.items()
+    }
     table["verdict"] = table["trial"].map(verdicts).fillna("not measured")
     return table
 
@@ -62,7 +66,7 @@ def headline(table: pd.DataFrame, verdict: str) -> str:
     return "Resampling makes no detectable difference."
 
 
-def reasons(table: pd.DataFrame, found: Comparison, metric: str, winner: Policy) -> list[str]:
+def reasons(table: pd.DataFrame, comparison: Comparison, metric: str, winner: Policy) -> list[str]:
     """Count each verdict, name the best sampler, and say how the intervals were made."""
     others = table[table["verdict"] != "baseline"]
     if others.empty:
@@ -75,10 +79,10 @@ def reasons(table: pd.DataFrame, found: Comparison, metric: str, winner: Policy)
     ]
     tried = counted(len(others), "sampler")
     said = [f"Of {tried} tried with {winner.classifier_title}, {joined(tally)}."]
-    if not found.differences:
+    if not comparison.differences:
         return said
     best = others.iloc[0]
-    difference = found.differences[best["trial"]]
+    difference = comparison.differences[best["trial"]]
     said.append(
         f"The best sampler is {best['label']}, which changes {TITLES[metric]} by {difference} "
         f"against training on {baseline_rows(winner.on_reduced_table)}."
@@ -89,10 +93,10 @@ def reasons(table: pd.DataFrame, found: Comparison, metric: str, winner: Policy)
     if winner.on_reduced_table:
         said[-1] += f" {NOT_EVERY_ROW}"
     level = "95% intervals"
-    if len(found.differences) > 1:
+    if len(comparison.differences) > 1:
         level = (
-            f"{percent(found.level)} intervals, widened from 95% to allow for "
-            f"{len(found.differences)} comparisons"
+            f"{percent(comparison.level)} intervals, widened from 95% to allow for "
+            f"{len(comparison.differences)} comparisons"
         )
     return [*said, f"Brackets hold {level}, and are paired over {difference.folds} folds."]
 
@@ -104,14 +108,14 @@ def shown(table: pd.DataFrame, metric: str, others: list[str]) -> Grid:
     """
     rows, names, all_folds = [], list(dict.fromkeys([metric, *others])), table["folds"].max()
     for row in table.to_dict("records"):
-        result, change, own = row["verdict"], "", cells(row, names)
+        result, change, figures = row["verdict"], "", cells(row, names)
         if row["state"] == "failed":
             result = "failed"
         elif row["state"] != "complete":
             result = f"unfinished ({row['folds']} of {all_folds} folds)"
-            own = dict.fromkeys(own, "")
+            figures = dict.fromkeys(figures, "")
         elif result != "baseline":
             change = str(Difference.from_metrics(row))
         leading = {"sampler": row["label"], "result": result}
-        rows.append(leading | {f"change in {TITLES[metric]}": change} | own)
+        rows.append(leading | {f"change in {TITLES[metric]}": change} | figures)
     return grid_of(rows)

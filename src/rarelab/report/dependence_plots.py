@@ -21,41 +21,46 @@ _CONSTRAINTS = {1: " (may only rise)", -1: " (may only fall)"}
 def dependence(findings: Findings) -> Plot:
     """Draw a panel for each column. All have the same scale, so that their sizes compare."""
     (member,) = findings.models["winner"].predictor.model.members
-    curves = [each.mean_probability(member.calibration) for each in findings.dependence]
+    curves = [dependence.mean_probability(member.calibration) for dependence in findings.dependence]
     highest, panels = 1.08 * max((curve.max() for curve in curves), default=1), []
-    for each, curve in zip(findings.dependence, curves, strict=True):
-        is_category = each.column["kind"] == "category"
-        draw = partial(_levels if is_category else _line, found=each, curve=curve, highest=highest)
+    for dependence, curve in zip(findings.dependence, curves, strict=True):
+        is_category = dependence.column["kind"] == "category"
+        draw = partial(
+            _levels if is_category else _line, dependence=dependence, curve=curve, highest=highest
+        )
         panels += picture([draw], 1.3 if is_category else 0.8, size=_SIZE, title_lines=2)
     return Plot(panels)
 
 
-def _line(axes: Axes, found: Dependence, curve: np.ndarray, highest: float) -> None:
-    axes.plot(found.values, curve, ".-", color=BLUE)
-    if found.column["kind"] == "date":  # Matplotlib counts days since 1970 too
+def _line(axes: Axes, dependence: Dependence, curve: np.ndarray, highest: float) -> None:
+    axes.plot(dependence.values, curve, ".-", color=BLUE)
+    if dependence.column["kind"] == "date":  # Matplotlib counts days since 1970 too
         axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=2, maxticks=5))
         axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
-    elif min(found.values) >= 0 and max(found.values) > _SKEWED * np.median(found.values) > 0:
-        spread_out(axes, found.values)
+    elif (
+        min(dependence.values) >= 0
+        and max(dependence.values) > _SKEWED * np.median(dependence.values) > 0
+    ):
+        spread_out(axes, dependence.values)
     else:
         axes.locator_params("x", nbins=4)
     axes.set(ylim=(0, highest), ylabel="mean probability")
-    axes.set_xlabel("seconds" if found.column["kind"] == "duration" else "")
+    axes.set_xlabel("seconds" if dependence.column["kind"] == "duration" else "")
     axes.yaxis.set_major_formatter(FuncFormatter(lambda share, _: percent(share)))
-    _title(axes, found)
+    _title(axes, dependence)
 
 
-def _levels(axes: Axes, found: Dependence, curve: np.ndarray, highest: float) -> None:
-    labels = [wrapped(level, _LEVEL_WIDTH).split("\n") for level in found.values]
+def _levels(axes: Axes, dependence: Dependence, curve: np.ndarray, highest: float) -> None:
+    labels = [wrapped(level, _LEVEL_WIDTH).split("\n") for level in dependence.values]
     shown = [lines[0] + ("…" if len(lines) > 1 else "") for lines in labels]
     axes.barh(curve.argsort().argsort(), curve, color=BLUE, tick_label=shown)
     axes.set(xlim=(0, highest), xlabel="mean probability")
     axes.locator_params("x", nbins=3)
     axes.xaxis.set_major_formatter(FuncFormatter(lambda share, _: percent(share)))
-    _title(axes, found)
+    _title(axes, dependence)
 
 
-def _title(axes: Axes, found: Dependence) -> None:
+def _title(axes: Axes, dependence: Dependence) -> None:
     """Set the title from the picture's left edge, where a long name has the most room."""
-    text = found.column["name"] + _CONSTRAINTS.get(found.column.get("direction", 0), "")
+    text = dependence.column["name"] + _CONSTRAINTS.get(dependence.column.get("direction", 0), "")
     axes.figure.text(0.04, axes.get_position().y1 + 0.04, wrapped(text, _TITLE_WIDTH), size=10.5)

@@ -27,17 +27,19 @@ class Section:
     figure: str = ""
 
 
-def sections(found: Evaluation) -> list[Section]:
-    shown = [_scores(found, model) for model in found.models]
-    if found.differences:
-        shown.append(_differences(found))
-    if found.segments is not None:
-        shown.append(segment_section(found))
-    shifts = [_shifts(each, each.shifts) for each in found.models if each.shifts is not None]
-    return shown + [replace(each, note="") for each in shifts[:-1]] + shifts[-1:]
+def sections(evaluation: Evaluation) -> list[Section]:
+    shown = [_scores(evaluation, model) for model in evaluation.models]
+    if evaluation.differences:
+        shown.append(_differences(evaluation))
+    if evaluation.segments is not None:
+        shown.append(segment_section(evaluation))
+    shifts = [
+        _shifts(model, model.shifts) for model in evaluation.models if model.shifts is not None
+    ]
+    return shown + [replace(section, note="") for section in shifts[:-1]] + shifts[-1:]
 
 
-def _scores(found: Evaluation, model: Scored) -> Section:
+def _scores(evaluation: Evaluation, model: Scored) -> Section:
     """Set a model's scores beside its card's test scores, and beside its expected figures."""
     card, scores, rows = model.card, model.scores, []
 
@@ -46,7 +48,7 @@ def _scores(found: Evaluation, model: Scored) -> Section:
             {"score": title, "on these rows": now, "when tested": tested, "expected": expected}
         )
 
-    for name in [name for name in dict.fromkeys([found.metric, *_SCORES]) if name in scores]:
+    for name in [name for name in dict.fromkeys([evaluation.metric, *_SCORES]) if name in scores]:
         now = model.tested.describe(name) if model.tested else cell(name, scores[name])
         then = (
             with_interval(card.test[name], card.test_intervals.get(name))
@@ -56,9 +58,13 @@ def _scores(found: Evaluation, model: Scored) -> Section:
         add(_SCORES[name], now, then, cell(name, card.expected.get(name)))
     if TOP_K in scores:
         # The card's figure compares only if it is for the same k.
-        then = cell("precision", card.test.get(TOP_K)) if card.top_k == found.top_k else ""
-        add(f"precision in each day's top {found.top_k:,}", cell("precision", scores[TOP_K]), then)
-    if found.is_labelled:
+        then = cell("precision", card.test.get(TOP_K)) if card.top_k == evaluation.top_k else ""
+        add(
+            f"precision in each day's top {evaluation.top_k:,}",
+            cell("precision", scores[TOP_K]),
+            then,
+        )
+    if evaluation.is_labelled:
         add("false alarms", f"{scores['false_alarms']:,.0f}")
         if "saved" in scores:
             add("money saved against flagging nothing", amount(scores["saved"]))
@@ -74,52 +80,55 @@ def _scores(found: Evaluation, model: Scored) -> Section:
         "rows flagged", percent(scores["alert_rate"]), "", _percent(card.expected.get("alert_rate"))
     )
     add("mean probability", percent(scores["mean_probability"]))
-    if found.is_labelled:
-        totals = found.rows.class_totals()
+    if evaluation.is_labelled:
+        totals = evaluation.rows.class_totals()
         add("rate of positives", percent(totals[1] / totals.sum()))
     if "score_shift" in scores:
         add("shift of the probabilities", f"{scores['score_shift']:.0%}")
-    section = Section(f"Scores of {model.label}", grid_of(rows), _scores_note(found), "curves")
-    return section if model is found.models[-1] else replace(section, note="", figure="")
+    section = Section(f"Scores of {model.label}", grid_of(rows), _scores_note(evaluation), "curves")
+    return section if model is evaluation.models[-1] else replace(section, note="", figure="")
 
 
-def _scores_note(found: Evaluation) -> str:
+def _scores_note(evaluation: Evaluation) -> str:
     expected = '"Expected" comes from the held-out rows that set the threshold.'
-    if not found.is_labelled:
+    if not evaluation.is_labelled:
         return (
             f"{expected} The precision is estimated as the mean probability of the flagged rows, "
             "so it cannot be trusted once the columns or the alert rate have shifted."
         )
-    if not found.has_both_classes:
+    if not evaluation.has_both_classes:
         return f"These rows have one class, so PR-AUC and ROC AUC are not defined. {expected}"
     return f'Brackets hold 95% intervals. "When tested" is on the model\'s test rows. {expected}'
 
 
-def _differences(found: Evaluation) -> Section:
+def _differences(evaluation: Evaluation) -> Section:
     rows = [
         {
             "model": label,
-            f"difference in {TITLES[found.metric]}": str(difference),
+            f"difference in {TITLES[evaluation.metric]}": str(difference),
             "result": _OUTCOMES.get(difference.verdict, difference.verdict),
         }
-        for label, difference in found.differences.items()
+        for label, difference in evaluation.differences.items()
     ]
-    note = f"Brackets hold {percent(found.level)} intervals, paired on the same rows."
-    return Section(f"Each model against {found.models[0].label}", grid_of(rows), note)
+    note = f"Brackets hold {percent(evaluation.level)} intervals, paired on the same rows."
+    return Section(f"Each model against {evaluation.models[0].label}", grid_of(rows), note)
 
 
-def segment_section(found: Evaluation) -> Section:
-    assert found.segments is not None
-    metric, rows = found.metric, []
-    for row in found.segments.to_dict("records"):
-        line = {"segment": row["segment"], "model": row["model"] if len(found.models) > 1 else ""}
+def segment_section(evaluation: Evaluation) -> Section:
+    assert evaluation.segments is not None
+    metric, rows = evaluation.metric, []
+    for row in evaluation.segments.to_dict("records"):
+        line = {
+            "segment": row["segment"],
+            "model": row["model"] if len(evaluation.models) > 1 else "",
+        }
         line |= dict.fromkeys([TITLES[metric], "against the first model"], "")
         if pd.notna(row.get(metric)):
             line[TITLES[metric]] = with_interval(row[metric], (row["low"], row["high"]))
         if pd.notna(row.get("difference")):
             line["against the first model"] = str(Difference.from_metrics(row))
         line |= {"rows flagged": percent(row["alert_rate"]), "rows": f"{row['rows']:,}"}
-        if found.is_labelled:
+        if evaluation.is_labelled:
             line |= {name: cell(name, row.get(name)) for name in ("precision", "recall")}
             line["positives"] = f"{row['positives']:,}"
             line["rate of positives"] = percent(row["rate"])
@@ -127,9 +136,9 @@ def segment_section(found: Evaluation) -> Section:
             line["precision (an estimate)"] = cell("precision", row["estimated_precision"])
         rows.append(line | {"mean probability": percent(row["mean_probability"])})
     note = ""
-    if found.has_both_classes:
+    if evaluation.has_both_classes:
         note = f"Brackets hold 95% intervals. A segment of one class has no {TITLES[metric]}."
-    return Section(f"By {found.by}", grid_of(rows), note, "segments")
+    return Section(f"By {evaluation.by}", grid_of(rows), note, "segments")
 
 
 def _shifts(model: Scored, shifts: pd.DataFrame) -> Section:

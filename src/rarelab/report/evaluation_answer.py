@@ -6,49 +6,57 @@ from rarelab.measures.curve import TITLES
 from rarelab.wording import counted, joined, percent, with_interval
 
 
-def about(found: Evaluation) -> str:
-    rows, positives = counted(found.rows.table_rows, "row"), int(found.rows.table_counts()[1])
-    if not found.is_labelled:
-        return f"{found.table} has {rows}, without labels."
-    if not found.has_both_classes:
-        return f"{found.table} has {rows}, all labelled {'positive' if positives else 'negative'}."
-    return f"{found.table} has {rows}, with {counted(positives, 'positive')}."
+def about(evaluation: Evaluation) -> str:
+    rows, positives = (
+        counted(evaluation.rows.table_rows, "row"),
+        int(evaluation.rows.table_counts()[1]),
+    )
+    if not evaluation.is_labelled:
+        return f"{evaluation.table} has {rows}, without labels."
+    if not evaluation.has_both_classes:
+        label = "positive" if positives else "negative"
+        return f"{evaluation.table} has {rows}, all labelled {label}."
+    return f"{evaluation.table} has {rows}, with {counted(positives, 'positive')}."
 
 
-def headline(found: Evaluation) -> list[str]:
+def headline(evaluation: Evaluation) -> list[str]:
     """Say whether the models are worse, what has shifted, and which segment is weakest.
 
     Whatever raised an alarm comes first.
     """
     parts = {
-        "worse": _whether_worse(found),
-        "alert_rate": _alert_rates(found),
-        "shift": _shifts(found.models),
+        "worse": _whether_worse(evaluation),
+        "alert_rate": _alert_rates(evaluation),
+        "shift": _shifts(evaluation.models),
     }
-    raised = {notice.code for notice in found.notices}
+    raised = {notice.code for notice in evaluation.notices}
     ordered = sorted(parts, key=lambda code: code not in raised)
-    return [sentence for code in ordered for sentence in parts[code]] + weakest_segment(found)
+    return [sentence for code in ordered for sentence in parts[code]] + weakest_segment(evaluation)
 
 
-def details(found: Evaluation) -> list[str]:
+def details(evaluation: Evaluation) -> list[str]:
     """Give each model's figures, and how the models differ."""
-    if found.has_both_classes:
-        own = [_score(model, found.metric) for model in found.models if not model.raised("worse")]
-        return own + [_difference(found, model) for model in found.models[1:]]
-    if found.is_labelled:
-        return [_errors(found, model) for model in found.models]
+    if evaluation.has_both_classes:
+        scores = [
+            _score(model, evaluation.metric)
+            for model in evaluation.models
+            if not model.raised("worse")
+        ]
+        return scores + [_difference(evaluation, model) for model in evaluation.models[1:]]
+    if evaluation.is_labelled:
+        return [_errors(evaluation, model) for model in evaluation.models]
     return []
 
 
-def _whether_worse(found: Evaluation) -> list[str]:
-    if not found.is_labelled:
+def _whether_worse(evaluation: Evaluation) -> list[str]:
+    if not evaluation.is_labelled:
         return ["Without labels, it cannot be told whether the scores are worse than when tested."]
     by_verdict: dict[str, list[str]] = {"worse": [], "not detectably worse": []}
     untested = []
-    for model in found.models:
+    for model in evaluation.models:
         if model.has_seen_the_rows and not model.raised("worse"):
             untested.append(f"{model.label} learnt from these rows, so they cannot show it sound.")
-        elif found.metric in model.card.test if model.tested else model.card.error_rates:
+        elif evaluation.metric in model.card.test if model.tested else model.card.error_rates:
             verdict = "worse" if model.raised("worse") else "not detectably worse"
             by_verdict[verdict].append(model.label)
         else:
@@ -62,16 +70,16 @@ def _whether_worse(found: Evaluation) -> list[str]:
     ] + untested
 
 
-def _alert_rates(found: Evaluation) -> list[str]:
+def _alert_rates(evaluation: Evaluation) -> list[str]:
     """Say which models flag far more or fewer rows. Without labels, give the others' rates too."""
     by_side: dict[str, list[str]] = {}
     as_expected = []
-    for model in found.models:
+    for model in evaluation.models:
         rate, expected = model.scores["alert_rate"], model.card.expected.get("alert_rate")
         if model.raised("alert_rate"):
             side = "more" if rate > model.card.expected["alert_rate"] else "fewer"
             by_side.setdefault(side, []).append(model.label)
-        elif not found.is_labelled:
+        elif not evaluation.is_labelled:
             beside = "" if expected is None else f", where {percent(expected)} were expected"
             as_expected.append(f"{model.label} flags {percent(rate)} of these rows{beside}.")
     return [
@@ -96,25 +104,25 @@ def _shifts(models: list[Scored]) -> list[str]:
         labels.setdefault(sentence, []).append(model.label)
     return [
         sentence[0].upper() + sentence[1:]
-        if len(own) == len(models)
-        else f"For {joined(own)}, {sentence}"
-        for sentence, own in labels.items()
+        if len(of_models) == len(models)
+        else f"For {joined(of_models)}, {sentence}"
+        for sentence, of_models in labels.items()
     ]
 
 
-def weakest_segment(found: Evaluation) -> list[str]:
-    if found.segments is None:
+def weakest_segment(evaluation: Evaluation) -> list[str]:
+    if evaluation.segments is None:
         return []
-    label, metric = found.models[0].label, found.metric
-    whose = f" for {label}" if len(found.models) > 1 else ""
-    if (row := segments.weakest(found.segments, label, metric)) is not None:
+    label, metric = evaluation.models[0].label, evaluation.metric
+    whose = f" for {label}" if len(evaluation.models) > 1 else ""
+    if (row := segments.weakest(evaluation.segments, label, metric)) is not None:
         return [
-            f"The weakest segment{whose} is {found.by} = {row['segment']}, with "
+            f"The weakest segment{whose} is {evaluation.by} = {row['segment']}, with "
             f"{TITLES[metric]} {with_interval(row[metric], (row['low'], row['high']))}."
         ]
-    if (row := segments.most_flagged(found.segments, label)) is not None:
+    if (row := segments.most_flagged(evaluation.segments, label)) is not None:
         return [
-            f"The most flagged segment{whose} is {found.by} = {row['segment']}, with "
+            f"The most flagged segment{whose} is {evaluation.by} = {row['segment']}, with "
             f"{percent(row['alert_rate'])} of its rows."
         ]
     return []
@@ -129,9 +137,9 @@ def _score(model: Scored, metric: str) -> str:
     return f"{sentence}, against {then} when it was tested."
 
 
-def _difference(found: Evaluation, model: Scored) -> str:
-    first, difference = found.models[0], found.differences[model.label]
-    figures = f"the difference in {TITLES[found.metric]} is {difference}"
+def _difference(evaluation: Evaluation, model: Scored) -> str:
+    first, difference = evaluation.models[0], evaluation.differences[model.label]
+    figures = f"the difference in {TITLES[evaluation.metric]} is {difference}"
     if difference.verdict == "no detectable difference":
         return (
             f"{model.label} is neither detectably better nor worse than {first.label}: {figures}."
@@ -143,8 +151,8 @@ def _difference(found: Evaluation, model: Scored) -> str:
     return sentence
 
 
-def _errors(found: Evaluation, model: Scored) -> str:
-    if found.rows.y.any():
+def _errors(evaluation: Evaluation, model: Scored) -> str:
+    if evaluation.rows.y.any():
         return f"{model.label} catches {percent(model.scores['recall'])} of these positives."
     return (
         f"{model.label} raises {counted(model.scores['false_alarms'], 'false alarm')}, on "

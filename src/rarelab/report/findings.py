@@ -66,20 +66,20 @@ class Findings:
     def of_search(cls, problem: Problem, result: Result, run_ids: dict[int, str]) -> "Findings":
         selection, space, trials = result.selection, problem.space, result.finished.trials
         table = leaderboard(result.finished, selection)
-        found = cls._of("search", problem, result, table, run_ids)
+        findings = cls._of("search", problem, result, table, run_ids)
         ran = {trial.policy.sampler for trial in trials if trial.outcome.state != "stopped"}
         limit = "--n-trials" if problem.repeatable else "the time budget"
         unreached = {n: f"{limit} ran out first" for n in space.samplers if n not in ran}
-        notices, lead = found.notices, selection.baseline_lead
+        notices, lead = findings.notices, selection.baseline_lead
         if "none" not in space.samplers and lead and lead.mean > 0:
             baseline = selection.members["baseline"][0][0].policy
-            message = sentences.baseline_ahead(baseline, lead, found.metric)
+            message = sentences.baseline_ahead(baseline, lead, findings.metric)
             notices = [Notice("baseline_ahead", message), *notices]
         by_segment = None
         if by := problem.settings.by:
-            by_segment = of_test_rows(found.models["winner"], found.test, by, found.metric)
+            by_segment = of_test_rows(findings.models["winner"], findings.test, by, findings.metric)
         return replace(
-            found,
+            findings,
             by_segment=by_segment,
             verdict=selection.difference.verdict if selection.difference else "not measured",
             reasons=sentences.search_verdict(selection, result.finished),
@@ -93,12 +93,12 @@ class Findings:
         policy = result.selection.winner.policy
         compared = comparison.compared(trials, metric, problem.folds.held_out_ratio)
         table = comparison.table_of(trials, metric, compared)
-        found = cls._of("compare", problem, result, table, run_ids, compared.level)
+        findings = cls._of("compare", problem, result, table, run_ids, compared.level)
         return replace(
-            found,
+            findings,
             verdict=compared.verdict,
             reasons=comparison.reasons(table, compared, metric, policy),
-            notices=found.notices + unsearched_notices(problem.space, policy.classifier),
+            notices=findings.notices + unsearched_notices(problem.space, policy.classifier),
         )
 
     @classmethod
@@ -191,7 +191,7 @@ class Findings:
     @property
     def varied_effects(self) -> list[SettingEffect]:
         """A comparison speaks only of the settings of which it was given several values."""
-        return [each for each in self.effects if self.job == "search" or each.trials > 1]
+        return [effect for effect in self.effects if self.job == "search" or effect.trials > 1]
 
     @property
     def best_with_candidates(self) -> list[Trial]:
@@ -205,13 +205,18 @@ class Findings:
 
     def summary(self) -> dict[str, Any]:
         """Return the part of `summary.json` that a search and a comparison share."""
-        of_metric = {measure: each.get(self.metric) for measure, each in self.associations.items()}
+        of_metric = {
+            measure: by_score.get(self.metric) for measure, by_score in self.associations.items()
+        }
         return {
             "metric": self.metric,
             "verdict": self.verdict,
             "setting_effects": [asdict(effect) for effect in self.effects],
             "smallest_subset": self.smallest_subset and asdict(self.smallest_subset),
-            "associations": {measure: each and asdict(each) for measure, each in of_metric.items()},
+            "associations": {
+                measure: association and asdict(association)
+                for measure, association in of_metric.items()
+            },
             "skipped": self.skipped,
             "split": self.profile["split"],
             "data": self.profile,

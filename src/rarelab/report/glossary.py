@@ -66,5 +66,5 @@ class Glossary:
     def new_in(self, *texts: object) -> dict[str, str]:
         """Explain the terms that these texts, or tables of text, are the first to use."""
         whole = " ".join(map(str, texts))
-        found = [term for term in self._unexplained if re.search(rf"\b{term}s?\b", whole)]
-        return {term: self._unexplained.pop(term) for term in found}
+        terms = [term for term in self._unexplained if re.search(rf"\b{term}s?\b", whole)]
+        return {term: self._unexplained.pop(term) for term in terms}

@@ -41,10 +41,10 @@ def description(findings: Findings, main_pages: dict[str, str], pages: dict[str,
     return _fitted(blocks, _RUN_LENGTH, "The report has the rest.")
 
 
-def evaluation_description(found: Evaluation, details: list[str], report: str) -> str:
-    headline = text(" ".join(evaluation_answer.headline(found)))
+def evaluation_description(evaluation: Evaluation, details: list[str], report: str) -> str:
+    headline = text(" ".join(evaluation_answer.headline(evaluation)))
     blocks = [f"**{headline}** {links({'Report': report})}", *map(text, details)]
-    blocks += [*_warnings(found.notices), text(evaluation_answer.about(found))]
+    blocks += [*_warnings(evaluation.notices), text(evaluation_answer.about(evaluation))]
     return _fitted(blocks, _RUN_LENGTH, "The report has the rest.")
 
 

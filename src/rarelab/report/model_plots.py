@@ -71,8 +71,8 @@ def quotas(findings: Findings) -> Plot:
 def shifts(findings: Findings) -> Plot:
     """Draw the columns that resampling changed most. A date or a text counts by its worst part."""
     values: dict[str, float] = {}
-    found = findings.resampling.shifts if findings.resampling else np.zeros(0)
-    for name, shift in zip(findings.sources, found, strict=False):
+    distances = findings.resampling.shifts if findings.resampling else np.zeros(0)
+    for name, shift in zip(findings.sources, distances, strict=False):
         values[name] = max(shift, values.get(name, 0))
     return _column_bars(values, "shift", ORANGE)
 
@@ -90,7 +90,9 @@ def _column_bars(values: dict[str, float], label: str, colour: str) -> Plot:
 
 def curves(findings: Findings) -> Plot:
     rows, models = findings.test, distinct(findings.models)
-    found = {role: Curve.of(rows.y, m.test.probability, rows.weights) for role, m in models.items()}
+    by_role = {
+        role: Curve.of(rows.y, m.test.probability, rows.weights) for role, m in models.items()
+    }
 
     def line(axes: Axes, role: str, x: np.ndarray, height: np.ndarray, marker: str = "") -> None:
         colour, dashes = _LINES[role]
@@ -98,7 +100,7 @@ def curves(findings: Findings) -> Plot:
         axes.plot(*points, color=colour, linestyle=dashes, marker=marker)
 
     def precision_recall(axes: Axes) -> None:
-        for role, curve in found.items():
+        for role, curve in by_role.items():
             line(axes, role, curve.recall, curve.precision)
         test = models["winner"].test.scores
         axes.plot(test["recall"], test["precision"], "o", color=RED)
@@ -106,7 +108,7 @@ def curves(findings: Findings) -> Plot:
 
     def roc(axes: Axes) -> None:
         axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
-        for role, curve in found.items():
+        for role, curve in by_role.items():
             alarms = curve.false_alarms / curve.false_alarms[-1]
             line(axes, role, np.append(0, alarms), np.append(0, curve.recall))
         axes.set(title="ROC", xlabel="false-positive rate", ylabel="recall")

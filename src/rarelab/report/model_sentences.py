@@ -15,11 +15,11 @@ _LISTED_CONSTRAINTS = 60
 
 def test_scores(model: FinalModel, metric: str) -> str:
     """Give the metric with its interval, and then the other scores."""
-    own = model.test.describe(metric).replace("(", "(95% interval ")
+    of_metric = model.test.describe(metric).replace("(", "(95% interval ")
     others = [
         f"{title} {model.test.scores[name]:.3f}" for name, title in TITLES.items() if name != metric
     ]
-    return f"{joined([f'{TITLES[metric]} {own}', *others])}."
+    return f"{joined([f'{TITLES[metric]} {of_metric}', *others])}."
 
 
 def threshold(model: FinalModel, rule: ThresholdSettings) -> str:
@@ -49,12 +49,12 @@ def _below_minimum(model: FinalModel, rule: ThresholdSettings) -> list[str]:
 
 def savings(model: FinalModel) -> str:
     """Say what the model saves under a cost rule. Under any other rule this is empty."""
-    if not (found := model.savings):
+    if not (saving := model.savings):
         return ""
-    verb, more = ("saves", "against") if found.saved >= 0 else ("costs", "more than")
+    verb, more = ("saves", "against") if saving.saved >= 0 else ("costs", "more than")
     return (
-        f"On the test rows the model {verb} {amount(abs(found.saved))} {more} flagging nothing, "
-        f"which would cost {amount(found.cost_without_alerts)}."
+        f"On the test rows the model {verb} {amount(abs(saving.saved))} {more} flagging nothing, "
+        f"which would cost {amount(saving.cost_without_alerts)}."
     )
 
 
@@ -110,14 +110,14 @@ def history(recipe: Recipe) -> str:
 
 def facts(model: FinalModel, metric: str, settings: SearchSettings) -> dict[str, str]:
     """Return what matters most about a model, by title."""
-    found = {"Test scores": test_scores(model, metric)}
+    by_title = {"Test scores": test_scores(model, metric)}
     if settings.top_k:
-        found["Top scores"] = top_k(model, settings)
-    found["Threshold"] = threshold(model, settings)
+        by_title["Top scores"] = top_k(model, settings)
+    by_title["Threshold"] = threshold(model, settings)
     if said := constraints(model.predictor.model.columns):
-        found["Constraints"] = said
+        by_title["Constraints"] = said
     if model.savings:
-        found["Savings"] = savings(model)
+        by_title["Savings"] = savings(model)
     if recipe := Recipe.of_model(model.predictor.model):
-        found["FinishedTrials"] = history(recipe)
-    return found
+        by_title["FinishedTrials"] = history(recipe)
+    return by_title

@@ -118,19 +118,19 @@ def _tables_of_trials(findings: Findings) -> dict[str, tables.Grid]:
     }
 
 
-def render_evaluation(found: Evaluation, details: list[str]) -> str:
+def render_evaluation(results: Evaluation, details: list[str]) -> str:
     return _render(
         "evaluation.html",
         Glossary(),
-        title=found.table,
-        about=evaluation_answer.about(found),
-        headline=evaluation_answer.headline(found),
+        title=results.table,
+        about=evaluation_answer.about(results),
+        headline=evaluation_answer.headline(results),
         details=details,
-        is_alarming=any(model.raised(*ALARMS) for model in found.models),
-        notices=found.notices,
-        sections=evaluation.sections(found),
+        is_alarming=any(model.raised(*ALARMS) for model in results.models),
+        notices=results.notices,
+        sections=evaluation.sections(results),
         plots={
-            "curves": evaluation_plots.curves(found),
-            "segments": evaluation_plots.segments(found),
+            "curves": evaluation_plots.curves(results),
+            "segments": evaluation_plots.segments(results),
         },
     )

@@ -109,7 +109,7 @@ class Screen:
 
 def harmless(text: str) -> str:
     """Spell out the control characters, with which a cell could rewrite what the terminal shows."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def about_table(profile: dict[str, Any]) -> str:

@@ -82,75 +82,81 @@ def sampler_labels(trials: list[Trial]) -> dict[int, str]:
     """Name each trial by its sampler, and by any settings in which that sampler's trials differ."""
     labels = {}
     for trial in trials:
-        own, sampler = trial.policy.sampler_params, trial.policy.sampler
+        params, sampler = trial.policy.sampler_params, trial.policy.sampler
         alike = [other.policy.sampler_params for other in trials if other.policy.sampler == sampler]
-        varied = {name: own[name] for name in own if any(o[name] != own[name] for o in alike)}
+        varied = {
+            name: params[name] for name in params if any(o[name] != params[name] for o in alike)
+        }
         labels[trial.number] = f"{sampler} {_assignments(varied)}".strip()
     return labels
 
 
-def smallest_subset(found: SmallestSubset | None, sampler_trials: list[Trial], metric: str) -> str:
+def smallest_subset(subset: SmallestSubset | None, sampler_trials: list[Trial], metric: str) -> str:
     """Say how few rows score as well as all, by the complete trials of the sampler search."""
     was_tried = any("sample_size" in trial.policy.sampler_params for trial in sampler_trials)
-    if not (found and (was_tried or found.share < 1)):
+    if not (subset and (was_tried or subset.share < 1)):
         return "How few rows are enough was not measured, because no undersampler was scored."
     policy = sampler_trials[0].policy
     classifier, whole = policy.classifier_title, baseline_rows(policy.on_reduced_table)
-    if found.share == 1:
+    if subset.share == 1:
         return f"With {classifier}, no subset scored as well as {whole}."
     if not policy.on_reduced_table:
         whole = "all"  # this sentence has named the rows already
     return (
-        f"With {classifier}, {percent(found.share)} of the training rows ({found.rows:,}, chosen "
-        f"by {found.sampler}) score about as well as {whole}: "
-        f"{TITLES[metric]} changes by {found.difference}."
+        f"With {classifier}, {percent(subset.share)} of the training rows ({subset.rows:,}, chosen "
+        f"by {subset.sampler}) score about as well as {whole}: "
+        f"{TITLES[metric]} changes by {subset.difference}."
     )
 
 
-def setting_effect(found: SettingEffect) -> str:
-    if found.sampler is None:
+def setting_effect(effect: SettingEffect) -> str:
+    if effect.sampler is None:
         return "No trial used it, so its effect is unknown."
-    if found.effect == "not varied":
-        return f"It was fixed at {_best(found)}, so its effect is unknown."
+    if effect.effect == "not varied":
+        return f"It was fixed at {_best(effect)}, so its effect is unknown."
     return (
-        f"The best value was {_best(found)}, in {counted(found.trials, 'trial')} of "
-        f"{found.sampler}. {_EFFECTS[found.effect][0]}"
+        f"The best value was {_best(effect)}, in {counted(effect.trials, 'trial')} of "
+        f"{effect.sampler}. {_EFFECTS[effect.effect][0]}"
     )
 
 
 def settings_in_brief(effects: list[SettingEffect]) -> str:
     """Say in one sentence for each kind of effect which settings have it."""
     by_sentence: dict[str, list[str]] = {brief: [] for _, brief in _EFFECTS.values()}
-    for each in effects:
-        if each.sampler is None:
-            sentence, name = "No trial used {}.", each.setting
-        elif each.effect == "not varied":
-            sentence, name = "You fixed {}.", f"{each.setting} at {_best(each)}"
+    for effect in effects:
+        if effect.sampler is None:
+            sentence, name = "No trial used {}.", effect.setting
+        elif effect.effect == "not varied":
+            sentence, name = "You fixed {}.", f"{effect.setting} at {_best(effect)}"
         else:
-            sentence, name = _EFFECTS[each.effect][1], f"{each.setting} (best {_best(each)})"
+            sentence, name = _EFFECTS[effect.effect][1], f"{effect.setting} (best {_best(effect)})"
         by_sentence.setdefault(sentence, []).append(name)
     return " ".join(text.format(joined(names)) for text, names in by_sentence.items() if names)
 
 
-def _best(found: SettingEffect) -> str:
-    return f"{found.best:,}" if isinstance(found.best, int) else f"{found.best:.3g}"
+def _best(effect: SettingEffect) -> str:
+    return f"{effect.best:,}" if isinstance(effect.best, int) else f"{effect.best:.3g}"
 
 
-def association(measure: str, found: dict[str, Association], metric: str) -> str:
-    """Say whether a lower measure went with a better score. `found` is by score."""
-    detected = {name: each for name, each in found.items() if each.high < 0 or each.low > 0}
-    among = f"Among {max(each.count for each in found.values())} candidate subsets"
+def association(measure: str, by_score: dict[str, Association], metric: str) -> str:
+    """Say whether a lower measure went with a better score."""
+    detected = {
+        name: correlation
+        for name, correlation in by_score.items()
+        if correlation.high < 0 or correlation.low > 0
+    }
+    among = f"Among {max(correlation.count for correlation in by_score.values())} candidate subsets"
     if not detected:
-        name = metric if metric in found else next(iter(found))
+        name = metric if metric in by_score else next(iter(by_score))
         return (
             f"{among}, a lower {MEASURES[measure]} made no detectable difference to any score. Its "
-            f"correlation with {TITLES[name]} is {found[name]}."
+            f"correlation with {TITLES[name]} is {by_score[name]}."
         )
     parts = [
-        f"a {'better' if each.rho < 0 else 'worse'} {TITLES[name]}"
-        for name, each in detected.items()
+        f"a {'better' if correlation.rho < 0 else 'worse'} {TITLES[name]}"
+        for name, correlation in detected.items()
     ]
-    figures = [f"{each} with {TITLES[name]}" for name, each in detected.items()]
+    figures = [f"{correlation} with {TITLES[name]}" for name, correlation in detected.items()]
     return (
         f"{among}, a lower {MEASURES[measure]} went with {joined(parts)}. Its correlation is "
         f"{joined(figures)}."

@@ -69,9 +69,19 @@ def rows_kept(findings: Findings) -> Plot:
         drawn = rows.assign(height=score_axis(axes, rows[metric]))
         axes.axhline(mean, color=BLACK, linewidth=0.8, linestyle=":")
         axes.axhspan(mean - sem(scores), mean, color=BLUE, alpha=0.1, linewidth=0)
-        for sampler, own in drawn.groupby("sampler"):
-            best, marks = own[own[metric] == own[metric].cummax()], look(str(sampler))
-            axes.plot(own["rows_kept"], own["height"], linestyle="", ms=4, alpha=0.35, **marks)
+        for sampler, of_sampler in drawn.groupby("sampler"):
+            best, marks = (
+                of_sampler[of_sampler[metric] == of_sampler[metric].cummax()],
+                look(str(sampler)),
+            )
+            axes.plot(
+                of_sampler["rows_kept"],
+                of_sampler["height"],
+                linestyle="",
+                ms=4,
+                alpha=0.35,
+                **marks,
+            )
             axes.plot(best["rows_kept"], best["height"], ms=5, linewidth=1.3, **marks)
         if smallest:
             axes.plot(smallest.rows, mean + smallest.difference.mean, **_RING)
@@ -156,10 +166,12 @@ def _sampler_trials(findings: Findings) -> pd.DataFrame:
 
 def _scatter(axes: Axes, rows: pd.DataFrame, x: str, y: str) -> None:
     drawn = rows.assign(height=score_axis(axes, rows[y]))
-    for (sampler, state), own in drawn.groupby(["sampler", "state"]):
+    for (sampler, state), points in drawn.groupby(["sampler", "state"]):
         fill = "full" if state == "complete" else "none"
         marks = look(str(sampler))
-        axes.plot(own[x], own["height"], linestyle="", ms=5, alpha=0.85, fillstyle=fill, **marks)
+        axes.plot(
+            points[x], points["height"], linestyle="", ms=5, alpha=0.85, fillstyle=fill, **marks
+        )
     if x == "trial":
         axes.locator_params("x", integer=True)
     else:

@@ -133,14 +133,14 @@ def number_pattern(decimal: str, thousands: str | None) -> re.Pattern[str]:
 def _formatted(cell: Any, decimal: str | None, thousands: str | None) -> float:
     if not isinstance(cell, str):
         return np.nan if pd.isna(cell) else _formatted(str(cell), *PLAIN)
-    if not (found := number_pattern(decimal, thousands).fullmatch(canonical(cell).strip())):
+    if not (match := number_pattern(decimal, thousands).fullmatch(canonical(cell).strip())):
         return np.nan
-    around = found["before"] + found["after"]
+    around = match["before"] + match["after"]
     minuses = sum(map(around.count, "(-\u2212"))
     if minuses > 1 or around.count("(") != around.count(")"):
         return np.nan
-    whole = re.sub(r"\D", "", found["whole"])
-    number = float(f"{whole}.{found['fraction'] or 0}{found['power'] or ''}")
+    whole = re.sub(r"\D", "", match["whole"])
+    number = float(f"{whole}.{match['fraction'] or 0}{match['power'] or ''}")
     return (-number if minuses else number) / (100 if "%" in around else 1)
 
 

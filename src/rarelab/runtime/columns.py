@@ -66,7 +66,7 @@ def column_positions(header: Iterable[Any], names: list[str]) -> list[int]:
     """Each name's position. Padding, Unicode form and, if that is clear, letter case may differ."""
     given = [canonical(str(name)).strip() for name in header]
     exact = {name: place for place, name in enumerate(given)}
-    found, missing = [], []
+    positions, missing = [], []
     for name in names:
         key = canonical(name)
         matches = [exact[key]] if key in exact and len(exact) == len(given) else []
@@ -76,11 +76,11 @@ def column_positions(header: Iterable[Any], names: list[str]) -> list[int]:
             matches = [n for n in free if given[n].casefold() == key.casefold()]
         if len(matches) > 1:
             raise ColumnError(f"Several columns could be {name!r}. Keep one of them.")
-        found += matches
+        positions += matches
         missing += [] if matches else [name]
     if missing:
         raise ColumnError(f"Model is missing inputs {missing}: these rows lack those columns.")
-    return found
+    return positions
 
 
 def magnitudes(cells: pd.Series, column: Column) -> np.ndarray:

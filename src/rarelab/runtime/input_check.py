@@ -107,7 +107,7 @@ class InputCheck:
             ):
                 if fault and count:
                     by_fault.setdefault(fault, {})[self._columns[place]["name"]] = int(count)
-        return faults + [fault.format(_listed(own, rows)) for fault, own in by_fault.items()]
+        return faults + [fault.format(_listed(counts, rows)) for fault, counts in by_fault.items()]
 
     def _missing_fault(self, place: int) -> str | None:
         """Say what became of unusual missing cells. {} stands for the columns."""

@@ -34,11 +34,11 @@ def strongest_reasons(
     tried = np.arange(len(columns))
     if profile:
         tried = np.argsort(-profile.importances, kind="stable")[:_MOST_COLUMNS]
-    own, where = logit(probability(values)), places(columns)
+    log_odds, where = logit(probability(values)), places(columns)
     effects = np.empty((len(values), len(tried)))
     for slot, index in enumerate(tried):
         typical = np.array(profile.columns[index].typical) if profile else _blank(columns[index])
-        effects[:, slot] = own - _log_odds_with(probability, values, where[index], typical)
+        effects[:, slot] = log_odds - _log_odds_with(probability, values, where[index], typical)
     order = np.argsort(-effects, axis=1, kind="stable")[:, :count]
     reasons = np.full((len(values), count), "", dtype=object)
     sizes = np.zeros((len(values), count))

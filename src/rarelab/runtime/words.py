@@ -46,6 +46,6 @@ def to_word_ids(
     ids = np.zeros((len(distinct) + 1, slots), dtype=np.float32)
     for row, text in enumerate(distinct.tolist()):
         known = (vocabulary[word] for word in words_of(str(text), any_script) if word in vocabulary)
-        found = sorted(known, reverse=True)[:slots]
-        ids[row, : len(found)] = found
+        rarest = sorted(known, reverse=True)[:slots]
+        ids[row, : len(rarest)] = rarest
     return ids[codes]

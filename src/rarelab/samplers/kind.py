@@ -42,11 +42,11 @@ class Resample:
         if self.other:
             return self._with_other(self.other, population, row_weights)
         values, y, weights = population.columns.values, population.y, None
-        rows, own = self.rows(population), population.rows(self.label)
+        rows, class_rows = self.rows(population), population.rows(self.label)
         if self.weights is not None or row_weights is not None:
             weights = np.ones(len(rows)) if row_weights is None else row_weights[rows]
             weights[len(rows) - len(self.kept) :] *= 1 if self.weights is None else self.weights
-        if not np.array_equal(self.kept, np.arange(len(own))):
+        if not np.array_equal(self.kept, np.arange(len(class_rows))):
             values, y = values[rows], y[rows]
         elif weights is not None:  # every row once: spare the copy, and reorder the weights
             weights = weights[np.argsort(rows)]
@@ -54,7 +54,7 @@ class Resample:
             values = np.vstack([values, self.synthetic])
             y = np.concatenate([y, np.full(len(self.synthetic), self.label, dtype=y.dtype)])
             if weights is not None and row_weights is not None:
-                weights = np.concatenate([weights, row_weights[own[self.facts["nearest"]]]])
+                weights = np.concatenate([weights, row_weights[class_rows[self.facts["nearest"]]]])
         return values, y, weights
 
     def _with_other(

@@ -24,13 +24,13 @@ from rarelab.samplers.population import Population
 
 def _kept(sampler: Any, population: Population, label: int, by_distance: bool = True) -> np.ndarray:
     """The positions, within the class `label`, of the rows that `sampler` keeps."""
-    own, other = (len(population.rows(name)) for name in (label, 1 - label))
-    y = np.repeat([label, 1 - label], [own, other])
+    size, other = (len(population.rows(name)) for name in (label, 1 - label))
+    y = np.repeat([label, 1 - label], [size, other])
     if by_distance:
         sampler.fit_resample(np.vstack([population.points(label), population.points(1 - label)]), y)
     else:
         sampler.fit_resample(np.zeros((len(y), 1)), y)
-    return sampler.sample_indices_[sampler.sample_indices_ < own]
+    return sampler.sample_indices_[sampler.sample_indices_ < size]
 
 
 def _random_under(population: Population, params: Params, rng: Rng) -> Resample:

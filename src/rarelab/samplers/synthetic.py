@@ -87,19 +87,20 @@ def from_sampler(sampler: Any) -> SamplerKind:
     """The user's own imbalanced-learn sampler, which gets the view of the rows."""
 
     def resample(population: Population, params: Params, rng: Rng) -> Resample:
-        own, values = clone(sampler), population.columns.values
-        if own.get_params(deep=False).get("random_state", 0) is None:
-            own.set_params(random_state=seed_from(rng))
+        fresh_sampler, values = clone(sampler), population.columns.values
+        if fresh_sampler.get_params(deep=False).get("random_state", 0) is None:
+            fresh_sampler.set_params(random_state=seed_from(rng))
         view = population.shared("unprojected view", lambda: View.fit(population.columns))
         before = view.apply(values)
-        points, y = own.fit_resample(before, population.y)
+        points, y = fresh_sampler.fit_resample(before, population.y)
         changed = [
             c for c in (0, 1) if not np.array_equal(points[y == c], before[population.y == c])
         ]
         if not changed:
             return untouched(population)
         parts = [
-            _class_after(own, points[y == label], view, population, label) for label in changed
+            _class_after(fresh_sampler, points[y == label], view, population, label)
+            for label in changed
         ]
         return parts[0] if len(parts) == 1 else replace(parts[0], other=parts[1])
 
@@ -109,12 +110,12 @@ def from_sampler(sampler: Any) -> SamplerKind:
 def _class_after(
     sampler: Any, points: np.ndarray, view: View, population: Population, label: int
 ) -> Resample:
-    own = population.rows(label)
+    class_rows = population.rows(label)
     if (indices := getattr(sampler, "sample_indices_", None)) is not None:
         is_own, weights = population.y[indices] == label, getattr(sampler, "sample_weight_", None)
-        kept = np.searchsorted(own, indices[is_own])
+        kept = np.searchsorted(class_rows, indices[is_own])
         return Resample(label, kept, None if weights is None else weights[is_own])
-    rows, nearest = _as_rows(points, view, population.columns.values[own])
+    rows, nearest = _as_rows(points, view, population.columns.values[class_rows])
     return Resample(label, np.arange(0), synthetic=rows, facts={"nearest": nearest})
 
 

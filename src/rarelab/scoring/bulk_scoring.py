@@ -76,11 +76,11 @@ class LeafMasks:
         if speedup(len(splits), leaves) == 1:
             return None
         edges, masks, kind = {}, {}, _mask_type(leaves)
-        for feature, own in splits.items():
-            edges[feature] = _edges([node for _, node, _, _ in own])
+        for feature, of_feature in splits.items():
+            edges[feature] = _edges([node for _, node, _, _ in of_feature])
             values = np.append(edges[feature], np.nan)  # one of each bin, and NaN sorts last
             masks[feature] = np.tile(np.array(every_leaf, kind), (len(values), 1))
-            for tree, node, left, right in own:
+            for tree, node, left, right in of_feature:
                 ruled_out = np.where(_goes_left(node, values), kind.type(right), kind.type(left))
                 masks[feature][:, tree] &= ~ruled_out
         return cls(edges, masks, leaf_values)

@@ -65,7 +65,11 @@ def choose_winner(
     best = int(np.mean(scores, axis=1).argmax())
     if metric != "pr_auc":
         return best
-    close = [n for n, own in enumerate(scores) if _is_close(own, scores[best], held_out_ratio)]
+    close = [
+        n
+        for n, fold_scores in enumerate(scores)
+        if _is_close(fold_scores, scores[best], held_out_ratio)
+    ]
     return min(close, key=lambda place: log_losses[place])
 
 
@@ -91,7 +95,9 @@ def blend_pool(best_first: list[Trial]) -> list[Trial]:
     the portfolio has enough models on the same rows, the blend keeps to those rows and to all rows.
     """
     learnt = [t.policy for t in best_first if (t.stage, t.proposed_by) == ("models", "portfolio")]
-    main = max(learnt, key=lambda own: sum(map(own.has_sampler_of, learnt)), default=None)
+    main = max(
+        learnt, key=lambda candidate: sum(map(candidate.has_sampler_of, learnt)), default=None
+    )
     if main and sum(map(main.has_sampler_of, learnt)) >= _LEAST_IN_POOL:
         best_first = [
             t for t in best_first if main.has_sampler_of(t.policy) or t.policy.sampler == "none"

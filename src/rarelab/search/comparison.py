@@ -24,7 +24,10 @@ def policies_to_compare(space: SearchSpace) -> list[Policy]:
     The samplers take turns, so that a short budget costs none of them all of its rows.
     """
     by_sampler = [
-        [space.policy(name, space.classifiers[0], each) for each in space.combinations(name)]
+        [
+            space.policy(name, space.classifiers[0], combination)
+            for combination in space.combinations(name)
+        ]
         for name in dict.fromkeys(["none", *space.samplers])
     ]
     return [policy for turn in zip_longest(*by_sampler) for policy in turn if policy]

@@ -19,12 +19,16 @@ from rarelab.training.fit import FoldFit
 
 def diagnostics_of(results: dict[Any, Any]) -> Diagnostics:
     """Pick the results of this module's jobs out of a stage's."""
-    found = {label: each for label, each in results.items() if not isinstance(each, Failure)}
-    candidates = {label[1:]: each for label, each in found.items() if label[0] == "candidates"}
-    explained = {k[1:]: each for k, each in found.items() if k[0] == "importance"}
+    succeeded = {
+        label: result for label, result in results.items() if not isinstance(result, Failure)
+    }
+    candidates = {
+        label[1:]: result for label, result in succeeded.items() if label[0] == "candidates"
+    }
+    explained = {k[1:]: result for k, result in succeeded.items() if k[0] == "importance"}
     importance = {role: shares for roles, (shares, _) in explained.items() for role in roles}
-    dependence = [each for _, traced in explained.values() for each in traced]
-    return Diagnostics(found.get("resampling"), importance, candidates, dependence)
+    dependence = [curve for _, traced in explained.values() for curve in traced]
+    return Diagnostics(succeeded.get("resampling"), importance, candidates, dependence)
 
 
 def best_with_candidates(trials: list[Trial], metric: str) -> list[Trial]:
@@ -41,12 +45,12 @@ def importance_jobs(
 ) -> list[Job]:
     """List a job for each model to be registered. Roles with the same members share one."""
     sample, jobs = rows_for_importance(problem.data.train), []
-    chosen = {role: own for role, own in chosen.items() if role != "baseline"}
-    for own in dict.fromkeys(map(tuple, chosen.values())):
-        members = [MemberFits(t.policy, w, fits[t.number]) for t, w in own if t.number in fits]
+    chosen = {role: team for role, team in chosen.items() if role != "baseline"}
+    for team in dict.fromkeys(map(tuple, chosen.values())):
+        members = [MemberFits(t.policy, w, fits[t.number]) for t, w in team if t.number in fits]
         model = Predictor(bare_model(problem.data, members, [[1, 0]] * len(members)), threads=1)
-        label = ("importance", *(role for role in chosen if tuple(chosen[role]) == own))
-        policy, args = own[0][0].policy, (model, sample, "winner" in label)
+        label = ("importance", *(role for role in chosen if tuple(chosen[role]) == team))
+        policy, args = team[0][0].policy, (model, sample, "winner" in label)
         jobs.append(Job(label, tasks.explain, policy, args, True, share="explanation"))
     return jobs
 

@@ -60,8 +60,10 @@ class Refits:
                 kept = tuple(chosen["winner"])
             if kept and kept not in built:
                 total = sum(weight for _, weight in kept)
-                own = [self._member(t, w / total, finished, rescored, siblings) for t, w in kept]
-                built[kept] = builder.build(own, role)
+                member_fits = [
+                    self._member(t, w / total, finished, rescored, siblings) for t, w in kept
+                ]
+                built[kept] = builder.build(member_fits, role)
             if kept:
                 models[role] = built[kept]
         for role in models.keys() & {"winner", "blend"}:

@@ -43,11 +43,11 @@ def search_models(problem: Problem, runner: TrialRunner, final_fit: FinalFit) ->
 def _shortlist(problem: Problem, finished: FinishedTrials) -> list[Policy]:
     """List the sampler settings on which to try models. The portfolio gets the first."""
     space = problem.space
-    found = [t for t in finished.complete_in("samplers") if space.allows(t.policy)]
-    if not found:
+    allowed = [t for t in finished.complete_in("samplers") if space.allows(t.policy)]
+    if not allowed:
         return [policy for policy in portfolio.default_samplers(space) if space.allows(policy)]
     ratio = problem.folds.held_out_ratio
-    chosen = choices.samplers_for_models(found, finished.metric, ratio, space.is_large)
+    chosen = choices.samplers_for_models(allowed, finished.metric, ratio, space.is_large)
     return [trial.policy for trial in chosen]
 
 

@@ -43,7 +43,7 @@ def models(space: SearchSpace) -> list[Policy]:
     lacking = [{"classifier": n, "settings": {}} for n in space.classifiers if n not in covered]
     is_narrowed = len(learnt) < len(_learnt_models())  # the user then asked for each by name
     entries: list[Any] = lacking + learnt if is_narrowed else learnt + lacking
-    return [space.policy("none", each["classifier"], {}, each["settings"]) for each in entries]
+    return [space.policy("none", entry["classifier"], {}, entry["settings"]) for entry in entries]
 
 
 def _with_fast_classifier(space: SearchSpace, sampler: str, settings: Params) -> Policy:
@@ -52,5 +52,5 @@ def _with_fast_classifier(space: SearchSpace, sampler: str, settings: Params) ->
     if space.is_large:  # oversampling to 1:1 would double the table
         settings = {"ratio": 3 * shape.minority / shape.majority} | settings
     # Boosting diverges on a long table with rare positives, unless its penalty is strong.
-    own = _FAST_SETTINGS | {"reg_lambda": 10 if space.is_large else 3}
-    return space.policy(sampler, classifier, settings, own)
+    fast = _FAST_SETTINGS | {"reg_lambda": 10 if space.is_large else 3}
+    return space.policy(sampler, classifier, settings, fast)

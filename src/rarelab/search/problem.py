@@ -53,8 +53,10 @@ class Problem:
         names = {"samplers": [policy.sampler for policy, _ in policies]}
         names["classifiers"] = [policy.classifier for policy, _ in policies]
         unset = dict.fromkeys(MAIN_SETTINGS)
-        own = names | unset | {"params": {}, "n_trials": len(policies), "score_candidates": "none"}
-        return cls.of(data, settings.model_copy(update=own), fresh_folds=False)
+        overrides = (
+            names | unset | {"params": {}, "n_trials": len(policies), "score_candidates": "none"}
+        )
+        return cls.of(data, settings.model_copy(update=overrides), fresh_folds=False)
 
     def skip_slow_samplers(self, budget: TimeBudget) -> None:
         space, folds, limit = self.space, self.folds.n_shared, budget.slow_sampler_limit

@@ -69,7 +69,7 @@ class TrialRunner:
     def accepts(self, policy: Policy) -> bool:
         """Tell whether a policy is new, and there is room and time for its trial."""
         tried = [t.policy for t in self.finished.trials if t.outcome.state not in _UNSCORED]
-        if not self.is_open or policy in tried + [each.policy for each in self._running]:
+        if not self.is_open or policy in tried + [running.policy for running in self._running]:
             return False
         return self._is_required(policy) or self.scheduler.can_start_trial(policy)
 
@@ -210,7 +210,7 @@ class TrialRunner:
         return Outcome(
             state,
             reason,
-            [own | fold.facts for own, fold in zip(scores, done, strict=True)],
+            [fold_scores | fold.facts for fold_scores, fold in zip(scores, done, strict=True)],
             {name: Metric(name)(folds.held_out[0], first.probability) for name in SCORE_NAMES},
             first.subset,
             candidates,

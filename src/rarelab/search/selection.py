@@ -72,7 +72,8 @@ def select(
     winner = evidence.best_of(rivals["winner"])
     final_fit.reserve_test([winner])
     chosen = {
-        role: winner if winner in own else evidence.best_of(own) for role, own in rivals.items()
+        role: winner if winner in candidates else evidence.best_of(candidates)
+        for role, candidates in rivals.items()
     }
     members = {role: [(trial, 1.0)] for role, trial in chosen.items()}
     if problem.settings.blend:
@@ -131,7 +132,7 @@ def _rivals_by_role(problem: Problem, finished: FinishedTrials) -> dict[str, lis
         "baseline": [trial for trial in trials if trial.policy.sampler == "none"],
         "resampled": [trial for trial in allowed if trial.policy.resamples],
     }
-    return {role: own for role, own in rivals.items() if own}
+    return {role: candidates for role, candidates in rivals.items() if candidates}
 
 
 class _Evidence:
@@ -142,19 +143,21 @@ class _Evidence:
         self._calibrations: dict[tuple[int, int], np.ndarray] = {}
 
     def scores(self, trial: Trial) -> list[float]:
-        own, name = self._held_out[trial.number], self._metric.name
-        fresh = slice(self._folds.n_shared, len(own))
+        probabilities, name = self._held_out[trial.number], self._metric.name
+        fresh = slice(self._folds.n_shared, len(probabilities))
         repeats = [split.repeat for split in self._folds.splits[fresh]]
-        found = fold_scores(self._folds.held_out[fresh], own[fresh], repeats, self._metric)
-        return trial.outcome.per_fold(name) + [fold[name] for fold in found]
+        fresh_scores = fold_scores(
+            self._folds.held_out[fresh], probabilities[fresh], repeats, self._metric
+        )
+        return trial.outcome.per_fold(name) + [fold[name] for fold in fresh_scores]
 
     def log_loss(self, trial: Trial) -> float:
         count = len(self._held_out[trial.number])
         return log_loss(self._folds.end_to_end(count).rows, self._calibrated(trial, count))
 
     def difference(self, trial: Trial, other: Trial) -> Difference:
-        own, theirs = self.scores(trial), self.scores(other)
-        return Difference.paired(own[: len(theirs)], theirs, self._folds.held_out_ratio)
+        ours, theirs = self.scores(trial), self.scores(other)
+        return Difference.paired(ours[: len(theirs)], theirs, self._folds.held_out_ratio)
 
     def contenders(self, best_first: list[Trial]) -> list[Trial]:
         """Keep the trials that have the most folds: the finalists, if any had fresh ones."""

@@ -107,5 +107,5 @@ class SiblingFits:
             is_scored = order >= np.quantile(order, 1 - share, method="lower")
         half = (bits % np.uint64(2)).astype(int)
         scored, among = rows.thinned(np.flatnonzero(is_scored), _MOST_SCORED_ROWS, seed)
-        without = [rows.take(np.flatnonzero(~is_scored | (half != own))) for own in (0, 1)]
+        without = [rows.take(np.flatnonzero(~is_scored | (half != side))) for side in (0, 1)]
         return scored, half[among], without

@@ -75,7 +75,7 @@ class SearchSpace:
         """List every combination of the values that the user gave for a sampler's settings."""
         names = [name for name in self.spaces[sampler] if (sampler, name) in self.given]
         values = [self.spaces[sampler][name].values_to_compare() for name in names]
-        return [dict(zip(names, each, strict=True)) for each in product(*values)]
+        return [dict(zip(names, combination, strict=True)) for combination in product(*values)]
 
     def fingerprint(self, settings: SpaceSettings) -> dict[str, Any]:
         """Return what the user chose, by the names of its options."""
@@ -119,11 +119,14 @@ class SearchSpace:
         """Return the defaults, except for the given settings, as far as the space allows them."""
 
         def params(owner: str, settings: Params | None) -> Params:
-            own, given = self.spaces[owner], settings or {}
-            return {name: each.nearest(given.get(name, each.default)) for name, each in own.items()}
+            dimensions, given = self.spaces[owner], settings or {}
+            return {
+                name: dimension.nearest(given.get(name, dimension.default))
+                for name, dimension in dimensions.items()
+            }
 
-        own = params(sampler, sampler_settings), params(classifier, classifier_settings)
-        return Policy(sampler, classifier, *own)
+        dimensions = params(sampler, sampler_settings), params(classifier, classifier_settings)
+        return Policy(sampler, classifier, *dimensions)
 
     def allows(self, policy: Policy) -> bool:
         return policy.sampler in self.samplers and policy.classifier in self.classifiers

@@ -58,7 +58,11 @@ class StoredStudy:
             Trial.from_json(migrate.trial(trial.user_attrs["rarelab"], self.header))
             for trial in stored
         ]
-        self._known = {name: each for trial in stored for name, each in trial.distributions.items()}
+        self._known = {
+            name: stored_range
+            for trial in stored
+            for name, stored_range in trial.distributions.items()
+        }
 
     @cached_property
     def plan(self) -> Plan | Precedent | None:
@@ -116,7 +120,7 @@ class StoredStudy:
         if kind not in _TABLES:
             return then == value
         existed = getattr(self._known.get(kind), "choices", then or [])
-        return then == [each for each in value if each in existed]
+        return then == [choice for choice in value if choice in existed]
 
     def add(self, trial: Trial) -> None:
         metric, outcome = self._problem.metric.name, trial.outcome
@@ -163,7 +167,11 @@ class StoredStudy:
         if trial.stage != "samplers" or trial.outcome.state != "complete":
             return
         policy, space = trial.policy, self._problem.space.spaces[trial.policy.sampler]
-        ranges = {name: distribution(each) for name, each in space.items() if not each.is_fixed}
+        ranges = {
+            name: distribution(dimension)
+            for name, dimension in space.items()
+            if not dimension.is_fixed
+        }
         settings = {name: value for name, value in policy.sampler_params.items() if name in ranges}
         ranges["sampler"] = CategoricalDistribution(list(SAMPLERS))
         settings["sampler"] = policy.sampler

@@ -76,7 +76,9 @@ class Study:
 
     def _suggest_settings(self, asked: optuna.Trial, owner: str) -> Params:
         space = self._space.spaces[owner]
-        return {name: _suggest(asked, f"{owner}.{name}", each) for name, each in space.items()}
+        return {
+            name: _suggest(asked, f"{owner}.{name}", dimension) for name, dimension in space.items()
+        }
 
     def _learn(self, trial: Trial) -> None:
         self._known.add(trial.number)

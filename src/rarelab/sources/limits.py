@@ -69,5 +69,5 @@ def _bytes_needed(rows: int, columns: int) -> float:
 
 
 def workers_that_fit(cells: int) -> int:
-    each = _PROCESS_BYTES + cells * BYTES_A_CELL / 2
-    return max(int(memory_limit() / each) - 1, 1)
+    per_worker = _PROCESS_BYTES + cells * BYTES_A_CELL / 2
+    return max(int(memory_limit() / per_worker) - 1, 1)

@@ -99,11 +99,11 @@ class ParquetTable:
             for numbers in in_runs(sizes[name], most_rows):
                 rows = sum(sizes[name][number] for number in numbers)
                 row_groups.append(RowGroups(snapshots[name], numbers, rows, key_values))
-        return cls(pa.schema([*columns, *keys]), [each for each in row_groups if each.rows])
+        return cls(pa.schema([*columns, *keys]), [run for run in row_groups if run.rows])
 
     @property
     def rows(self) -> int:
-        return sum(each.rows for each in self.row_groups)
+        return sum(run.rows for run in self.row_groups)
 
     def without_rows(self) -> pd.DataFrame:
         return _frame(self.schema.empty_table())
@@ -122,9 +122,9 @@ def in_runs(sizes: list[int], least: int) -> Iterator[list[int]]:
 
 def _extremes(row_group: pq.RowGroupMetaData, field: pa.Field) -> pa.Array | None:
     for column in map(row_group.column, range(row_group.num_columns)):
-        found = column.statistics
-        if column.path_in_schema == field.name and found and found.has_min_max:
-            return pa.array([found.min, found.max], field.type)
+        statistics = column.statistics
+        if column.path_in_schema == field.name and statistics and statistics.has_min_max:
+            return pa.array([statistics.min, statistics.max], field.type)
     return None
 
 
@@ -168,7 +168,11 @@ def _common_columns(schemas: dict[Path, pa.Schema]) -> pa.Schema:
     for path, schema in schemas.items():
         if names[path] != usual:
             differences = {"lacks": usual - names[path], "also has": names[path] - usual}
-            said = [f"{verb} {listing(sorted(own))}" for verb, own in differences.items() if own]
+            said = [
+                f"{verb} {listing(sorted(differing))}"
+                for verb, differing in differences.items()
+                if differing
+            ]
             raise InputError(
                 f"The part {path} has other columns than {example.name}: it {' and '.join(said)}. "
                 "Write it again with the same columns, or move it out of the folder."
@@ -190,15 +194,15 @@ def _partition_keys(folders: list[Path], columns: pa.Schema) -> pa.Schema:
     A key is a whole number only if nothing is lost by that, so zip=00501 stays text.
     """
     values: dict[str, set[str]] = {}
-    for folder in dict.fromkeys(part for each in folders for part in each.parts):
+    for folder in dict.fromkeys(part for relative in folders for part in relative.parts):
         key, is_partition, value = folder.partition("=")
         if is_partition and unquote(key) not in columns.names:
             values.setdefault(unquote(key), set()).add(value)
     whole = re.compile(r"0|-?[1-9]\d{0,17}|__HIVE_DEFAULT_PARTITION__")
     return pa.schema(
         {
-            key: pa.int64() if all(map(whole.fullmatch, own)) else pa.string()
-            for key, own in values.items()
+            key: pa.int64() if all(map(whole.fullmatch, spellings)) else pa.string()
+            for key, spellings in values.items()
         }
     )
 

@@ -31,15 +31,15 @@ def _tidy_numbers(frame: pd.DataFrame, options: FileSettings) -> pd.DataFrame:
     pattern = number_pattern(options.decimal, options.thousands or ".")
 
     def tidy(cell: Any, column: pd.Series) -> Any:
-        if not (isinstance(cell, str) and (found := pattern.fullmatch(cell.strip()))):
+        if not (isinstance(cell, str) and (match := pattern.fullmatch(cell.strip()))):
             return cell
-        if options.thousands is None and "." in found["whole"]:
+        if options.thousands is None and "." in match["whole"]:
             raise InputError(
                 f"Column {column.name!r} has {cell!r} in row {(column == cell).idxmax()}, but the "
                 "decimal mark is a comma. If the point separates thousands, pass --thousands '.'."
             )
-        rest = found.string[found.end("whole") :].replace(",", ".")
-        return found["before"] + re.sub(r"\D", "", found["whole"]) + rest
+        rest = match.string[match.end("whole") :].replace(",", ".")
+        return match["before"] + re.sub(r"\D", "", match["whole"]) + rest
 
     frame = frame.copy()
     for name, column in frame.select_dtypes(["str", "object"]).items():

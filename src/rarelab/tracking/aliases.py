@@ -132,10 +132,10 @@ def _why_it_stays(
 def _followers(version: ModelVersion) -> dict[str, str]:
     """Name the versions that go with this one. A version that resamples is its own `resampled`."""
     tags = version.tags
-    found = {alias: tags[tag] for alias, tag in FOLLOWER_TAGS.items() if tag in tags}
+    by_alias = {alias: tags[tag] for alias, tag in FOLLOWER_TAGS.items() if tag in tags}
     if tags.get("sampler", "none") not in KEEP_ALL_ROWS:
-        found["resampled"] = str(version.version)
-    return found
+        by_alias["resampled"] = str(version.version)
+    return by_alias
 
 
 def _as_champion(new: ModelVersion, before: dict[str, str]) -> dict[str, str]:
@@ -174,14 +174,14 @@ def _move(
     client: MlflowClient, name: str, before: dict[str, str], after: dict[str, str], alias: str
 ) -> Placement:
     moves = []
-    for each in [each for each in after | before if before.get(each) != after.get(each)]:
-        if each not in after:
-            client.delete_registered_model_alias(name, each)
-            moves.append(f"{each} was taken off version {before[each]}")
+    for moved in [moved for moved in after | before if before.get(moved) != after.get(moved)]:
+        if moved not in after:
+            client.delete_registered_model_alias(name, moved)
+            moves.append(f"{moved} was taken off version {before[moved]}")
             continue
-        client.set_registered_model_alias(name, each, after[each])
-        origin = f"moved from version {before[each]} to" if each in before else "is now"
-        moves.append(f"models:/{name}@{each} {origin} version {after[each]}")
+        client.set_registered_model_alias(name, moved, after[moved])
+        origin = f"moved from version {before[moved]} to" if moved in before else "is now"
+        moves.append(f"models:/{name}@{moved} {origin} version {after[moved]}")
     return Placement(alias, moves)
 
 

@@ -25,25 +25,25 @@ _PAUSE_SECONDS = (0.02, 0.3)
 @contextmanager
 def registry_lock(client: MlflowClient, name: str) -> Iterator[None]:
     """Hold the lock of a registered model that exists."""
-    own = LOCK_TAG + uuid.uuid4().hex
+    our_tag = LOCK_TAG + uuid.uuid4().hex
     try:
-        _acquire(client, name, own)
-        with _heartbeat(client, name, own):
+        _acquire(client, name, our_tag)
+        with _heartbeat(client, name, our_tag):
             yield
     finally:
         with suppress(MlflowException):  # the next process then takes it for abandoned
-            client.delete_registered_model_tag(name, own)
+            client.delete_registered_model_tag(name, our_tag)
 
 
-def _acquire(client: MlflowClient, name: str, own: str) -> None:
+def _acquire(client: MlflowClient, name: str, our_tag: str) -> None:
     # Timed by this process alone, because the clocks of two machines may differ.
     first_seen: dict[tuple[str, str], float] = {}
     while True:
-        if not (others := _other_locks(client, name, own)):
-            client.set_registered_model_tag(name, own, "0")
-            if not _other_locks(client, name, own):
+        if not (others := _other_locks(client, name, our_tag)):
+            client.set_registered_model_tag(name, our_tag, "0")
+            if not _other_locks(client, name, our_tag):
                 return
-            client.delete_registered_model_tag(name, own)
+            client.delete_registered_model_tag(name, our_tag)
         for key, beat in others.items():
             now = time.monotonic()
             if now - first_seen.setdefault((key, beat), now) > _ABANDONED_SECONDS:
@@ -51,13 +51,13 @@ def _acquire(client: MlflowClient, name: str, own: str) -> None:
         time.sleep(random.SystemRandom().uniform(*_PAUSE_SECONDS))
 
 
-def _other_locks(client: MlflowClient, name: str, own: str) -> dict[str, str]:
+def _other_locks(client: MlflowClient, name: str, our_tag: str) -> dict[str, str]:
     tags = client.get_registered_model(name).tags
-    return {key: beat for key, beat in tags.items() if key.startswith(LOCK_TAG) and key != own}
+    return {key: beat for key, beat in tags.items() if key.startswith(LOCK_TAG) and key != our_tag}
 
 
 @contextmanager
-def _heartbeat(client: MlflowClient, name: str, own: str) -> Iterator[None]:
+def _heartbeat(client: MlflowClient, name: str, our_tag: str) -> Iterator[None]:
     released = threading.Event()
 
     def beat() -> None:
@@ -65,7 +65,7 @@ def _heartbeat(client: MlflowClient, name: str, own: str) -> Iterator[None]:
             if released.wait(_HEARTBEAT_SECONDS):
                 return
             with suppress(MlflowException):  # the holder's own calls report a store that is gone
-                client.set_registered_model_tag(name, own, str(number))
+                client.set_registered_model_tag(name, our_tag, str(number))
 
     (thread := threading.Thread(target=beat, daemon=True)).start()
     try:

@@ -111,8 +111,8 @@ def _made_up_rows(predictor: Predictor) -> pd.DataFrame:
 
 def _requirements(predictor: Predictor) -> list[str]:
     kinds = [CLASSIFIERS[member.policy["classifier"]] for member in predictor.model.members]
-    own = sorted({package for kind in kinds for package in kind.requirements})
-    return ["mlflow", "numpy", "pandas", "pyarrow", *own]
+    packages = sorted({package for kind in kinds for package in kind.requirements})
+    return ["mlflow", "numpy", "pandas", "pyarrow", *packages]
 
 
 def _pin(package: str) -> str:

@@ -15,13 +15,13 @@ from rarelab.wording import joined
 
 
 def promote_best(
-    run: Run, models: list[LoadedModel], found: Evaluation, fail_on: list[str]
+    run: Run, models: list[LoadedModel], evaluation: Evaluation, fail_on: list[str]
 ) -> tuple[str, Placement | None]:
     """Promote the best rival that has earned it. Returns the decision, and what was moved.
 
     The first of the `models` is the champion.
     """
-    if any(notice.code == "cold_start" for notice in found.notices):
+    if any(notice.code == "cold_start" for notice in evaluation.notices):
         return "The champion stays, because the rows were scored without their history.", None
     client, name = run.client, models[0].name
     assert name
@@ -29,16 +29,18 @@ def promote_best(
         champion, *versions = (aliases.read_version(client, name, str(m.version)) for m in models)
         if aliases.aliases_of(client, name).get("champion") != str(champion.version):
             return "No rival is promoted, because the champion has changed in the meantime.", None
-        rivals = zip(versions, found.models[1:], strict=True)
+        rivals = zip(versions, evaluation.models[1:], strict=True)
         reasons = []
-        for version, rival in sorted(rivals, key=lambda r: -found.differences[r[1].label].mean):
-            if obstacle := _obstacle(champion, version, rival, found, fail_on):
+        for version, rival in sorted(
+            rivals, key=lambda r: -evaluation.differences[r[1].label].mean
+        ):
+            if obstacle := _obstacle(champion, version, rival, evaluation, fail_on):
                 reasons.append(f"{rival.label} {obstacle}")
                 continue
             evidence = (
-                f"{rival.label} differed from {found.models[0].label} by "
-                f"{found.differences[rival.label]} in {TITLES[found.metric]}, on "
-                f"{found.rows.table_rows:,} rows of {found.table} (run {run.id})."
+                f"{rival.label} differed from {evaluation.models[0].label} by "
+                f"{evaluation.differences[rival.label]} in {TITLES[evaluation.metric]}, on "
+                f"{evaluation.rows.table_rows:,} rows of {evaluation.table} (run {run.id})."
             )
             placement = aliases.promote(client, name, str(version.version), evidence)
             return f"{rival.label} is promoted to champion.", placement
@@ -49,11 +51,11 @@ def _obstacle(
     champion: ModelVersion,
     version: ModelVersion,
     rival: Scored,
-    found: Evaluation,
+    evaluation: Evaluation,
     fail_on: list[str],
 ) -> str:
     """Say what keeps a rival from being promoted, if anything does."""
-    first = found.models[0]
+    first = evaluation.models[0]
     if flaw := aliases.flaw_of(version):
         return FLAWS[flaw]
     if aliases.flaw_of(champion):  # its scores mean nothing, and so neither does the difference
@@ -62,7 +64,7 @@ def _obstacle(
         return "learnt from these rows"
     if rival.has_seen_the_rows is None:
         return "cannot tell whether it learnt from these rows, as one from `rarelab retrain` can"
-    if found.differences[rival.label].verdict != "helps":
+    if evaluation.differences[rival.label].verdict != "helps":
         return "is not detectably better"
     if rival.raised(*fail_on):
         return "raised a warning that --fail-on includes"

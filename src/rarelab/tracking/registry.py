@@ -108,7 +108,9 @@ def register(
 
 def _load_checked(uri: str, data: Dataset, model: FinalModel) -> Any:
     loaded = mlflow.pyfunc.load_model(uri, suppress_warnings=True)
-    scores = [each.predict(data.first_rows)["probability"] for each in (loaded, model.predictor)]
+    scores = [
+        scorer.predict(data.first_rows)["probability"] for scorer in (loaded, model.predictor)
+    ]
     if not np.allclose(*scores):
         raise StoreError("The stored model scores rows differently, so it is not registered.")
     return loaded

@@ -44,8 +44,8 @@ class Registration:
 
     def summary(self) -> dict[str, Any]:
         uris = {f"{alias}_uri": version.uri for alias, version in self.followers.items()}
-        own = {"model_uri": self.version.uri, "alias": self.placement.alias}
-        return own | {"blend_uri": None, "resampled_uri": None} | uris
+        of_winner = {"model_uri": self.version.uri, "alias": self.placement.alias}
+        return of_winner | {"blend_uri": None, "resampled_uri": None} | uris
 
     @property
     def uris(self) -> dict[str, str]:
@@ -97,11 +97,15 @@ def register(
         if role == "winner":
             tags |= score.tags()
         of_models = {notice.code for notice in result.notices}
-        own = model.notices + [notice for notice in notices if notice.code not in of_models]
-        if flaw := flaw_among([*notices, *own]):  # a flaw of the winner is one of the whole search
+        model_notices = model.notices + [
+            notice for notice in notices if notice.code not in of_models
+        ]
+        if flaw := flaw_among(
+            [*notices, *model_notices]
+        ):  # a flaw of the winner is one of the whole search
             tags[aliases.FLAW_TAG] = flaw
         card = markdown.model_card(
-            titles[role], model, problem.settings, data.profile(), own, skipped
+            titles[role], model, problem.settings, data.profile(), model_notices, skipped
         )
         versions[role] = registry.register(
             run, name, role, data, model, problem.settings.signature, card, tags
@@ -187,7 +191,9 @@ def publish(
     run: Run, summary: dict[str, Any], path: Path | None, notices: list[Notice] | None = None
 ) -> None:
     summary = {"format_version": FORMAT_VERSION, "run_id": run.id, **summary}
-    summary["warnings"] = [{"code": each.code, "message": each.message} for each in notices or []]
+    summary["warnings"] = [
+        {"code": notice.code, "message": notice.message} for notice in notices or []
+    ]
     run.log_json("summary.json", summary)
     if path:
         write_summary(path, summary)

@@ -73,13 +73,13 @@ def session() -> Iterator[None]:
 
 
 def all_pages(search: Callable[..., PagedList[T]], *args: object) -> list[T]:
-    found: list[T] = []
+    items: list[T] = []
     token = None
     while True:
         page = search(*args, page_token=token)
-        found += page
+        items += page
         if not (token := page.token):
-            return found
+            return items
 
 
 def database_file(uri: str) -> Path | None:

@@ -67,8 +67,8 @@ class TrialLog:
         self.later(lambda: self._log_candidates(trial))
 
     def candidate_runs(self, trial: Trial) -> list[str]:
-        own = f"{trial.number}/"
-        return [run for key, run in self._candidate_run_ids.items() if key.startswith(own)]
+        prefix = f"{trial.number}/"
+        return [run for key, run in self._candidate_run_ids.items() if key.startswith(prefix)]
 
     def clear_marks(self) -> None:
         """Take the marks off the trials that an earlier search of this study chose."""
@@ -90,8 +90,8 @@ class TrialLog:
                 name += " (chosen)"
             tags = {STUDY_TAG: self._study_id, _CANDIDATE_TAG: key}
             run = parent.child(name, tags | {"candidates_scored_by": trial.outcome.candidates_by})
-            own = {"sampler": policy.sampler, "candidate": place, "chosen": candidate.chosen}
-            run.log(_with_log_scales(own | policy.sampler_params), candidate.values)
+            params = {"sampler": policy.sampler, "candidate": place, "chosen": candidate.chosen}
+            run.log(_with_log_scales(params | policy.sampler_params), candidate.values)
             run.close()
             self._candidate_run_ids[key] = run.id
 
@@ -131,7 +131,9 @@ class TrialLog:
     def _runs_of_study(self) -> list[StoredRun]:
         client, query = self.run.client, f"tags.`{STUDY_TAG}` = '{self._study_id}'"
         with guarded():
-            experiments = [each.experiment_id for each in all_pages(client.search_experiments)]
+            experiments = [
+                experiment.experiment_id for experiment in all_pages(client.search_experiments)
+            ]
             return all_pages(client.search_runs, experiments, query)
 
     def _log(self, trial: Trial, run_id: str | None = None) -> None:

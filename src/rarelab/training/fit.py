@@ -156,10 +156,10 @@ def _directions(fold: Fold, inputs: Inputs, width: int) -> list[int] | None:
     """Return the constraint on each column of the classifier's matrix, if there is any."""
     if not fold.directions.any():
         return None
-    own = fold.directions
+    directions = fold.directions
     if inputs["scaling"] is not None:  # the numbers then come first, in their own order
-        own = own[~fold.population.columns.categorical]
-    return np.pad(own, (0, width - len(own))).tolist()
+        directions = directions[~fold.population.columns.categorical]
+    return np.pad(directions, (0, width - len(directions))).tolist()
 
 
 def _fit_draw(
@@ -200,8 +200,8 @@ def _fit_draw(
         max(mean_sampling_weight, 1),
         _directions(fold, inputs, train.X.shape[1]),
     )
-    own = {k: v for k, v in policy.classifier_params.items() if k not in ("pairs", "splines")}
-    fitted = kind.fit(given, own)
+    params = {k: v for k, v in policy.classifier_params.items() if k not in ("pairs", "splines")}
+    fitted = kind.fit(given, params)
 
     def log_odds(rows: np.ndarray) -> np.ndarray:
         chunks = [rows[start : start + _CHUNK_ROWS] for start in range(0, len(rows), _CHUNK_ROWS)]

@@ -102,7 +102,9 @@ class FoldSet:
     def fresh_repeats(self) -> list[list[int]]:
         """The numbers of the fresh folds, repeat by repeat."""
         fresh = range(self.n_shared, len(self.splits))
-        return [list(own) for _, own in groupby(fresh, lambda index: self.splits[index].repeat)]
+        return [
+            list(indices) for _, indices in groupby(fresh, lambda index: self.splits[index].repeat)
+        ]
 
     @cached_property
     def shape(self) -> Shape:

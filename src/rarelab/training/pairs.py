@@ -23,7 +23,9 @@ def related_pairs(X: np.ndarray, left_out: np.ndarray) -> np.ndarray:
     closeness = np.abs(np.corrcoef(ranks, rowvar=False)).round(6)
     np.fill_diagonal(closeness, 0)
     partners = np.argsort(-closeness, axis=1, kind="stable")[:, :_PARTNERS]
-    found = np.unique([sorted((own, p)) for own, row in enumerate(partners) for p in row], axis=0)
-    strength = closeness[found[:, 0], found[:, 1]]
+    pairs = np.unique(
+        [sorted((column, p)) for column, row in enumerate(partners) for p in row], axis=0
+    )
+    strength = closeness[pairs[:, 0], pairs[:, 1]]
     count = min((strength > _LEAST_CORRELATION).sum(), _MOST_PAIRS)
-    return numbers[found[np.argsort(-strength, kind="stable")[:count]]]
+    return numbers[pairs[np.argsort(-strength, kind="stable")[:count]]]

@@ -57,8 +57,10 @@ class Policy:
     @property
     def params(self) -> Params:
         """Samplers share their settings' names, so that runs line up in the UI's table."""
-        own = {f"{self.classifier}.{name}": v for name, v in self.classifier_params.items()}
-        return self.sampler_params | own
+        of_classifier = {
+            f"{self.classifier}.{name}": v for name, v in self.classifier_params.items()
+        }
+        return self.sampler_params | of_classifier
 
     @property
     def qualified_params(self) -> Params:

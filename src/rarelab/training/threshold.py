@@ -75,8 +75,11 @@ def choose_threshold(
     samples = curve.resampled(np.random.default_rng(0), _OPTIMISM_SAMPLES, (sizes[0], sizes[1]))
     picks = np.arange(_OPTIMISM_SAMPLES), merit(samples).argmax(axis=1)
     precision, recall = (
-        float(np.clip(own[best] - np.mean(again[picks] - own[picks[1]]), 0, 1))
-        for own, again in ((curve.precision, samples.precision), (curve.recall, samples.recall))
+        float(np.clip(observed[best] - np.mean(again[picks] - observed[picks[1]]), 0, 1))
+        for observed, again in (
+            (curve.precision, samples.precision),
+            (curve.recall, samples.recall),
+        )
     )
     return replace(point, precision=precision, recall=recall, shortfall=shortfall)
 
@@ -179,8 +182,8 @@ def _positives_needed(share: float, confidence: float) -> int:
 def _effective_rows(held_out: HeldOut, among: np.ndarray) -> float:
     """Kish's count. A row that is held out in several repeats counts once."""
     weights = None if held_out.rows.weights is None else held_out.rows.weights[among]
-    each = np.bincount(held_out.place[among], weights)
-    return float(each.sum() ** 2 / (each**2).sum())
+    by_row = np.bincount(held_out.place[among], weights)
+    return float(by_row.sum() ** 2 / (by_row**2).sum())
 
 
 def _design_effect(held_out: HeldOut, probability: np.ndarray) -> float:
@@ -229,8 +232,8 @@ def _precision_margin(
     # take it to the population. That stays honest where a few heavy negatives are yet to be seen.
     counts, means = [], []
     for among, totals in ((hardest, curve.false_alarms), (rows.y == 1, curve.caught)):
-        own = _weights(rows)[among]
-        means.append((own**2).sum() / own.sum())
+        weights = _weights(rows)[among]
+        means.append((weights**2).sum() / weights.sum())
         counts.append(totals / means[-1] / repeats)
     flagged = np.maximum(counts[0] + counts[1], 1e-9)
     low = _lower_bound(counts[1] / flagged, flagged, _stricter(confidence, "precision"))

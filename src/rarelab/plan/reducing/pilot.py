@@ -48,8 +48,8 @@ class Pilot:
         matrix = xgboost.DMatrix(
             encoded.values, rows.y, feature_types=kinds, enable_categorical=True, nthread=1
         )
-        own = {"seed": seed, "colsample_bytree": min(_MOST_COLUMNS_A_TREE / len(kinds), 1)}
-        booster = xgboost.train(_SETTINGS | own, matrix, _ROUNDS)
+        varied = {"seed": seed, "colsample_bytree": min(_MOST_COLUMNS_A_TREE / len(kinds), 1)}
+        booster = xgboost.train(_SETTINGS | varied, matrix, _ROUNDS)
         return cls(
             encodings, {"kind": "xgboost", "bytes": np.frombuffer(booster.save_raw(), np.uint8)}
         )

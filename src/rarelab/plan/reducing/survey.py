@@ -118,7 +118,10 @@ class _Surveyor(Accumulator):
         keys = [loose_key(label) for label in distinct]
         if self.positive is not None:
             keys = [key == loose_key(self.positive) for key in keys]
-        return {key: np.array([own == key for own in keys])[codes] for key in dict.fromkeys(keys)}
+        return {
+            key: np.array([cell_key == key for cell_key in keys])[codes]
+            for key in dict.fromkeys(keys)
+        }
 
     def _check_classes(self) -> None:
         if len(self.labels.counts) > _MOST_CLASSES:
@@ -131,9 +134,9 @@ class _Surveyor(Accumulator):
         self.totals[key] = self.totals.get(key, 0) + int(total)
         if key not in self.sampled and len(self.sampled) == 2:
             return  # a third class will be refused, once all have been counted
-        own = self.sampled.setdefault(key, [])
-        own += [frame for frame in frames if len(frame) or not own]
-        if sum(map(len, own)) > 1.5 * self.size:
+        sampled = self.sampled.setdefault(key, [])
+        sampled += [frame for frame in frames if len(frame) or not sampled]
+        if sum(map(len, sampled)) > 1.5 * self.size:
             self.trimmed(key)
 
     def _note_variety(self, batch: pd.DataFrame) -> None:

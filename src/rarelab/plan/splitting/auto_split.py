@@ -94,7 +94,9 @@ def _measured(table: Table, settings: SplitSettings, like: list[Column] | None) 
     possible = [name for name in columns if name not in others and name not in constrained]
     candidates = find_candidates(frame, y, possible, settings.date_format)
     steady = {
-        each.name for each in candidates if each.kind == "time" and not has_spells(each.values, y)
+        candidate.name
+        for candidate in candidates
+        if candidate.kind == "time" and not has_spells(candidate.values, y)
     }
     if len(steady) == len(candidates):
         return SplitChoice()
@@ -121,14 +123,16 @@ def _strictest(
     """`steady` names the times without spells. Those count only for the spells of a single id."""
     group: SplitCandidate | None = None
     choice = SplitChoice()
-    for id_ in [each for each in candidates if each.kind == "group"][:_MOST_IDS]:
+    for id_ in [candidate for candidate in candidates if candidate.kind == "group"][:_MOST_IDS]:
         # A further id must lose more still, as a household does beside its members.
         if group and not (id_.is_surely_an_id and model.compare(id_, group).shows_flattery()):
             continue
-        if (found := model.compare(id_)).shows_flattery():
-            group, choice = id_, _choice(id_, found)
+        if (comparison := model.compare(id_)).shows_flattery():
+            group, choice = id_, _choice(id_, comparison)
     times = [
-        each for each in candidates if each.kind == "time" and (group or each.name not in steady)
+        candidate
+        for candidate in candidates
+        if candidate.kind == "time" and (group or candidate.name not in steady)
     ]
     for time in times[:_MOST_TIMES]:
         if by_time := _loss_in_time(model, time, group, time.name in steady):
@@ -140,21 +144,21 @@ def _loss_in_time(
     model: QuickModel, time: SplitCandidate, group: SplitCandidate | None, is_steady: bool
 ) -> FoldComparison | None:
     """Return the comparison that shows random folds to flatter the model, if there is one."""
-    found = model.compare(time, None, _TIME_BLOCKS)
+    comparison = model.compare(time, None, _TIME_BLOCKS)
     if not group:
-        return found if found.shows_flattery() else None
+        return comparison if comparison.shows_flattery() else None
     errors = _ERRORS_WITHOUT_SPELLS if is_steady else 2
     if _is_nested(time, group):  # the blocks then hold out whole ids, which explains some loss
         is_more = model.compare(time, group, _TIME_BLOCKS).shows_flattery(1, errors)
-        return found if is_more and found.shows_flattery() else None
+        return comparison if is_more and comparison.shows_flattery() else None
     # What the model has learnt of the ids hides a part of the loss, so half of it is enough.
-    if not found.shows_flattery(0.5, errors):
-        found = model.compare(time, None, _TIME_BLOCKS_BESIDE_AN_ID)
-    return found if found.shows_flattery(0.5, errors) else None
+    if not comparison.shows_flattery(0.5, errors):
+        comparison = model.compare(time, None, _TIME_BLOCKS_BESIDE_AN_ID)
+    return comparison if comparison.shows_flattery(0.5, errors) else None
 
 
-def _choice(candidate: SplitCandidate, found: FoldComparison) -> SplitChoice:
-    scores = {"random": found.usual, candidate.kind: found.stricter}
+def _choice(candidate: SplitCandidate, comparison: FoldComparison) -> SplitChoice:
+    scores = {"random": comparison.usual, candidate.kind: comparison.stricter}
     return SplitChoice(candidate.kind, candidate.name, scores)
 
 

@@ -132,10 +132,12 @@ def _as_id(cells: pd.Series, is_rare: np.ndarray, is_number: bool) -> list[Split
 def _sharing(codes: np.ndarray, is_rare: np.ndarray) -> float:
     """Estimate the correlation of two labels of one group. It is 0 if chance could explain it."""
     sizes, hits, rate = np.bincount(codes), np.bincount(codes, is_rare), is_rare.mean()
-    if not len(own := codes[is_rare & (sizes[codes] > 1)]):
+    if not len(of_rare := codes[is_rare & (sizes[codes] > 1)]):
         return 0.0
-    excess = np.mean((hits[own] - 1) / (sizes[own] - 1)) - rate
-    by_chance = 3 * np.sqrt(2 * rate * (1 - rate) * np.mean(1 / (sizes[own] - 1)) / len(own))
+    excess = np.mean((hits[of_rare] - 1) / (sizes[of_rare] - 1)) - rate
+    by_chance = 3 * np.sqrt(
+        2 * rate * (1 - rate) * np.mean(1 / (sizes[of_rare] - 1)) / len(of_rare)
+    )
     return float(excess / (1 - rate)) if excess > by_chance else 0.0
 
 

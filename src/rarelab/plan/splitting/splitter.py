@@ -245,8 +245,8 @@ def without_equal_repeats(splits: list[Split]) -> list[Split]:
     interval.
     """
     first_seen: dict[frozenset[bytes], list[Split]] = {}
-    for _, own in groupby(splits, lambda split: split.repeat):
-        folds = list(own)
+    for _, of_repeat in groupby(splits, lambda split: split.repeat):
+        folds = list(of_repeat)
         first_seen.setdefault(frozenset(fold.held_out.tobytes() for fold in folds), folds)
     return [fold for folds in first_seen.values() for fold in folds]
 
