@@ -29,9 +29,11 @@ def cell_hashes(cells: pd.Series) -> np.ndarray:
     """Give equal cells equal numbers. Those are not yet `mixed`."""
     if cells.dtype.kind in "iufb":
         numbers = cells.to_numpy(dtype=float, na_value=np.nan) + 0.0  # makes -0 and 0 one
-        bits = numbers.view(np.uint64)
         # A whole number's low bits are all zero, and a product would never fill them.
-        hashes = np.where(np.isnan(numbers), MISSING, (bits ^ bits >> np.uint64(32)) + _ODD)
+        hashes = numbers.view(np.uint64) >> np.uint64(32)
+        hashes ^= numbers.view(np.uint64)
+        hashes += _ODD
+        hashes[np.isnan(numbers)] = MISSING
         if cells.dtype.kind in "iu" and (is_long := np.abs(numbers) >= LEAST_ROUNDED).any():
             hashes[is_long] = mixed(cells[is_long].to_numpy(f"{cells.dtype.kind}8"))
         return hashes
@@ -43,10 +45,14 @@ def cell_hashes(cells: pd.Series) -> np.ndarray:
     return np.append(np.where([*map(bool, texts)], hashes, MISSING), MISSING)[codes]
 
 
-def content_hashes(frame: pd.DataFrame, names: list[str]) -> np.ndarray:
+def column_hashes(frame: pd.DataFrame, names: list[str]) -> dict[str, np.ndarray]:
+    return {name: cell_hashes(frame[name]) for name in names}
+
+
+def content_hashes(by_column: dict[str, np.ndarray], rows: int) -> np.ndarray:
     """Give each row a number that only rows with the same cells in these columns share."""
-    hashes = np.zeros(len(frame), dtype=np.uint64)
-    for name in names:
+    hashes = np.zeros(rows, dtype=np.uint64)
+    for of_column in by_column.values():
         hashes *= _ODD
-        hashes += cell_hashes(frame[name])
+        hashes += of_column
     return hashes

@@ -15,7 +15,7 @@ from rarelab.columns.rows import Rows
 from rarelab.history.events import entity_keys
 from rarelab.plan.roles import Roles, times_or_nan
 from rarelab.runtime.cells import without
-from rarelab.runtime.columns import Column
+from rarelab.runtime.columns import Column, Reading
 
 _OPTIONS_LEFT_OUT = {"missing_level", "has_offsets", "any_script", "keeps_infinity"}
 _DIGESTED_AS = {"na_values": "gap_values"}
@@ -41,8 +41,9 @@ class CellDigests:
         target: str,
         kinds: Mapping[str, Kind],
         roles: Roles,
+        known: Mapping[str, np.ndarray] | None = None,
     ) -> Self:
-        """Digest some rows, whose features have their numbers parsed."""
+        """Digest some rows with their numbers parsed. Some columns' hashes may be `known`."""
         readings = dict.fromkeys([*roles.reserved, *roles.entities], None) | {
             name: kind for name, kind in kinds.items() if isinstance(kind, dict)
         }
@@ -54,11 +55,9 @@ class CellDigests:
         factors = mixed(frame.index.to_numpy()) | np.uint64(1)
         columns = {target: int(factors @ y.astype(np.uint64))}
         for name, reading in readings.items():
-            cells = without(frame[name], roles.na_values)
-            if reading and reading["kind"] in ("number", "date"):
-                hashes = cell_hashes(pd.Series(times_or_nan(cells, reading)))
-            else:
-                hashes = mixed(entity_keys(cells, []))
+            hashes = (known or {}).get(name)
+            if hashes is None or roles.na_values or not reading or reading["kind"] != "number":
+                hashes = _by_value(without(frame[name], roles.na_values), reading)
             columns[name] = int(factors @ hashes)
         return cls(len(frame), columns)
 
@@ -67,6 +66,14 @@ class CellDigests:
             name: (self.columns[name] + sum_) % 2**64 for name, sum_ in later.columns.items()
         }
         return CellDigests(self.rows + later.rows, columns)
+
+
+def _by_value(cells: pd.Series, reading: Reading | None) -> np.ndarray:
+    """Hash cells so that neither the type of file nor their spelling counts."""
+    if not reading or reading["kind"] not in ("number", "date"):
+        return mixed(entity_keys(cells, []))
+    is_parsed = reading["kind"] == "number" and cells.dtype.kind in "iufb"
+    return cell_hashes(cells if is_parsed else pd.Series(times_or_nan(cells, reading)))
 
 
 def digest_of_rows(rows: Rows, columns: list[Column], among: np.ndarray) -> str:

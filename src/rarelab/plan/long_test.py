@@ -115,8 +115,8 @@ class _KeepForTest:
 
     def __call__(self, batch: pd.DataFrame) -> BatchToSample:
         if self.divider:
-            frame, _, sides = self.divider(batch)
-            batch = frame[sides == TEST]
+            divided = self.divider(batch)
+            batch = divided.frame[divided.sides == TEST]
         rows = self.reader.batch(batch, self.reader.labels_of(batch))
         importance = odds_of_error(rows.y, self.log_odds(rows.values), rows.fit_weights)
         return BatchToSample(batch, rows.y, self.chances(rows.y, importance))

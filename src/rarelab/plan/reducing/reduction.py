@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from rarelab.columns.hashes import content_hashes
+from rarelab.columns.hashes import column_hashes, content_hashes
 from rarelab.columns.inclusion import class_sizes
 from rarelab.columns.kinds import Kind, feature_names
 from rarelab.columns.rows import Rows
@@ -32,6 +32,16 @@ _MOST_CHANCE = 1e30  # which float32 can hold
 
 
 @dataclass(frozen=True)
+class DividedBatch:
+    """A batch with its numbers parsed. `hashes` are of each feature, and `content` of them all."""
+
+    frame: pd.DataFrame
+    hashes: dict[str, np.ndarray]
+    content: np.ndarray
+    sides: np.ndarray
+
+
+@dataclass(frozen=True)
 class Divider:
     """Parses a batch's numbers, and finds each row's side of the test split."""
 
@@ -39,11 +49,11 @@ class Divider:
     na_values: list[str]
     sides: Sides
 
-    def __call__(self, batch: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
-        """Return the parsed batch, the hashes of its rows' features, and their sides."""
+    def __call__(self, batch: pd.DataFrame) -> DividedBatch:
         frame = with_numbers(batch, self.kinds, self.na_values)
-        content = content_hashes(frame, feature_names(self.kinds))
-        return frame, content, self.sides(frame, content)
+        hashes = column_hashes(frame, feature_names(self.kinds))
+        content = content_hashes(hashes, len(frame))
+        return DividedBatch(frame, hashes, content, self.sides(frame, content))
 
 
 @dataclass(frozen=True)
@@ -121,7 +131,7 @@ def reduce_table(
         survey, frame, feature_names(kinds), roles, splitter, test_size, seed, passes
     )
     divider = Divider(kinds, roles.na_values, sides)
-    train = np.flatnonzero(divider(frame)[2] == TRAIN)
+    train = np.flatnonzero(divider(frame).sides == TRAIN)
     schema = learn_schema(frame, train, kinds, {table.target: "target"}, roles.na_values)
     reader = replace(reader, schema=schema)
     sample = reader.batch(frame, table.y)
@@ -188,12 +198,15 @@ class _KeepForTraining:
     chances: Callable[[Rows, pd.Index], np.ndarray]
 
     def __call__(self, batch: pd.DataFrame) -> BatchToSample:
-        frame, content, sides = self.divider(batch)
+        divided = self.divider(batch)
+        frame, sides = divided.frame, divided.sides
         rows = self.reader.batch(frame, self.reader.labels_of(frame))
         target, tested = self.reader.target_in(frame), batch.index[sides == TEST]
         sums = {
-            "cells": CellDigests.of(frame, rows.y, target, self.divider.kinds, self.reader.roles),
-            "hashes": sum_of_row_hashes(rows, batch.index, content, sides == TRAIN),
+            "cells": CellDigests.of(
+                frame, rows.y, target, self.divider.kinds, self.reader.roles, divided.hashes
+            ),
+            "hashes": sum_of_row_hashes(rows, batch.index, divided.content, sides == TRAIN),
             "test rows": [*tested[:1], *tested[-1:]],
         }
         chances = self.chances(rows, batch.index).astype(float)

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from rarelab.columns.hashes import MISSING, cell_hashes, content_hashes, mixed
+from rarelab.columns.hashes import MISSING, cell_hashes, column_hashes, content_hashes, mixed
 from rarelab.plan.reducing.survey import Survey
 from rarelab.plan.roles import Roles
 from rarelab.plan.splitting.copies import chance_of_equal_rows, find_copies
@@ -68,7 +68,10 @@ class Sides:
         passes: Passes,
     ) -> "Sides":
         """Find the rule from the survey's sample, which is `frame` with its numbers parsed."""
-        content, weights = content_hashes(frame, features), survey.inclusion.sampling_weights
+        content, weights = (
+            content_hashes(column_hashes(frame, features), len(frame)),
+            survey.inclusion.sampling_weights,
+        )
         if not (test_size and roles.time):
             pools = _pools(frame[features], splitter.y, content, roles, survey.rows, seed)
             if test_size:
