@@ -82,7 +82,9 @@ def test_scores_on_folds_that_cannot_be_rebuilt_choose_nothing(store):
 def test_a_trials_run_can_be_registered(release, request):
     runs = json.loads(Path("runs.json").read_text())
     parent = release.create_run("0", tags=runs["parent"]).info.run_id
-    for name in filter(lambda name: Path(name).exists(), ["config.yaml", "history.json"]):
+    for name in filter(
+        lambda name: Path(name).exists(), ["config.yaml", "history.json", "plan.json"]
+    ):
         release.log_artifact(parent, name)
     trial = release.create_run("0", tags=runs["trial"] | {"mlflow.parentRunId": parent})
     result = summary_of("register", "--run-id", trial.info.run_id)

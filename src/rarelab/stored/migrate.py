@@ -106,7 +106,7 @@ def _model_of_format_8(model: Json) -> Json:
     members = [_renamed(member, models="fits") for member in model["members"]]
     for member in members:
         member["fits"] = [_renamed(fit, gap_codes="missing_codes") for fit in member["fits"]]
-    if (profile := model["profile"]) and "hash_shift" in profile:
+    if profile := model["profile"]:
         profile["hashes"] = {
             "least": profile["hashes"],
             "shift": profile["hash_shift"],
@@ -179,7 +179,7 @@ def trial(stored: Json, study_header: Json) -> Json:
 
     def with_plan_id(trial: Json) -> Json:
         """Up to format 8, only the study named the rows and folds, by a digest of each."""
-        return trial if trial.get("plan_id") else trial | {"plan_id": _plan_id(study_header)}
+        return trial | {"plan_id": _plan_id(study_header)}
 
     steps: Steps = [(1, _trial_of_format_1), (8, _with_bins_named), (8, with_plan_id)]
     return _upgraded(stored, steps)
