@@ -117,3 +117,15 @@ def test_a_long_table_keeps_the_digest_of_format_5():
     frame["colour"] = np.array(["red", "green", "blue"])[numbers % 3]
     data = load_dataset(SplitSettings.resolve(target="label"), frame)
     assert (data.plan.digest, data.profile()["test_rows"]) == ("91adac1f7f6109c2", 100_031)
+
+
+@pytest.mark.parametrize(
+    ("name", "said"), [("v8", "had the digest"), ("v9", "cells differ in 'a'")]
+)
+def test_a_stored_study_refuses_another_table_and_then_resumes_on_its_own(store, name, said):
+    shutil.copytree(PROJECT / "tests" / "stored" / name, ".", dirs_exist_ok=True)
+    restore_study()
+    rows = pd.read_csv("table.csv", dtype=str, keep_default_na=False)
+    rows.assign(a=rows["a"].to_numpy()[::-1]).to_csv("other.csv", index=False)
+    assert said in refusal("search", "--config", "config.yaml", "--data", "other.csv")
+    assert "resumed after 3 trials" in command("search", "--config", "config.yaml")
