@@ -7,23 +7,22 @@ import numpy as np
 import pandas as pd
 
 from rarelab.columns import privacy
-from rarelab.columns.kinds import Kind, feature_names
+from rarelab.columns.kinds import Kind
 from rarelab.columns.names import find_columns
 from rarelab.columns.rows import Rows
-from rarelab.columns.schema import ColumnOptions, Schema, learn_schema, with_numbers
+from rarelab.columns.schema import ColumnOptions, Schema, learn_schema
 from rarelab.errors import UNSHARED_ROLE, Notice
+from rarelab.history.recipe import Recipe
 from rarelab.plan import entities
 from rarelab.plan.constraints import with_directions
-from rarelab.plan.digests import CellDigests, digest_of_rows
+from rarelab.plan.digests import digest_of_rows
+from rarelab.plan.dividing import Divided, divide
 from rarelab.plan.folds import Folds, few_periods, most_trial_rows, usual_repeats
 from rarelab.plan.plan import DECIDING_SETTINGS, Plan, Precedent
-from rarelab.plan.planned import Planned, splitter_of, with_ties
-from rarelab.plan.reducing.reduction import reduce_table
+from rarelab.plan.planned import Planned, with_ties
 from rarelab.plan.roles import Roles
 from rarelab.plan.row_reader import RowReader, describe_costs
 from rarelab.plan.splitting.auto_split import with_split
-from rarelab.plan.splitting.copies import find_copies
-from rarelab.plan.splitting.splitter import Split
 from rarelab.plan.table import Table
 from rarelab.runtime.cells import parse_numbers
 from rarelab.runtime.columns import Column
@@ -50,63 +49,36 @@ def make_plan(
     recipe, history_notices = None, list[Notice]()
     if settings.entities:
         log = entities.Log(table, roles, kinds, history, settings.cold_start, passes.progress)
-        if precedent.recipe:
-            table, recipe, history_notices = log.with_recipe(precedent.recipe)
-        else:
-            table, recipe, history_notices = log.with_new_recipe(
-                settings.windows, settings.test_size, seed
-            )
+        table, recipe, history_notices = (
+            log.with_recipe(precedent.recipe)
+            if precedent.recipe
+            else log.with_new_recipe(settings.windows, settings.test_size, seed)
+        )
         kinds |= {name: {"kind": "number"} for name in recipe.names}
         notices += entities.labels_unused(recipe)
     kinds = with_directions(kinds, settings.increasing, settings.decreasing, recipe)
     costs = describe_costs(table.uniform_frame, kinds, *settings.costs)
     reader = RowReader(table.target, table.labels, roles, Schema(), costs, bool(settings.top_k))
 
-    test_size = settings.test_size if is_tested and not table.own_test else None
-    splitter, reduction = splitter_of(table, roles, settings.test_size, is_tested), None
-    if table.survey:
-        reduction = reduce_table(table, reader, kinds, splitter, test_size, seed, passes)
-        table = replace(table, frame=reduction.kept.frame, y=reduction.kept.y, survey=None)
-        splitter = splitter_of(table, roles, settings.test_size, is_tested)
-    frame, copies = with_numbers(table.frame, kinds, options.na_values), None
-    # In time order, true copies share their time, and so stay together already.
-    if reduction.divider.sides.ties_copies if reduction else not roles.time:
-        copies = _copies(frame[feature_names(kinds)], table.y, bool(reduction), notices)
-    splitter = splitter.with_copies(copies)
-    split = reduction.split if reduction else Split(np.arange(len(frame)), np.arange(0))
-    if test_size:
-        split = split if reduction else splitter.test_split(test_size, seed)
-        splitter.check_test_split(split)
-
-    non_features = roles.reserved | {table.target: "target"}
-    schema = learn_schema(frame, split.train, kinds, non_features, options.na_values)
-    schema = schema.with_history(recipe.names, recipe.entities) if recipe else schema
-    rows = replace(reader, schema=schema).table(frame, table.y)
-    rows = rows.with_inclusion(reduction.kept.inclusion if reduction else None)
-    # Of all the values, so that the digest tells the table and not what a model may keep of it.
-    digest = reduction.digest if reduction else digest_of_rows(rows, schema.columns, split.train)
-    ordinary = _ordinary_categories(frame, options, precedent.columns)
-    schema, rows = _without_personal_values(schema, rows, frame, split.train, roles, ordinary)
-    rows, notices = with_ties(rows, splitter), notices + schema.notices
+    divided = divide(table, reader, kinds, settings.test_size, is_tested, seed, passes)
+    table, split, reduction = divided.table, divided.split, divided.reduction
+    ordinary = _ordinary_categories(table.frame, options, precedent.columns)
+    schema, rows, digest = _encode(divided, reader, kinds, recipe, ordinary)
+    notices += divided.notices + schema.notices
 
     trial_rows = most_trial_rows(rows, split)
     train, places = rows.thinned(split.train, trial_rows, seed)
-    fold_splitter = splitter.take(places)
-    if splitter.times is not None and not fold_splitter.has_forward_folds(settings.folds):
-        fold_splitter = fold_splitter.without_time()
-        notices.append(few_periods(roles, splitter.times, split))
-    folds = Folds.draw(
-        train, fold_splitter, settings.folds, settings.repeats or default_repeats(train), seed
-    )
+    repeats = settings.repeats or default_repeats(train)
+    folds = Folds.draw(train, divided.splitter.take(places), settings.folds, repeats, seed)
+    if (times := divided.splitter.times) is not None and not folds.is_by_time:
+        notices.append(few_periods(roles, times, split))
 
     settled = settings.model_dump(include={"split", "group_column", "time_column"})
     settled |= {"target": table.target, "positive": str(table.labels.positive)}
     plan = Plan(
         given=given.model_dump(include=DECIDING_SETTINGS),
         settled=settled | {"entities": roles.entities, "repeats": folds.repeats},
-        cells=reduction.cells
-        if reduction
-        else CellDigests.of(frame, table.y, table.target, kinds, roles),
+        cells=divided.cells,
         digest=digest,
         target=table.target,
         labels=table.labels,
@@ -115,7 +87,7 @@ def make_plan(
         schema=replace(schema, notices=[]),
         recipe=recipe,
         kept=reduction.kept_rows if reduction else None,
-        copies=copies,
+        copies=divided.copies,
         split_choice=split_choice,
         split=split,
         has_own_test=bool(table.own_test),
@@ -125,9 +97,34 @@ def make_plan(
     )
     if precedent.check:
         precedent.check(plan, table.frame)
-    return Planned(
-        plan, table, replace(reader, schema=schema), rows, splitter, reduction, history_notices
+    reader = replace(reader, schema=schema)
+    return Planned(plan, table, reader, rows, divided.splitter, reduction, history_notices)
+
+
+def _encode(
+    divided: Divided,
+    reader: RowReader,
+    kinds: dict[str, Kind],
+    recipe: Recipe | None,
+    ordinary: list[str],
+) -> tuple[Schema, Rows, str]:
+    """Learn the schema from the training rows. Returns it, all rows, and the training digest."""
+    frame, train, reduction, roles = (
+        divided.frame,
+        divided.split.train,
+        divided.reduction,
+        reader.roles,
     )
+    non_features = roles.reserved | {divided.table.target: "target"}
+    schema = learn_schema(frame, train, kinds, non_features, roles.na_values)
+    schema = schema.with_history(recipe.names, recipe.entities) if recipe else schema
+    rows = replace(reader, schema=schema).table(frame, divided.table.y)
+    rows = with_ties(
+        rows.with_inclusion(reduction.kept.inclusion if reduction else None), divided.splitter
+    )
+    # Of all the values, so that the digest tells the table and not what a model may keep of it.
+    digest = reduction.digest if reduction else digest_of_rows(rows, schema.columns, train)
+    return *_without_personal_values(schema, rows, frame, train, roles, ordinary), digest
 
 
 def _kinds(
@@ -161,19 +158,6 @@ def _kind_beside_split(cells: pd.Series, kind: Kind, role: str) -> Kind:
         return kind | {"is_cyclic": True} if role == "time" else kind
     is_measure = kind["kind"] == "number" and (parse_numbers(cells)[0] % 1 > 0).any()
     return kind if role == "group" and is_measure else role
-
-
-def _copies(
-    features: pd.DataFrame, y: np.ndarray, is_reduced: bool, notices: list[Notice]
-) -> np.ndarray | None:
-    if features.empty or (copies := find_copies(features, y)) is None:
-        return None
-    message = (
-        f"{len(copies) - copies.max() - 1:,} {'kept rows' if is_reduced else 'rows'} are "
-        "duplicates of others. Copies of a row stay on one side of every split."
-    )
-    notices.append(Notice("copies", message))
-    return copies
 
 
 def _ordinary_categories(

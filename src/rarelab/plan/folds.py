@@ -40,6 +40,9 @@ class Folds:
     def draw(
         cls, train: Rows, splitter: Splitter, count: int | None, repeats: int, seed: int
     ) -> "Folds":
+        """Draw the folds. They do not go by time if that has too few periods."""
+        if splitter.times is not None and not splitter.has_forward_folds(count):
+            splitter = splitter.without_time()
         shared = splitter.folds(count, range(repeats), seed)
         count, splits = sum(split.repeat == 0 for split in shared), list(shared)
         for repeat in range(repeats, repeats + _fresh_repeats(train)):
