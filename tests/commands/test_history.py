@@ -42,6 +42,10 @@ def evaluated(*given, data="new.parquet"):
     return summary_of("evaluate", "--model", URI, "--data", data, *given)
 
 
+def test_the_answer_says_what_history_the_model_needs(searched):
+    assert "\nHistory: " in searched["output"]
+
+
 def test_history_beats_the_raw_columns_and_each_model_gets_its_own(searched):
     plain = summary_of(*SEARCH, "--data", "earlier.csv", "--model-name", "plain")
     assert "history_unused" in codes(plain) and "history_unused" not in codes(searched)

@@ -67,7 +67,7 @@ def _retrain(
     screen.table_read(data.profile())
     if settings.negative_rate and not given.negative_rate:
         check_sampling(model.model.card, data.counts.sum(axis=0), is_taken_as_sample=True)
-    # So that the run's defaults config gives these columns again.
+    # So that the run's own config gives these columns again.
     kinds = {column["name"]: column["kind"] for column in model.model.columns}
     unused = ("left out: not in the model", "entity", "group", "time")
     dropped = [name for name, role in data.schema.roles.items() if role in unused]

@@ -119,5 +119,5 @@ def facts(model: FinalModel, metric: str, settings: SearchSettings) -> dict[str,
     if model.savings:
         by_title["Savings"] = savings(model)
     if recipe := Recipe.of_model(model.predictor.model):
-        by_title["FinishedTrials"] = history(recipe)
+        by_title["History"] = history(recipe)
     return by_title
