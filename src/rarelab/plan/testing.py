@@ -12,6 +12,7 @@ from rarelab.errors import Notice
 from rarelab.plan.held_out import TrainingTies, in_test_data, require_both_classes
 from rarelab.plan.long_test import LongTest
 from rarelab.plan.overlap import TrainingRows
+from rarelab.plan.plan import Plan
 from rarelab.plan.planned import Planned
 from rarelab.sources.passes import Passes
 from rarelab.sources.source import Source
@@ -21,7 +22,6 @@ from rarelab.sources.source import Source
 class HeldOutRows:
     """`units` are the ways in which the rows are tied. Of a `long_test`, they are a sample."""
 
-    frame: pd.DataFrame
     rows: Rows
     units: list[np.ndarray]
     long_test: LongTest | None
@@ -31,10 +31,12 @@ class HeldOutRows:
 def held_out_rows(planned: Planned, train: Rows, by: str | None, passes: Passes) -> HeldOutRows:
     """Read the test rows, and divide them into segments `by` a column."""
     ties = TrainingTies.of(planned.table.frame, planned.plan.roles)
-    if not (own_test := planned.table.own_test):
-        return _with_segments(_part_of_table(planned, ties, passes), by, planned)
-    with in_test_data():
-        return _with_segments(_own_file(own_test, planned, train, ties, passes), by, planned)
+    if own_test := planned.table.own_test:
+        with in_test_data():
+            frame, test = _own_file(own_test, planned, train, ties, passes)
+            return _with_segments(test, frame, by, planned.plan) if by else test
+    test, places = _part_of_table(planned, ties, passes), planned.plan.split.held_out
+    return _with_segments(test, planned.table.frame.iloc[places], by, planned.plan) if by else test
 
 
 def _part_of_table(planned: Planned, ties: TrainingTies, passes: Passes) -> HeldOutRows:
@@ -52,12 +54,12 @@ def _part_of_table(planned: Planned, ties: TrainingTies, passes: Passes) -> Held
             among=reduction.rows_with_test,
         )
     units = planned.splitter.take(places).units()
-    return HeldOutRows(planned.table.frame.iloc[places], rows, units, long_test, [])
+    return HeldOutRows(rows, units, long_test, [])
 
 
 def _own_file(
     source: Source, planned: Planned, train: Rows, ties: TrainingTies, passes: Passes
-) -> HeldOutRows:
+) -> tuple[pd.DataFrame, HeldOutRows]:
     """Read a test file, without the rows that training has had too."""
     reader, long_test = planned.reader, None
     training = TrainingRows.of(planned.rows, planned.table.frame, reader.schema, ties)
@@ -74,13 +76,11 @@ def _own_file(
         rows = reader.table(frame, y)
     overlap = training.overlap(frame, rows)
     frame, rows = frame[overlap.is_new], rows.take(np.flatnonzero(overlap.is_new))
-    return HeldOutRows(frame, rows, ties.units(frame), long_test, overlap.notices())
+    return frame, HeldOutRows(rows, ties.units(frame), long_test, overlap.notices())
 
 
-def _with_segments(test: HeldOutRows, by: str | None, planned: Planned) -> HeldOutRows:
-    if not by:
-        return test
-    plan, frame, inclusion = planned.plan, test.frame, test.rows.inclusion
+def _with_segments(test: HeldOutRows, frame: pd.DataFrame, by: str, plan: Plan) -> HeldOutRows:
+    inclusion = test.rows.inclusion
     known = [*plan.schema.columns, *([plan.roles.time] if plan.roles.time else [])]
     usual = frame[inclusion.is_uniform()] if inclusion else frame
     segments = Segments.of(usual, by, known, plan.given["date_format"])

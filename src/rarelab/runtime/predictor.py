@@ -156,7 +156,6 @@ def _as_frame(rows: Any) -> pd.DataFrame:
     # Without a signature to go by, MLflow wraps each cell of a JSON request in an array.
     for name in frame.columns[frame.dtypes == "object"]:
         cells = [cell.item() if isinstance(cell, np.ndarray) else cell for cell in frame[name]]
-        frame[name] = pd.Series(
-            cells, frame.index, object if is_rounded(pd.Series(cells)) else None
-        )
+        column = pd.Series(cells, frame.index)
+        frame[name] = pd.Series(cells, frame.index, object) if is_rounded(column) else column
     return frame
