@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rarelab.columns.rows import Rows
-from rarelab.evaluation.members import MemberFits, bare_model
+from rarelab.evaluation.members import MemberFits, bare_model, on_common_folds
 from rarelab.plan.dataset import Dataset
 from rarelab.runtime.predictor import Predictor, calibrate
 from rarelab.settings import SearchSettings
@@ -81,9 +81,7 @@ class Calibrator:
 
     def calibrate(self, members: list[MemberFits]) -> tuple[Calibrated, Calibrated]:
         """Calibrate the model to be tested, without the test rows, and the one to be registered."""
-        count = min(len(member.searched) for member in members)
-        scores = [np.hstack(member.searched[:count]) for member in members]
-        for_test = self._calibrated(members, self._folds.end_to_end(count), scores)
+        for_test = self._calibrated(members, *on_common_folds(members, self._folds))
         rescored = [member.rescored for member in members if member.rescored is not None]
         if self._threshold_rows and len(rescored) == len(members):
             final = self._calibrated(members, self._threshold_rows.held_out, rescored)

@@ -16,7 +16,7 @@ from rarelab.evaluation.calibrator import (
     probability_of_test_rows,
 )
 from rarelab.evaluation.intervals import Bootstrap, Tested
-from rarelab.evaluation.members import MemberFits, bare_model
+from rarelab.evaluation.members import MemberFits, bare_model, on_common_folds
 from rarelab.evaluation.operating_points import Savings
 from rarelab.evaluation.top_k import top_k_scores
 from rarelab.plan.dataset import Dataset
@@ -131,10 +131,9 @@ class ModelBuilder:
         """Measure the folds' lead over chance. It says nothing of later rows, or of a test file."""
         if self._data.splitter.times is not None or not len(self._data.split.held_out):
             return None
-        count = min(len(member.searched) for member in members)
-        scores = [np.hstack(member.searched[:count]) for member in members]
+        held_out, scores = on_common_folds(members, self._folds)
         probability = np.dot([member.weight for member in members], scores)
-        return promises.lead_over_chance(self._folds.end_to_end(count), probability)
+        return promises.lead_over_chance(held_out, probability)
 
     def _test(self, members: list[MemberFits], calibrated: Calibrated) -> Tested | None:
         if not self._bootstrap:

@@ -8,7 +8,9 @@ import numpy as np
 from rarelab.plan.dataset import Dataset
 from rarelab.runtime.model import Member, Model
 from rarelab.settings import FORMAT_VERSION
+from rarelab.training.ensemble import HeldOut
 from rarelab.training.fit import FoldFit
+from rarelab.training.folds import FoldSet
 from rarelab.training.policy import Policy
 
 
@@ -47,3 +49,9 @@ def bare_model(data: Dataset, members: list[MemberFits], calibrations: list[list
             for member, calibration in zip(members, calibrations, strict=True)
         ],
     )
+
+
+def on_common_folds(members: list[MemberFits], folds: FoldSet) -> tuple[HeldOut, list[np.ndarray]]:
+    """Return the held-out rows of the folds that all members ran, and each one's probabilities."""
+    count = min(len(member.searched) for member in members)
+    return folds.end_to_end(count), [np.hstack(member.searched[:count]) for member in members]

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -30,8 +30,8 @@ class CellDigests:
     table has the same digests as CSV and as Parquet.
     """
 
-    rows: int = 0
-    columns: dict[str, int] = field(default_factory=dict)
+    rows: int
+    columns: dict[str, int]
 
     @classmethod
     def of(

@@ -19,7 +19,7 @@ TRIAL_ROWS = 200_000
 RANDOM_TRIAL_ROWS = 300_000
 SMALL_CELLS = 200_000
 _VERY_FEW_POSITIVES, _MANY_POSITIVES = 60, 2_000
-_MOST_FRESH_REPEATS = 4
+MOST_FRESH_REPEATS = 4
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def usual_repeats(train: Rows) -> int:
 def _fresh_repeats(train: Rows) -> int:
     if train.shape().minority >= _MANY_POSITIVES:
         return 0
-    return _MOST_FRESH_REPEATS if train.values.size < SMALL_CELLS else 1
+    return MOST_FRESH_REPEATS if train.values.size < SMALL_CELLS else 1
 
 
 def most_trial_rows(rows: Rows, split: Split) -> int:

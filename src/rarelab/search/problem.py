@@ -6,7 +6,7 @@ from rarelab.dimensions import MAIN_SETTINGS
 from rarelab.evaluation.calibrator import is_refitted
 from rarelab.evaluation.metrics import Metric
 from rarelab.plan.dataset import Dataset
-from rarelab.plan.folds import SMALL_CELLS
+from rarelab.plan.folds import MOST_FRESH_REPEATS, SMALL_CELLS
 from rarelab.scheduling.budget import TimeBudget, Trait
 from rarelab.scheduling.costs import slow_samplers
 from rarelab.search.space import SearchSpace
@@ -15,7 +15,7 @@ from rarelab.training.folds import FoldSet, Kinds
 from rarelab.training.policy import Policy
 
 _FEW_POSITIVES = 200
-_FRESH_REPEATS_WITH_BUDGET, _FRESH_REPEATS = 4, 2
+_FRESH_REPEATS_WITHOUT_BUDGET = 2
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Problem:
         metric: Metric | None = None,
         fresh_folds: bool = True,
     ) -> "Problem":
-        fresh = _FRESH_REPEATS_WITH_BUDGET if settings.time_budget else _FRESH_REPEATS
+        fresh = MOST_FRESH_REPEATS if settings.time_budget else _FRESH_REPEATS_WITHOUT_BUDGET
         kinds = kinds or Kinds()
         folds = FoldSet.of(data, fresh if fresh_folds else 0, kinds)
         names = settings.samplers, settings.classifiers
