@@ -13,6 +13,7 @@ from rarelab import __version__, settings
 from rarelab.errors import AlarmError, RareLabError, is_out_of_memory
 from rarelab.process import STOP_SIGNALS, Start, collect_garbage_less_often, creating_store
 from rarelab.report.screen import Screen, harmless
+from rarelab.scratch import remove_abandoned_folders
 from rarelab.summaries import remove_earlier_summary
 
 COMMANDS: dict[str, tuple[type[settings.Settings], str]] = {
@@ -89,6 +90,7 @@ def _command(name: str) -> click.Command:
         start, screen = Start.now(), Screen(lacking_flags(name))
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # see threads.py
         collect_garbage_less_often()
+        remove_abandoned_folders()
         stopping = click.get_current_context().with_resource(_Stopping())
         given = _given(kind, values, screen)
         try:

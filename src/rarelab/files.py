@@ -11,6 +11,7 @@ from pathlib import Path
 import filelock
 
 from rarelab.errors import RareLabError, StoreError
+from rarelab.scratch import temporary_folder
 
 _SHARED_FOLDER = "/tmp"
 
@@ -40,8 +41,8 @@ def overlaps(output: Path, other: Path) -> bool:
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    with explained_lack_of_room(), tempfile.TemporaryDirectory() as folder:
-        yield Path(folder)
+    with explained_lack_of_room(), temporary_folder() as folder:
+        yield folder
 
 
 @contextmanager
@@ -80,8 +81,8 @@ def _drafts_beside(path: Path) -> Iterator[Path]:
         raise StoreError(f"Cannot write {path}: it is a folder. Give a file name.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".rarelab-", dir=path.parent) as folder:
-            yield Path(folder)
+        with temporary_folder(path.parent) as folder:
+            yield folder
     except OSError as error:
         raise StoreError(
             f"Cannot write {path}: {error.strerror or error}. "

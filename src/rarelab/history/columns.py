@@ -6,8 +6,6 @@ all events of its entities. The features are then sorted into blocks by the numb
 
 import math
 from collections.abc import Callable, Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,6 +16,7 @@ from rarelab.history import events
 from rarelab.history.recipe import Feature, Recipe
 from rarelab.history.spill import Spill
 from rarelab.runtime.cells import require_exact_ids
+from rarelab.scratch import Scratch
 from rarelab.sources.parquet import in_runs
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ BLOCK_ROWS = 25_000
 class HistoryColumns:
     """Adds the columns to any rows of the log, which it knows by their numbers."""
 
-    def __init__(self, folder: TemporaryDirectory, parts: list[tuple[list[Feature], Spill]]):
+    def __init__(self, folder: Scratch, parts: list[tuple[list[Feature], Spill]]):
         self._folder, self._parts = folder, parts
 
     def __getstate__(self) -> dict[str, Any]:
@@ -70,11 +69,11 @@ class EventLog:
         self._recipe, self._averaged, self._ids = recipe, averaged, ids
         self._pieces = max(math.ceil(rows / PIECE_ROWS), 1)
         with explained_lack_of_room():
-            self._folder = TemporaryDirectory(prefix="rarelab-history-")
+            self._folder = Scratch()
         fields = {"row": "i8", "source": "i1", "identity": "u8", "key": "i8", "time": "i8"}
         dtype = np.dtype([*fields.items(), ("label", "f4"), ("values", "f4", (len(averaged),))])
         self._events = {
-            entity: Spill(Path(self._folder.name, f"events{place}"), dtype)
+            entity: Spill(self._folder.path / f"events{place}", dtype)
             for place, entity in enumerate(recipe.entities)
         }
         self._dtype, self._own = dtype, self._feature_spill("own", recipe.of_entity(None))
@@ -144,7 +143,7 @@ class EventLog:
 
     def _feature_spill(self, name: str, features: list[Feature]) -> Spill:
         dtype = np.dtype([("row", "i8"), ("values", "f4", (len(features),))])
-        return Spill(Path(self._folder.name, name), dtype)
+        return Spill(self._folder.path / name, dtype)
 
 
 def _store(spill: Spill, rows: np.ndarray, values: np.ndarray) -> None:

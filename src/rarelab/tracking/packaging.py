@@ -2,7 +2,6 @@
 
 import hashlib
 import shutil
-import tempfile
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ from mlflow.types.schema import AnyType
 from rarelab import runtime
 from rarelab.classifiers import CLASSIFIERS
 from rarelab.runtime.predictor import Predictor
+from rarelab.scratch import temporary_folder
 
 DATA_FOLDER = "predictor"
 _EXAMPLE_ROWS = 5
@@ -29,11 +29,11 @@ def save_model(folder: Path, predictor: Predictor, model: Model, form: str) -> N
     if "lightgbm" in requirements:
         # Not to be loaded by: `mlflow models build-docker` installs libgomp for this flavor alone.
         model.add_flavor("lightgbm", lgb_version=version("lightgbm"))
-    with tempfile.TemporaryDirectory() as scratch:
-        data = Path(scratch, DATA_FOLDER)
+    with temporary_folder() as scratch:
+        data = scratch / DATA_FOLDER
         data.mkdir()
         predictor.model.save(data)
-        code = _bundle_runtime(Path(scratch))
+        code = _bundle_runtime(scratch)
         mlflow.pyfunc.save_model(
             folder,
             loader_module=code.name,
@@ -48,7 +48,7 @@ def save_model(folder: Path, predictor: Predictor, model: Model, form: str) -> N
                 "rarelab_format_version": predictor.model.format_version,
                 "inputs": {column["name"]: column["kind"] for column in predictor.inputs},
             },
-            uv_project_path=scratch,  # or MLflow copies in any uv project of the caller's
+            uv_project_path=str(scratch),  # or MLflow copies in any uv project of the caller's
         )
 
 
