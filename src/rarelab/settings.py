@@ -21,6 +21,7 @@ from rarelab.errors import InputError, suggestion
 from rarelab.urls import without_password
 
 FORMAT_VERSION = 9
+MAX_WINDOWS = 100
 DEFAULT_CONFIDENCE = 0.9
 # The warnings of `evaluate` that say that a model is no longer sound.
 ALARMS = ("worse", "shift", "alert_rate")
@@ -161,8 +162,8 @@ class FileSettings(Settings):
 
 class TableSettings(FileSettings):
     data: Text | None = _about(
-        "A CSV, TSV, gzip, Parquet, xlsx, xls or ARFF file, a folder of Parquet parts, hacide, "
-        "payments_log or openml:ID. Default: generated payments."
+        "A CSV, TSV, JSON Lines, Parquet, Feather, xlsx, xls or ARFF file, compressed or not, a "
+        "folder of Parquet parts, hacide, payments_log or openml:ID. Default: generated payments."
     )
     target: Text | None = _about("The label's column.")
     positive: Text | None = _about("The positive label. Default: the rarer one.")
@@ -218,6 +219,11 @@ class SplitSettings(TableSettings):
         for name, needed in (needs | {"windows": "entities", "history": "entities"}).items():
             if getattr(self, name) and not getattr(self, needed):
                 raise ValueError(f"{flag(name)} needs {flag(needed)}.")
+        if len(self.windows) > MAX_WINDOWS:
+            raise ValueError(
+                f"--windows lists {len(self.windows):,} windows; the limit is {MAX_WINDOWS}. "
+                "Give a few, such as 1d,7d,30d."
+            )
         if self.is_split_chosen and not getattr(self, needed := f"{self.split}_column"):
             raise ValueError(f"--split {self.split} needs {flag(needed)}.")
         return self

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import uuid
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
@@ -17,6 +18,8 @@ Marks = Sequence[str | None]  # the decimal mark, and the thousands separator if
 PLAIN: Marks = (".", None)
 # From here on, a float cannot tell each whole number from the next.
 LEAST_ROUNDED = 2**53
+_UUID_BYTES = 16
+_NO_TEXT = re.compile("[\x00-\x08\x0e-\x1f\ufffd]")
 _TRUTH = {"true": "1", "false": "0"}
 
 
@@ -64,10 +67,35 @@ def with_exact_ids(frame: pd.DataFrame, exact: Callable[[], pd.DataFrame]) -> pd
 
 def as_text(column: pd.Series) -> pd.Series:
     """Trimmed text, with empty cells missing and whole numbers without a decimal point."""
+    if has_bytes(column):
+        cells = [_bytes_as_text(cell) if isinstance(cell, bytes) else cell for cell in column]
+        column = pd.Series(cells, column.index, object, column.name)
     text = column.astype("str").str.strip()
     if column.dtype.kind == "f":
         text = text.str.removesuffix(".0")
     return text.mask(text == "")
+
+
+def has_bytes(column: pd.Series) -> bool:
+    if column.dtype.kind not in "OS" or column.dtype == "str":
+        return False
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return has_bytes(column.cat.categories.to_series())
+    if column.dtype == "O" and pd.api.types.infer_dtype(column) == "mixed":
+        return any(isinstance(cell, bytes) for cell in column)
+    return any(isinstance(cell, bytes) for cell in column.dropna()[:1])
+
+
+def spelt_out(cell: bytes) -> str | None:
+    """Return the text or the UUID that some bytes hold, or None if they are neither."""
+    text = cell.decode(errors="replace")
+    if not _NO_TEXT.search(text := text if len(cell) == _UUID_BYTES else text.rstrip("\0")):
+        return text
+    return str(uuid.UUID(bytes=cell)) if len(cell) == _UUID_BYTES else None
+
+
+def _bytes_as_text(cell: bytes) -> str:
+    return cell.hex() if (text := spelt_out(cell)) is None else text
 
 
 def canonical(text: str) -> str:

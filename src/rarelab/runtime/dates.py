@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,7 @@ DAY_AND_MONTH = r"^(?:\D*|\d\d?:[\d:]+\D+)(?P<first>\d\d?)[-/.] ?(?P<second>\d\d
 _BESIDE_OFFSET = re.compile(r"(GMT|UTC)(?=[+-]\d)|(?<=[+-]\d{4}) [A-Z]{3,5}$|[(\[].*[)\]]$")
 _OFFSET = r":\d\d[\d.,\sAPM]*(?:GMT|UTC)?[+-]\d"
 _NO_OFFSET = r"[+-]00:?(?:00)?(?:$|\D)|\dZ$|\b(?:GMT|UTC)(?:$|\s)"
+_ENDS, _LAST_TIME = ("0001-01-01", "9999-12-31"), "9999-12-31T23:59:59.999999"
 _NO_YEAR = datetime(4, 1, 1)
 
 
@@ -175,3 +177,21 @@ def to_seconds(column: pd.Series) -> np.ndarray:
     if odd.any():
         raise CellError(column, odd, "times or durations, such as 07:30:00")
     return seconds
+
+
+def within_calendar(column: pd.Series) -> pd.Series:
+    """Move typed dates beyond the years 1 to 9999, such as a database's infinity, to those ends."""
+    cells = pa.array(column, from_pandas=True)
+    is_days = pa.types.is_date32(cells.type)
+    unit: Any = "D" if is_days else getattr(cells.type, "unit", "ms")
+    if unit == "ns" or not pa.types.is_temporal(cells.type):
+        return column
+    ticks = cells.cast(pa.int32() if is_days else pa.int64())
+    first, last = (pa.scalar(np.datetime64(end, unit).astype(int), ticks.type) for end in _ENDS)
+    after = pc.max_element_wise(ticks, first, skip_nulls=False)
+    last_second = pa.scalar(np.datetime64(_LAST_TIME, unit).astype(int), ticks.type)
+    inside = pc.if_else(pc.greater(after, last_second), last, after)
+    if inside.equals(ticks):
+        return column
+    moved = pd.arrays.ArrowExtensionArray(inside.cast(cells.type))
+    return pd.Series(moved, column.index, name=column.name).astype(column.dtype)

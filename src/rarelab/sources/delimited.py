@@ -1,8 +1,6 @@
 """CSV and its kin, as text, cell for cell. Arrow parses; `csv` finds the layout and bad lines."""
 
 import csv
-import gzip
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -16,94 +14,123 @@ from pyarrow import csv as arrow_csv
 from rarelab.errors import InputError
 from rarelab.runtime.cells import parse_numbers
 from rarelab.settings import FileSettings
-from rarelab.sources.snapshot import TextSnapshot
+from rarelab.sources import limits
+from rarelab.sources.text import TextFile
 
 _SEPARATORS = ",;\t|"
 _NUMBER = re.compile(r"\s*[-+]?\d+(\.\d+)*(,\d+)?\s*")  # with either decimal mark
-_HEAD_RECORDS = 200
-_BLOCK_BYTES = 2**23
+_HEAD_RECORDS, _HEAD_CHARACTERS = 200, 2_000_000
 
 Record = tuple[int, list[str]]  # the line on which it starts, and its cells
 
 
 def delimited_cells(
-    file: TextSnapshot, options: FileSettings, chunk_rows: int
+    file: TextFile, options: FileSettings, chunk_rows: int
 ) -> Iterator[pd.DataFrame]:
-    """Read every record from the header on. Lines of only spaces are passed over."""
+    """Read every record from the header on. Lines of only spaces are passed over.
+
+    Arrow gets one block at a time, because its own reader would hold 32 blocks ahead.
+    """
     separator, head = _separator_and_head(file, options)
     if not head:
         return
     first_line, first_cells = _top(head, options)
+    limits.check_columns(file.path, len(first_cells))
     names, checked = list(map(str, range(len(first_cells)))), False
-    try:
-        with arrow_csv.open_csv(
-            file.open(),
-            arrow_csv.ReadOptions(
-                use_threads=False,
-                block_size=_BLOCK_BYTES,
-                skip_rows=first_line - 1,
-                column_names=names,
-                encoding=options.encoding,
-            ),
-            arrow_csv.ParseOptions(
-                delimiter=separator,
-                newlines_in_values=True,
-                ignore_empty_lines=len(names) > 1,  # with one column, such a line is an empty cell
-                invalid_row_handler=lambda row: "error" if row.text.strip() else "skip",
-            ),
-            arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-            ),
-        ) as batches:
-            for batch in batches:
-                # Arrow lets an unclosed quote swallow the lines after it.
-                if not checked and any(map(_has_line_end, batch.columns)):
-                    _check_lines(file, options, separator, first_line, len(names))
-                    checked = True
-                for start in range(0, len(batch), chunk_rows):
-                    yield batch.slice(start, chunk_rows).to_pandas()
-    except pa.ArrowInvalid:
-        _check_lines(file, options, separator, first_line, len(names))
-        raise
+    for block in _whole_records(file, separator, first_line - 1):
+        try:
+            table = _parsed(block.encode(), separator, names)
+        except pa.ArrowInvalid:
+            _check_lines(file, options, separator, first_line, len(names))
+            raise
+        # Arrow lets an unclosed quote swallow the lines after it.
+        if not checked and '"' in block and any(map(_has_line_end, table.columns)):
+            _check_lines(file, options, separator, first_line, len(names))
+            checked = True
+        for start in range(0, len(table), chunk_rows):
+            yield table.slice(start, chunk_rows).to_pandas()
 
 
-def estimate_lines(file: TextSnapshot) -> int:
-    """Judge the number of a file's lines by its first megabytes."""
-    with file.path.open("rb") as raw:
-        head = (gzip.GzipFile(fileobj=raw) if file.is_gzip else raw).read(_BLOCK_BYTES)
-        lines = max(head.count(b"\n"), head.count(b"\r"), 1)
-        return round(lines * file.size / max(raw.tell(), 1))
+def _parsed(text: bytes, separator: str, names: list[str]) -> pa.Table:
+    return arrow_csv.read_csv(
+        pa.BufferReader(text),
+        arrow_csv.ReadOptions(use_threads=False, block_size=len(text) + 1, column_names=names),
+        arrow_csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=True,
+            ignore_empty_lines=len(names) > 1,  # with one column, such a line is an empty cell
+            invalid_row_handler=lambda row: "error" if row.text.strip() else "skip",
+        ),
+        arrow_csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()),
+            null_values=[""],
+            strings_can_be_null=True,
+        ),
+    )
+
+
+def _whole_records(file: TextFile, separator: str, skipped_lines: int) -> Iterator[str]:
+    """Yield the file's blocks, cut so that none ends within a quoted cell."""
+    within_cell = rf"[^{re.escape(separator)}\r\n]"  # a quote after this opens nothing
+    quoted, literal_quote = rf'(?<!{within_cell})"(?:[^"]++|"")*+"', rf'(?<={within_cell})"'
+    records = re.compile(rf'(?:(?:[^"\r\n]++|{quoted}|{literal_quote})*+[\r\n])*+')
+    rest = ""
+    for block in file.blocks(skipped_lines):
+        block = rest + block
+        end = records.match(block).end() if '"' in block else len(block)  # type: ignore[union-attr]
+        if len(rest := block[end:]) > limits.MAX_CHARACTERS:
+            raise _too_long(file, f"with {rest[:40]!r}")
+        if end:
+            yield block[:end]
+    if rest:
+        yield rest
 
 
 def _records(
-    file: TextSnapshot, options: FileSettings, separator: str, strict: bool
+    file: TextFile, options: FileSettings, separator: str, strict: bool
 ) -> Iterator[Record]:
-    encoding = "utf-8-sig" if options.encoding == "utf-8" else options.encoding
-    csv.field_size_limit(max(csv.field_size_limit(), _BLOCK_BYTES))
-    with io.TextIOWrapper(file.open(), encoding, newline="") as text:
-        skipped = options.skip_rows or 0
-        reader = csv.reader(islice(text, skipped, None), delimiter=separator, strict=strict)
-        line = skipped + 1
-        try:
-            for cells in reader:
-                if len(cells) > 1 or "".join(cells).strip():
-                    yield line, cells
-                line = skipped + reader.line_num + 1
-        except csv.Error as error:
-            raise InputError(
-                f"Cannot read {file.path}: line {line} has a stray or unclosed quote ({error}). "
-                'Close it, and write a quote within a quoted cell as "".'
-            ) from None
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CHARACTERS))
+    skipped = options.skip_rows or 0
+    reader = csv.reader(islice(file.lines(), skipped, None), delimiter=separator, strict=strict)
+    line = skipped + 1
+    try:
+        for cells in reader:
+            if len(cells) > 1 or "".join(cells).strip():
+                yield line, cells
+            line = skipped + reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise _too_long(file, f"in line {line:,}") from None
+        raise InputError(
+            f"Cannot read {file.path}: line {line} has a stray or unclosed quote ({error}). "
+            'Close it, and write a quote within a quoted cell as "".'
+        ) from None
 
 
-def _separator_and_head(file: TextSnapshot, options: FileSettings) -> tuple[str, list[Record]]:
+def _too_long(file: TextFile, where: str) -> InputError:
+    return InputError(
+        f"The row of {file.path} that begins {where} has an unclosed quote, or is longer than "
+        f"{limits.MAX_CHARACTERS:,} characters, which is the limit for a line and for a cell. "
+        "Close the quote, or shorten the cell."
+    )
+
+
+def _head(records: Iterator[Record]) -> list[Record]:
+    """Take the first records, and fewer of them if they are very long."""
+    head, size = [], 0
+    for line, cells in islice(records, _HEAD_RECORDS):
+        head.append((line, cells))
+        if (size := size + len(cells) + sum(map(len, cells))) > _HEAD_CHARACTERS:
+            break
+    return head
+
+
+def _separator_and_head(file: TextFile, options: FileSettings) -> tuple[str, list[Record]]:
     given = {"tab": "\t", "\\t": "\t"}.get(options.separator or "", options.separator)
     if given and not (len(given) == 1 and given.isascii()):
         raise InputError(f"--separator cannot be {given!r}: give one ASCII character, or tab.")
     heads = {
-        separator: list(islice(_records(file, options, separator, False), _HEAD_RECORDS))
+        separator: _head(_records(file, options, separator, False))
         for separator in given or _SEPARATORS
     }
 
@@ -113,7 +140,7 @@ def _separator_and_head(file: TextSnapshot, options: FileSettings) -> tuple[str,
         width, count = _usual_width(head)
         if width < 2:
             return 0, 0, 0, separator == ","
-        numbers = [bool(_NUMBER.fullmatch(cell)) for _, cells in head for cell in cells]
+        numbers = [bool(_NUMBER.fullmatch(cell)) for _, cells in head for cell in cells[:1_000]]
         return count / len(head), float(np.mean(numbers)), width, separator != ","
 
     best = max(heads, key=fit)
@@ -132,6 +159,8 @@ def _top(head: list[Record], options: FileSettings) -> Record:
     if options.skip_rows is not None or not options.header:
         return head[0]
     width = _usual_width(head)[0]
+    if width > limits.MAX_COLUMNS:  # it is refused, whichever line is the header
+        return max(head, key=lambda record: len(record[1]))
     place = next(n for n, (_, cells) in enumerate(head) if len(cells) == width)
     if all(len(cells) == 1 for _, cells in head[:place]):
         return head[place]
@@ -144,12 +173,12 @@ def _top(head: list[Record], options: FileSettings) -> Record:
     return head[place if numeric == [False, True] else 0]
 
 
-def _has_line_end(column: pa.Array) -> bool:
-    return bool((np.frombuffer(column.buffers()[2] or b"", np.uint8) == ord("\n")).any())
+def _has_line_end(column: pa.ChunkedArray) -> bool:
+    return any(b"\n" in bytes(chunk.buffers()[2] or b"") for chunk in column.chunks)
 
 
 def _check_lines(
-    file: TextSnapshot, options: FileSettings, separator: str, top: int, width: int
+    file: TextFile, options: FileSettings, separator: str, top: int, width: int
 ) -> None:
     for line, cells in _records(file, options, separator, strict=True):
         if line > top and len(cells) != width:

@@ -12,6 +12,8 @@ LONG_ROWS = 400_000
 # So is a table that is too large for the memory, if this many of its rows fit.
 LEAST_KEPT_ROWS = 40_000
 MAX_COLUMNS = 20_000
+MAX_CHARACTERS = 8_000_000  # of a line, and so of a cell
+MAX_EMPTY_LINES = 2_000_000  # a spreadsheet can leave a million
 BYTES_A_CELL = 40
 _KEPT_CELLS, _MOST_KEPT_ROWS = 30_000_000, 1_000_000
 _SURVEYED_CELLS, _MOST_SURVEYED_ROWS = 8_000_000, 150_000
@@ -39,12 +41,16 @@ def is_long(name: str, rows: int, columns: int) -> bool:
     return rows > LONG_ROWS or _bytes_needed(rows, columns) > memory_limit()
 
 
-def check_size(name: str, rows: int, columns: int) -> None:
-    """Refuse to hold more rows at once than the memory has room for."""
+def check_columns(name: object, columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise InputError(
             f"{name} has {columns:,} columns; the limit is {MAX_COLUMNS:,}. Keep fewer columns."
         )
+
+
+def check_size(name: str, rows: int, columns: int) -> None:
+    """Refuse to hold more rows at once than the memory has room for."""
+    check_columns(name, columns)
     if (needed := _bytes_needed(rows, columns)) > (limit := memory_limit()):
         raise TooLargeError(
             f"{name} has {columns:,} columns, and at least {rows:,} of its rows must be held at "

@@ -1,6 +1,10 @@
 """Opening whatever `--data` names as a source of rows."""
 
+import lzma
+import weakref
+import zipfile
 import zlib
+from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -10,15 +14,25 @@ import pandas as pd
 import pyarrow as pa
 
 from rarelab.errors import InputError, first_line
+from rarelab.scratch import Scratch
 from rarelab.settings import FileSettings
+from rarelab.sources import packed
 from rarelab.sources.arff import arff_rows
-from rarelab.sources.delimited import delimited_cells, estimate_lines
+from rarelab.sources.delimited import delimited_cells
+from rarelab.sources.feather import FeatherSource, is_feather
 from rarelab.sources.header import below_header
+from rarelab.sources.json_lines import json_frames, json_keys
+from rarelab.sources.parquet import is_parquet
 from rarelab.sources.parquet_source import ParquetSource
 from rarelab.sources.sheets import sheet_cells
-from rarelab.sources.snapshot import Snapshot, TextSnapshot
+from rarelab.sources.snapshot import Snapshot
 from rarelab.sources.source import Batches, FrameSource, Source, batch_rows
+from rarelab.sources.text import TextFile
 from rarelab.sources.tidy import tidied
+
+_PARQUET, _FEATHER = (".parquet", ".pq"), (".feather", ".arrow", ".ipc")
+_JSON_LINES = (".jsonl", ".ndjson", ".json")
+_READ_AT_ONCE = (".arff", ".xlsx", ".xlsm", ".xls")
 
 
 def open_source(
@@ -35,40 +49,69 @@ def open_source(
     path = Path(table).expanduser()
     if not path.exists():
         raise InputError(f"There is no file {path.resolve()}. Check the path.")
-    if path.suffix.lower() in (".parquet", ".pq") or path.is_dir():
-        return ParquetSource(table, path, options)
     with _explained_faults(table, path):
-        if path.suffix.lower() in (".arff", ".xlsx", ".xlsm", ".xls"):
-            frame = _read_at_once(path, options, keeps_blank_rows)
-            return FrameSource(frame, options, table, is_typed=False)
-        return DelimitedSource(table, path, options, keeps_blank_rows)
+        return _open_file(table, path, options, keeps_blank_rows)
 
 
-class DelimitedSource(Source):
-    """CSV and its kin."""
+def _open_file(name: str, path: Path, options: FileSettings, keeps_blank_rows: bool) -> Source:
+    if path.is_dir() or is_parquet(path) or path.suffix.lower() in _PARQUET:
+        return ParquetSource(name, path, options)
+    if is_feather(path) or path.suffix.lower() in _FEATHER:
+        return FeatherSource(name, path, options)
+    ending = packed.table_ending(path)
+    if ending in _JSON_LINES:
+        return JsonLinesSource(name, path, options, keeps_blank_rows)
+    if ending not in (*_PARQUET, *_FEATHER, *_READ_AT_ONCE):
+        return DelimitedSource(name, path, options, keeps_blank_rows)
+    if not packed.is_packed(path):
+        return FrameSource(_read_at_once(path, options, keeps_blank_rows), options, name, False)
+    scratch = Scratch()
+    packed.unpack(path, copy := scratch.path / f"{path.name.split('.')[0]}{ending}")
+    source = _open_file(name, copy, options, keeps_blank_rows)
+    weakref.finalize(source, Scratch.remove, scratch)
+    return source
 
+
+class _TextSource(Source):
     is_typed = False
 
     def __init__(
         self, name: str, path: Path, options: FileSettings, keeps_blank_rows: bool
     ) -> None:
-        self.name, self._file = name, TextSnapshot(path)
+        self.name, self._file = name, TextFile(path, options.encoding)
         self._options, self._keeps_blank_rows = options, keeps_blank_rows
 
-    @cached_property
+    @property
     def estimated_rows(self) -> int:
-        with _explained_faults(self.name, self._file.path):
-            return estimate_lines(self._file)
+        return self._file.estimated_lines
 
     def check_unchanged(self) -> None:
         self._file.check()
 
     def _read(self) -> Batches:
-        path, options = self._file.path, self._options
-        with _explained_faults(self.name, path):
-            cells = delimited_cells(self._file, options, batch_rows(1))
-            frames = below_header(cells, str(path), options, not self._keeps_blank_rows)
-            yield from tidied(frames, 1, self.name, options)
+        with _explained_faults(self.name, self._file.path):
+            yield from tidied(self._frames(), 1, self.name, self._options)
+
+    @abstractmethod
+    def _frames(self) -> Batches: ...
+
+
+class DelimitedSource(_TextSource):
+    """CSV and its kin."""
+
+    def _frames(self) -> Batches:
+        cells = delimited_cells(self._file, self._options, batch_rows(1))
+        return below_header(cells, str(self._file.path), self._options, not self._keeps_blank_rows)
+
+
+class JsonLinesSource(_TextSource):
+    @cached_property
+    def _keys(self) -> list[str]:
+        return json_keys(self._file)
+
+    def _frames(self) -> Batches:
+        for frame in json_frames(self._file, self._keys, batch_rows(len(self._keys))):
+            yield frame if self._keeps_blank_rows else frame.dropna(how="all")
 
 
 def _read_at_once(path: Path, options: FileSettings, keeps_blank_rows: bool) -> pd.DataFrame:
@@ -96,7 +139,14 @@ def _explained_faults(name: str, path: Path) -> Iterator[None]:
             f"Cannot read {name}: its text is in another encoding. Name it with --encoding, such "
             "as cp1252, cp949 or utf-16; or, if it is not a text file, give it its proper ending."
         ) from None
-    except (pa.ArrowException, OSError, EOFError, zlib.error) as error:
+    except (
+        pa.ArrowException,
+        OSError,
+        EOFError,
+        zlib.error,
+        lzma.LZMAError,
+        zipfile.BadZipFile,
+    ) as error:
         raise InputError(
             f"Cannot read {name}: {first_line(error).rstrip('.')}. Check that it is a whole "
             f"{path.suffix} file."

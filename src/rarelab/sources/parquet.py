@@ -15,6 +15,8 @@ import pyarrow.dataset
 import pyarrow.parquet as pq
 
 from rarelab.errors import InputError, first_line, listing
+from rarelab.sources import limits
+from rarelab.sources.arrow_types import plain_schema, to_frame
 from rarelab.sources.snapshot import Snapshot
 
 # These keep superseded files beside the current ones, and only their log says which count.
@@ -35,7 +37,7 @@ class RowGroups:
         with _opened(self.file.path) as file:
             for batch in file.iter_batches(most_rows, self.numbers, use_threads=False):
                 columns = [self._column(batch, field) for field in schema]
-                yield _frame(pa.RecordBatch.from_arrays(columns, schema.names))
+                yield to_frame(pa.RecordBatch.from_arrays(columns, schema.names))
 
     def where(
         self, field: pa.Field, is_wanted: Callable[[pd.Series], bool], numbers_in_order: bool
@@ -53,7 +55,7 @@ class RowGroups:
                 cells = _extremes(file.metadata.row_group(number), field) if is_ordered else None
                 if cells is None:
                     cells = self._column(file.read_row_group(number, [field.name]), field)
-                if rows and is_wanted(_frame(pa.table({field.name: cells}))[field.name]):
+                if rows and is_wanted(to_frame(pa.table({field.name: cells}))[field.name]):
                     chosen.append((rows_before, replace(self, numbers=[number], rows=rows)))
                 rows_before += rows
         return chosen
@@ -79,11 +81,8 @@ class ParquetTable:
         for name in files:
             snapshots[name] = Snapshot.of(name)
             with _opened(name) as file:
-                schemas[name] = pa.schema(
-                    field
-                    for field in file.schema_arrow
-                    if not field.name.startswith("__index_level_")
-                )
+                schemas[name] = plain_schema(file.schema_arrow)
+                limits.check_columns(name, len(schemas[name]))
                 sizes[name] = [
                     file.metadata.row_group(n).num_rows for n in range(file.num_row_groups)
                 ]
@@ -106,7 +105,13 @@ class ParquetTable:
         return sum(run.rows for run in self.row_groups)
 
     def without_rows(self) -> pd.DataFrame:
-        return _frame(self.schema.empty_table())
+        return to_frame(self.schema.empty_table())
+
+
+def is_parquet(path: Path) -> bool:
+    """Tell by the mark at both ends of a file, because its name may end in .gzip or in nothing."""
+    with pa.OSFile(str(path)) as file:
+        return file.read(4) == b"PAR1" == file.read_at(4, max(file.size() - 4, 0))
 
 
 def in_runs(sizes: list[int], least: int) -> Iterator[list[int]]:
@@ -224,21 +229,3 @@ def _refuse_logged_table(path: Path) -> None:
                 f"or deleted. Read it with a {name} reader, such as Spark or Polars, write its "
                 "current rows to a Parquet file, and give that."
             )
-
-
-def _frame(batch: Any) -> pd.DataFrame:
-    return batch.to_pandas(
-        ignore_metadata=True, types_mapper=_steady_dtype, use_threads=False, split_blocks=True
-    )
-
-
-def _steady_dtype(kind: pa.DataType) -> Any:
-    """A dtype that does not hang on a chunk's cells: whole numbers with nulls stay whole."""
-    types = pa.types
-    if types.is_integer(kind):
-        return pd.api.types.pandas_dtype(str(kind).capitalize().replace("Uint", "UInt"))
-    if types.is_boolean(kind):
-        return pd.BooleanDtype()
-    as_objects = (types.is_decimal, types.is_date, types.is_time, types.is_nested, types.is_binary)
-    as_objects += (types.is_large_binary, types.is_fixed_size_binary)  # type: ignore[assignment]
-    return pd.ArrowDtype(kind) if any(test(kind) for test in as_objects) else None

@@ -7,8 +7,10 @@ from typing import Any
 import pandas as pd
 
 from rarelab.errors import InputError
-from rarelab.runtime.cells import number_pattern
+from rarelab.runtime.cells import as_text, has_bytes, number_pattern, spelt_out
+from rarelab.runtime.dates import within_calendar
 from rarelab.settings import FileSettings
+from rarelab.sources import limits
 from rarelab.sources.header import named
 
 
@@ -18,8 +20,34 @@ def tidied(
     """Check the columns' names, number the rows, and rewrite numbers that have other marks."""
     for frame in frames:
         rows = pd.RangeIndex(first_row, first_row + len(frame))
-        yield _tidy_numbers(named(frame, list(frame.columns), source).set_axis(rows), options)
+        limits.check_columns(source, frame.shape[1])
+        frame = named(frame, list(frame.columns), source).set_axis(rows)
+        for place, dtype in enumerate(frame.dtypes):
+            if dtype.kind not in "iufb":
+                frame.isetitem(place, cells := _plain_cells(frame.iloc[:, place]))
+                _check_lengths(cells, source)
+        yield _tidy_numbers(frame, options)
         first_row = rows.stop
+
+
+def _plain_cells(cells: pd.Series) -> pd.Series:
+    """Make text of binary text and UUIDs, and the calendar's ends of infinite dates."""
+    if cells.dtype.kind == "M":
+        return within_calendar(cells)
+    if not has_bytes(cells):
+        return cells
+    is_plain = (not isinstance(cell, bytes) or spelt_out(cell) is not None for cell in cells)
+    return as_text(cells) if all(is_plain) else cells
+
+
+def _check_lengths(cells: pd.Series, source: str) -> None:
+    if cells.dtype == "str" and cells.nbytes > limits.MAX_CHARACTERS:
+        lengths = cells.str.len()
+        if lengths.max() > limits.MAX_CHARACTERS:
+            raise InputError(
+                f"In {source}, column {cells.name!r} has a cell of {lengths.max():,.0f} characters "
+                f"in row {lengths.idxmax()}; the limit is {limits.MAX_CHARACTERS:,}. Shorten it."
+            )
 
 
 def _tidy_numbers(frame: pd.DataFrame, options: FileSettings) -> pd.DataFrame:
