@@ -19,6 +19,7 @@ from rarelab.sources.text import TextFile
 
 _SEPARATORS = ",;\t|"
 _NUMBER = re.compile(r"\s*[-+]?\d+(\.\d+)*(,\d+)?\s*")  # with either decimal mark
+_TAIL = 50_000
 _HEAD_RECORDS, _HEAD_CHARACTERS = 200, 2_000_000
 
 Record = tuple[int, list[str]]  # the line on which it starts, and its cells
@@ -71,19 +72,27 @@ def _parsed(text: bytes, separator: str, names: list[str]) -> pa.Table:
 
 def _whole_records(file: TextFile, separator: str, skipped_lines: int) -> Iterator[str]:
     """Yield the file's blocks, cut so that none ends within a quoted cell."""
-    within_cell = rf"[^{re.escape(separator)}\r\n]"  # a quote after this opens nothing
-    quoted, literal_quote = rf'(?<!{within_cell})"(?:[^"]++|"")*+"', rf'(?<={within_cell})"'
-    records = re.compile(rf'(?:(?:[^"\r\n]++|{quoted}|{literal_quote})*+[\r\n])*+')
     rest = ""
     for block in file.blocks(skipped_lines):
         block = rest + block
-        end = records.match(block).end() if '"' in block else len(block)  # type: ignore[union-attr]
+        end = _end_of_records(block, separator) if '"' in block else len(block)
         if len(rest := block[end:]) > limits.MAX_CHARACTERS:
             raise _too_long(file, f"with {rest[:40]!r}")
         if end:
             yield block[:end]
     if rest:
         yield rest
+
+
+def _end_of_records(block: str, separator: str) -> int:
+    """Find where the last whole record ends. Only a quote at a cell's start opens a quoted cell."""
+    edges = rf"{re.escape(separator)}\r\n"
+    quoted, literal_quote = rf'(?<![^{edges}])"(?:[^"]++|"")*+"', rf'(?<=[^{edges}])"'
+    records = re.compile(rf'(?:(?:[^"\r\n]++|{quoted}|{literal_quote})*+[\r\n])++')
+    # After a single quote that follows a letter, no cell is open. So the end alone will often do.
+    closed = re.compile(rf'[^{edges}"]"(?!")').search(block, max(len(block) - _TAIL, 0))
+    whole = (closed and records.match(block, closed.end())) or records.match(block)
+    return whole.end() if whole else 0
 
 
 def _records(
