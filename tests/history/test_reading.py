@@ -44,11 +44,7 @@ def damage(path, row_group, column):
 @pytest.mark.parametrize("kind", ["datetime64[ns]", "datetime64[ms]", "zoned", "str"])
 def test_row_groups_that_no_window_reaches_are_not_read(recipe, tmp_path, kind):
     times = EARLIER["time"]
-    times = (
-        times.dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo")
-        if kind == "zoned"
-        else times.astype(kind)
-    )
+    times = times.dt.tz_localize("UTC") if kind == "zoned" else times.astype(kind)
     EARLIER.assign(time=times).to_parquet(path := str(tmp_path / "log.parquet"), row_group_size=300)
     for column in ["amount"] if kind == "str" else ["amount", "time"]:
         damage(path, 0, column)

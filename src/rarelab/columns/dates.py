@@ -8,18 +8,22 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from rarelab.columns.names import names_a_birth
 from rarelab.errors import InputError, Notice
 from rarelab.runtime.cells import as_text, is_missing
 from rarelab.runtime.columns import Column, Reading
 from rarelab.runtime.dates import (
     DAY_AND_MONTH,
     DAY_FIRST,
+    EPOCH,
     ISO,
     MONTH_FIRST,
     UNAMBIGUOUS,
+    date_text,
     day_comes_first,
     parse_dates,
 )
+from rarelab.runtime.zones import Zones, describe_zones, is_uncertain, zones_of
 from rarelab.samplers.view import evenly_spaced
 
 # dateutil makes a date of nearly anything, such as the version 1.2.10. A cell must at least have
@@ -37,7 +41,7 @@ _SERIAL = r"\d{5}(\.\d+)?"
 _SAMPLE_CELLS = 50
 _MOST_ODD = 0.2
 _USUAL_YEARS = (1850, 2200)
-_YEARS_AHEAD = 20
+_YEARS_AHEAD, _YEARS_BEFORE_BIRTHS = 20, 5
 
 
 def describe_dates(column: pd.Series, given: str | None) -> Reading | None:
@@ -48,7 +52,7 @@ def describe_dates(column: pd.Series, given: str | None) -> Reading | None:
     """
     if column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype):
         return {"format": ISO}
-    text = as_text(column.drop_duplicates())
+    text = date_text(column.drop_duplicates())
     text = text[~is_missing(text)]
     # Serial days are dates only among written ones: alone they could be anything.
     written = text[~text.str.fullmatch(_SERIAL)]
@@ -57,7 +61,11 @@ def describe_dates(column: pd.Series, given: str | None) -> Reading | None:
     sample = written.iloc[evenly_spaced(np.arange(len(written)), _SAMPLE_CELLS)]
     if given:
         check_date_format(given)
-    if given and parse_dates(sample, given, lenient=False)[1].mean() <= _MOST_ODD:
+    if (
+        given
+        and given != EPOCH
+        and parse_dates(sample, {"format": given}, lenient=False)[1].mean() <= _MOST_ODD
+    ):
         # ISO dates are read under any format, but are not written in it.
         is_iso = sample.str.match(r"\d{4}-\d\d-\d\d").all()
         date_format = ISO if is_iso and not given.startswith("%Y") else given
@@ -65,7 +73,7 @@ def describe_dates(column: pd.Series, given: str | None) -> Reading | None:
         date_format = _order(written, given)
     else:
         return None
-    dates, odd = parse_dates(sample, date_format)
+    dates, odd = parse_dates(sample, {"format": date_format})
     if odd.mean() > _MOST_ODD:
         return None
     pairs = zip(sample[~odd], dates[~odd], strict=True)
@@ -77,7 +85,7 @@ def describe_dates(column: pd.Series, given: str | None) -> Reading | None:
 def _holds_dates(sample: pd.Series) -> bool:
     if sample.str.contains(_MAY_BE_A_DATE).mean() < 1 - _MOST_ODD:
         return False
-    readings = [parse_dates(sample, order)[0] for order in (DAY_FIRST, MONTH_FIRST)]
+    readings = [parse_dates(sample, {"format": order})[0] for order in (DAY_FIRST, MONTH_FIRST)]
     years = readings[0].fillna(readings[1]).dt.year.dropna()
     if sample.str.contains("[A-Za-z]{3}").any() and years.between(*_USUAL_YEARS).mean() < 0.3:
         return False  # codes such as SEP-0042
@@ -91,7 +99,7 @@ def _order(text: pd.Series, given: str | None) -> str:
     if (day_first := (first > 12).sum()) != (month_first := (second > 12).sum()):
         return DAY_FIRST if day_first > month_first else MONTH_FIRST
     if not (differ := np.abs(first - second) > 0).any():
-        return UNAMBIGUOUS if parse_dates(text, ISO, lenient=False)[1].any() else ISO
+        return UNAMBIGUOUS if parse_dates(text, {"format": ISO}, lenient=False)[1].any() else ISO
     if given and (is_day_first := day_comes_first(given)) is not None:
         return DAY_FIRST if is_day_first else MONTH_FIRST
     row = text.index[differ.argmax()]
@@ -115,6 +123,8 @@ def unread_date_notices(column: pd.Series) -> list[Notice]:
 
 
 def check_date_format(date_format: str) -> None:
+    if date_format == EPOCH:
+        return
     try:
         pd.to_datetime(pd.Series(["x"]), format=date_format, errors="coerce")
     except (ValueError, re.error) as error:
@@ -122,14 +132,34 @@ def check_date_format(date_format: str) -> None:
 
 
 def first_year(column: pd.Series, date_format: str) -> int:
-    """Centre the century on the years in use, cut where the longest run of years is unused."""
-    dates = parse_dates(column.drop_duplicates(), date_format)[0]
+    """Centre the century on the years in use, cut where the longest run of years is unused.
+
+    Births lie in the past, and their century reaches as near to the present as it can.
+    """
+    dates = parse_dates(column.drop_duplicates(), {"format": date_format})[0]
     years, now = np.unique(dates.dt.year.dropna().astype(int) % 100), date.today().year
     unused = np.diff(years, append=years[0] + 100)
     if unused.max() <= 2:
         return now - 99
-    last = now + _YEARS_AHEAD - (now + _YEARS_AHEAD - years[unused.argmax()]) % 100
-    return int(last + unused.max() // 2 - 99)
+    is_birth = names_a_birth(str(column.name))
+    latest = now if is_birth else now + _YEARS_AHEAD
+    last = latest - (latest - years[unused.argmax()]) % 100
+    centred, earliest = last + unused.max() // 2 - 99, last + unused.max() - 100
+    return int(
+        max(centred, min(now - 99, earliest - _YEARS_BEFORE_BIRTHS)) if is_birth else centred
+    )
+
+
+def learn_zones(cells: pd.Series) -> Zones:
+    """Note the zones of a column's times, and refuse zones that cannot be set side by side."""
+    seen = zones_of(cells).drop_duplicates()
+    if (zones := describe_zones(seen)) is None:
+        row = next(row for row, zone in seen.items() if is_uncertain(zone))
+        raise InputError(
+            f"Column {cells.name!r} has times of several zones, and {seen[row]} in row {row} has "
+            "no single meaning. Write each time with its offset from UTC, such as -06:00."
+        )
+    return zones
 
 
 def with_date_format(columns: list[Column], date_format: str | None) -> list[Column]:

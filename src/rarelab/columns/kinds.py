@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rarelab.columns.dates import describe_dates, unread_date_notices
-from rarelab.columns.names import ID_NAME, is_named_like_an_id
+from rarelab.columns.names import ID_NAME, is_named_like_an_id, names_a_date
 from rarelab.errors import InputError, Notice
 from rarelab.runtime.cells import (
     CURRENCIES,
@@ -19,7 +19,8 @@ from rarelab.runtime.cells import (
     parse_numbers,
 )
 from rarelab.runtime.columns import Reading
-from rarelab.runtime.dates import ISO, parse_durations
+from rarelab.runtime.dates import ISO
+from rarelab.runtime.durations import parse_durations
 from rarelab.runtime.words import UNSPACED
 
 MAX_LEVELS = 1_000
@@ -27,9 +28,6 @@ FEW_DISTINCT = 20
 _ZERO_PADDED = re.compile(r"\s*0\d+\s*")
 _LETTERED_CODE = r"[A-Za-z]{1,3}-?\d+(\.\d+)?[A-Za-z]?"
 _CLOCK = r"(-?\d+ days?,? \+?)?\d{1,3}:\d\d(:\d\d(\.\d+)?)?|-?\d+ days"
-_DATE_NAME = re.compile(
-    r"(?i:(^|[\W_])(date|datetime|day|dob|birthday)($|[\W_])|_(at|on)$)|[a-z]Date"
-)
 _SERIAL_DAYS = (10_000, 60_000)  # 1927 to 2064
 _LEAST_WORDS = 2.5
 _MERGED_BY_CHANCE = 0.01  # the share of long measurements, such as nanoseconds, that floats merge
@@ -156,7 +154,7 @@ def _varying(cells: pd.Series, kind: Reading) -> Kind:
 
 
 def _number_or_serial_days(cells: pd.Series, numbers: np.ndarray, notices: list[Notice]) -> Kind:
-    if not _DATE_NAME.search(str(cells.name)):
+    if not names_a_date(str(cells.name)):
         return _number(cells, numbers)
     filled, (earliest, latest) = numbers[np.isfinite(numbers)], _SERIAL_DAYS
     if len(filled) == 0 or not earliest <= filled.min() < filled.max() <= latest:

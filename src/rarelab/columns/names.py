@@ -13,6 +13,16 @@ _PERSON = (
 )
 _THING = "device|machine|terminal|vehicle|serial|household|policy|loan|session|visit|order|case"
 _NAMED_AFTER = r"\b({}) ?(id|no|nr|num|number|key|name|address)?$"
+_BIRTH = re.compile(
+    r"birth(?! ?(weight|rate|order))|\b(dob|born|bday)\b|geburt|geboorte|naissance|nacimiento"
+    r"|nascimento|nascita|생년|出生|生年"
+)
+_DATE = re.compile(r"\b(date|datetime)\b|^day$|ed (at|on)$")
+_AMOUNT = re.compile(
+    r"\b(amount|amt|price|cost|balance|salary|wage|income|revenue|sale|value|total|sum|fee|charge"
+    r"|premium|spend|spent|limit|cent|usd|eur|gbp|count|quantity|qty|unit|step|weight|distance"
+    r"|mileage|duration|size|volume|mass|score|per|mean|avg|since)s?\b|\bto date$"
+)
 
 
 def find_column(name: str, columns: Sequence[str], option: str) -> str:
@@ -63,8 +73,22 @@ def names_an_entity(name: str) -> bool:
     return names_a_person(name) or bool(re.search(_NAMED_AFTER.format(_THING), words_in(name)))
 
 
+def names_a_birth(name: str) -> bool:
+    return bool(_BIRTH.search(words_in(name)))
+
+
+def names_an_amount(name: str) -> bool:
+    """Tell whether a column's name says that it counts or measures something."""
+    words = words_in(name)
+    return bool(_AMOUNT.search(words)) and not re.search(r"\b(u?u?id|key|no|code)$", words)
+
+
+def names_a_date(name: str) -> bool:
+    return bool(_DATE.search(words_in(name)) or names_a_birth(name)) and not names_an_amount(name)
+
+
 def is_named_like_an_id(name: str) -> bool:
-    return bool(ID_NAME.search(name)) or names_an_entity(name)
+    return bool(ID_NAME.search(name) or names_an_entity(name)) and not names_an_amount(name)
 
 
 def _matches(name: str, columns: Sequence[str]) -> list[str]:

@@ -7,13 +7,14 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
+from rarelab.columns.dates import learn_zones
 from rarelab.columns.kinds import MAX_LEVELS, Kind, cell_error, find_kind
 from rarelab.errors import ID_ROLE, KEEP_AN_ID, InputError, Notice, listing
 from rarelab.measures.columns import bounds_for_infinity
 from rarelab.runtime.cells import (
     PLAIN,
+    AmbiguousCellsError,
     CellError,
-    RoundedIdError,
     as_text,
     canonical,
     loose_key,
@@ -21,7 +22,7 @@ from rarelab.runtime.cells import (
     without,
 )
 from rarelab.runtime.columns import Column, Encoder, Reading, magnitudes
-from rarelab.runtime.dates import count_zones, to_dates
+from rarelab.runtime.dates import parse_dates
 from rarelab.runtime.words import UNSPACED, words_of
 from rarelab.samplers.view import evenly_spaced
 from rarelab.settings import TableSettings
@@ -82,7 +83,7 @@ class Schema:
             return np.empty((len(frame), 0), dtype=np.float32)
         try:
             return Encoder(self.columns)(frame)
-        except RoundedIdError as error:
+        except AmbiguousCellsError as error:
             raise InputError(str(error)) from None
         except CellError as error:
             raise cell_error(error) from None
@@ -167,14 +168,10 @@ def _learn(
     if column["kind"] == "text":
         return _vocabulary(without(sample, column["na_values"]), column)
     if column["kind"] == "date":
-        zones = count_zones(without(sample, column["na_values"]))
-        if zones["offset"] and not zones["none"]:
-            column = column | {"has_offsets": True}
-        elif not zones["offset"] and not zones["utc"]:
-            column = column | {"has_offsets": False}
+        column = column | cast(Column, learn_zones(without(whole, column["na_values"])))
     if column.get("first_year"):
         cells = without(whole, column["na_values"])
-        years = to_dates(cells, column["format"], column["first_year"]).dt.year
+        years = parse_dates(cells, column)[0].dt.year
         message = (
             f"Column {whole.name!r} has years of two digits, taken as {years.min():.0f} to "
             f"{years.max():.0f}. If that is wrong, write them with four."

@@ -117,7 +117,7 @@ class _Ranges:
 
 
 def _dates(cells: pd.Series, reading: Reading) -> pd.Series:
-    return parse_dates(cells, reading["format"], reading.get("first_year"))[0].dt.tz_localize(None)
+    return parse_dates(cells, reading)[0]
 
 
 def _texts(cells: pd.Series) -> pd.Series:

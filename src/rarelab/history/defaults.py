@@ -22,6 +22,7 @@ _CALENDAR = [
     6 * HOUR,
     *(n * DAY for n in (1, 7, 30, 90, 365, 1_095, 3_650)),
 ]
+_PERIODS = {"month": (1, 2, 3, 6, 12, 24, 60, 120), "week": (1, 2, 4, 13, 26, 52, 156, 520)}
 # Longer windows are still filling up for much of the log, so early rows would be unlike later ones.
 _SHARE_OF_SPAN = 0.25
 # An entity with fewer rows than this in the longest window has too little history to waste any.
@@ -59,6 +60,8 @@ def _ladder(clock: Clock, span: int, step: int) -> list[int]:
     """List round windows that are no shorter than the log's step."""
     if clock.has_dates and (step == DAY or step % DAY):
         return [size for size in _CALENDAR if size >= step]
+    if clock.period and step == clock.unit:
+        return [count * step for count in _PERIODS[clock.period]]
     is_round = clock.has_dates or len(str(step).rstrip("0")) <= 2
     unit = step if is_round else 10 ** int(np.log10(step))
     multiples = [1, 2, 4, 10, *(n * 10**power for power in range(1, 18) for n in (3, 10))]

@@ -9,11 +9,16 @@ from rarelab.columns.clock import DAY, HOUR
 from rarelab.errors import InputError
 from rarelab.history.recipe import Feature, LabelColumn, Recipe
 from rarelab.runtime.cells import as_text, canonical, is_missing, loose_key, without
-from rarelab.runtime.columns import Column, ColumnError, column_positions, magnitudes
+from rarelab.runtime.columns import (
+    WEEKDAY_OF_1970,
+    Column,
+    ColumnError,
+    column_positions,
+    magnitudes,
+)
 
 NO_ENTITY = np.iinfo(np.int64).min
 _WHOLE_NUMBER = r"0|-?[1-9][0-9]{0,17}"
-_WEEKDAY_OF_1970 = 3  # Monday is 0
 
 
 def cells_of(batch: pd.DataFrame, name: str) -> pd.Series:
@@ -110,6 +115,6 @@ def own_feature(
     if feature.measure == "hour":
         return times % DAY // HOUR
     if feature.measure == "weekday":
-        return (times // DAY + _WEEKDAY_OF_1970) % 7
+        return (times // DAY + WEEKDAY_OF_1970) % 7
     column = next(column for column in recipe.columns if column["name"] == feature.column)
     return times / DAY - magnitudes(cells_of(batch, column["name"]), column)

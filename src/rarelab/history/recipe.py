@@ -10,6 +10,7 @@ from typing import Literal
 
 from rarelab.columns.clock import Clock
 from rarelab.runtime.columns import Column
+from rarelab.runtime.dates import EPOCH
 from rarelab.runtime.model import Json, Model
 
 Measure = Literal[
@@ -67,8 +68,8 @@ class Feature:
             entity=entity,
             column=column,
             time=clock.column["name"],
-            window=span if clock.has_dates else f"window {span}",
-            unit="days" if clock.has_dates else "time",
+            window=span if clock.has_dates or clock.period else f"window {span}",
+            unit="days" if clock.has_dates else f"{clock.period}s" if clock.period else "time",
         )
         return cls(name, measure, entity, window, column)
 
@@ -153,7 +154,7 @@ class Recipe:
 
     def reach_in_words(self) -> str:
         span = self.clock.span_in_words(self.looks_back)
-        if self.clock.has_dates:
+        if self.clock.has_dates or self.clock.period:
             return f"the {span} before"
         return f"up to {span} earlier in {self.clock.column['name']!r}"
 
@@ -179,7 +180,7 @@ class Recipe:
         """Return the recipe for files whose dates or numbers are written in another way."""
 
         def changed(column: Column) -> Column:
-            if column["kind"] == "date" and date_format:
+            if column["kind"] == "date" and date_format and column["format"] != EPOCH:
                 return column | {"format": date_format}
             return {"marks": marks, **column} if column["kind"] == "number" and marks else column
 

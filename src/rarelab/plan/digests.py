@@ -12,12 +12,14 @@ import pandas as pd
 from rarelab.columns.hashes import cell_hashes, mixed
 from rarelab.columns.kinds import Kind, feature_names
 from rarelab.columns.rows import Rows
+from rarelab.columns.times import times_or_nan
 from rarelab.history.events import entity_keys
-from rarelab.plan.roles import Roles, times_or_nan
+from rarelab.plan.roles import Roles
 from rarelab.runtime.cells import without
 from rarelab.runtime.columns import Column, Reading
+from rarelab.runtime.zones import Zones
 
-_OPTIONS_LEFT_OUT = {"missing_level", "has_offsets", "any_script", "keeps_infinity"}
+_OPTIONS_LEFT_OUT = {"missing_level", "any_script", "keeps_infinity", *Zones.__annotations__}
 _DIGESTED_AS = {"na_values": "gap_values"}
 _CHUNK_ROWS = 50_000
 

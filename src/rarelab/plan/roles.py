@@ -2,28 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from rarelab.columns.clock import Clock, parse_span
-from rarelab.columns.dates import describe_dates
+from rarelab.columns.clock import Clock
 from rarelab.columns.names import find_column, find_columns, has_column
-from rarelab.errors import InputError, require_cells
+from rarelab.columns.times import describe_time, parse_span, require_times, times_or_nan
+from rarelab.errors import require_cells
 from rarelab.history.events import NO_ENTITY, entity_keys
 from rarelab.plan.splitting.splitter import Splitter
 from rarelab.plan.splitting.time_cut import Delay
 from rarelab.runtime.cells import (
-    RoundedIdError,
     as_text,
     canonical,
-    parse_numbers,
     require_exact_ids,
 )
-from rarelab.runtime.columns import Column, Reading
-from rarelab.runtime.dates import days_since_1970, parse_dates
+from rarelab.runtime.columns import Column
 from rarelab.settings import SplitSettings
+from rarelab.sources.refusals import explained_ambiguity
 
 _LEAST_ENTITIES = 20
 _BEFORE_ALL_TIMES = -1e15
@@ -64,7 +62,7 @@ class Roles:
         splittable = (name for name in entities if frame[name].nunique() >= _LEAST_ENTITIES)
         return cls(
             group=group,
-            time=_describe_time(frame[time], settings.date_format, known) if time else None,
+            time=describe_time(frame[time], settings.date_format, known) if time else None,
             label_delay=settings.time_gap,
             entities=entities,
             split_entity=next(splittable, None),
@@ -88,7 +86,7 @@ class Roles:
     def delay(self) -> Delay:
         if not (self.time and self.label_delay):
             return Delay()
-        return Delay(parse_span(self.label_delay, self.time["kind"] == "date", "The time gap"))
+        return Delay(parse_span(self.label_delay, self.time, "The time gap"))
 
     def present_in(self, frame: pd.DataFrame) -> Self:
         """Leave out a group or a time that these rows lack."""
@@ -100,10 +98,8 @@ class Roles:
 
     def group_cells(self, frame: pd.DataFrame) -> pd.Series:
         cells = column_named(frame, self.group, "--group-column")
-        try:
+        with explained_ambiguity():
             require_exact_ids(cells)
-        except RoundedIdError as error:
-            raise InputError(str(error)) from None
         return cells
 
     def time_cells(self, frame: pd.DataFrame) -> pd.Series:
@@ -121,7 +117,8 @@ class Roles:
         times = times_or_nan(cells := self.time_cells(frame), self.time)
         if self.chosen:
             return np.nan_to_num(times, nan=_BEFORE_ALL_TIMES)
-        require_cells(cells, np.isnan(times), "holds the times, but has no date or number")
+        assert self.time
+        require_times(cells, self.time, np.isnan(times))
         return times
 
     def clock(self, frame: pd.DataFrame) -> Clock:
@@ -161,25 +158,3 @@ def column_named(frame: pd.DataFrame, name: str | None, option: str) -> pd.Serie
 def own_code_where_missing(codes: np.ndarray) -> np.ndarray:
     """Make each row without a group a group of its own."""
     return np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
-
-
-def times_or_nan(cells: pd.Series, reading: Reading | None) -> np.ndarray:
-    """Return the times, in days if they are dates."""
-    if reading and "format" in reading:
-        return days_since_1970(parse_dates(cells, reading["format"], reading.get("first_year"))[0])
-    times = parse_numbers(cells)[0]
-    return np.where(np.isinf(times), np.nan, times)
-
-
-def _describe_time(cells: pd.Series, date_format: str | None, known: Sequence[Column]) -> Column:
-    """Describe the time column as a model's columns are, so that other rows are read alike."""
-    name = str(cells.name)
-    # One day's dates can often be read in two ways, and a model may know which is meant.
-    for column in known:
-        is_same = column["kind"] == "date" and has_column(column["name"], [name])
-        if is_same and not parse_dates(cells, column["format"], column.get("first_year"))[1].any():
-            return column | {"name": name}
-    reading = None
-    if cells.dtype.kind == "M" or date_format or parse_numbers(cells)[1].any():
-        reading = describe_dates(cells, date_format)
-    return cast(Column, {"name": name, "kind": "date" if reading else "number", **(reading or {})})

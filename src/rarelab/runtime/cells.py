@@ -31,10 +31,11 @@ class CellError(ValueError):
         more = f" and {odd.sum() - 3:,} more" if odd.sum() > 3 else ""
         super().__init__(f"Column {column.name!r} holds {expected}, but has {shown}{more}.")
         self.expected = expected
+        self.is_most = odd.sum() > column.count() / 2
 
 
-class RoundedIdError(ValueError):
-    """Long ids have come as floats, in which several are one."""
+class AmbiguousCellsError(ValueError):
+    """Cells have lost what tells them apart, such as an id's last digits or a time's zone."""
 
 
 def is_rounded(column: pd.Series) -> bool:
@@ -47,7 +48,7 @@ def is_rounded(column: pd.Series) -> bool:
 
 def require_exact_ids(column: pd.Series) -> None:
     if is_rounded(column):
-        raise RoundedIdError(
+        raise AmbiguousCellsError(
             f"Column {column.name!r} holds long ids as floats, which have lost their last digits. "
             "Give the ids as text, or as whole numbers with a type such as Int64. One empty cell "
             "makes pandas read whole numbers as floats."

@@ -2,26 +2,28 @@
 
 from collections.abc import Iterable
 from itertools import accumulate
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from .cells import PLAIN, Levels, canonical, to_numbers, without
-from .dates import days_since_1970, to_dates, to_seconds
+from .dates import DateReading, days_since_1970, few_dates, to_dates
+from .durations import to_seconds
 from .words import to_word_ids
 
 DATE_PARTS = ("days", "month", "day", "day_of_week", "hour")
+WEEKDAY_OF_1970 = 3  # Monday is 0
 _LARGEST = 1e37  # leaves float32 room for a sum
 _FEW_ROWS = 16
 
 
-class Reading(TypedDict, total=False):
+class Reading(DateReading, total=False):
     """How a column's cells are read, which is decided before anything is learnt from them."""
 
     kind: Literal["number", "category", "date", "duration", "text"]
-    format: str  # of a date
-    first_year: int  # the earliest year that two digits can mean
+    units_a_day: float  # of a time that is a number since 1970, or one such as 20240131
+    period: Literal["month", "week"]  # of a time that is a number such as 202401
     is_cyclic: bool  # whether only a date's weekday and hour count
     marks: list[str | None]  # of a number that is text: the decimal and the thousands mark
     direction: int  # 1 if the probability may only rise with it, and -1 if it may only fall
@@ -37,7 +39,6 @@ class Column(Reading, total=False):
     words: list[str]  # of a text, the commonest first
     slots: int  # how many of a row's words count
     any_script: bool  # whether text without spaces has words too
-    has_offsets: bool  # whether the training times had an offset from UTC, where that is clear
     keeps_infinity: bool  # or else it counts as missing
     bounds: list[float]  # where infinity is placed
     offset: float  # with `scale`, brings numbers into a range that float32 can hold
@@ -87,7 +88,7 @@ def magnitudes(cells: pd.Series, column: Column) -> np.ndarray:
     """Read numbers, a duration's seconds or a date's days, in full precision."""
     cells = without(cells, column["na_values"])
     if column["kind"] == "date":
-        return days_since_1970(to_dates(cells, column["format"], column.get("first_year")))
+        return days_since_1970(to_dates(cells, column))
     if column["kind"] == "duration":
         return to_seconds(cells)
     numbers = to_numbers(cells, column.get("marks", PLAIN))
@@ -121,7 +122,7 @@ class Encoder:
         few = frame.to_numpy(dtype=object).T.tolist() if len(frame) <= _FEW_ROWS else None
         for column, place, position in zip(self.columns, self.places, positions, strict=True):
             if few and (plain := self._plain(few[position], column)) is not None:
-                values[:, place.start] = plain
+                values[:, place] = plain
             else:
                 values[:, place] = self._features(frame.iloc[:, position], column)
         return values
@@ -139,16 +140,23 @@ class Encoder:
                 "rarelab.add_history(model_uri, rows, history), and send the result."
             ) from None
 
-    def _plain(self, cells: list[Any], column: Column) -> list[float] | None:
-        """Cells that need no parsing skip pandas, which costs a request more than its trees do."""
+    def _plain(self, cells: list[Any], column: Column) -> Any:
+        """Encode a few cells without pandas, which costs a request more than its trees do.
+
+        Returns None for cells that need it.
+        """
+        if column["kind"] == "date" and not column["na_values"]:
+            return (
+                None if (dates := few_dates(cells, column)) is None else _date_parts(dates, column)
+            )
         if column["na_values"] or "offset" in column or "bounds" in column:
             return None
         if column["kind"] == "number":
             ready = all(type(c) in (float, int) and not abs(c) > _LARGEST for c in cells)
-            return cells if ready else None
+            return [[cell] for cell in cells] if ready else None
         if levels := self._levels.get(column["name"]):
             codes = [levels.exact.get(cell, -1) if type(cell) is str else -1 for cell in cells]
-            return None if -1 in codes else [*codes]
+            return None if -1 in codes else [[code] for code in codes]
         return None
 
     def _features(self, cells: pd.Series, column: Column) -> np.ndarray:
@@ -161,14 +169,23 @@ class Encoder:
         if kind == "text":
             any_script = column.get("any_script", False)
             return to_word_ids(cells, self._vocabularies[name], column["slots"], any_script)
-        dates = to_dates(cells, column["format"], column.get("first_year"))
-        parts = [getattr(dates.dt, part) for part in DATE_PARTS[1:]]
-        if "direction" in column:  # a month or a weekday starts again, and would escape it
-            parts = [np.zeros(len(dates))] * len(parts)
-        features = np.column_stack([_for_float32(days_since_1970(dates), column), *parts])
-        if column.get("is_cyclic"):
-            features[:, : DATE_PARTS.index("day_of_week")] *= 0  # a missing date stays missing
-        return features
+        return _date_parts(to_dates(cells, column).to_numpy(), column)
+
+
+def _date_parts(dates: np.ndarray, column: Column) -> np.ndarray:
+    """Give each date its DATE_PARTS."""
+    days, months = dates.astype("datetime64[D]"), dates.astype("datetime64[M]")
+    parts = np.empty((len(dates), len(DATE_PARTS)))
+    parts[:, 0] = _for_float32(days_since_1970(dates), column)
+    parts[:, 1], parts[:, 2] = months.astype(int) % 12 + 1, (days - months).astype(int) + 1
+    parts[:, 3] = (days.astype(int) + WEEKDAY_OF_1970) % 7
+    parts[:, 4] = dates.astype("datetime64[h]").astype(int) % 24
+    parts[np.isnat(dates)] = np.nan
+    if "direction" in column:  # a month or a weekday starts again, and would escape it
+        parts[:, 1:] = 0
+    if column.get("is_cyclic"):
+        parts[:, : DATE_PARTS.index("day_of_week")] *= 0  # a missing date stays missing
+    return parts
 
 
 def missing_cells(block: np.ndarray, column: Column) -> np.ndarray:

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from .columns import Column, column_positions, places
-from .dates import count_zones
 from .model import Model
 
 _UNLIKELY = 0.01
@@ -39,7 +38,7 @@ class InputCheck:
         is_text = [column["kind"] == "text" for column in self._columns]
         self._nothing = np.where(is_text, 0, self._other + 1)
         self._rows = self._empty_rows = 0
-        self._missing, self._unseen, self._other_zone = np.zeros((3, len(self._columns)), dtype=int)
+        self._missing, self._unseen = np.zeros((2, len(self._columns)), dtype=int)
 
     def add(self, values: np.ndarray, frame: pd.DataFrame) -> None:
         cells = values[:, self._firsts]
@@ -47,9 +46,6 @@ class InputCheck:
         for place, column in enumerate(self._columns):
             if "missing_level" in column:  # its code no longer tells
                 missing[:, place] = _cells(frame, column).isna().to_numpy()
-            if "has_offsets" in column:
-                zones = count_zones(_cells(frame, column)[~missing[:, place]])
-                self._other_zone[place] += zones["none" if column["has_offsets"] else "offset"]
         self._rows += len(cells)
         self._empty_rows += int(missing.all(axis=1).sum())
         self._missing += missing.sum(axis=0)
@@ -57,13 +53,12 @@ class InputCheck:
 
     def counts(self) -> np.ndarray:
         """Return all that has been counted, for `add_counts` of another check of this model."""
-        cells = [self._missing, self._unseen, self._other_zone]
-        return np.concatenate([[self._rows, self._empty_rows], *cells])
+        return np.concatenate([[self._rows, self._empty_rows], self._missing, self._unseen])
 
     def add_counts(self, counts: np.ndarray) -> None:
         total = self.counts() + counts
         self._rows, self._empty_rows = total[:2].tolist()
-        self._missing, self._unseen, self._other_zone = total[2:].reshape(3, -1)
+        self._missing, self._unseen = total[2:].reshape(2, -1)
 
     def refuse_empty_columns(self, importances: Callable[[], np.ndarray] | None = None) -> None:
         """Raise if columns that matter are wholly empty, where they were not in training.
@@ -99,11 +94,10 @@ class InputCheck:
             return faults
         missing = self._missing - self._empty_rows
         by_fault: dict[str, dict[str, int]] = {}
-        for place in np.flatnonzero(missing + self._unseen + self._other_zone).tolist():
+        for place in np.flatnonzero(missing + self._unseen).tolist():
             for fault, count in (
                 (self._missing_fault(place), missing[place]),
                 (self._level_fault(place), self._unseen[place]),
-                (self._zone_fault(place), self._other_zone[place]),
             ):
                 if fault and count:
                     by_fault.setdefault(fault, {})[self._columns[place]["name"]] = int(count)
@@ -158,17 +152,6 @@ class InputCheck:
         if is_many and unseen >= max(_NOTABLE_SHARE * self._rows, min(2 * expected, self._rows)):
             return "There are levels that training never saw in {}. They are scored as rare ones."
         return None
-
-    def _zone_fault(self, place: int) -> str:
-        if self._columns[place].get("has_offsets"):
-            return (
-                "Times have no offset from UTC in {}, but had one in training. They are read as "
-                "UTC, which moves their hours. Add the offset."
-            )
-        return (
-            "Times have an offset from UTC in {}, but had none in training. They are converted to "
-            "UTC, which moves their hours unless the training times were in UTC too."
-        )
 
     def _usual_share(self, place: int, bin_number: int) -> float:
         if not self._profile:

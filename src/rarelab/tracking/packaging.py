@@ -16,6 +16,7 @@ from mlflow.types.schema import AnyType
 from rarelab import runtime
 from rarelab.classifiers import CLASSIFIERS
 from rarelab.runtime.predictor import Predictor
+from rarelab.runtime.zones import is_name
 from rarelab.scratch import temporary_folder
 
 DATA_FOLDER = "predictor"
@@ -104,7 +105,9 @@ def _made_up_rows(predictor: Predictor) -> pd.DataFrame:
         elif kind == "text":
             cells = [" ".join(column["words"][:3])]
         elif kind == "date":
-            cells = ["2024-01-15T12:00:00" + ("+00:00" if column.get("has_offsets") else "")]
+            names = [f" {zone}" for zone in column.get("zones", []) if is_name(zone)]
+            zone = next(iter(names), "+00:00" if column.get("has_offsets") else "")
+            cells = [f"2024-01-15T12:00:00{zone}"]
         rows[name] = rng.choice(cells, _EXAMPLE_ROWS).tolist()
     return pd.DataFrame(rows)
 

@@ -8,9 +8,9 @@ import pandas as pd
 
 from rarelab.columns.hashes import mixed
 from rarelab.columns.kinds import find_kind
+from rarelab.columns.times import times_or_nan
 from rarelab.errors import InputError
 from rarelab.measures.curve import best_score
-from rarelab.plan.roles import times_or_nan
 from rarelab.plan.splitting.copies import find_copies
 from rarelab.plan.splitting.split_candidates import SplitCandidate
 from rarelab.runtime.cells import PLAIN, parse_numbers, without

@@ -13,9 +13,10 @@ from scipy.stats import chi2
 
 from rarelab.columns.dates import describe_dates
 from rarelab.columns.kinds import are_codes
-from rarelab.columns.names import is_named_like_an_id, names_an_entity, words_in
+from rarelab.columns.names import is_named_like_an_id, names_a_birth, names_an_entity, words_in
+from rarelab.columns.times import times_or_nan
 from rarelab.errors import InputError
-from rarelab.plan.roles import own_code_where_missing, times_or_nan
+from rarelab.plan.roles import own_code_where_missing
 from rarelab.runtime.cells import LEAST_ROUNDED, parse_numbers
 from rarelab.runtime.columns import Reading
 from rarelab.samplers.view import evenly_spaced
@@ -33,7 +34,6 @@ _RECURRING_NAME = re.compile(
     r"\b(state|country|county|region|province|city|town|district|area|zip|zipcode|postcode|postal"
     r"|shop|store|branch|office|outlet|type|category|class|kind|diag|diagnosis|age)s?\b"
 )
-_BIRTH_NAME = re.compile(r"birth|\b(dob|born)\b")
 _TIME_NAME = re.compile(
     r"(^time|(?<!per )\b(timestamp|ts|date|datetime|day|week|month|period|step))$"
 )
@@ -69,7 +69,7 @@ def find_candidates(
             numbers, odd = parse_numbers(distinct)
             reading = describe_dates(distinct, date_format) if odd.any() else None
             is_time = bool(reading) or (not odd.any() and _is_numbered_time(name, numbers))
-            if is_time and not _BIRTH_NAME.search(words_in(name)):
+            if is_time and not names_a_birth(name):
                 times += _as_time(frame[name], reading)
             elif len(distinct) >= _LEAST_IDS:
                 are_long_codes = np.nanmax(numbers, initial=0) >= LEAST_ROUNDED and are_codes(
