@@ -135,14 +135,6 @@ def test_dates_and_decimals_have_the_same_edges_as_whole_numbers(log, gap):
         np.testing.assert_array_equal(features_of(frame, recipe).iloc[:, counts], expected)
 
 
-def test_a_huge_number_leaves_no_trace_once_it_is_out_of_the_window():
-    x = np.random.default_rng(0).lognormal(size=300).round(2)
-    x[[20, 21, 22]], x[100:110] = [3e30, 1e20, 7e12], 0
-    log = pd.DataFrame({"t": np.arange(300), "card": "a", "shop": 1, "x": x, "z": x, "y": 0})
-    recipe = recipe_for(None)
-    np.testing.assert_allclose(features_of(log, recipe)[30:], by_loop(log, recipe)[30:], 1e-6, 1e-6)
-
-
 def test_equal_rows_with_other_ids_are_two_rows():
     log = pd.DataFrame({"id": [1, 2, 3], "t": [0, 0, 1], "card": "a", "shop": 1, "x": 1, "z": 1})
     counts = [
@@ -159,3 +151,48 @@ def test_an_entity_is_the_same_in_any_type_and_an_empty_one_is_none():
     assert {tuple(entity_keys(cells, [])) for cells in columns} == {(42, NO_ENTITY)}
     assert list(entity_keys(pd.Series([str(large), "", "-1"]), ["-1"])) == [large, *[NO_ENTITY] * 2]
     assert len(set(entity_keys(pd.Series(["042", "42", "a", "A", "9" * 19]), []))) == 5
+
+
+@pytest.mark.parametrize("large", [5e5, 3e9, 9e17, 3e30])
+def test_a_mean_is_the_same_whatever_came_before_its_window(large):
+    x = np.random.default_rng(0).lognormal(-8, 2, size=300)
+    x[100:110] = 0
+    log = pd.DataFrame({"t": np.arange(300), "card": "a", "shop": 1, "x": x, "z": x, "y": 0})
+    before = log.assign(x=np.where(log["t"] % 7 == 0, large, x)).where(log["t"] < 90, log)
+    found, expected = (features_of(rows, recipe_for(None))[95:] for rows in (before, log))
+    assert_same(found, expected)
+    assert (found["card's mean x, window 4"].loc[104:110] == 0).all()
+
+
+def fine_log():
+    rng = np.random.default_rng(0)
+    times = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.sort(rng.uniform(0, 9e5, 200)), "s")
+    cells = {"card": rng.choice([*"abc"], 200), "shop": 1, "z": 1, "y": rng.integers(2, size=200)}
+    return pd.DataFrame({"t": times.floor("us"), "x": rng.lognormal(4, 1, 200).round(3), **cells})
+
+
+@pytest.mark.parametrize(
+    "coarsen",
+    [
+        lambda log: log.assign(t=log["t"].dt.floor("s")),
+        lambda log: log.assign(t=log["t"].dt.round("s")),
+        lambda log: log.assign(t=log["t"].dt.floor("ms")),
+        lambda log: log.assign(t=log["t"].dt.floor("min"), x=log["x"].round(2)),
+        lambda log: log.assign(t=log["t"].dt.floor("D")),
+        lambda log: log.assign(x=log["x"].round(1)),
+    ],
+    ids=["cut", "rounded", "milliseconds", "minutes and cents", "days", "numbers"],
+)
+def test_a_row_counts_once_if_one_file_has_it_at_a_coarser_precision(coarsen):
+    fine, recipe = fine_log(), recipe_for(1, DATES, DAY)
+    for rows, history in [(fine, coarsen(fine)), (coarsen(fine), fine)]:
+        expected = features_of(pd.concat([history[:150], rows[150:]]), recipe)[150:]
+        assert_same(features_of(rows[150:], recipe, history), expected)
+
+
+def test_another_row_of_the_same_second_is_no_copy():
+    rows = fine_log()
+    history = rows.assign(t=rows["t"].dt.floor("s"), x=rows["x"] + 1)
+    recipe = recipe_for(None, DATES, DAY)
+    expected = features_of(pd.concat([rows, history], ignore_index=True), recipe)[:200]
+    assert_same(features_of(rows, recipe, history), expected)

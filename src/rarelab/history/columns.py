@@ -88,7 +88,7 @@ class EventLog:
         if recipe.label_delay is not None:
             records["label"] = events.labels(batch, recipe.label)
         if self._ids is not None:
-            records["identity"] = events.identities(batch, times, recipe, self._ids)
+            records["identity"] = events.identities(batch, recipe, self._ids)
         columns = {column["name"]: column for column in recipe.columns}
         for place, name in enumerate(self._averaged):
             records["values"][:, place] = events.numbers(batch, columns[name])

@@ -6,13 +6,17 @@ events of source 0 get features. The others are history alone.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 import numpy as np
 import polars as pl
 
+from rarelab.history.duplicates import counted_once
 from rarelab.history.recipe import Feature, Recipe
 
-_BAND_BITS = 40
+# A float32 has 24 binary digits. With these many more, a sum of 8 million still fits in 64.
+_FLOAT32_BITS, _BAND_BITS = 24, 16
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ def rolling_features(
     """Return the numbers of the rows of source 0, and their features."""
     frame = _frame(events)
     if events["source"].any():
-        frame = _counted_once(frame)
+        frame = counted_once(frame, recipe.clock)
     frame = frame.sort("key", "time")
     computed = pl.concat(_by_window(frame, features, columns, recipe), how="horizontal")
     wanted = computed.with_columns(frame["row"]).filter(frame["source"] == 0)
@@ -65,22 +69,6 @@ def _value(place: int) -> pl.Expr:
     return pl.col(f"value {place}")
 
 
-def _counted_once(frame: pl.DataFrame) -> pl.DataFrame:
-    """Merge the events that several sources have. Equal rows within one source stay apart.
-
-    The first source that knows a row's label gives it.
-    """
-    is_repeated = frame["identity"].is_duplicated()
-    merged = (
-        frame.filter(is_repeated)
-        .sort("source", "label", nulls_last=True)
-        .with_columns(copy=pl.col("row").cum_count().over("identity", "source"))
-        .group_by("identity", "copy")
-        .agg(pl.exclude("label").first(), pl.col("label").drop_nulls().first())
-    )
-    return pl.concat([frame.filter(~is_repeated), merged.select(frame.columns)])
-
-
 def _by_window(
     frame: pl.DataFrame, features: list[Feature], columns: list[str], recipe: Recipe
 ) -> Iterator[pl.DataFrame]:
@@ -94,8 +82,8 @@ def _by_window(
     means = {}
     for place, name in enumerate(columns):
         parts = _by_magnitude(frame[f"value {place}"])
-        frame = frame.with_columns(parts)
-        total = pl.sum_horizontal(pl.col(part.name).sum() for part in parts)
+        frame = frame.with_columns(parts.values())
+        total = reduce(add, [pl.col(part.name).sum() * unit for unit, part in parts.items()])
         means[name] = total / _value(place).count()
     for youngest, oldest in dict.fromkeys(map(recipe.ages, features)):
         of_window = {
@@ -117,18 +105,20 @@ def _by_window(
         )
 
 
-def _by_magnitude(values: pl.Series) -> list[pl.Series]:
-    """Split a column into parts that add up to it, each with numbers of like magnitude.
+def _by_magnitude(values: pl.Series) -> dict[float, pl.Series]:
+    """Split a column into whole multiples of a few units, which together add up to it.
 
-    A rolling sum adds and later subtracts each number. In one sum, a code such as 1e30 would leave
-    its rounding error behind, in windows that no longer hold it.
+    A rolling sum adds and later subtracts each number. With floats, a large one would leave its
+    rounding error behind, in windows that no longer hold it. Sums of whole numbers are exact.
     """
     numbers = values.fill_null(0).to_numpy()
-    bands = (np.frexp(numbers)[1] + _BAND_BITS // 2) // _BAND_BITS
-    return [
-        pl.Series(f"{values.name} band {band}", np.where(bands == band, numbers, 0))
-        for band in np.unique(bands)
-    ]
+    bands = (np.frexp(numbers)[1] + 2) // _BAND_BITS  # one band holds 0.125 to 8,191
+    parts = {}
+    for band in np.unique(bands).tolist():
+        unit = 2.0 ** (band * _BAND_BITS - 2 - _FLOAT32_BITS)
+        multiples = np.where(bands == band, numbers, 0) / unit
+        parts[unit] = pl.Series(f"{values.name} band {band}", multiples.astype(np.int64))
+    return parts
 
 
 def _aggregate(feature: Feature, means: dict[str, pl.Expr]) -> pl.Expr:

@@ -53,7 +53,7 @@ def entity_keys(cells: pd.Series, na_values: list[str]) -> np.ndarray:
 
 
 def numbers(batch: pd.DataFrame, column: Column) -> np.ndarray:
-    """Read a column in float32, whose sums in float64 do not depend on the order of the rows."""
+    """Read a column in float32, whose few digits let its sums be exact."""
     with np.errstate(over="ignore"):
         values = magnitudes(cells_of(batch, column["name"]), column).astype(np.float32)
     return np.where(np.isfinite(values), values + 0, np.nan)
@@ -90,22 +90,11 @@ def _joint_hashes(parts: list[np.ndarray]) -> np.ndarray:
     return pd.util.hash_pandas_object(pd.DataFrame(dict(enumerate(parts))), index=False).to_numpy()
 
 
-def identities(
-    batch: pd.DataFrame, times: np.ndarray, recipe: Recipe, ids: list[str]
-) -> np.ndarray:
-    """Give each row a hash that the same row has in any file, with or without its label."""
-    parts = [times]
-    for name in [*recipe.entities, *ids]:
-        parts.append(entity_keys(cells_of(batch, name), recipe.na_values))
-    for column in recipe.columns:
-        cells = cells_of(batch, column["name"])
-        if column["kind"] in ("category", "text"):
-            parts.append(entity_keys(cells, recipe.na_values))
-        elif column["kind"] == "number":
-            parts.append(numbers(batch, column))
-        else:
-            parts.append(np.nan_to_num(magnitudes(cells, column), nan=np.inf))
-    return _joint_hashes(parts)
+def identities(batch: pd.DataFrame, recipe: Recipe, ids: list[str]) -> np.ndarray:
+    """Hash the cells that a row has alike in any file. Its times and numbers may be rounded."""
+    names = [c["name"] for c in recipe.columns if c["kind"] in ("category", "text")]
+    cells = (cells_of(batch, name) for name in [*recipe.entities, *ids, *names])
+    return _joint_hashes([entity_keys(column, recipe.na_values) for column in cells])
 
 
 def own_feature(
