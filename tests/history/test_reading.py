@@ -147,3 +147,33 @@ def test_the_working_files_go_with_the_reader(recipe, tmp_path, monkeypatch):
     assert len(list(Path(tmp_path).iterdir())) == 1
     del reader
     assert list(Path(tmp_path).iterdir()) == []
+
+
+def with_stray(log, time):
+    return log.assign(time=log["time"].mask(log.index == log.index[7], pd.Timestamp(time)))
+
+
+def default_recipe(log, **given):
+    given |= {"entities": "card", "time_gap": "3d"}
+    settings = SplitSettings.resolve(target="fraud", time_column="time", **given)
+    return load_dataset(settings, log).plan.recipe
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("time", ["1970-01-01", "2000-01-01", "2099-12-31"])
+def test_a_stray_time_sets_neither_the_windows_nor_the_usual_pause(time, tmp_path):
+    expected, found = default_recipe(LOG), default_recipe(with_stray(LOG, time))
+    assert (found.features, found.start) == (expected.features, expected.start)
+    assert found.pause < 2 * expected.pause
+    later = LOG[DAYS >= 30].assign(fraud=lambda rows: (rows.index % 9 == 0).astype(int))
+    with_stray(LOG[DAYS < 30], time).to_parquet(history := tmp_path / "history.parquet")
+    assert default_recipe(later, history=str(history)).features == expected.features
+
+
+def test_a_stray_time_is_scored_and_does_not_pass_for_a_long_history(recipe):
+    found = read(recipe, EARLIER, with_stray(TODAY, "1970-01-01"))[0]
+    assert len(found) == len(TODAY) and found["card's rows, 7 days"].iloc[7] == 0
+    with pytest.raises(InputError, match="no rows from about 2025-02-19"):
+        read(recipe, with_stray(LOG[DAYS.between(57, 58)], "1970-01-01"))
+    with pytest.raises(InputError, match="no history was given"):
+        read(recipe, None, with_stray(TODAY, "1970-01-01"))

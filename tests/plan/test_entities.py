@@ -154,7 +154,7 @@ def test_a_long_log_has_the_features_of_a_short_one(tmp_path, monkeypatch, reque
         ({"card": LOG.index}, {}, "No value of 'card' occurs at two different times"),
         ({"card": None}, {}, "No value of 'card' occurs"),
         ({"time": pd.Timestamp("2025")}, {}, "one time for all rows"),
-        ({"time": LOG["time"].mask(LOG.index == 7)}, {}, "number in 1 rows, first in row 8"),
+        ({"time": LOG["time"].mask(LOG.index == 7)}, {}, "no date in 1 rows, first in row 8"),
         ({"hour of time": LOG["amount"]}, {}, "already has the history columns 'hour of time'"),
     ],
 )

@@ -1,6 +1,7 @@
 """Finding out whether a history covers the time that a model looks back on."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -8,9 +9,11 @@ import pandas as pd
 from rarelab.columns.clock import DAY, NO_TIME
 from rarelab.errors import Notice
 from rarelab.history.recipe import Recipe
+from rarelab.history.strays import Timeline
 
 # Of the time that a model looks back on, so much may be missing at either end, and in between.
 _HARMLESS_SHARE, _HARMLESS_HOLE = 0.02, 0.25
+_STRAY_REACHES = 20  # a row so many times as far back as the model looks has no real time
 _SLICES = 200  # of that time, in which holes are looked for
 
 
@@ -19,28 +22,34 @@ class Coverage:
     """The times that a history has, beside the `period` of the rows that it is for."""
 
     recipe: Recipe
-    period: range = range(0)
-    earliest: int = np.iinfo(np.int64).max
     latest_before: int = NO_TIME
+    _earliest_of_history: int = np.iinfo(np.int64).max
+    _timeline: Timeline = field(default_factory=Timeline)
     _slices: set[int] = field(default_factory=set)
 
     def add_rows(self, times: np.ndarray) -> None:
         """Take times of the rows themselves. All of those come before any of the history."""
-        stop = int(times.max()) + 1
-        self.earliest = min(int(times.min()), self.earliest)
-        self.period = range(self.earliest, max(stop, self.period.stop) if self.period else stop)
+        self._timeline.add(times)
         self._note(times)
+
+    @cached_property
+    def period(self) -> range:
+        return self._timeline.period(least_pause=_STRAY_REACHES * self.recipe.reach)
+
+    @property
+    def earliest(self) -> int:
+        return min(self._earliest_of_history, self.period.start)
 
     def add_history(self, times: np.ndarray) -> None:
         times = times[times != NO_TIME]
         before = times[times < self.period.start]
-        self.earliest = int(before.min(initial=self.earliest))
+        self._earliest_of_history = int(before.min(initial=self._earliest_of_history))
         self.latest_before = int(before.max(initial=self.latest_before))
         self._note(times[(times >= self.needed.start) & (times < self.needed.stop)])
 
-    @property
+    @cached_property
     def needed(self) -> range:
-        return range(self.period.start - self.recipe.reach, self.period.stop)
+        return range(self._timeline.whole.start - self.recipe.reach, self._timeline.whole.stop)
 
     def fault(self, has_history: bool, for_training: bool) -> str | None:
         """Say what time is missing, if any is."""
@@ -61,7 +70,7 @@ class Coverage:
                 f"The history is stale: it has nothing between {when(self.latest_before)} and "
                 f"{when(first)}, where the rows begin. {wanted}"
             )
-        if hole := self._hole(first if for_training else self.period.stop):
+        if hole := self._hole(for_training):
             return (
                 f"There are no rows from about {when(hole.start)} to {when(hole.stop)}, and the "
                 "training log had no pause that long. Give a --history that has those rows."
@@ -89,12 +98,15 @@ class Coverage:
         nightly = min(shortest, DAY) + recipe.pause if recipe.clock.has_dates else 0
         return max(1.5 * recipe.pause, _HARMLESS_SHARE * recipe.reach, nightly)
 
-    def _hole(self, until: int) -> range | None:
+    def _hole(self, for_training: bool) -> range | None:
         """Find the longest time without any row, if that is too long."""
         width = self._slice_width
-        starts = np.array(
-            sorted(number * width for number in self._slices if number * width <= until)
-        )
+        recipe, first = self.recipe, self.period.start
+        since, until = first - recipe.reach, first if for_training else self.period.stop
+        numbers = {n for n in self._slices if since // width <= n <= until // width}
+        if not for_training and recipe.start is not None:  # a stray may be all that is earlier
+            numbers.add(max(since, min(recipe.start, first)) // width)
+        starts = np.array(sorted(numbers)) * width
         lengths = np.diff(starts) - width
         if not len(lengths) or lengths.max() <= max(
             _HARMLESS_HOLE * self.recipe.reach, self._usual_lag

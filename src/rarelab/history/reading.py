@@ -14,6 +14,7 @@ from rarelab.history.coverage import Coverage
 from rarelab.history.events import cells_of, is_among_columns
 from rarelab.history.matching import entity_fault, label_fault
 from rarelab.history.recipe import Recipe
+from rarelab.history.strays import Timeline
 from rarelab.runtime.cells import as_text
 from rarelab.runtime.columns import column_positions
 from rarelab.sources import limits
@@ -59,7 +60,8 @@ def with_history(
     count = sum(source.estimated_rows for source in sources)
     log = EventLog(recipe, list(dict.fromkeys(averaged)), count, ids if histories else None)
     covered, notices = Coverage(recipe), []
-    if read_events(source, log, recipe, progress, covered.add_rows):
+    read_events(source, log, recipe, progress, covered.add_rows)
+    if covered.period:
         for number, history in enumerate(histories, 1):
             with _in_history():
                 for rows, times in _needed_rows(
@@ -92,10 +94,9 @@ def _fault(
 
 
 def read_events(
-    source: Source, log: EventLog, recipe: Recipe, progress: Progress, note: NoteTimes = _ignore
-) -> range:
-    """Add the log's own rows. Returns the ticks from their first time to their last."""
-    ends: list[int] = []
+    source: Source, log: EventLog, recipe: Recipe, progress: Progress, note: NoteTimes
+) -> None:
+    """Add the log's own rows, and `note` their times."""
     with _if_long(progress, "Reading the log", source) as show:
         for batch in source.batches():
             done, batch = batch.index.stop - 1, _without_blank_rows(batch, recipe)
@@ -104,9 +105,7 @@ def read_events(
                     times = recipe.clock.ticks(cells_of(batch, recipe.clock.column["name"]))
                     log.add(batch, times)
                 note(times)
-                ends += [int(times.min()), int(times.max())]
             show(done)
-    return range(min(ends), max(ends) + 1) if ends else range(0)
 
 
 def with_columns(
@@ -141,25 +140,32 @@ def check_columns(source: Source, recipe: Recipe) -> None:
         )
 
 
-def earliest_time(history: Source, recipe: Recipe, first: int) -> int:
-    """Find the time at which a history begins, if that is before the log's `first`."""
-    firsts = [first]
+def earliest_time(history: Source, recipe: Recipe, period: range) -> int:
+    """Find the time at which a history begins, if that is before the log's `period`."""
+    timeline, clock = Timeline(), recipe.clock
 
-    def note(times: np.ndarray) -> None:
-        firsts.append(int(times[times != NO_TIME].min(initial=first)))
+    def may_hide_a_pause(cells: pd.Series) -> bool:
+        times = clock.ticks_or_none(cells)
+        timeline.add(times := times[times != NO_TIME])
+        return len(times) == 2 and int(np.ptp(times)) > period.stop - period.start
 
     with _in_history():
         check_columns(history, recipe)
-        list(_needed_rows(history, recipe, range(first, first), note))
-    return min(firsts)
+        name = _time_name(history, recipe)
+        for batch in history.batches_where(name, may_hide_a_pause, not clock.has_dates):
+            timeline.add(clock.ticks(batch[name]))
+    return timeline.period(around=period).start
+
+
+def _time_name(history: Source, recipe: Recipe) -> str:
+    return history.columns[column_positions(history.columns, [recipe.clock.column["name"]])[0]]
 
 
 def _needed_rows(
     history: Source, recipe: Recipe, needed: range, note: NoteTimes = _ignore
 ) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
     """Yield a history's rows of the `needed` times, with those. `note` is told of the others."""
-    clock = recipe.clock
-    name = history.columns[column_positions(history.columns, [clock.column["name"]])[0]]
+    clock, name = recipe.clock, _time_name(history, recipe)
 
     def is_wanted(cells: pd.Series) -> bool:
         note(times := clock.ticks_or_none(cells))

@@ -16,6 +16,7 @@ from rarelab.history import defaults, events
 from rarelab.history.columns import EventLog
 from rarelab.history.reading import earliest_time, read_events, with_columns, with_history
 from rarelab.history.recipe import LabelColumn, Measure, Recipe
+from rarelab.history.strays import Timeline
 from rarelab.plan.held_out import in_test_data
 from rarelab.plan.planned import splitter_of
 from rarelab.plan.roles import Roles
@@ -109,8 +110,9 @@ class Log:
             raise InputError("A window cannot be 0, which holds no row. Give longer --windows.")
         comparisons = _columns_to_average(table, numbers, is_early)
         log = EventLog(draft, list(comparisons), int(table.counts.sum()))
-        period = read_events(self._source, log, draft, self.progress)
-        start = earliest_time(self.history, draft, period.start) if self.history else period.start
+        read_events(self._source, log, draft, self.progress, (timeline := Timeline()).add)
+        period = timeline.period()
+        start = earliest_time(self.history, draft, period) if self.history else period.start
         # No window, with the label's delay before it, reaches further back than the log itself.
         span = period[-1] - start - max((draft.label_delay or 0) - draft.step, 0)
 
@@ -153,6 +155,9 @@ class Log:
             for name, kind in self.kinds.items()
             if isinstance(kind, dict) and name not in roles.entities
         ]
+        (timeline := Timeline()).add(times)
+        period = timeline.period()
+        times = times[(times >= period.start) & (times < period.stop)]
         step, pause = defaults.step_and_pause(times)
         return Recipe(
             clock=clock,
