@@ -89,3 +89,67 @@ def test_arff_keeps_an_integers_fraction_and_digits_and_may_have_a_byte_order_ma
     Path("t.arff").write_text(f"{header}@data\n1234567890123456789,2.75,a\n5,?,b\n", "utf-8-sig")
     rows = open_source("t.arff").whole().fillna("").values.tolist()
     assert rows == [["1234567890123456789", "2.75", "a"], ["5", "", "b"]]
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "xls"])
+def test_merged_cells_have_their_value_unless_they_are_layout(ending):
+    ranges = {  # the first and last row, and the first and last column
+        (0, 0, 0, 3): "A title",
+        **{(1, 2, place, place): name for place, name in enumerate("abcd")},
+        (3, 5, 0, 0): "basic",
+        (3, 3, 1, 2): 7,
+        **{(row, row, 3, 3): row for row in (3, 4, 5)},
+        (4, 5, 1, 1): 8,
+    }
+    if ending == "xls":
+        sheet = (book := xlwt.Workbook()).add_sheet("rows")
+        for ends, value in ranges.items():
+            sheet.write_merge(*ends, value)
+    else:
+        sheet = (book := openpyxl.Workbook()).active
+        for (top, bottom, left, right), value in ranges.items():
+            sheet.cell(top + 1, left + 1, value)
+            sheet.merge_cells(None, top + 1, left + 1, bottom + 1, right + 1)
+    book.save(f"t.{ending}")
+    rows = open_source(f"t.{ending}").whole().fillna(0).to_dict("list")
+    assert rows == {"a": ["basic"] * 3, "b": [7, 8, 8], "c": [7, 0, 0], "d": [3, 4, 5]}
+
+
+def test_a_sheet_of_notes_needs_no_choice():
+    with pd.ExcelWriter("t.xlsx") as book:
+        pd.Series(["Exported on Monday"]).to_excel(book, sheet_name="notes", index=False)
+        mixed_table(50).to_excel(book, sheet_name="rows", index=False)
+        pd.DataFrame().to_excel(book, sheet_name="Sheet3")
+    assert len(open_source("t.xlsx").whole()) == 50
+
+
+TABLE = mixed_table(60).assign(label=lambda rows: (rows["label"] == "fraud").astype(int))
+SUMS = TABLE[["a", "b", "count", "label"]].sum().to_dict()
+
+
+def with_last_row(row, ending):
+    frame = pd.concat([TABLE, pd.DataFrame([row])])
+    (frame.to_csv if ending == "csv" else frame.to_excel)(f"t.{ending}", index=False)
+    return f"t.{ending}"
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"id": "Total", **SUMS},
+        {"id": "Grand Total", **SUMS, "colour": "all", "label": 1},
+        {"colour": "Average", "a": 0.1, "label": 0},
+        SUMS,
+    ],
+)
+def test_a_row_of_totals_is_called_that(row, ending):
+    with pytest.raises(InputError, match="Row 61 .* is a row of totals"):
+        open_source(with_last_row(row, ending)).whole()
+
+
+@pytest.mark.parametrize(
+    "change", [{"colour": "Total"}, {"colour": None, "a": 1e6}, {"count": SUMS["count"]}]
+)
+def test_a_last_row_with_one_such_sign_is_a_case(change):
+    assert len(open_source(with_last_row(TABLE.iloc[0].to_dict() | change, "csv")).whole()) == 61

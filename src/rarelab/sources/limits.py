@@ -14,7 +14,7 @@ LEAST_KEPT_ROWS = 40_000
 MAX_COLUMNS = 20_000
 MAX_CHARACTERS = 8_000_000  # of a line, and so of a cell
 MAX_EMPTY_LINES = 2_000_000  # a spreadsheet can leave a million
-BYTES_A_CELL = 40
+BYTES_A_CELL, _BYTES_A_MARKUP_BYTE = 40, 5
 _KEPT_CELLS, _MOST_KEPT_ROWS = 30_000_000, 1_000_000
 _SURVEYED_CELLS, _MOST_SURVEYED_ROWS = 8_000_000, 150_000
 _PROCESS_BYTES = 400e6
@@ -56,6 +56,15 @@ def check_size(name: str, rows: int, columns: int) -> None:
             f"{name} has {columns:,} columns, and at least {rows:,} of its rows must be held at "
             f"once. That needs about {needed / 1e9:.1f} GB of memory, and the limit here is "
             f"{limit / 1e9:.1f} GB. Use fewer rows or columns, or a larger machine."
+        )
+
+
+def check_workbook(name: object, unpacked_bytes: int) -> None:
+    """Refuse a workbook that would not fit in memory, where it takes a few times its markup."""
+    if unpacked_bytes > (limit := memory_limit() / _BYTES_A_MARKUP_BYTE):
+        raise TooLargeError(
+            f"{name} unpacks to {unpacked_bytes / 1e9:.1f} GB, and the limit here is "
+            f"{limit / 1e9:.1f} GB. Save the table as CSV."
         )
 
 

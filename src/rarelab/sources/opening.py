@@ -29,6 +29,7 @@ from rarelab.sources.snapshot import Snapshot
 from rarelab.sources.source import Batches, FrameSource, Source, batch_rows
 from rarelab.sources.text import TextFile
 from rarelab.sources.tidy import tidied
+from rarelab.sources.totals import refusing_totals
 
 _PARQUET, _FEATHER = (".parquet", ".pq"), (".feather", ".arrow", ".ipc")
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
@@ -64,7 +65,9 @@ def _open_file(name: str, path: Path, options: FileSettings, keeps_blank_rows: b
     if ending not in (*_PARQUET, *_FEATHER, *_READ_AT_ONCE):
         return DelimitedSource(name, path, options, keeps_blank_rows)
     if not packed.is_packed(path):
-        return FrameSource(_read_at_once(path, options, keeps_blank_rows), options, name, False)
+        sheet = FrameSource(_read_at_once(path, options, keeps_blank_rows), options, name, False)
+        list(refusing_totals([sheet.whole()], name))
+        return sheet
     scratch = Scratch()
     packed.unpack(path, copy := scratch.path / f"{path.name.split('.')[0]}{ending}")
     source = _open_file(name, copy, options, keeps_blank_rows)
@@ -90,7 +93,9 @@ class _TextSource(Source):
 
     def _read(self) -> Batches:
         with _explained_faults(self.name, self._file.path):
-            yield from tidied(self._frames(), 1, self.name, self._options)
+            yield from refusing_totals(
+                tidied(self._frames(), 1, self.name, self._options), self.name
+            )
 
     @abstractmethod
     def _frames(self) -> Batches: ...

@@ -1,10 +1,12 @@
 """Reading and writing spreadsheets, without changing a cell."""
 
 import io
+import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from decimal import Decimal
+from itertools import islice
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -14,8 +16,12 @@ import pandas as pd
 
 from rarelab.errors import InputError, listing
 from rarelab.settings import FileSettings
+from rarelab.sources import limits
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS, _MOST_DIGITS = 1_048_575, 16_384, 32_767, 15
+_FIRST_ROWS = 100
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+_FORMULA_OR_ERROR = re.compile(rb"""<(?:\w+:)?f[\s/>]|\st=["']e["']""")
 _OTHER_FORMAT = "Write a .csv or a .parquet instead."
 
 
@@ -35,17 +41,43 @@ def sheet_cells(path: Path, options: FileSettings) -> Iterator[pd.DataFrame]:
     yield cells.iloc[options.skip_rows :]
 
 
-def _chosen_sheet(path: Path, names: list[Any], given: str | None) -> str:
+def _chosen_sheet(path: Path, first_rows: Mapping[str, Iterable[Any]], given: str | None) -> str:
+    """Return the given sheet, or else the only one that holds more than a few notes."""
+    names = list(first_rows)
+    if given is None and len(names) > 1:
+        names = [name for name, rows in first_rows.items() if _is_table(rows)] or names
     if given not in names and (given or len(names) > 1):
-        raise InputError(f"{path} has the sheets {listing(names)}. Name one with --sheet.")
+        raise InputError(f"{path} has the sheets {listing(first_rows)}. Name one with --sheet.")
     return given or names[0]
+
+
+def _is_table(rows: Iterable[Any]) -> bool:
+    """Tell whether a sheet has rows of several cells, or is too long for a note."""
+    widths = [sum(cell not in (None, "") for cell in row) for row in islice(rows, _FIRST_ROWS)]
+    return sum(width > 1 for width in widths) > 1 or sum(map(bool, widths)) > _FIRST_ROWS / 2
+
+
+def _with_merged_cells(cells: pd.DataFrame, merged: Iterable[tuple[slice, slice]]) -> pd.DataFrame:
+    """Give each cell of a merged range its value, which a sheet stores only in the first.
+
+    A range that is just layout stays empty: a title's or a note's, and a row of double height.
+    """
+    values, is_filled = cells.to_numpy(copy=True), cells.notna().to_numpy()
+    if not values.size:
+        return cells
+    widths, has_begun = is_filled.sum(axis=1), np.maximum.accumulate(is_filled)
+    for rows, columns in merged:
+        if values[rows, columns].size:
+            is_data = has_begun[rows, columns] & (widths[rows.start] > 1) & (widths[rows, None] > 0)
+            values[rows, columns][is_data] = values[rows.start, columns.start]
+    return pd.DataFrame(values, dtype=object)
 
 
 def _xls_cells(path: Path, given: str | None) -> pd.DataFrame:
     """Read the old format with xlrd itself, because pandas' readers drop its error values."""
     import xlrd
 
-    book = xlrd.open_workbook(path, logfile=io.StringIO())
+    book = xlrd.open_workbook(path, logfile=io.StringIO(), formatting_info=True)
 
     def value(cell: Any) -> Any:
         if cell.ctype == xlrd.XL_CELL_ERROR:
@@ -59,19 +91,35 @@ def _xls_cells(path: Path, given: str | None) -> pd.DataFrame:
             return int(cell.value)
         return np.nan if cell.value == "" else cell.value
 
-    sheet = book.sheet_by_name(_chosen_sheet(path, book.sheet_names(), given))
-    return pd.DataFrame([[*map(value, row)] for row in sheet.get_rows()], dtype=object)
+    rows = {sheet.name: map(sheet.row_values, range(sheet.nrows)) for sheet in book.sheets()}
+    sheet = book.sheet_by_name(_chosen_sheet(path, rows, given))
+    cells = pd.DataFrame([[*map(value, row)] for row in sheet.get_rows()], dtype=object)
+    merged = [(slice(*ends[:2]), slice(*ends[2:])) for ends in sheet.merged_cells]
+    return _with_merged_cells(cells, merged)
 
 
 def _xlsx_cells(path: Path, given: str | None) -> pd.DataFrame:
-    with pd.ExcelFile(path, engine="openpyxl") as book:
-        sheet = _chosen_sheet(path, book.sheet_names, given)
-        cells = pd.read_excel(
-            book, sheet, header=None, dtype=object, keep_default_na=False, na_values=[""]
-        )
-        for row, column, text in _xlsx_errors(path, book.book, sheet):  # pandas made them missing
-            cells.iat[row, column] = text
-    return cells
+    from openpyxl.utils import range_boundaries
+
+    with zipfile.ZipFile(path) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+        limits.check_workbook(path, size)
+        with pd.ExcelFile(path, engine="openpyxl") as book:
+            rows = {sheet.title: sheet.values for sheet in book.book.worksheets}
+            sheet = _chosen_sheet(path, rows, given)
+            cells = pd.read_excel(
+                book, sheet, header=None, dtype=object, keep_default_na=False, na_values=[""]
+            )
+            # A sheet that is read as a stream does not tell its merged ranges.
+            markup = archive.read(book.book[sheet]._worksheet_path)
+            errors = (
+                _xlsx_errors(path, book.book, sheet) if _FORMULA_OR_ERROR.search(markup) else ()
+            )
+            for row, column, text in errors:  # pandas made them missing
+                cells.iat[row, column] = text
+    ends = [range_boundaries(name.decode()) for name in _MERGED.findall(markup)]
+    merged = [(slice(top - 1, bottom), slice(left - 1, right)) for left, top, right, bottom in ends]
+    return _with_merged_cells(cells, merged)
 
 
 def _xlsx_errors(path: Path, book: Any, sheet: str) -> Iterator[tuple[int, int, str]]:
