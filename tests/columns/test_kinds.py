@@ -236,10 +236,43 @@ def test_infinity_is_large_even_if_training_had_none():
     assert np.isnan(earlier(pd.DataFrame({"x": ["inf"]}))[0, 0])
 
 
+def test_a_number_that_may_be_either_of_two_levels_is_refused():
+    encode = Encoder(load(np.resize(["042", "42", "007"], 400)).schema.columns[1:])
+    assert encode(pd.DataFrame({"x": [7]})) == encode(pd.DataFrame({"x": ["007"]}))
+    with pytest.raises(ValueError, match="the number 42, which may be the level '042' or '42'"):
+        encode(pd.DataFrame({"x": [7, 42]}))
+
+
+DISTINCT = RNG.permutation(900)[:400] + 100
+
+
 @pytest.mark.parametrize(
-    ("levels", "is_told"),
-    [(["042", "0042", "007"], True), (["1.10", "1.1", "V4", "E5"], True), (["042", "043"], False)],
+    ("name", "write", "expected"),
+    [
+        ("loan_amount", int, DISTINCT),
+        ("price_index", lambda n: 50 * n, 50 * DISTINCT),
+        ("amount", "{:07d}".format, DISTINCT),
+        ("x2", "${}".format, DISTINCT),
+        ("x2", "EUR {}.50".format, DISTINCT + 0.5),
+        ("x2", "1,{}.25 USD".format, DISTINCT + 1_000.25),
+        ("x2", "{},5 kg".format, DISTINCT + 0.5),
+        ("price", "R$ {}".format, DISTINCT),
+    ],
 )
-def test_levels_that_the_csv_route_would_merge_are_told(levels, is_told):
-    notices = load(np.resize(levels, 400), categorical="x").notices
-    assert [notice.code for notice in notices] == (["levels_read_alike"] if is_told else [])
+def test_an_amount_whose_values_all_differ_is_a_number(name, write, expected):
+    frame = one_signal(AMOUNTS, AMOUNTS).assign(**{name: [*map(write, DISTINCT)]})
+    data = load_dataset(SplitSettings.resolve(target="label"), frame)
+    assert data.schema.roles[name] == "number"
+    np.testing.assert_array_equal(data.rows.values[:, -1], expected)
+
+
+@pytest.mark.parametrize("write", [int, "A{}".format, "E{}.9".format, "ID {}".format])
+def test_codes_that_all_differ_stay_ids(write):
+    assert load([*map(write, DISTINCT)]).schema.roles["x"] == "left out: id-like"
+
+
+def test_amounts_in_several_currencies_are_refused():
+    cells = [f"{n}.50 {'EUR' if n % 2 else 'USD'}" for n in DISTINCT]
+    frame = one_signal(AMOUNTS, AMOUNTS).assign(amount=cells)
+    with pytest.raises(InputError, match="mixes amounts in EUR and USD"):
+        load_dataset(SplitSettings.resolve(target="label"), frame)

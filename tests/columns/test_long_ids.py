@@ -1,8 +1,12 @@
 """Whole numbers from 2^53 on, which floats would merge."""
 
+import uuid
+
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from support import long_table, model_of, panel
 
@@ -76,3 +80,52 @@ def test_ids_that_are_floats_already_are_refused(given):
     assert load(frame, **given).counts.sum() == len(frame)
     with pytest.raises(InputError, match="'customer' holds long ids as floats"):
         load(frame.astype({"customer": float}), **given)
+
+
+CARDS = 4 * 10**15 + np.random.default_rng(0).integers(10**15, size=300)
+
+
+@pytest.mark.parametrize(
+    "given", [{}, {"group_column": "customer"}, {"entities": "customer", "time_column": "year"}]
+)
+@pytest.mark.parametrize("then", [str, lambda text: text.replace(".", ","), float])
+def test_ids_that_a_spreadsheet_has_rounded_are_refused(given, then):
+    frame = panel(4).assign(customer=lambda rows: CARDS[rows["customer"]])
+    rounded = frame.assign(customer=[then(f"{card:.5E}") for card in frame["customer"]])
+    with pytest.raises(InputError, match="'customer' has ids such as .* spreadsheet has rounded"):
+        load(rounded, **given)
+    if not given:
+        assert load(rounded, drop="customer").schema.names == ["year", "size"]
+
+
+def test_a_model_refuses_rounded_ids_but_reads_large_numbers():
+    frame = as_frame(shops()).assign(mass=[f"{n + 1.5:.5f}E+15" for n in range(8)] * 250)
+    model = model_of(frame, trust="shop").predictor
+    assert model.model.columns[-1]["kind"] == "number"
+    with pytest.raises(ValueError, match="spreadsheet has rounded"):
+        model.predict(frame.assign(shop="1E+18"))
+
+
+UUIDS = [uuid.UUID(bytes=np.random.default_rng(n).bytes(16), version=4) for n in range(300)]
+
+
+@pytest.mark.parametrize("kind", [pa.binary(), pa.binary(16), pa.uuid(), "bytes", "objects"])
+def test_binary_uuids_are_the_ids_that_their_text_is(kind, tmp_path):
+    frame, given = panel(4), {"entities": "customer", "time_column": "year"}
+    ids = [None, *(UUIDS[n] for n in frame["customer"][1:])]
+    cells = [id_ and id_.bytes for id_ in ids]
+    table = frame.assign(customer=ids if kind == "objects" else cells)
+    if not isinstance(kind, str):
+        arrow = pa.table(frame).set_column(0, "customer", pa.array(cells, kind))
+        pq.write_table(arrow, table := str(tmp_path / "t.parquet"))
+    expected = load(frame.assign(customer=[id_ and str(id_) for id_ in ids]), **given)
+    assert load(table, **given).plan.cells == expected.plan.cells
+
+
+def test_text_that_is_stored_as_binary_is_text(tmp_path):
+    frame = long_table(1_000, 0.1).replace("green", "grün")
+    binary = frame.assign(**{n: frame[n].map(str).str.encode("utf-8") for n in ("colour", "a")})
+    binary.to_parquet(path := str(tmp_path / "t.parquet"))
+    np.testing.assert_array_equal(load(path).rows.values, load(frame).rows.values)
+    model = model_of(frame).predictor
+    assert model.predict(binary).equals(model.predict(frame))

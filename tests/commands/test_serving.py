@@ -90,8 +90,8 @@ def test_in_process_over_http_and_by_file_agree(model, post, case):
 
 @pytest.mark.parametrize("form", ["csv", "dataframe_records", "instances", "inputs"])
 def test_every_form_of_request_gives_the_same_scores(model, post, form):
-    rows = ROWS[ROWS["colour"].isin(["red", "green"])]
-    rows = rows.mask(np.eye(*rows.shape, dtype=bool))
+    rows = ROWS.mask(np.eye(*ROWS.shape, dtype=bool))
+    assert {"NA", "None"} <= set(rows["colour"]) and rows["colour"].isna().any()
     np.testing.assert_allclose(post(rows, form)["probability"], model.predict(rows)["probability"])
 
 

@@ -95,12 +95,16 @@ def test_every_type_gives_the_same_probabilities_by_every_route(
         np.testing.assert_allclose(scores["probability"], expected[: len(scores)], atol=1e-6)
 
 
-def test_a_level_that_read_csv_loses_is_found_again():
+def test_an_empty_cell_is_not_the_level_na_and_rows_that_have_lost_it_are_refused():
     regions = pd.Series(np.resize(["EU", "AS", "NA", "AF", "SA", "OC"], 600))
     frame = one_signal(regions, regions == "NA", rate=1 / 6)
     model = model_of(frame).predictor
-    assert model.predict(pd.read_csv(io.StringIO(frame.to_csv()))).equals(model.predict(frame))
-    assert model.predict(frame)["prediction"].sum() == 100
+    rows = [{"other": 0, "x": region} for region in ("NA", None, "")]
+    assert model.predict(rows)["prediction"].tolist() == [1, 0, 0]
+    with pytest.raises(ValueError, match="in place of its level 'NA'.*keep_default_na=False"):
+        model.predict(pd.read_csv(io.StringIO(frame.to_csv())))
+    kept = pd.read_csv(io.StringIO(frame.to_csv()), keep_default_na=False)
+    assert model.predict(kept)["prediction"].sum() == 100
 
 
 def test_levels_that_read_csv_would_merge_are_warned_of():

@@ -9,7 +9,7 @@ import pandas as pd
 
 from rarelab.columns.dates import learn_zones
 from rarelab.columns.kinds import MAX_LEVELS, Kind, cell_error, find_kind
-from rarelab.errors import ID_ROLE, KEEP_AN_ID, InputError, Notice, listing
+from rarelab.errors import ID_ROLE, KEEP_AN_ID, InputError, Notice
 from rarelab.measures.columns import bounds_for_infinity
 from rarelab.runtime.cells import (
     PLAIN,
@@ -17,12 +17,12 @@ from rarelab.runtime.cells import (
     CellError,
     as_text,
     canonical,
-    loose_key,
     to_numbers,
     without,
 )
 from rarelab.runtime.columns import Column, Encoder, Reading, magnitudes
 from rarelab.runtime.dates import parse_dates
+from rarelab.runtime.levels import PANDAS_MISSING
 from rarelab.runtime.words import UNSPACED, words_of
 from rarelab.samplers.view import evenly_spaced
 from rarelab.settings import TableSettings
@@ -37,8 +37,6 @@ _CURRENT_READING: dict[str, Column] = {
     "text": {"any_script": True},
     "number": {"keeps_infinity": True},
 }
-# What `pandas.read_csv`, and so MLflow's CSV route, turns into a missing cell.
-_PANDAS_MISSING = {"NA", "N/A", "n/a", "None", "NULL", "null", "NaN", "nan", "<NA>", "#N/A", "#NA"}
 
 
 @dataclass(frozen=True)
@@ -213,35 +211,13 @@ def _levels(cells: pd.Series, column: Column, notices: list[Notice]) -> Column |
     if counts.max() == len(cells):
         return "constant"
     column = column | {"levels": list(counts.index[:MAX_LEVELS])}
-    fragile = [level for level in column["levels"] if level in _PANDAS_MISSING]
-    has_missing = counts.sum() < len(cells)
-    if fragile and not has_missing:
-        column["missing_level"] = fragile[0]
-    if len(fragile) + has_missing > 1:
+    if fragile := [level for level in column["levels"] if level in PANDAS_MISSING]:
         message = (
-            f"Column {cells.name!r} has the levels {listing(fragile)}"
-            f"{' and missing cells' if has_missing else ''}, which pandas.read_csv and MLflow's "
-            "CSV route cannot tell apart. Send JSON, read with keep_default_na=False, or rename "
-            "those levels."
+            f"Column {cells.name!r} has the level {fragile[0]!r}, which pandas.read_csv turns into "
+            "a missing cell. If you read rows for this model with that, pass keep_default_na=False."
         )
         notices.append(Notice("levels_read_as_missing", message, column["name"]))
-    if alike := _read_alike(column["levels"]):
-        message = (
-            f"Column {cells.name!r} has levels such as {listing(alike, 4)}, which pandas.read_csv "
-            "and MLflow's CSV route read as the same number, and so score alike. Send JSON with "
-            "those cells as strings, read with dtype=str, or rename those levels."
-        )
-        notices.append(Notice("levels_read_alike", message, column["name"]))
     return column
-
-
-def _read_alike(levels: list[str]) -> list[str]:
-    """Return the first levels that spell one number or truth value, such as 042 and 42."""
-    spellings: dict[float, list[str]] = {}
-    for level in levels:
-        if isinstance(key := loose_key(level), float):
-            spellings.setdefault(key, []).append(level)
-    return next((alike for alike in spellings.values() if len(alike) > 1), [])
 
 
 def _vocabulary(cells: pd.Series, column: Column) -> Column | str:

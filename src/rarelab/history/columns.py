@@ -15,7 +15,7 @@ from rarelab.files import explained_lack_of_room
 from rarelab.history import events
 from rarelab.history.recipe import Feature, Recipe
 from rarelab.history.spill import Spill
-from rarelab.runtime.cells import require_exact_ids
+from rarelab.runtime.ids import require_exact_ids
 from rarelab.scratch import Scratch
 from rarelab.sources.parquet import in_runs
 

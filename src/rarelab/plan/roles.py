@@ -14,12 +14,9 @@ from rarelab.errors import require_cells
 from rarelab.history.events import NO_ENTITY, entity_keys
 from rarelab.plan.splitting.splitter import Splitter
 from rarelab.plan.splitting.time_cut import Delay
-from rarelab.runtime.cells import (
-    as_text,
-    canonical,
-    require_exact_ids,
-)
+from rarelab.runtime.cells import as_text, canonical
 from rarelab.runtime.columns import Column
+from rarelab.runtime.ids import require_exact_ids
 from rarelab.settings import SplitSettings
 from rarelab.sources.refusals import explained_ambiguity
 

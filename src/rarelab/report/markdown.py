@@ -17,7 +17,7 @@ from rarelab.wording import joined
 # MLflow holds 8,000 characters of a run's description, and 5,000 of a model version's.
 _RUN_LENGTH, _CARD_LENGTH = 7_900, 4_900
 # A registered model holds nobody's cells, and neither does its card.
-_QUOTING_CELLS = ("read_as_categories", "unread_dates", "levels_read_alike")
+_QUOTING_CELLS = ("read_as_categories", "unread_dates")
 _TABLE_ROWS, _MOST_WARNINGS = 20, 5
 
 

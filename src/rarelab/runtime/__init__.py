@@ -6,6 +6,7 @@ relative names. A model is plain data: JSON and arrays, never pickled objects.
 
 from typing import Any
 
+from .csv_requests import keep_text_of
 from .predictor import Predictor
 
 
@@ -24,4 +25,5 @@ class _OneColumn:
 def _load_pyfunc(folder: str, model_config: dict[str, Any] | None = None) -> Any:
     """MLflow's hook for a `loader_module`."""
     predictor, column = Predictor.load(folder), (model_config or {}).get("output", "all")
+    keep_text_of(c["name"] for c in predictor.inputs if c["kind"] != "number")
     return predictor if column == "all" else _OneColumn(predictor, column)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -14,7 +14,7 @@ import pyarrow as pa
 # Missing among numbers and dates only: among categories, "NA" and "None" are levels.
 MISSING_WORDS = ["", "?", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n"]
 CURRENCIES = "$€£¥₩₹"
-Marks = Sequence[str | None]  # the decimal mark, and the thousands separator if there is one
+Marks = Sequence[str | None]  # the decimal mark, any thousands separator, and any unit, such as kg
 PLAIN: Marks = (".", None)
 # From here on, a float cannot tell each whole number from the next.
 LEAST_ROUNDED = 2**53
@@ -36,34 +36,6 @@ class CellError(ValueError):
 
 class AmbiguousCellsError(ValueError):
     """Cells have lost what tells them apart, such as an id's last digits or a time's zone."""
-
-
-def is_rounded(column: pd.Series) -> bool:
-    """Tell whether a column holds floats so large that they may be rounded whole numbers."""
-    if column.dtype.kind != "f":
-        return False
-    sizes = np.abs(column.to_numpy(dtype=float, na_value=np.nan))
-    return bool(((sizes >= LEAST_ROUNDED) & np.isfinite(sizes)).any())
-
-
-def require_exact_ids(column: pd.Series) -> None:
-    if is_rounded(column):
-        raise AmbiguousCellsError(
-            f"Column {column.name!r} holds long ids as floats, which have lost their last digits. "
-            "Give the ids as text, or as whole numbers with a type such as Int64. One empty cell "
-            "makes pandas read whole numbers as floats."
-        )
-
-
-def with_exact_ids(frame: pd.DataFrame, exact: Callable[[], pd.DataFrame]) -> pd.DataFrame:
-    """Take from an `exact` conversion, which is slower, any column that the usual one rounded."""
-    places = [place for place, (_, column) in enumerate(frame.items()) if is_rounded(column)]
-    if places:
-        frame, cells = frame.copy(deep=False), exact()
-        for place in places:
-            if pd.api.types.infer_dtype(column := cells.iloc[:, place]) == "integer":
-                frame.isetitem(place, column.array)
-    return frame
 
 
 def as_text(column: pd.Series) -> pd.Series:
@@ -159,10 +131,11 @@ def number_pattern(decimal: str, thousands: str | None) -> re.Pattern[str]:
     )
 
 
-def _formatted(cell: Any, decimal: str | None, thousands: str | None) -> float:
+def _formatted(cell: Any, decimal: str | None, thousands: str | None, unit: Any = "") -> float:
     if not isinstance(cell, str):
         return np.nan if pd.isna(cell) else _formatted(str(cell), *PLAIN)
-    if not (match := number_pattern(decimal, thousands).fullmatch(canonical(cell).strip())):
+    text = canonical(cell).strip().removeprefix(unit).removesuffix(unit).strip()
+    if not (match := number_pattern(decimal, thousands).fullmatch(text)):
         return np.nan
     around = match["before"] + match["after"]
     minuses = sum(map(around.count, "(-\u2212"))
@@ -178,37 +151,6 @@ def to_numbers(column: pd.Series, marks: Marks = PLAIN) -> np.ndarray:
     if odd.any():
         raise CellError(column, odd, "numbers")
     return numbers
-
-
-class Levels:
-    """A cell's code is its place in `levels`. Next come one for all others, and one for missing.
-
-    With `missing_level`, a missing cell is that level: `pandas.read_csv` reads "NA" as missing.
-    """
-
-    def __init__(self, levels: list[str], missing_level: str | None = None) -> None:
-        self.exact = {level: code for code, level in enumerate(levels)}
-        self._loose = {loose_key(level): code for level, code in reversed(self.exact.items())}
-        self._other = len(levels)
-        self._has_long_ids = any(
-            level.isdecimal() and int(level[:20]) >= LEAST_ROUNDED for level in levels
-        )
-        self.missing = self.exact[missing_level] if missing_level else len(levels) + 1
-
-    def codes(self, column: pd.Series) -> np.ndarray:
-        if self._has_long_ids:
-            require_exact_ids(column)
-        codes, distinct = pd.factorize(column)
-        known = [self.exact.get(cell) for cell in distinct.tolist()]
-        if None in known:
-            known = [self._code(text) for text in as_text(pd.Series(distinct))]
-        return np.array([*known, self.missing])[codes]
-
-    def _code(self, text: Any) -> int:
-        if pd.isna(text):
-            return self.missing
-        code = self.exact.get(text, self.exact.get(canonical(text)))
-        return self._loose.get(loose_key(text), self._other) if code is None else code
 
 
 def loose_key(cell: Any) -> str | float:

@@ -7,9 +7,10 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from .cells import PLAIN, Levels, canonical, to_numbers, without
+from .cells import PLAIN, canonical, to_numbers, without
 from .dates import DateReading, days_since_1970, few_dates, to_dates
 from .durations import to_seconds
+from .levels import Levels
 from .words import to_word_ids
 
 DATE_PARTS = ("days", "month", "day", "day_of_week", "hour")
@@ -25,7 +26,9 @@ class Reading(DateReading, total=False):
     units_a_day: float  # of a time that is a number since 1970, or one such as 20240131
     period: Literal["month", "week"]  # of a time that is a number such as 202401
     is_cyclic: bool  # whether only a date's weekday and hour count
-    marks: list[str | None]  # of a number that is text: the decimal and the thousands mark
+    marks: list[
+        str | None
+    ]  # of a number that is text: its decimal and thousands marks, and any unit
     direction: int  # 1 if the probability may only rise with it, and -1 if it may only fall
 
 
@@ -35,7 +38,7 @@ class Column(Reading, total=False):
     name: str
     na_values: list[str]  # the user's own markers for a missing cell
     levels: list[str]  # of a category, the commonest first
-    missing_level: str  # the level, such as NA, that some readers take for missing
+    missing_level: str  # a level, such as NA, as which a missing cell is read
     words: list[str]  # of a text, the commonest first
     slots: int  # how many of a row's words count
     any_script: bool  # whether text without spaces has words too
@@ -119,7 +122,7 @@ class Encoder:
     def __call__(self, frame: pd.DataFrame) -> np.ndarray:
         positions = self._positions(frame.columns.tolist())
         values = np.empty((len(frame), self.places[-1].stop), dtype=np.float32)
-        few = frame.to_numpy(dtype=object).T.tolist() if len(frame) <= _FEW_ROWS else None
+        few = frame.to_numpy(dtype=object).T.tolist() if 0 < len(frame) <= _FEW_ROWS else None
         for column, place, position in zip(self.columns, self.places, positions, strict=True):
             if few and (plain := self._plain(few[position], column)) is not None:
                 values[:, place] = plain

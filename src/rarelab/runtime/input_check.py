@@ -5,7 +5,9 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from .cells import AmbiguousCellsError
 from .columns import Column, column_positions, places
+from .levels import PANDAS_MISSING
 from .model import Model
 
 _UNLIKELY = 0.01
@@ -85,6 +87,24 @@ class InputCheck:
                 "values there, and the model relies on them, so its scores would be wrong. Restore "
                 "those values. If they are gone for good, run `rarelab search` with --drop."
             )
+
+    def refuse_lost_levels(self, values: np.ndarray, frame: pd.DataFrame) -> None:
+        """Raise if missing cells have taken the place of a level such as NA, as in `read_csv`."""
+        for place in np.flatnonzero(self._missing).tolist() if self._profile else []:
+            column = self._columns[place]
+            codes = [n for n, name in enumerate(column.get("levels", [])) if name in PANDAS_MISSING]
+            share = sum(self._usual_share(place, code) for code in codes)
+            if "missing_level" in column or (1 - min(share, 1)) ** self._rows > _UNLIKELY:
+                continue
+            excess = _cells(frame, column).isna().mean() - self._usual_share(place, _MISSING)
+            is_like_it = share / 2 < excess < min(2 * share, 1 - self._usual_share(place, _MISSING))
+            if is_like_it and not np.isin(values[:, self._firsts[place]], codes).any():
+                raise AmbiguousCellsError(
+                    f"Column {column['name']!r} has missing cells in place of its level "
+                    f"{column['levels'][codes[0]]!r}, which pandas.read_csv reads as missing. Read "
+                    "the rows with keep_default_na=False. If the cells really are missing, give "
+                    "them as empty text."
+                )
 
     def faults(self) -> list[str]:
         rows, faults = self._rows, []

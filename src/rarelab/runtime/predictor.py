@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .cells import is_rounded, with_exact_ids
 from .columns import Column, Encoder, column_positions, magnitudes
 from .features import classifier_input, with_encodings
 from .fits import Fit
+from .ids import is_rounded, with_exact_ids
 from .input_check import InputCheck
 from .model import Json, Model, read_json
 from .reasons import strongest_reasons
@@ -66,6 +66,7 @@ class Predictor:
         scored = self.score(_as_frame(model_input), check)
         outputs = self.outputs(scored, params.get("threshold"), params.get("reasons") or 0)
         check.refuse_empty_columns()
+        check.refuse_lost_levels(scored.values, scored.frame)
         for fault in check.faults():
             logger.warning(fault)
         return outputs

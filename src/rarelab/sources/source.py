@@ -13,7 +13,7 @@ from typing import Any
 import pandas as pd
 
 from rarelab.errors import InputError, first_line
-from rarelab.runtime.cells import with_exact_ids
+from rarelab.runtime.ids import with_exact_ids
 from rarelab.settings import FileSettings
 from rarelab.sources import limits
 from rarelab.sources.snapshot import Snapshot
