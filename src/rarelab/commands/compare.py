@@ -102,7 +102,7 @@ def _publish(
             name: row[name] for name in ("difference", "difference_low", "difference_high")
         }
         run.related(row["run_id"]).log(metrics=differences, tags={"verdict": row["verdict"]})
-    reporting.log_findings(log, findings, {}, drawing)
+    findings = reporting.log_findings(log, findings, {}, drawing)
     summary |= findings.summary()
     summary |= {"samplers": tables.records(findings.table), "n_trials": len(findings.trials)}
     results.publish(run, summary, findings.settings.summary, findings.notices)

@@ -1,5 +1,7 @@
 """`evaluate`: registered models on a new table, side by side, and promotion on that evidence."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from rarelab.evaluation.segments import by_segment
 from rarelab.process import Start, uninterrupted
 from rarelab.report import evaluation_answer, markdown, page, tables
 from rarelab.report.evaluation import sections
+from rarelab.report.faults import unless_it_fails
 from rarelab.report.screen import Screen
 from rarelab.scheduling.executors import usable_cores
 from rarelab.scheduling.passes import open_passes
@@ -49,7 +52,8 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
             if settings.promote:
                 decision, placement = promote_best(run, models, evaluation, settings.fail_on)
                 details.append(decision)
-            _log(run, models, evaluation, details)
+            _log(run, models, evaluation)
+            evaluation = _report(run, evaluation, details)
             promotion = {"promoted": placement is not None, "decision": decision}
             summary = _summary(models, evaluation) | promotion
             results.publish(run, summary, settings.summary, evaluation.notices)
@@ -127,8 +131,8 @@ def _evaluate(
     )
 
 
-def _log(run: Run, models: list[LoadedModel], evaluation: Evaluation, details: list[str]) -> None:
-    """Log the scores, tables and report. Later models' scores have a prefix, such as model2_."""
+def _log(run: Run, models: list[LoadedModel], evaluation: Evaluation) -> None:
+    """Log the scores and tables. Later models' scores have a prefix, such as model2_."""
     for place, (model, scored) in enumerate(zip(models, evaluation.models, strict=True), 1):
         difference, prefix = (
             evaluation.differences.get(scored.label),
@@ -146,8 +150,17 @@ def _log(run: Run, models: list[LoadedModel], evaluation: Evaluation, details: l
         run.log_table("shifts.csv", pd.concat(shifts, names=["model", None]).reset_index("model"))
     if evaluation.segments is not None:
         run.log_table("segments.csv", evaluation.segments)
-    run.log_text("report.html", page.render_evaluation(evaluation, details))
+
+
+def _report(run: Run, evaluation: Evaluation, details: list[str]) -> Evaluation:
+    """Log the report and the description. Warnings are added for missing parts."""
+    plots, faults = page.draw_evaluation(evaluation)
+    evaluation = replace(evaluation, notices=(notices := evaluation.notices + faults))
+    render = partial(page.render_evaluation, evaluation, plots, details)
+    if text := unless_it_fails("The report", render, notices):
+        run.log_text("report.html", text)
     run.describe(markdown.evaluation_description(evaluation, details, run.report_page))
+    return evaluation
 
 
 def _show(evaluation: Evaluation, details: list[str], screen: Screen) -> None:

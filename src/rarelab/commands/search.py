@@ -20,7 +20,7 @@ from rarelab.plan.table import TableName
 from rarelab.process import Start, uninterrupted
 from rarelab.report import answer, sentences, tables
 from rarelab.report.evaluation import segment_section
-from rarelab.report.findings import Findings
+from rarelab.report.findings import Findings, notices_of
 from rarelab.report.screen import Screen
 from rarelab.report.settings_notices import idle_settings
 from rarelab.scheduling.budget import DEFAULT_SECONDS, TimeBudget
@@ -206,7 +206,13 @@ def _publish(
     assert settings.study_name
     try:
         reporting.log_candidates(log, result)
-        findings = Findings.of_search(problem, result, log.run_ids)
+        try:
+            findings = Findings.of_search(problem, result, log.run_ids)
+        except Exception:  # nothing can be reported, but that must not cost the model
+            notices, skipped = notices_of(problem, result), problem.space.skipped
+            registered = results.register(run, problem, result, notices, skipped, terms)
+            screen.warn(f"{registered.version.uri} is registered, but its report has failed.")
+            raise
         drawing = reporting.start_drawing(passes.executor(), findings)
         registered = results.register(
             run, problem, result, findings.notices, findings.skipped, terms
@@ -217,7 +223,7 @@ def _publish(
     version, placement = registered.version, registered.placement
     findings = replace(findings, uris=registered.uris, alias=placement.alias)
     own_page = {f"Model version {version.number}": links.version_page(version.name, version.number)}
-    reporting.log_findings(log, findings, own_page, drawing)
+    findings = reporting.log_findings(log, findings, own_page, drawing)
     mark_choices(log, result.selection, registered.versions)
     seconds = result.timings | {
         "trials": sum(trial.outcome.seconds for trial in findings.trials),

@@ -15,6 +15,7 @@ from rarelab.wording import percent
 _SIZE = (3.7, 2.7)
 _TITLE_WIDTH, _LEVEL_WIDTH = 40, 14
 _SKEWED = 10  # from this ratio of the greatest value to the median, an axis may be logarithmic
+_REAL_DAYS = (-170_000, 190_000)  # about the years 1500 to 2500
 _CONSTRAINTS = {1: " (may only rise)", -1: " (may only fall)"}
 
 
@@ -33,21 +34,31 @@ def dependence(findings: Findings) -> Plot:
 
 
 def _line(axes: Axes, dependence: Dependence, curve: np.ndarray, highest: float) -> None:
-    axes.plot(dependence.values, curve, ".-", color=BLUE)
-    if dependence.column["kind"] == "date":  # Matplotlib counts days since 1970 too
-        axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=2, maxticks=5))
-        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
-    elif (
-        min(dependence.values) >= 0
-        and max(dependence.values) > _SKEWED * np.median(dependence.values) > 0
-    ):
-        spread_out(axes, dependence.values)
+    values = np.array(dependence.values)
+    if dependence.column["kind"] == "date":
+        _dates(axes, values, curve)
     else:
-        axes.locator_params("x", nbins=4)
+        axes.plot(values, curve, ".-", color=BLUE)
+        if values.min() >= 0 and values.max() > _SKEWED * np.median(values) > 0:
+            spread_out(axes, dependence.values)
+        else:
+            axes.locator_params("x", nbins=4)
     axes.set(ylim=(0, highest), ylabel="mean probability")
     axes.set_xlabel("seconds" if dependence.column["kind"] == "duration" else "")
     axes.yaxis.set_major_formatter(FuncFormatter(lambda share, _: percent(share)))
     _title(axes, dependence)
+
+
+def _dates(axes: Axes, days: np.ndarray, curve: np.ndarray) -> None:
+    """Draw the real dates along the axis, and an open end such as 9999-12-31 as a level line."""
+    is_real = (days > _REAL_DAYS[0]) & (days < _REAL_DAYS[1])
+    axes.plot(days[is_real], curve[is_real], ".-", color=BLUE)  # Matplotlib counts from 1970 too
+    axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=2, maxticks=5))
+    axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
+    for day, height in zip(days[~is_real], curve[~is_real], strict=True):
+        axes.axhline(height, color=BLUE, linestyle=":")
+        label, edge = str(np.datetime64(round(day), "D")), axes.get_yaxis_transform()
+        axes.text(0.99, height, label, color=BLUE, ha="right", va="bottom", transform=edge)
 
 
 def _levels(axes: Axes, dependence: Dependence, curve: np.ndarray, highest: float) -> None:

@@ -152,7 +152,7 @@ class Findings:
             candidates=tables.candidates(trials, run_ids),
             groups=[group for group in groups if group[1]],
             skipped=space.skipped,
-            notices=[*result.notices, *data.notices, *data.budget_notices, *idle_settings(space)],
+            notices=notices_of(problem, result),
             models=result.models,
             resampling=result.diagnostics.resampling,
             importance=result.diagnostics.importance.get("winner", {}),
@@ -221,3 +221,8 @@ class Findings:
             "split": self.profile["split"],
             "data": self.profile,
         }
+
+
+def notices_of(problem: Problem, result: Result) -> list[Notice]:
+    data = problem.data
+    return [*result.notices, *data.notices, *data.budget_notices, *idle_settings(problem.space)]

@@ -1,12 +1,14 @@
 """The HTML pages: each one file, with no script and nothing fetched."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import numpy as np
 
-from rarelab.errors import ID_ROLE, KEEP_AN_ID
+from rarelab.errors import ID_ROLE, KEEP_AN_ID, Notice
 from rarelab.evaluation.monitoring import Evaluation
 from rarelab.evaluation.operating_points import alert_rates_to_show, operating_points
 from rarelab.measures.curve import TITLES
@@ -24,6 +26,7 @@ from rarelab.report import (
     trial_plots,
 )
 from rarelab.report.drawing import Plot
+from rarelab.report.faults import unless_it_fails
 from rarelab.report.findings import Findings
 from rarelab.report.glossary import Glossary
 from rarelab.report.screen import about_table, columns_by_role
@@ -51,24 +54,39 @@ def _render(name: str, glossary: Glossary, **values: Any) -> str:
     return environment.get_template(name).render(glossary=glossary, **values)
 
 
-def draw_plots(folds: object, findings: Findings) -> dict[str, Plot]:
+def draw_plots(folds: object, findings: Findings) -> tuple[dict[str, Plot], list[Notice]]:
     """Draw each figure of the page. A worker passes its `folds` to any task."""
-    return {
-        "differences": trial_plots.differences(findings),
-        "rows": trial_plots.rows_kept(findings),
-        "measures": trial_plots.measures(findings),
-        "candidates": trial_plots.candidates(findings),
-        "course": trial_plots.course(findings),
-        "settings": trial_plots.settings(findings),
-        "kept": model_plots.kept_rows(findings),
-        "quotas": model_plots.quotas(findings),
-        "shift": model_plots.shifts(findings),
-        "curves": model_plots.curves(findings),
-        "threshold": model_plots.along_alert_rate(findings),
-        "importance": model_plots.importances(findings),
-        "dependence": dependence_plots.dependence(findings),
-        "segments": evaluation_plots.segments(by) if (by := findings.by_segment) else Plot(),
-    }
+    by_segment = findings.by_segment
+    return _drawn(
+        findings,
+        differences=trial_plots.differences,
+        rows=trial_plots.rows_kept,
+        measures=trial_plots.measures,
+        candidates=trial_plots.candidates,
+        course=trial_plots.course,
+        settings=trial_plots.settings,
+        kept=model_plots.kept_rows,
+        quotas=model_plots.quotas,
+        shift=model_plots.shifts,
+        curves=model_plots.curves,
+        threshold=model_plots.along_alert_rate,
+        importance=model_plots.importances,
+        dependence=dependence_plots.dependence,
+        segments=lambda _: evaluation_plots.segments(by_segment) if by_segment else Plot(),
+    )
+
+
+def draw_evaluation(results: Evaluation) -> tuple[dict[str, Plot], list[Notice]]:
+    return _drawn(results, curves=evaluation_plots.curves, segments=evaluation_plots.segments)
+
+
+def _drawn(subject: Any, **plots: Callable[[Any], Plot]) -> tuple[dict[str, Plot], list[Notice]]:
+    """Draw the plots. Any that fails is left empty, and has a warning."""
+    drawn, notices = {}, list[Notice]()
+    for name, draw in plots.items():
+        what = f"The report's {name} picture"
+        drawn[name] = unless_it_fails(what, partial(draw, subject), notices) or Plot()
+    return drawn, notices
 
 
 def render(findings: Findings, plots: dict[str, Plot], pages: dict[str, str], run_id: str) -> str:
@@ -118,7 +136,7 @@ def _tables_of_trials(findings: Findings) -> dict[str, tables.Grid]:
     }
 
 
-def render_evaluation(results: Evaluation, details: list[str]) -> str:
+def render_evaluation(results: Evaluation, plots: dict[str, Plot], details: list[str]) -> str:
     return _render(
         "evaluation.html",
         Glossary(),
@@ -129,8 +147,5 @@ def render_evaluation(results: Evaluation, details: list[str]) -> str:
         is_alarming=any(model.raised(*ALARMS) for model in results.models),
         notices=results.notices,
         sections=evaluation.sections(results),
-        plots={
-            "curves": evaluation_plots.curves(results),
-            "segments": evaluation_plots.segments(results),
-        },
+        plots=plots,
     )

@@ -1,9 +1,12 @@
 """What `search` and `compare` both leave in MLflow: candidates, tables, links and the report."""
 
 from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from rarelab.report import markdown
+from rarelab.report.faults import unless_it_fails
 from rarelab.report.findings import Findings
 from rarelab.scheduling.executors.base import Executor
 from rarelab.search.explanation import best_with_candidates
@@ -36,24 +39,31 @@ def start_drawing(executor: Executor, findings: Findings) -> Future[Any]:
 
 def log_findings(
     log: TrialLog, findings: Findings, version_pages: dict[str, str], drawing: Future[Any]
-) -> None:
-    """Log the report, the tables and the description."""
+) -> Findings:
+    """Log the report, the tables and the description. Warnings are added for missing parts."""
     from rarelab.report import page
 
     # A worker that died must not cost a finished search its report.
-    plots = page.draw_plots(None, findings) if drawing.exception() else drawing.result()
+    plots, faults = page.draw_plots(None, findings) if drawing.exception() else drawing.result()
+    findings = replace(findings, notices=(notices := findings.notices + faults))
     run, table = log.run, "leaderboard" if findings.job == "search" else "comparison"
     log.flush()
     pages = version_pages | comparison_pages(log, findings, _RUNS_IN_REPORT)
     addresses = {title: links.ui_address(path) for title, path in pages.items()}
-    run.log_text("report.html", page.render(findings, plots, addresses, run.id))
+    render = partial(page.render, findings, plots, addresses, run.id)
+    if text := unless_it_fails("The report", render, notices):
+        run.log_text("report.html", text)
     run.log_table(f"{table}.csv", findings.table)
     run.log_table("candidates.csv", findings.candidates)
     if findings.segments is not None:
         run.log_table("segments.csv", findings.segments)
     pages = comparison_pages(log, findings, _RUNS_IN_DESCRIPTION)
-    run.describe(markdown.description(findings, {"Report": run.report_page} | version_pages, pages))
+    own_pages = {"Report": run.report_page} | version_pages
+    describe = partial(markdown.description, findings, own_pages, pages)
+    if text := unless_it_fails("The run's description", describe, notices):
+        run.describe(text)
     run.log(
         tags={"verdict": findings.verdict}
         | {f"skipped.{k}": v for k, v in findings.skipped.items()}
     )
+    return findings
