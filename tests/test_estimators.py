@@ -17,7 +17,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
-from support import QUICK, mixed_table, save_table, summary_of
+from support import PROJECT, QUICK, mixed_table, save_table, summary_of
 
 import rarelab
 from rarelab import RareLabClassifier, RareLabError
@@ -150,3 +150,33 @@ def test_a_scorer_measures_the_rare_label_however_that_is_written(metric):
         for labels in ([0, 1], [1, 0], ["sound", "broken"])
     ]
     assert scores == pytest.approx([scores[0]] * 3) and scores[0] < 0.85
+
+
+@pytest.mark.slow
+def test_a_scorer_that_gives_nan_fails_only_its_trial():
+    def scorer(model, X, y):
+        probability = model.predict_proba(X)[:, 1]
+        return np.nan if len(set(probability)) < 40 else average_precision_score(y, probability)
+
+    frame = mixed_table()
+    X, y = frame[["a", "count"]], frame["label"] == "fraud"
+    given = {"samplers": "none", "n_trials": 4, "metric": scorer, "random_state": 0}
+    model = RareLabClassifier(classifiers=["decision_tree", "logistic"], **given).fit(X, y)
+    states = model.leaderboard_.groupby("classifier")["state"].first().to_dict()
+    assert states == {"logistic": "complete", "decision_tree": "failed"}
+    with pytest.raises(RareLabError, match="the scorer gave NaN"):
+        RareLabClassifier(classifiers="decision_tree", **given).fit(X, y)
+
+
+@pytest.mark.slow
+def test_n_jobs_limits_the_threads_of_polars():
+    code = """
+import os, sys
+from support import panel
+from rarelab import RareLabClassifier
+log, given = panel(4), {"time_column": "year", "entities": "customer", "classifiers": "logistic"}
+RareLabClassifier(n_trials=1, n_jobs=3, **given).fit(log.drop(columns="label"), log["label"])
+print(sys.modules["polars"].thread_pool_size(), "POLARS_MAX_THREADS" in os.environ)
+"""
+    done = subprocess.run([sys.executable, "-c", code], cwd=PROJECT / "tests", capture_output=True)
+    assert done.stdout.split() == [b"3", b"False"], done.stderr

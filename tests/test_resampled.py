@@ -6,7 +6,7 @@ from imblearn.over_sampling import SMOTE
 from imblearn.under_sampling import ClusterCentroids, RandomUnderSampler
 from sklearn.datasets import make_classification
 from sklearn.dummy import DummyClassifier
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import RandomForestClassifier, StackingClassifier, VotingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
 from sklearn.model_selection import GridSearchCV, cross_validate
@@ -117,3 +117,19 @@ def test_weights_that_cannot_be_used_are_refused():
         ResampledClassifier(ClusterCentroids(), LogisticRegression()).fit(X, Y, np.ones(len(Y)))
     with pytest.raises(ValueError, match="zero for all rows of one class"):
         ResampledClassifier(None, LogisticRegression()).fit(X, Y, Y == "fraud")
+
+
+@pytest.mark.parametrize("kind", [VotingClassifier, StackingClassifier])
+@pytest.mark.parametrize("wrap", [lambda model: model, lambda model: make_pipeline(model)])
+def test_an_ensemble_gets_the_weights(kind, wrap):
+    rng = np.random.default_rng(0)
+    X, y, weights = rng.normal(size=(200, 2)), np.arange(200) < 40, rng.lognormal(size=200)
+    ensemble = kind([("a", LogisticRegression()), ("b", LogisticRegression(C=0.1))])
+    if kind is VotingClassifier:
+        ensemble.set_params(voting="soft")
+    model = ResampledClassifier(None, wrap(ensemble)).fit(X, y, sample_weight=weights)
+    expected = ensemble.fit(X, y, sample_weight=weights).predict_proba(X)
+    np.testing.assert_allclose(model.predict_proba(X), expected)
+    ensemble.estimators[1] = ("b", KNeighborsClassifier())
+    with pytest.raises(ValueError, match=f"{kind.__name__} takes no sample weights"):
+        model.fit(X, y, sample_weight=weights)

@@ -10,6 +10,7 @@ from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.settings import SearchSettings
 from rarelab.summaries import remove_earlier_summary
+from rarelab.threads import polars_limit
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,4 +72,5 @@ def search(frame: Any, target: Any = None, **settings: Any) -> SearchResult:
         target = str(getattr(target, "name", None) or "target")
         frames["data"] = frames["data"].assign(**{target: labels.iloc[:, 0].to_numpy()})
     resolved = SearchSettings.resolve(target=target, **settings | paths)
-    return SearchResult(*run(resolved, Screen(), start, frames))
+    with polars_limit(resolved.n_jobs):
+        return SearchResult(*run(resolved, Screen(), start, frames))

@@ -15,6 +15,7 @@ from rarelab.process import STOP_SIGNALS, Start, collect_garbage_less_often, cre
 from rarelab.report.screen import Screen, harmless
 from rarelab.scratch import remove_abandoned_folders
 from rarelab.summaries import remove_earlier_summary
+from rarelab.threads import polars_limit
 
 COMMANDS: dict[str, tuple[type[settings.Settings], str]] = {
     "search": (settings.SearchSettings, "Search samplers and classifiers, and register the best."),
@@ -91,17 +92,16 @@ def _command(name: str) -> click.Command:
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # see threads.py
         collect_garbage_less_often()
         remove_abandoned_folders()
-        stopping = click.get_current_context().with_resource(_Stopping())
+        stopping = (context := click.get_current_context()).with_resource(_Stopping())
         given = _given(kind, values, screen)
         try:
             remove_earlier_summary(given)
             if run_id := os.environ.get("MLFLOW_RUN_ID"):
                 settings.refuse_logged_passwords(given, run_id)
             resolved = kind.resolve(**given)
-            if (cores := getattr(resolved, "n_jobs", None) or 0) > 0:
-                os.environ.setdefault("POLARS_MAX_THREADS", str(cores))
+            context.with_resource(polars_limit(getattr(resolved, "n_jobs", None)))
             if name == "search" and start.is_young:
-                click.get_current_context().with_resource(creating_store())
+                context.with_resource(creating_store())
             import_module(f"rarelab.commands.{name}").run(resolved, screen, start)
         except (Exception, KeyboardInterrupt) as error:
             if stopping.number:  # a library may have wrapped the interrupt in an error of its own

@@ -279,3 +279,18 @@ def test_the_same_warning_for_many_columns_is_given_once_and_names_them_all():
     leaks = {f"refund{n}": (frame["label"] == "fraud") * (n + 1.0) for n in range(41)}
     (notice,) = load(frame.assign(**leaks)).notices
     assert notice.code == "leak" and all(repr(name) in notice.message for name in leaks)
+
+
+@pytest.mark.parametrize(
+    ("heavy", "is_refused"),
+    [({7: 1e6}, True), ({7: 1e6, 8: 1e6, 9: 1e6}, True), ({7: 300}, False)],
+)
+def test_weights_that_outweigh_all_others_are_named(heavy, is_refused):
+    frame = mixed_table().assign(w=1.0)
+    frame.loc[list(heavy), ["w", "label"]] = [[weight, "fine"] for weight in heavy.values()]
+    settings = SplitSettings.resolve(target="label", sample_weight="w")
+    if not is_refused:
+        assert load_dataset(settings, frame).rows.weights.max() == 300
+        return
+    with pytest.raises(InputError, match="'w' gives row 8 a weight of 1,000,000"):
+        load_dataset(settings, frame)

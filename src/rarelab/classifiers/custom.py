@@ -1,5 +1,6 @@
 """The user's own classifier. It has no stored form, and so cannot be registered."""
 
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -36,8 +37,19 @@ def from_classifier(classifier: Any) -> ClassifierKind:
 
 
 def takes_weights(classifier: Any) -> bool:
-    last = classifier.steps[-1][1] if hasattr(classifier, "steps") else classifier
-    return bool(has_fit_parameter(last, "sample_weight"))
+    """Tell whether `fit` takes weights, itself or for the classifiers that it passes them on to."""
+    if hasattr(classifier, "steps"):
+        return takes_weights(classifier.steps[-1][1])
+    if has_fit_parameter(classifier, "sample_weight"):
+        return True
+    parameters = signature(classifier.fit).parameters.values()
+    if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
+        return False
+    inner = [member[1] for member in getattr(classifier, "estimators", [])]
+    inner += [getattr(classifier, name, None) for name in ("estimator", "final_estimator")]
+    inner = [member for member in inner if hasattr(member, "fit")]
+    # A pipeline within another classifier gets no weights under their plain name.
+    return bool(inner) and all(not hasattr(m, "steps") and takes_weights(m) for m in inner)
 
 
 def fit_weighted(
@@ -45,8 +57,11 @@ def fit_weighted(
 ) -> Any:
     if weights is None:
         return classifier.fit(X, y)
-    step, last = classifier.steps[-1] if hasattr(classifier, "steps") else ("", classifier)
+    last, name = classifier, ""
+    while hasattr(last, "steps"):
+        step, last = last.steps[-1]
+        name += f"{step}__"
     if not takes_weights(last):
         raise ValueError(f"{type(last).__name__} takes no sample weights. {advice}".strip())
     with config_context(enable_metadata_routing=False):  # under which a step takes no such name
-        return classifier.fit(X, y, **{f"{step}__sample_weight".lstrip("_"): weights})
+        return classifier.fit(X, y, **{f"{name}sample_weight": weights})

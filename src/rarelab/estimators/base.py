@@ -42,7 +42,7 @@ from rarelab.sources import limits
 from rarelab.sources.opening import open_source
 from rarelab.sources.passes import Passes
 from rarelab.sources.source import as_frame
-from rarelab.threads import thread_limit
+from rarelab.threads import polars_limit, thread_limit
 
 _BALANCED_SHARE = 0.3
 _LABEL, _WEIGHT = "\0label", "\0weight"  # no column of the user's has these names
@@ -93,7 +93,8 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
         given |= {"seed": self._seed(), "n_jobs": self.n_jobs, "cold_start": True}
         settings = SearchSettings.resolve(**given)
         budget, cores = TimeBudget(settings.time_budget), usable_cores(self.n_jobs)
-        data = self._dataset(frame, is_positive, settings, is_array=not hasattr(X, "columns"))
+        with polars_limit(self.n_jobs):
+            data = self._dataset(frame, is_positive, settings, is_array=not hasattr(X, "columns"))
         # Set once here, these hold in every thread, and are undone whatever the threads' order.
         with (
             warnings.catch_warnings(action="ignore"),

@@ -60,6 +60,7 @@ def make_plan(
     costs = describe_costs(table.uniform_frame, kinds, *settings.costs)
     reader = RowReader(table.target, table.labels, roles, Schema(), costs, bool(settings.top_k))
 
+    reader.check_heaviest(table.frame, table.y)
     divided = divide(table, reader, kinds, settings.test_size, is_tested, seed, passes)
     table, split, reduction = divided.table, divided.split, divided.reduction
     ordinary = _ordinary_categories(table.frame, options, precedent.columns)

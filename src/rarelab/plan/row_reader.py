@@ -15,6 +15,7 @@ from rarelab.runtime.cells import PLAIN, CellError, to_numbers
 from rarelab.runtime.columns import Column, column_positions
 from rarelab.runtime.model import StoredCost
 
+_FEW_ROWS, _NEARLY_ALL, _ROWS_FOR_EACH_HEAVY = 3, 0.9, 30
 _COST_FLAGS = ("--cost-false-alarm", "--cost-miss")
 
 
@@ -67,6 +68,23 @@ class RowReader:
                 f"Column {self.roles.weight!r} gives one class a total weight of 0. Correct it."
             )
         return replace(rows, queues=self.roles.queues(frame)) if self.needs_queues else rows
+
+    def check_heaviest(self, frame: pd.DataFrame, y: np.ndarray) -> None:
+        """Refuse weights under which a few rows are all that counts, of the table or of a class."""
+        if not self.roles.weight:
+            return
+        cells = column_named(frame, self.roles.weight, "--sample-weight")
+        given = _amounts(cells, "weight")
+        by_class = [(given * (y == label), _FEW_ROWS, _NEARLY_ALL) for label in (0, 1)]
+        for weights, most_rows, most_share in [(given, 1, 0.5), *by_class]:
+            count = min(most_rows, int(np.count_nonzero(weights)) // _ROWS_FOR_EACH_HEAVY)
+            if count and np.sort(weights)[-count:].sum() > most_share * weights.sum():
+                raise InputError(
+                    f"Column {cells.name!r} gives row {cells.index[weights.argmax()]} a weight of "
+                    f"{weights.max():,.10g}, where {np.median(weights[weights > 0]):,.3g} is "
+                    "usual. That outweighs the other rows together, so the scores would rest on "
+                    "next to nothing. Correct such weights, or cap them."
+                )
 
 
 def describe_costs(

@@ -23,6 +23,8 @@ from rarelab.scoring.scorer import TableScorer
 from rarelab.settings import EvaluateSettings, SplitSettings
 from rarelab.sources.passes import Passes
 
+_MANY_ROWS = 1_000
+
 
 @dataclass(frozen=True)
 class ModelScores:
@@ -115,6 +117,8 @@ def score_new_rows(
         )
         frame, inclusion = kept.frame, kept.inclusion
     rows = reader.table(frame, y := reader.labels_of(frame)).with_inclusion(inclusion)
+    if len(frame) >= _MANY_ROWS:  # in a small batch, one large amount can well outweigh the rest
+        reader.check_heaviest(frame, y)
     if roles.group:
         rows = replace(rows, groups=pd.factorize(roles.group_names(frame))[0])
     new = NewRows(

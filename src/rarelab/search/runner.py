@@ -176,6 +176,8 @@ class TrialRunner:
         done, outcome = [] if state == "failed" else running.done, Outcome(state, reason)
         if done:
             outcome = self._outcome(running.policy, done, state, reason)
+            if not all(map(math.isfinite, outcome.per_fold(self._problem.metric.name))):
+                done, outcome = [], Outcome("failed", "the scorer gave NaN or infinity")
         trials = self.finished.trials
         policy = replace(running.policy, on_reduced_table=self._problem.data.is_reduced)
         if earlier := running.repeats:

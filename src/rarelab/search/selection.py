@@ -149,7 +149,9 @@ class _Evidence:
         fresh_scores = fold_scores(
             self._folds.held_out[fresh], probabilities[fresh], repeats, self._metric
         )
-        return trial.outcome.per_fold(name) + [fold[name] for fold in fresh_scores]
+        shared = trial.outcome.per_fold(name)
+        # Where the user's scorer gives no number, the trial's worst fold stands in.
+        return shared + [f[name] if np.isfinite(f[name]) else min(shared) for f in fresh_scores]
 
     def log_loss(self, trial: Trial) -> float:
         count = len(self._held_out[trial.number])
