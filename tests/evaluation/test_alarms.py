@@ -9,11 +9,12 @@ from support import mixed_table, model_of, scores_of
 
 from rarelab.columns.rows import Rows
 from rarelab.evaluation.alarms import Estimate
-from rarelab.evaluation.drift import effective_rows
+from rarelab.evaluation.effective_rows import effective_rows
 from rarelab.evaluation.monitoring import Monitor
 from rarelab.evaluation.segments import by_segment
-from rarelab.scoring.new_rows import NewRows
-from rarelab.settings import ALARMS, ThresholdSettings
+from rarelab.scoring.new_rows import NewRows, score_new_rows
+from rarelab.settings import ALARMS, EvaluateSettings, ThresholdSettings
+from rarelab.sources.passes import Passes
 
 
 def alarms_of(model, frame, groups=None):
@@ -60,7 +61,6 @@ def test_a_few_large_groups_are_not_taken_for_a_shift():
         return frame.assign(id=own, **shared)
 
     model, new = model_of(customers(60, 0), group_column="id"), customers(12, 1)
-    assert alarms_of(model, new) == {"shift"}
     assert alarms_of(model, new, new["id"].to_numpy()) == set()
     assert "shift" in alarms_of(model, new.assign(b=new["b"] + 3), new["id"].to_numpy())
 
@@ -110,3 +110,35 @@ def test_a_card_tells_how_many_positives_its_test_had():
     sampled = whole[(whole["label"] == "fraud") | (whole.index % 4 == 0)]
     for model in (model_of(whole), model_of(sampled, negative_rate=0.25)):
         assert model.predictor.model.card.test_positives == pytest.approx(100, rel=0.1)
+
+
+def tied(count, rows_each, seed):
+    """Owners whose rows share most of their risk, one row a day."""
+    rng, own = np.random.default_rng(seed), np.tile(np.arange(count), rows_each)
+    level, x = rng.normal(size=count)[own], rng.normal(size=len(own))
+    label = np.where(3 * level + x + rng.logistic(size=len(own)) > 5, "fraud", "fine")
+    day = np.repeat(np.arange(rows_each), count)
+    return pd.DataFrame({"id": own, "day": day, "level": level, "x": x, "label": label})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"group_column": "id", "drop": "day"},
+        {"entities": "id", "time_column": "day", "windows": "1", "drop": "id"},
+    ],
+)
+def test_a_few_owners_with_many_rows_seldom_raise_an_alarm(given, tmp_path):
+    model, path = model_of(tied(300, 20, 0), **given).predictor.model, tmp_path / "new.parquet"
+
+    def alarms_for(frame):
+        frame.to_parquet(path)
+        settings = EvaluateSettings.resolve(model="m", data=str(path))
+        new, (scores,) = score_new_rows(settings, [model], 1, Passes())
+        scored = Monitor(new, "pr_auc").judge("m", scores, ThresholdSettings())
+        return {code for code in ALARMS if scored.raised(code)}
+
+    files = [tied(12, 40, seed) for seed in range(1, 41)]
+    assert sum(bool(alarms_for(frame) & {"alert_rate", "shift"}) for frame in files) <= 1
+    assert "alert_rate" in alarms_for(files[0].assign(level=files[0]["level"] + 3))

@@ -19,7 +19,8 @@ class Rows:
     The kept rows of a long table have an `inclusion`, which is a factor of both kinds of weight.
     `queues` has each row's day and entity, for the precision among a day's highest scores.
     Rows in time order that have no groups have `times`, and test rows may have `segments`.
-    A log's rows have `event_keys`, which are hashes of their time and entities.
+    A log's rows have `event_keys`, which are hashes of their time and entities, and a column of
+    codes in `entities` for each kind of entity.
     """
 
     values: np.ndarray
@@ -33,6 +34,7 @@ class Rows:
     times: np.ndarray | None = None
     segments: pd.Categorical | None = None
     event_keys: np.ndarray | None = None
+    entities: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.y)

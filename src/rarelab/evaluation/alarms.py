@@ -3,7 +3,7 @@
 Each sets new rows against the model's card, and allows for chance in both.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from scipy import stats
 
 from rarelab.columns.rows import Rows
 from rarelab.errors import Notice
-from rarelab.evaluation.drift import effective_rows
+from rarelab.evaluation.effective_rows import effective_rows
 from rarelab.evaluation.intervals import Tested
 from rarelab.measures.curve import TITLES
 from rarelab.runtime.card import Card
@@ -71,7 +71,7 @@ def worse_score(
 
 
 def more_errors(
-    label: str, card: Card, rows: Rows, flagged: np.ndarray, risk: float
+    label: str, card: Card, rows: Rows, probability: np.ndarray, flagged: np.ndarray, risk: float
 ) -> list[Notice]:
     """Raise `worse` for rows of one class, if detectably more are misjudged than expected."""
     if not card.error_rates:
@@ -79,7 +79,9 @@ def more_errors(
     is_positive = bool(rows.y[0])
     tested_rows = card.test_positives if is_positive else card.test_rows
     expected = card.error_rates[is_positive]
-    now, then = _shares(flagged != is_positive, rows, expected, tested_rows)
+    errors, worst_first = flagged != is_positive, -probability if is_positive else probability
+    now, then = _shares(errors, worst_first, rows, expected, tested_rows)
+    then = replace(then, count=min(then.count, card.effective_rows or np.inf))
     if not _is_far_below(then, now, risk):
         return []
     fault = "misses {} of these positives" if is_positive else "flags {} of these negatives"
@@ -91,12 +93,14 @@ def more_errors(
 
 
 def unexpected_alert_rate(
-    label: str, card: Card, rows: Rows, flagged: np.ndarray, risk: float
+    label: str, card: Card, rows: Rows, probability: np.ndarray, flagged: np.ndarray, risk: float
 ) -> list[Notice]:
     """Raise `alert_rate` if far more or far fewer rows are flagged than expected."""
     if "alert_rate" not in card.expected:
         return []
-    now, then = _shares(flagged, rows, card.expected["alert_rate"], card.test_rows)
+    now, then = _shares(flagged, probability, rows, card.expected["alert_rate"], card.test_rows)
+    if card.effective_rows:
+        then = replace(then, count=min(card.test_rows or np.inf, card.effective_rows))
     if not (_is_far_below(then, now, risk / 2) or _is_far_below(now, then, risk / 2)):
         return []
     message = (
@@ -123,11 +127,17 @@ def shifted_columns(label: str, shifts: pd.DataFrame) -> list[Notice]:
 
 
 def _shares(
-    marked: np.ndarray, rows: Rows, expected: float, test_rows: float
+    marked: np.ndarray, scores: np.ndarray, rows: Rows, expected: float, test_rows: float
 ) -> tuple[Estimate, Estimate]:
-    """Return the share of rows that are `marked`, and the card's. Both are taken to be grouped."""
-    count = effective_rows(marked.astype(int), rows)
-    now = Estimate(float(np.average(marked, weights=rows.weights)), count)
+    """Return the share of rows that are `marked`, and the card's. Both are taken to be tied alike.
+
+    Few marked rows cannot show that they come together. The rows with the highest `scores` can,
+    which would be the marked ones if the share were as expected.
+    """
+    weights = np.ones(len(rows)) if rows.weights is None else rows.weights
+    cut = np.quantile(scores, np.clip(1 - expected, 0, 1), weights=weights, method="inverted_cdf")
+    count = min(effective_rows(among, rows) for among in (marked, scores > cut, scores >= cut))
+    now = Estimate(float(np.average(marked, weights=weights)), count)
     return now, Estimate(expected, test_rows * count / rows.table_rows)
 
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from rarelab.columns.rows import Rows
 from rarelab.evaluation import seen_rows
+from rarelab.evaluation.effective_rows import effective_rows
 from rarelab.runtime.card import ColumnProfile, Histogram, Profile
 from rarelab.runtime.columns import Column, missing_cells, places
 from rarelab.runtime.model import Model
@@ -34,9 +34,17 @@ def profile_of(columns: list[Column], rows: Rows) -> Profile:
         filled = ordered[~missing_cells(ordered, column), 0]
         edges = np.unique(filled[(_DECILES * len(filled)).astype(int)]) if len(filled) else filled
         typical = ordered[(_TYPICAL * len(ordered)).astype(int)] * (column["kind"] != "text")
-        shares = _shares(*_bins(block, column, edges), sample.weights)
+        bins, count = _bins(block, column, edges)
+        shares = _shares(bins, count, sample.weights).tolist()
         typical = typical[:1] if np.ptp(typical, axis=0).max() == 0 else typical
-        described.append(ColumnProfile(edges.tolist(), shares.tolist(), typical.tolist()))
+        described.append(
+            ColumnProfile(
+                edges.tolist(),
+                shares,
+                typical.tolist(),
+                effective_rows=effective_rows(bins, sample),
+            )
+        )
     hashes = seen_rows.hashes_of(columns, rows, table_rows)
     return Profile(len(rows), described, hashes, scores=Histogram([], []))
 
@@ -90,25 +98,6 @@ def _distance_of_dates(before: np.ndarray, now: np.ndarray) -> float:
     return float(max(np.cumsum(now - before)[:-1].max(), abs(now[-1] - before[-1])))
 
 
-def effective_rows(bins: np.ndarray, rows: Rows) -> float:
-    """Return how many independent rows would tell the bins' shares as precisely as these do.
-
-    Unequal weights lower that number, and so do groups whose rows fall into the same bins.
-    """
-    weights, groups = np.ones(len(bins)) if rows.weights is None else rows.weights, rows.groups
-    weights = weights / weights.sum()
-    count = 1 / (weights @ weights)
-    if rows.inclusion:  # its weights are unequal by design, and the variance tells their cost
-        count, groups = rows.table_rows, np.arange(len(bins)) if groups is None else groups
-    if groups is None:
-        return float(count)
-    table = sparse.csr_array((weights, (groups - groups.min(), bins)))
-    sizes, shares = table.sum(axis=1), table.sum(axis=0)
-    # The sum of squares of each group's shares less the whole's, without making a dense table.
-    variance = (table**2).sum() - 2 * sizes @ (table @ shares) + (sizes @ sizes) * (shares @ shares)
-    return float(min(count, (1 - shares @ shares) / variance) if variance > 1e-12 else count)
-
-
 def column_shifts(columns: list[Column], profile: Profile, rows: Rows, risk: float) -> pd.DataFrame:
     """Measure each column's shift since training, and list those that matter most first.
 
@@ -122,7 +111,7 @@ def column_shifts(columns: list[Column], profile: Profile, rows: Rows, risk: flo
         bins, count = _bins(rows.values[:, place], column, np.array(about.edges))
         before, now = np.array(about.shares), _shares(bins, count, rows.weights)
         rows_now = effective_rows(bins, rows)
-        rows_before = min(profile.rows * rows_now / len(rows), _SAMPLE_ROWS)
+        rows_before = about.effective_rows or min(profile.rows * rows_now / len(rows), _SAMPLE_ROWS)
         distance = _distance_of_dates if column["kind"] == "date" else _distance
         by_chance = _by_chance(before, now, rows_before, rows_now, risk / len(columns))
         if column["kind"] == "category":

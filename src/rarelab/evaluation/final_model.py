@@ -15,6 +15,7 @@ from rarelab.evaluation.calibrator import (
     is_refitted,
     probability_of_test_rows,
 )
+from rarelab.evaluation.effective_rows import effective_rows
 from rarelab.evaluation.intervals import Bootstrap, Tested
 from rarelab.evaluation.members import MemberFits, bare_model, on_common_folds
 from rarelab.evaluation.operating_points import Savings
@@ -95,7 +96,7 @@ class ModelBuilder:
         self._calibrator = Calibrator(data, settings, folds, threshold_rows, siblings)
         learnt = data.rows if is_refitted(data, settings) else data.train
         self._profile = drift.profile_of(data.schema.columns, learnt)
-        self._bootstrap = Bootstrap(data.test, data.test_units) if data.test else None
+        self._bootstrap = Bootstrap.with_entities(data.test, data.test_units) if data.test else None
 
     def build(self, members: list[MemberFits], role: str) -> FinalModel:
         data, settings = self._data, self._settings
@@ -165,6 +166,7 @@ class ModelBuilder:
         profile = replace(
             self._profile, scores=drift.score_histogram(final.probability, final.rows)
         )
+        flagged = decision_scores(final.probability, final.rows.costs) >= final.point.threshold
         model = replace(
             bare_model(data, members, final.calibrations),
             threshold=final.point.threshold,
@@ -182,6 +184,7 @@ class ModelBuilder:
                 test=tested.scores if tested else {},
                 test_intervals=tested.intervals if tested else {},
                 top_k=settings.top_k,
+                effective_rows=effective_rows(flagged, final.rows),
             ),
             profile=profile,
         )

@@ -34,6 +34,12 @@ class Bootstrap:
             pool = rng.permutation(codes.max() + 1)[codes] % count
             self._draws.append((pool, rng.multinomial(count, np.full(count, 1 / count), _SAMPLES)))
 
+    @classmethod
+    def with_entities(cls, rows: Rows, units: list[np.ndarray]) -> "Bootstrap":
+        """Also resample a log's entities, whose rows are alike."""
+        entities = [] if rows.entities is None else list(rows.entities.T)
+        return cls(rows, [*units, *(codes for codes in entities if np.ptp(codes))])
+
     def samples(self, probability: np.ndarray, flagged: np.ndarray) -> list[Samples]:
         y, weights = self.rows.y, self.rows.weights
         ranking = Curve.of(y, _coarse(probability, y), weights)

@@ -75,7 +75,9 @@ class Monitor:
 
     def __init__(self, new: NewRows, metric: str, model_count: int = 1) -> None:
         self._new, self._metric, self._risk = new, metric, alarms.RISK / model_count
-        self.bootstrap = Bootstrap(new.rows, new.units) if new.has_both_classes else None
+        self.bootstrap = (
+            Bootstrap.with_entities(new.rows, new.units) if new.has_both_classes else None
+        )
 
     def judge(self, label: str, of_model: ModelScores, rule: ThresholdSettings) -> Scored:
         """Hold one model's scores to its card and its threshold rule."""
@@ -94,8 +96,8 @@ class Monitor:
             notices += alarms.worse_score(label, card, rows, tested, self._metric, self._risk)
             notices += promises.rule_notices(rows, tested, rule, f"For {label}, these rows")
         elif new.is_labelled:
-            notices += alarms.more_errors(label, card, rows, flagged, self._risk)
-        notices += alarms.unexpected_alert_rate(label, card, rows, flagged, self._risk)
+            notices += alarms.more_errors(label, card, rows, probability, flagged, self._risk)
+        notices += alarms.unexpected_alert_rate(label, card, rows, probability, flagged, self._risk)
         notices += [Notice("suspect_input", f"{label}: {fault}") for fault in of_model.faults]
         scored = Scored(label, card, probability, flagged, scores, tested, notices)
         return self._with_shifts(scored, model, of_model.scored)

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 from rarelab.columns.rows import Rows
-from rarelab.evaluation.drift import effective_rows
+from rarelab.evaluation.effective_rows import effective_rows
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.intervals import Bootstrap, Tested
 from rarelab.evaluation.monitoring import Evaluation, Scored, alert_scores
@@ -80,7 +80,7 @@ def most_flagged(segments: pd.DataFrame, label: str) -> pd.Series | None:
 
 def _share_interval(rows: Rows, flagged: np.ndarray) -> tuple[float, float]:
     """Return Wilson's 95% interval for the share of rows that are flagged."""
-    count = round(effective_rows(flagged.astype(int), rows))
+    count = round(effective_rows(flagged, rows))
     hits = round(count * np.average(flagged, weights=rows.weights))
     low, high = stats.binomtest(hits, count).proportion_ci(method="wilson")
     return float(low), float(high)

@@ -130,6 +130,17 @@ class Roles:
         keys = entity_keys(column_named(frame, name, "--entities"), self.na_values)
         return np.where(keys == NO_ENTITY, unique, keys)
 
+    def entity_codes(self, frame: pd.DataFrame) -> np.ndarray | None:
+        """Number each entity's values, in a column for each. A few are divided by time as well."""
+        columns = []
+        for name in self.entities:
+            codes = pd.factorize(self.entity_numbers(frame, name))[0]
+            if self.time and (periods := _LEAST_ENTITIES // (codes.max(initial=0) + 1)) > 1:
+                ranks = pd.Series(self.times(frame)).rank(method="min") - 1
+                codes = codes * periods + (ranks * periods // len(frame)).to_numpy(int)
+            columns.append(codes.astype(np.int32))
+        return np.column_stack(columns) if columns else None
+
     def queues(self, frame: pd.DataFrame) -> np.ndarray:
         """Return each row's day and first entity. The day of a number is its whole part."""
         days = np.floor(self.times(frame)).astype(np.int64)

@@ -67,7 +67,8 @@ class RowReader:
             raise InputError(
                 f"Column {self.roles.weight!r} gives one class a total weight of 0. Correct it."
             )
-        return replace(rows, queues=self.roles.queues(frame)) if self.needs_queues else rows
+        queues = self.roles.queues(frame) if self.needs_queues else None
+        return replace(rows, queues=queues, entities=self.roles.entity_codes(frame))
 
     def check_heaviest(self, frame: pd.DataFrame, y: np.ndarray) -> None:
         """Refuse weights under which a few rows are all that counts, of the table or of a class."""

@@ -26,6 +26,7 @@ class Card:
     test: dict[str, float] = field(default_factory=dict)
     test_intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
     top_k: int | None = None
+    effective_rows: float | None = None  # how many independent rows its alert rate is worth
 
     @property
     def expected(self) -> dict[str, float]:
@@ -65,6 +66,7 @@ class ColumnProfile(Histogram):
 
     typical: list[list[float]]
     importance: float = 0.0
+    effective_rows: float | None = None  # how many independent rows its shares are worth
 
 
 @dataclass(frozen=True)
