@@ -234,3 +234,30 @@ def test_a_search_outlives_a_change_to_its_table(monkeypatch, mode):
     summary = summary_of("search", *QUICK[2:], "--data", "table.csv", "--n-trials", 1)
     assert (summary["data"]["rows"], summary["alias"]) == (40_000, "champion")
     assert ("test_sample" in codes(summary)) == (mode == "w")
+
+
+@pytest.mark.parametrize("rate", [0.02, 0.4], ids=["all positives are kept", "only some are"])
+def test_the_precision_of_each_days_top_scores_is_exact(rate):
+    log, rng = long_table(60_000, rate).drop(columns="number"), np.random.default_rng(1)
+    log["day"], log["card"] = rng.integers(200, size=len(log)), rng.integers(150, size=len(log))
+    log["a"] -= 4 * (log["day"] % 2)  # on these days, even the highest scores are low
+    save_parts(log)
+    given = ["--time-column", "day", "--entities", "card", "--windows", 2, "--top-k", 4]
+    search = summary_of("search", *QUICK, *given, "--n-trials", 1, "--refit", "false")
+    model = ["--model", search["model_uri"], "--data", "parts"]
+    command("predict", *model, "--output", "scores.parquet")
+    by_card = log.assign(p=pd.read_parquet("scores.parquet")["probability"]).groupby(
+        ["day", "card"]
+    )
+
+    def of_day(cards):
+        last = cards["p"].nlargest(4).iloc[-1]
+        ahead, tied = cards["label"][cards["p"] > last], cards["label"][cards["p"] == last]
+        return (ahead.sum() + (4 - len(ahead)) * tied.mean()) / 4
+
+    by_day = by_card[["p", "label"]].max().groupby("day").apply(of_day)
+    evaluated = summary_of("evaluate", *model)["models"][0]["scores"]
+    assert evaluated["precision_top_k"] == pytest.approx(by_day.mean(), abs=1e-9)
+    rows = log["day"].value_counts().sort_index()[::-1].cumsum()
+    test_days = rows.index[rows <= search["data"]["test_rows"]]
+    assert search["test"]["precision_top_k"] == pytest.approx(by_day[test_days].mean(), abs=1e-9)

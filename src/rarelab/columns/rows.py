@@ -17,7 +17,8 @@ class Rows:
     which the prior correction undoes. `costs` has a row's cost as a false alarm and as a miss.
     Rows with the same code in `groups` are of one group, or copies of each other.
     The kept rows of a long table have an `inclusion`, which is a factor of both kinds of weight.
-    `queues` has each row's day and entity, for the precision among a day's highest scores.
+    `queues` has each row's day and entity, for the precision among a day's highest scores. Kept
+    rows have a third column, which says whether that entity had a positive row on that day.
     Rows in time order that have no groups have `times`, and test rows may have `segments`.
     A log's rows have `event_keys`, which are hashes of their time and entities, and a column of
     codes in `entities` for each kind of entity.

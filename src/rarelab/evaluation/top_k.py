@@ -17,8 +17,9 @@ def top_k_scores(rows: Rows, probability: np.ndarray, k: int | None) -> dict[str
     if not k or rows.queues is None:
         return {}
     weights = np.ones(len(rows)) if rows.weights is None else rows.weights
-    frame = pd.DataFrame({"score": probability, "positive": rows.y, "weight": weights})
-    frame["day"], frame["entity"] = rows.queues.T
+    is_positive = rows.y | rows.queues[:, 2:].any(axis=1)
+    frame = pd.DataFrame({"score": probability, "positive": is_positive, "weight": weights})
+    frame["day"], frame["entity"] = rows.queues.T[:2]
     entities = (
         frame[weights > 0]
         .groupby(["day", "entity"])

@@ -52,7 +52,7 @@ def apply_plan(
     costs = describe_costs(
         frame[inclusion.is_uniform()] if inclusion else frame, plan.kinds, *settings.costs
     )
-    reader = replace(reader, schema=plan.schema, costs=costs, needs_queues=bool(settings.top_k))
+    reader = replace(reader, schema=plan.schema, costs=costs, top_k=settings.top_k)
     table = Table(opened.name, frame, plan.target, plan.labels, y, own_test)
     splitter = splitter_of(table, roles, settings.test_size).with_copies(plan.copies)
     rows = with_ties(reader.table(frame, y).with_inclusion(inclusion), splitter)

@@ -58,7 +58,7 @@ def make_plan(
         notices += entities.labels_unused(recipe)
     kinds = with_directions(kinds, settings.increasing, settings.decreasing, recipe)
     costs = describe_costs(table.uniform_frame, kinds, *settings.costs)
-    reader = RowReader(table.target, table.labels, roles, Schema(), costs, bool(settings.top_k))
+    reader = RowReader(table.target, table.labels, roles, Schema(), costs, settings.top_k)
 
     reader.check_heaviest(table.frame, table.y)
     divided = divide(table, reader, kinds, settings.test_size, is_tested, seed, passes)

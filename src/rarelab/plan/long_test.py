@@ -22,7 +22,7 @@ from rarelab.plan.splitting.sides import TEST
 from rarelab.sources.passes import Passes, Purpose
 from rarelab.sources.source import Source
 
-LogOdds = Callable[[np.ndarray], np.ndarray]  # of encoded rows; it is pickled for the workers
+LogOdds = Callable[[np.ndarray], np.ndarray]  # of encoded rows, by one model or several
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class LongTest:
             source, guide.table_counts(), reader, training.ties, seed, passes, training=training
         )
         kept = test._keep("reduce", pilot, guide)
-        return replace(test, sample=test._rows_of(kept)), kept.frame
+        return replace(test, sample=kept.rows(test.reader)), kept.frame
 
     @property
     def rows(self) -> int:
@@ -85,7 +85,7 @@ class LongTest:
         `guide` is an earlier sample of the test rows.
         """
         kept = self._keep("test", log_odds, self.sample or guide)
-        rows, frame = self._rows_of(kept), kept.frame
+        rows, frame = kept.rows(self.reader), kept.frame
         if self.training:
             is_new = self.training.overlap(frame, rows).is_new
             rows, frame = rows.take(np.flatnonzero(is_new)), frame[is_new]
@@ -95,11 +95,9 @@ class LongTest:
             units += [] if copies is None else [copies]
         return self.segments.given_to(rows, frame) if self.segments else rows, units
 
-    def _rows_of(self, kept: Kept) -> Rows:
-        return self.reader.table(kept.frame, kept.y).with_inclusion(kept.inclusion)
-
     def _keep(self, purpose: Purpose, log_odds: LogOdds, guide: Rows) -> Kept:
-        chances = rule_for_scored_rows(guide, log_odds(guide.values), guide.values.shape[1])
+        highest = np.atleast_2d(log_odds(guide.values)).max(axis=0)
+        chances = rule_for_scored_rows(guide, highest, guide.values.shape[1])
         keep_probability = _KeepForTest(self.reader, self.divider, log_odds, chances)
         return keep_rows(
             self.passes, purpose, self.source, keep_probability, self.seed, self.rows, self.among
@@ -118,5 +116,8 @@ class _KeepForTest:
             divided = self.divider(batch)
             batch = divided.frame[divided.sides == TEST]
         rows = self.reader.batch(batch, self.reader.labels_of(batch))
-        importance = odds_of_error(rows.y, self.log_odds(rows.values), rows.fit_weights)
-        return BatchToSample(batch, rows.y, self.chances(rows.y, importance))
+        # A row matters if any model takes it for a positive.
+        log_odds = np.atleast_2d(self.log_odds(rows.values))
+        importance = odds_of_error(rows.y, log_odds.max(axis=0), rows.fit_weights)
+        ranking = self.reader.ranking(batch, rows, log_odds)
+        return BatchToSample(batch, rows.y, self.chances(rows.y, importance), ranking=ranking)

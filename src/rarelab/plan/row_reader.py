@@ -10,6 +10,7 @@ from rarelab.columns.labels import Labels
 from rarelab.columns.rows import Rows
 from rarelab.columns.schema import Schema
 from rarelab.errors import InputError, require_cells
+from rarelab.plan.reducing.leaders import Ranking
 from rarelab.plan.roles import Roles, column_named
 from rarelab.runtime.cells import PLAIN, CellError, to_numbers
 from rarelab.runtime.columns import Column, column_positions
@@ -31,7 +32,7 @@ class RowReader:
     roles: Roles
     schema: Schema = field(default_factory=Schema)
     costs: list[StoredCost] | None = None
-    needs_queues: bool = False
+    top_k: int | None = None
 
     def target_in(self, frame: pd.DataFrame) -> str:
         assert self.target
@@ -67,8 +68,14 @@ class RowReader:
             raise InputError(
                 f"Column {self.roles.weight!r} gives one class a total weight of 0. Correct it."
             )
-        queues = self.roles.queues(frame) if self.needs_queues else None
+        queues = self.roles.queues(frame) if self.top_k else None
         return replace(rows, queues=queues, entities=self.roles.entity_codes(frame))
+
+    def ranking(self, frame: pd.DataFrame, rows: Rows, scores: np.ndarray) -> Ranking | None:
+        """Say how a batch's rows queue for `precision_top_k`, if that is wanted."""
+        if not self.top_k or not len(frame):
+            return None
+        return Ranking(self.top_k, self.roles.queues(frame), rows.weights, scores)
 
     def check_heaviest(self, frame: pd.DataFrame, y: np.ndarray) -> None:
         """Refuse weights under which a few rows are all that counts, of the table or of a class."""

@@ -55,12 +55,17 @@ def keep_scored_rows(
 
 @dataclass(frozen=True)
 class _Scored:
-    """`log_odds` are the highest of any model, and a row is `flagged` if any model flags it."""
+    """Each model has a row of `probabilities`, and a row is `flagged` if any model flags it."""
 
     y: np.ndarray
-    log_odds: np.ndarray
+    probabilities: np.ndarray
     flagged: np.ndarray
     suspect_cells: list[np.ndarray]
+
+    @property
+    def log_odds(self) -> np.ndarray:
+        """The highest of any model."""
+        return logit(self.probabilities.max(axis=0))
 
 
 @dataclass(frozen=True)
@@ -71,13 +76,13 @@ class _Scorer:
 
     def __call__(self, batch: pd.DataFrame) -> _Scored:
         y = self.reader.labels_of(batch)
-        highest, flagged, counts = np.zeros(len(y)), np.zeros(len(y), dtype=bool), []
+        probabilities, flagged, counts = [], np.zeros(len(y), dtype=bool), []
         for predictor in self.predictors:
             scored = (scorer := TableScorer(predictor, self.source)).score(batch)
             counts.append(scorer.check.counts())
-            highest = np.maximum(highest, scored.probability)
+            probabilities.append(scored.probability)
             flagged |= scored.flagged(predictor.threshold)
-        return _Scored(y, logit(highest), flagged, counts)
+        return _Scored(y, np.array(probabilities), flagged, counts)
 
 
 @dataclass(frozen=True)
@@ -101,4 +106,11 @@ class _KeepByScore:
             sizes = np.array([self.segment_rows.get(name, 1) for name in strata.categories])
             chances = np.maximum(chances, (_LEAST_ROWS_A_SEGMENT / sizes)[strata.codes])
         sums = {f"model {place}": counts for place, counts in enumerate(scored.suspect_cells)}
-        return BatchToSample(batch, rows.y, chances, strata, sums)
+        return BatchToSample(
+            batch,
+            rows.y,
+            chances,
+            strata,
+            sums,
+            self.scorer.reader.ranking(batch, rows, scored.probabilities),
+        )

@@ -102,8 +102,8 @@ def score_new_rows(
     recipe = Recipe.of_model(first)
     known = first.columns + ([recipe.clock.column] if recipe else [])
     roles = Roles.of(survey.frame if survey else frame, settings, known)
-    reader = RowReader(target, labels, roles, needs_queues=bool(settings.top_k))
-    segments, inclusion = None, None
+    reader = RowReader(target, labels, roles, top_k=settings.top_k)
+    segments = None
     if given.by:
         usual = survey.uniform_frame if survey else frame
         segments = Segments.of(usual, given.by, known, given.date_format)
@@ -115,8 +115,10 @@ def score_new_rows(
         kept, of_all_rows = keep_scored_rows(
             survey, reader, opened.models, segments, settings.seed, passes
         )
-        frame, inclusion = kept.frame, kept.inclusion
-    rows = reader.table(frame, y := reader.labels_of(frame)).with_inclusion(inclusion)
+        frame, rows = kept.frame, kept.rows(reader)
+    else:
+        rows = reader.table(frame, reader.labels_of(frame))
+    y = rows.y
     if len(frame) >= _MANY_ROWS:  # in a small batch, one large amount can well outweigh the rest
         reader.check_heaviest(frame, y)
     if roles.group:

@@ -21,13 +21,11 @@ _MOST_IMPORTANT_FIRST = ("winner", "resampled", "blend", "baseline")
 
 
 @dataclass(frozen=True)
-class _HighestLogOdds:
-    """A row matters if any model takes it for a positive."""
-
+class _LogOdds:
     models: list[Predictor]
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
-        return logit(np.max([model.probability(values) for model in self.models], axis=0))
+        return logit(np.array([model.probability(values) for model in self.models]))
 
 
 def score_in_full(
@@ -57,7 +55,7 @@ def score_in_full(
         return data, replace(refits, notices=[notice])
     in_full = [for_bulk_scoring(model.model) for model in [*models.values()][:count]]
     try:
-        test, units = data.long_test.scored_by(_HighestLogOdds(in_full), data.test)
+        test, units = data.long_test.scored_by(_LogOdds(in_full), data.test)
     except TableChangedError:
         notice = promises.test_of_changed_table(len(data.test), rows)
         return data, replace(refits, notices=[notice])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -10,9 +10,14 @@ import pandas as pd
 
 from rarelab.columns.hashes import row_draws
 from rarelab.columns.inclusion import Inclusion
+from rarelab.columns.rows import Rows
 from rarelab.errors import TableChangedError
+from rarelab.plan.reducing.leaders import Leaders, Ranking
+from rarelab.plan.row_reader import RowReader
 from rarelab.sources.passes import Accumulator, Passes, Purpose
 from rarelab.sources.source import Source
+
+_LEADERS = "leaders"
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,7 @@ class BatchToSample:
     """A batch, with each row's label and its chance of being kept.
 
     `strata` divides the rows further, for exact counts. `sums` are added up over all batches.
+    With a `ranking`, each day's leaders are kept for certain.
     """
 
     frame: pd.DataFrame
@@ -27,6 +33,7 @@ class BatchToSample:
     chances: np.ndarray
     strata: pd.Categorical | None = None
     sums: dict[str, Any] = field(default_factory=dict)
+    ranking: Ranking | None = None
 
 
 KeepProbability = Callable[[pd.DataFrame], BatchToSample]
@@ -42,6 +49,15 @@ class Kept:
     inclusion: Inclusion
     counts: Counter[tuple[Hashable, int]]
     sums: dict[str, Any]
+    leaders: Leaders | None = None
+
+    def rows(self, reader: RowReader) -> Rows:
+        """Read the kept rows, with their sampling weights."""
+        rows = reader.table(self.frame, self.y).with_inclusion(self.inclusion)
+        if not self.leaders or rows.queues is None:
+            return rows
+        is_positive = self.leaders.are_positive(rows.queues)
+        return replace(rows, queues=np.column_stack([rows.queues, is_positive]))
 
     def counts_of(self, stratum: Hashable) -> np.ndarray:
         return np.array([self.counts[stratum, label] for label in (0, 1)])
@@ -62,11 +78,29 @@ def keep_rows(
         raise TableChangedError(source.name)
     frame = pd.concat(keeper.frames)
     y, strata, chances = map(np.concatenate, zip(*keeper.facts, strict=True))
+    if leaders := keeper.sums.pop(_LEADERS, None):
+        frame, y, strata, chances = _with_leaders(leaders, frame, y, strata, chances)
     places = {cell: place for place, cell in enumerate(keeper.counts)}
     cells = np.array([places[cell] for cell in zip(strata, y.tolist(), strict=True)], dtype=int)
     totals = np.array(list(keeper.counts.values()))
     inclusion = Inclusion.of(chances, row_draws(frame.index, seed, purpose), cells, totals)
-    return Kept(frame, y, strata, inclusion, keeper.counts, keeper.sums)
+    return Kept(frame, y, strata, inclusion, keeper.counts, keeper.sums, leaders)
+
+
+def _with_leaders(
+    leaders: Leaders, frame: pd.DataFrame, y: np.ndarray, strata: np.ndarray, chances: np.ndarray
+) -> tuple[pd.DataFrame, np.ndarray, np.ndarray, np.ndarray]:
+    """Add the leaders that were not drawn, and make all of them certain."""
+    chances = np.maximum(chances, frame.index.isin(leaders.frame.index))
+    is_new = ~leaders.frame.index.isin(frame.index)
+    frame, facts = pd.concat([frame, leaders.frame[is_new]]), leaders.facts[is_new]
+    order = frame.index.argsort()
+    return (
+        frame.take(order),
+        np.append(y, facts["y"])[order],
+        np.append(strata, facts["stratum"])[order],
+        np.append(chances, np.ones(len(facts)))[order],
+    )
 
 
 class _Keeper(Accumulator):
@@ -101,6 +135,10 @@ class _Keeper(Accumulator):
         self.frames.append(rated.frame.take(kept))
         self.facts.append((rated.y[kept], names[codes[kept]], rated.chances[kept]))
         self._add_sums(rated.sums)
+        if rated.ranking:
+            self._add_sums(
+                {_LEADERS: Leaders.of(rated.ranking, rated.frame, rated.y, names[codes])}
+            )
 
     def merge(self, later: Self) -> None:
         self.frames.append(pd.concat(later.frames))
