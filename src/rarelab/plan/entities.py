@@ -25,10 +25,9 @@ from rarelab.plan.table import Table
 from rarelab.runtime.cells import loose_key
 from rarelab.runtime.columns import Column
 from rarelab.sources import limits
-from rarelab.sources.opening import open_source
 from rarelab.sources.passes import Progress
 from rarelab.sources.refusals import explained_refusals
-from rarelab.sources.source import ExtendedSource, Source
+from rarelab.sources.source import ExtendedSource, FrameSource, Source
 
 # An entity with more values than this, or with fewer rows for each, is no category.
 _MOST_LEVELS, _LEAST_ROWS_A_LEVEL = 1_000, 20
@@ -78,7 +77,10 @@ class Log:
 
     @cached_property
     def _source(self) -> Source:
-        return self.table.survey.source if self.table.survey else open_source(self.table.frame)
+        table = self.table
+        return (
+            table.survey.source if table.survey else FrameSource(table.frame, name=table.name.short)
+        )
 
     @property
     def _histories(self) -> list[Source]:
