@@ -179,8 +179,14 @@ def test_two_digit_years_of_births_lie_in_the_past(name, years):
 @pytest.mark.parametrize(
     ("name", "kind"),
     [
-        *[(name, "number") for name in ("units_per_day", "steps_day", "salesToDate", "salary_at")],
-        *[(name, "date") for name in ("day", "OrderDate", "date_opened", "created_at", "dob")],
+        *[
+            (name, "number")
+            for name in ("units_per_day", "steps_day", "salesToDate", "salary_at", "births")
+        ],
+        *[
+            (name, "date")
+            for name in ("day", "OrderDate", "date_opened", "created_at", "dob", "opened")
+        ],
     ],
 )
 def test_only_a_dates_name_makes_serial_days_of_numbers(name, kind):

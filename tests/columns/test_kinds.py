@@ -276,3 +276,9 @@ def test_amounts_in_several_currencies_are_refused():
     frame = one_signal(AMOUNTS, AMOUNTS).assign(amount=cells)
     with pytest.raises(InputError, match="mixes amounts in EUR and USD"):
         load_dataset(SplitSettings.resolve(target="label"), frame)
+
+
+def test_a_level_is_found_with_a_full_stop_or_a_nul_after_it():
+    encode = Encoder(load(np.resize(["basic", "plus", "1"], 400)).schema.columns[1:])
+    codes = encode(pd.DataFrame({"x": ["plus", "Plus.", "plus\0", "other"]}))[:, 0]
+    assert list(codes == codes[0]) == [True, True, True, False]

@@ -123,11 +123,11 @@ class Labels:
 
 @contextmanager
 def explained_units(frame: pd.DataFrame) -> Iterator[None]:
-    """If reading the labels fails, and the first row holds units, name that as the cause."""
+    """If reading a table fails, and the first row holds units, name that as the cause."""
     try:
         yield
     except InputError:
-        if not (units := _units(frame)):
+        if list(frame.index[:1]) != [1] or not (units := _units(frame)):
             raise
         raise InputError(
             f"The first row below the header seems to hold units or descriptions, such as "

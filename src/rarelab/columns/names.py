@@ -14,10 +14,13 @@ _PERSON = (
 _THING = "device|machine|terminal|vehicle|serial|household|policy|loan|session|visit|order|case"
 _NAMED_AFTER = r"\b({}) ?(id|no|nr|num|number|key|name|address)?$"
 _BIRTH = re.compile(
-    r"birth(?! ?(weight|rate|order))|\b(dob|born|bday)\b|geburt|geboorte|naissance|nacimiento"
+    r"birth(?!s| ?(weight|rate|order))|\b(dob|born|bday)\b|geburt|geboorte|naissance|nacimiento"
     r"|nascimento|nascita|생년|出生|生年"
 )
-_DATE = re.compile(r"\b(date|datetime)\b|^day$|ed (at|on)$")
+_DATE = re.compile(
+    r"\b(date|datetime|timestamp)\b|ed (at|on)$|^(first |last )?(day|opened|closed|created|updated"
+    r"|modified|joined|hired|issued|started|ended|seen|expires|expiry)$"
+)
 _AMOUNT = re.compile(
     r"\b(amount|amt|price|cost|balance|salary|wage|income|revenue|sale|value|total|sum|fee|charge"
     r"|premium|spend|spent|limit|cent|usd|eur|gbp|count|quantity|qty|unit|step|weight|distance"

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from dateutil import parser
 
 from .cells import AmbiguousCellsError, CellError, as_text, is_missing, parse_numbers
-from .zones import Zones, is_name, named_zone, zone_fault, zone_of, zones_of
+from .zones import Zones, is_abbreviation, is_name, named_zone, zone_fault, zone_of, zones_of
 
 # A column's format is a pattern such as %Y%m%d, or one of these. The last two have no ambiguous
 # dates such as 03/04/2020, and so refuse them later.
@@ -265,6 +265,6 @@ def _day(
         is_as_given = written == ((date.day, date.month) if day_first else (date.month, date.day))
         if not is_as_given or (day_first is None and date.day != date.month):
             return None
-    if is_name(zone) and not ignores_names:
+    if is_name(zone) and not (ignores_names and is_abbreviation(zone)):
         date = date.replace(tzinfo=named_zone(zone))
     return None if date.year == _NO_YEAR.year else date

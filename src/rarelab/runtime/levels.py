@@ -54,4 +54,7 @@ class Levels:
         if pd.isna(text):
             return self.missing
         code = self.exact.get(text, self.exact.get(canonical(text)))
-        return self._loose.get(loose_key(text), self._other) if code is None else code
+        if code is None:
+            code = self._loose.get(loose_key(text))
+        # A typed word may end in a full stop, and a fixed-width one in NULs.
+        return self._loose.get(loose_key(text.rstrip(".\0")), self._other) if code is None else code

@@ -92,6 +92,10 @@ def is_name(zone: str) -> bool:
     return zone not in (NO_ZONE, UTC, OFFSET)
 
 
+def is_abbreviation(zone: str) -> bool:
+    return is_name(zone) and "/" not in zone
+
+
 @lru_cache(maxsize=1_024)
 def named_zone(name: str) -> tzinfo | None:
     """Look up an abbreviation, or a name such as Europe/Paris."""
@@ -138,7 +142,7 @@ def zone_fault(zone: str, trained: Zones) -> str | None:
 
     UTC's mark comes and goes as files are converted, so it fits times without a zone too.
     """
-    if is_name(zone) and trained.get("ignores_zone_names"):
+    if is_abbreviation(zone) and trained.get("ignores_zone_names"):
         zone = NO_ZONE
     if "zones" in trained:
         names = " or ".join(filter(is_name, trained["zones"]))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from rarelab.columns.labels import explained_units
 from rarelab.runtime.input_check import InputCheck
 from rarelab.runtime.predictor import Predictor, ScoredRows
 from rarelab.sources.refusals import explained_refusals
@@ -18,7 +19,7 @@ class TableScorer:
         self._table = table
 
     def score(self, batch: pd.DataFrame) -> ScoredRows:
-        with explained_refusals(self._table, batch):
+        with explained_units(batch), explained_refusals(self._table, batch):
             return self.predictor.score(batch, self.check)
 
     def read(self, batch: pd.DataFrame) -> None:

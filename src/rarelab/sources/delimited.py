@@ -191,7 +191,9 @@ def _check_lines(
 ) -> None:
     for line, cells in _records(file, options, separator, strict=True):
         if line > top and len(cells) != width:
-            extra = f" (the first extra one is {cells[width]!r})" if len(cells) > width else ""
+            extra = f" (the first is {cells[0][:20]!r})"
+            if len(cells) > width:
+                extra = f" (the first extra one is {cells[width]!r})"
             raise InputError(
                 f"Cannot read {file.path}: line {line} has {len(cells)} cells{extra}, but line "
                 f"{top} has {width}. Fix that line. If the lines above it are not part of the "
