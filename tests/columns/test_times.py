@@ -82,3 +82,10 @@ def test_an_unknown_spelling_is_named_and_the_advice_works():
 def test_later_times_are_held_to_those_of_training(trained_on, later, fault):
     with pytest.raises(InputError, match=fault):
         load(trained_on, "2d").plan.recipe.clock.ticks(later)
+
+
+def test_a_logs_other_dates_may_have_an_ambiguous_zone():
+    given = {"time_column": "year", "entities": "customer"}
+    log = PANEL.assign(year=TIMES.astype("str") + " CST", sent=TIMES.dt.strftime("%F 00:00 CST"))
+    data = load_dataset(SplitSettings.resolve(target="label", **given), log)
+    np.testing.assert_allclose(data.rows.values[:, -1], TIMES.dt.hour / 24, atol=1e-6)

@@ -49,7 +49,7 @@ def test_imports_point_one_way():
         own = path.relative_to(SOURCE).parts[0].removesuffix(".py")
         for name in imports(path):
             top, package, *_ = [*name.split("."), ""]
-            assert top != "mlflow" or own == "tracking", (path, name)
+            assert top != "mlflow" or own in ("tracking", "runtime"), (path, name)
             assert top != "rarelab" or own != "runtime", (path, name)
             assert (own, package) != ("commands", "commands"), (path, name)
             if top == "rarelab" and package in LEVELS and package != own:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import mutual_info_score
 
+from rarelab.columns.dates import learn_zones
 from rarelab.columns.kinds import Kind
 from rarelab.columns.names import find_columns
 from rarelab.columns.schema import ColumnOptions
@@ -22,7 +23,7 @@ from rarelab.plan.planned import splitter_of
 from rarelab.plan.roles import Roles
 from rarelab.plan.splitting.time_cut import Delay
 from rarelab.plan.table import Table
-from rarelab.runtime.cells import loose_key
+from rarelab.runtime.cells import loose_key, without
 from rarelab.runtime.columns import Column
 from rarelab.sources import limits
 from rarelab.sources.passes import Progress
@@ -157,6 +158,10 @@ class Log:
             for name, kind in self.kinds.items()
             if isinstance(kind, dict) and name not in roles.entities
         ]
+        for column in columns:
+            if column["kind"] == "date":
+                zones = learn_zones(without(frame[column["name"]], roles.na_values))
+                column.update(cast(Column, zones))
         (timeline := Timeline()).add(times)
         period = timeline.period()
         times = times[(times >= period.start) & (times < period.stop)]
