@@ -1,12 +1,11 @@
 """`retrain`: a registered model's policy, column roles and threshold rule, on new rows."""
 
-import pandas as pd
-
 from rarelab.errors import InputError
 from rarelab.evaluation.sampling import check_sampling
 from rarelab.history.recipe import Recipe
 from rarelab.plan.dataset import load_dataset
 from rarelab.plan.plan import Plan, Precedent
+from rarelab.plan.table import Table
 from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.runtime.model import Json
@@ -57,9 +56,9 @@ def _retrain(
     table = NewTable(given.data, file_options=settings, date_format=given.date_format)
     earlier = table.as_read_by(model.model)
 
-    def check(plan: Plan, rows: pd.DataFrame) -> None:
+    def check(plan: Plan, rows: Table) -> None:
         """Refuse rows that the model itself would refuse, such as those of a broken feed."""
-        (scorer := TableScorer(Predictor(earlier), given.data)).read(rows)
+        (scorer := TableScorer(Predictor(earlier), given.data)).read(rows.frame)
         scorer.finish()
 
     precedent = Precedent(earlier.columns, Recipe.of_model(earlier), check=check)

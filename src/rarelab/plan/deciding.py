@@ -97,7 +97,7 @@ def make_plan(
         notices=notices,
     )
     if precedent.check:
-        precedent.check(plan, table.frame)
+        precedent.check(plan, table)
     reader = replace(reader, schema=schema)
     return Planned(plan, table, reader, rows, divided.splitter, reduction, history_notices)
 

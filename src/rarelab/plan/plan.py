@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from rarelab.columns.kinds import Kind
 from rarelab.columns.labels import Labels
@@ -17,6 +16,7 @@ from rarelab.plan.reducing.reduction import KeptRows
 from rarelab.plan.roles import Roles
 from rarelab.plan.splitting.auto_split import SplitChoice
 from rarelab.plan.splitting.splitter import Split
+from rarelab.plan.table import Table
 from rarelab.runtime.columns import Column
 from rarelab.runtime.model import Json
 
@@ -80,10 +80,10 @@ class Plan:
 class Precedent:
     """What a new plan takes over, such as a model's `columns` when that is retrained.
 
-    `check` gets the new plan and its rows, and may refuse them.
+    `check` gets the new plan and its table, and may refuse them.
     """
 
     columns: list[Column] | None = None
     recipe: Recipe | None = None
     split_choice: SplitChoice | None = None
-    check: Callable[[Plan, pd.DataFrame], None] | None = None
+    check: Callable[[Plan, Table], None] | None = None

@@ -11,12 +11,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rarelab.columns.kinds import Kind
+from rarelab.columns.names import names_a_birth
 from rarelab.errors import FLAWS, OtherTableError
 from rarelab.history.recipe import Recipe
 from rarelab.plan.plan import Plan, Precedent
 from rarelab.plan.splitting.auto_split import SplitChoice
+from rarelab.plan.table import Table
 from rarelab.runtime.cells import as_text, loose_key
 from rarelab.runtime.model import Json
+from rarelab.runtime.zones import is_name, zones_of
 from rarelab.samplers.view import evenly_spaced
 from rarelab.settings import FORMAT_VERSION
 from rarelab.training.threshold import DEFAULT_RULE
@@ -44,13 +48,15 @@ def model(stored: Json, read_run: Callable[[], tuple[Json, dict[str, float]]]) -
 
     No step changes a score. What a format added to a model is an option that earlier ones lack:
     a `profile` in format 2; a column's `keeps_infinity` and `any_script`, and a fit's `typical`
-    values, in 4; a `history` in 6; a column's `direction` in 7; and its `is_cyclic` in 8.
+    values, in 4; a `history` in 6; a column's `direction` in 7; its `is_cyclic` in 8; and the
+    `effective_rows` of a card and a profile in 10.
     """
     steps: Steps = [
         (1, lambda model: _model_of_format_1(model, *read_run())),
         (4, _with_size_of_test),
         (7, _with_whole_hashes),
         (8, _model_of_format_8),
+        (9, _model_of_format_9),
     ]
     return _upgraded(stored, steps)
 
@@ -123,6 +129,55 @@ def _model_of_format_8(model: Json) -> Json:
     }
 
 
+def _model_of_format_9(model: Json) -> Json:
+    """Up to format 9, a time with a zone's name, such as EST, was read as it was written.
+
+    From format 4 on, a column tells whether its training times can have had such a name.
+    """
+    tells = model["format_version"] >= 4
+    return model | {
+        "columns": [_as_written(column, tells) for column in model["columns"]],
+        "history": model["history"] and _recipe_of_format_9(model["history"]),
+    }
+
+
+def _as_written(column: Any, tells_of_offsets: bool = False) -> Any:
+    if not (isinstance(column, dict) and column["kind"] == "date"):
+        return column
+    had_no_names = tells_of_offsets and column.get("has_offsets") is not False
+    return column if had_no_names else column | {"ignores_zone_names": True}
+
+
+def _recipe_of_format_9(recipe: Json) -> Json:
+    clock = recipe["clock"] | {"column": _as_written(recipe["clock"]["column"])}
+    return recipe | {"clock": clock, "columns": [*map(_as_written, recipe["columns"])]}
+
+
+def plan(stored: Json) -> Json:
+    return _upgraded(stored, [(9, _plan_of_format_9)])
+
+
+def _plan_of_format_9(plan: Json) -> Json:
+    """Format 9 read zones as its models did, and its means over windows could hold a residue.
+
+    Its models read a missing cell as a level such as NA. No training row had such a cell, so
+    new models need not.
+    """
+    columns = [_as_written(column, tells_of_offsets=True) for column in plan["schema"]["columns"]]
+    columns = [{k: v for k, v in column.items() if k != "missing_level"} for column in columns]
+    features = plan["recipe"]["features"] if plan["recipe"] else []
+    means = {feature["name"] for feature in features if feature["column"]}
+    digests = {name: sum_ for name, sum_ in plan["cells"]["columns"].items() if name not in means}
+    return plan | {
+        "cells": plan["cells"] | {"columns": digests},
+        "kinds": {name: _as_written(kind) for name, kind in plan["kinds"].items()},
+        "roles": plan["roles"] | {"time": _as_written(plan["roles"]["time"])},
+        "schema": plan["schema"] | {"columns": columns},
+        "recipe": plan["recipe"] and _recipe_of_format_9(plan["recipe"]),
+        "notices": [n for n in plan["notices"] if not n["code"].startswith("levels_read")],
+    }
+
+
 def precedent_of_study(header: Json) -> Precedent | None:
     """Up to format 8, a study stored digests in place of its plan, and from 8 its split's choice.
 
@@ -139,30 +194,57 @@ def precedent_of_run(version: int, digest: str, history_file: Json | None) -> Pr
 
     Its config names any column that was chosen for the split, so none is chosen now.
     """
-    recipe = history_file and Recipe.from_json(_recipe_of_format_8(history_file["recipe"]))
+    stored = history_file and _recipe_of_format_9(_recipe_of_format_8(history_file["recipe"]))
+    recipe = Recipe.from_json(stored) if stored else None
     check = partial(_refuse_other_table, version, digest)
-    return Precedent(recipe=recipe or None, split_choice=SplitChoice(), check=check)
+    return Precedent(recipe=recipe, split_choice=SplitChoice(), check=check)
 
 
 def _plan_id(header: Json) -> str:
     return f"{header['the table']}-{header['the folds']}"
 
 
-def _refuse_other_table(version: int, digests: str, plan: Plan, frame: pd.DataFrame) -> None:
+def _refuse_other_table(version: int, digests: str, plan: Plan, table: Table) -> None:
     """Refuse a plan with other digests, unless that format may have read the same table otherwise.
 
     Formats 1 to 4 read many columns and dealt groups in other ways. Up to format 7, splits in time
-    kept other rows near the label's delay, and a recipe had other defaults. Up to format 8, whole
-    numbers from 2^53 on were rounded.
+    kept other rows near the label's delay. Up to format 8, a recipe had other defaults, and a
+    workbook's merged cells were empty.
     """
-    sample = evenly_spaced(np.arange(len(frame)), 1_000)
-    has_long_ids = any(
-        as_text(cells).str.fullmatch(r"\d{16,}").any()
-        for _, cells in frame.iloc[sample].select_dtypes(["integer", "str"]).items()
+    sample = table.frame.iloc[evenly_spaced(np.arange(len(table.frame)), 1_000)]
+    time = plan.roles.time
+    may_differ = (
+        version <= 4
+        or (
+            time
+            and (version <= 7 or plan.recipe or _was_read_otherwise(sample[time["name"]], time))
+        )
+        or re.search(r"(?i)\.xls\w?$", table.name.location or "")
+        or any(_was_read_otherwise(cells, plan.kinds[name]) for name, cells in sample.items())
     )
-    may_differ = version <= 4 or (version <= 7 and plan.roles.time) or has_long_ids
     if not (plan.id.startswith(digests) or may_differ):
         raise OtherTableError(f"its rows or folds had the digest {digests}, and now have {plan.id}")
+
+
+def _was_read_otherwise(cells: pd.Series, kind: Kind) -> bool:
+    """Up to format 8, whole numbers from 2^53 on were rounded, and zones' names were ignored.
+
+    Names told less of what is a birth, a serial day or an amount, amounts had no units, and an
+    epoch or a month was a plain number.
+    """
+    name, text = str(cells.name), as_text(cells)
+    if text.str.fullmatch(r"\d{16,}").any():
+        return True
+    if isinstance(kind, str) or kind["kind"] not in ("date", "number"):
+        return False
+    if "period" in kind or "units_a_day" in kind:
+        return True
+    is_serial = text.dropna().str.fullmatch(r"\d{5}(\.\d+)?").all()
+    if kind["kind"] == "date":
+        return is_serial or names_a_birth(name) or any(map(is_name, zones_of(cells)))
+    was_no_number = text.str.fullmatch(r"0\d+").any() or len(kind.get("marks", [])) > 2
+    was_an_id = text.is_unique and text.str.fullmatch(r"\D?\d+").all()
+    return bool(is_serial or was_no_number or was_an_id)
 
 
 def _recipe_of_format_8(recipe: Json) -> Json:

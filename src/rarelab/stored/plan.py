@@ -24,6 +24,7 @@ from rarelab.plan.splitting.splitter import Split
 from rarelab.plan.splitting.time_cut import Delay, TimeCut
 from rarelab.runtime.model import Json
 from rarelab.settings import FORMAT_VERSION
+from rarelab.stored import migrate
 
 
 def plan_as_text(plan: Plan) -> str:
@@ -31,7 +32,7 @@ def plan_as_text(plan: Plan) -> str:
 
 
 def plan_from_text(text: str) -> Plan:
-    stored = json.loads(text, object_hook=_array_or_dict)
+    stored = migrate.plan(json.loads(text, object_hook=_array_or_dict))
     del stored["format_version"]
     labels, folds = stored["labels"], stored["folds"]
     splits = {name: [Split(**split) for split in folds[name]] for name in ("shared", "fresh")}
