@@ -8,9 +8,11 @@ import os
 import tempfile
 import timeit
 from contextlib import chdir
+from functools import partial
 from pathlib import Path
 
 import mlflow
+import numpy as np
 import pandas as pd
 import tables
 from lightgbm import LGBMClassifier
@@ -26,10 +28,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, nargs="+", required=True)
     parser.add_argument("--table", default="diabetes_readmission")
+    parser.add_argument("--dates", help="add a column of dates with this pattern, such as %%b-%%Y")
     parser.add_argument("--budget", type=float, default=60)
     args = parser.parse_args()
     entry = tables.read_index(args.data)[args.table]
-    train, test = tables.split(tables.load(entry), target := entry["target"], 0)
+    table = tables.load(entry)
+    if args.dates:
+        minutes = np.random.default_rng(0).integers(5 * 365 * 1_440, size=len(table))
+        table["date"] = (pd.Timestamp("2015") + pd.to_timedelta(minutes, "min")).strftime(
+            args.dates
+        )
+    train, test = tables.split(table, target := entry["target"], 0)
     codes = OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=-1)
     encoder = make_column_transformer(
         (codes, make_column_selector(dtype_exclude="number")), remainder="passthrough"
@@ -44,12 +53,12 @@ def main() -> None:
             model = mlflow.pyfunc.load_model(f"models:/m@{alias}")
             scorers[alias] = lambda rows, model=model: model.predict(rows)["probability"]
     rows = test.drop(columns=target)
-    one, many = rows[:1], rows.sample(100_000, replace=True, random_state=0)
+    singles = [rows[place : place + 1] for place in range(100)]  # so that no date is cached
+    many = rows.sample(100_000, replace=True, random_state=0)
     results = {
         name: {
             "one row, ms": 1e3
-            * min(timeit.repeat(lambda f=score: f(one), number=20, repeat=5))
-            / 20,
+            * np.median([timeit.timeit(partial(score, row), number=1) for row in singles]),
             "100,000 rows, s": min(timeit.repeat(lambda f=score: f(many), number=1, repeat=3)),
             "PR-AUC": average_precision_score(test[target], score(rows)),
         }

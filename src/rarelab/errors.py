@@ -114,7 +114,7 @@ def require_cells(cells: "pd.Series", unusable: "np.ndarray", fault: str) -> Non
         row = cells.index[unusable.argmax()]
         raise InputError(
             f"Column {cells.name!r} {fault} in {unusable.sum():,} rows, first in row {row} "
-            f"({str(cells[row])!r}). Fix those cells, or remove the rows."
+            f"({str(cells[row])[:100]!r}). Fix those cells, or remove the rows."
         )
 
 

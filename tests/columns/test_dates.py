@@ -217,3 +217,9 @@ def test_open_ends_are_the_ends_of_the_calendar(cells, tmp_path):
     days = magnitudes(read, data.schema.columns[-1])
     assert days.tolist() == [*(DAYS[:-2] - pd.Timestamp(0)).days, -719_162, 2_932_896]
     assert re.search("9999|infinity", as_csv(read.to_frame()))
+
+
+def test_a_very_long_cell_among_dates_is_refused_in_few_words():
+    with pytest.raises(InputError, match="in row 300") as refused:
+        load([*DAYS[1:].astype("str"), "1" * 200_000 + "x"])
+    assert len(str(refused.value)) < 400

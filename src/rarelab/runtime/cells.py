@@ -18,6 +18,7 @@ Marks = Sequence[str | None]  # the decimal mark, any thousands separator, and a
 PLAIN: Marks = (".", None)
 # From here on, a float cannot tell each whole number from the next.
 LEAST_ROUNDED = 2**53
+LONGEST_VALUE = 100  # no date has more characters, and a message shows no more of a cell
 _UUID_BYTES = 16
 _NO_TEXT = re.compile("[\x00-\x08\x0e-\x1f\ufffd]")
 _TRUTH = {"true": "1", "false": "0"}
@@ -27,7 +28,9 @@ class CellError(ValueError):
     """Some cells are not of their column's kind."""
 
     def __init__(self, column: pd.Series, odd: np.ndarray, expected: str) -> None:
-        shown = ", ".join(f"{str(cell)!r} in row {row}" for row, cell in column[odd][:3].items())
+        shown = ", ".join(
+            f"{str(cell)[:LONGEST_VALUE]!r} in row {row}" for row, cell in column[odd][:3].items()
+        )
         more = f" and {odd.sum() - 3:,} more" if odd.sum() > 3 else ""
         super().__init__(f"Column {column.name!r} holds {expected}, but has {shown}{more}.")
         self.expected = expected

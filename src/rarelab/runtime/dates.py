@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from dateutil import parser
 
-from .cells import AmbiguousCellsError, CellError, as_text, is_missing, parse_numbers
+from .cells import LONGEST_VALUE, AmbiguousCellsError, CellError, as_text, is_missing, parse_numbers
 from .zones import Zones, is_abbreviation, is_name, named_zone, zone_fault, zone_of, zones_of
 
 # A column's format is a pattern such as %Y%m%d, or one of these. The last two have no ambiguous
@@ -28,10 +28,11 @@ _ENDS, _LAST_TIME = ("0001-01-01", "9999-12-31"), "9999-12-31T23:59:59.999999"
 # As PostgreSQL writes its open ends, and MySQL a missing date.
 _SPECIAL_DATES = {"-infinity": _ENDS[0], "infinity": _ENDS[1]}
 _SPECIAL_DATES |= {"0000-00-00": "", "0000-00-00 00:00:00": ""}
-_CLOCK = re.compile(
+_HOUR_TO_SECOND = (
     r"(?:^|[T\s:_])(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
-    r"(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?\s*(?:(?P<half>[AaPp])\.?[Mm]\b\.?)?"
+    r"(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?"
 )
+_CLOCK = re.compile(_HOUR_TO_SECOND + r"\s*(?:(?P<half>[AaPp])\.?[Mm]\b\.?)?")
 _DOTTED_CLOCK = re.compile(r"(\d)[ -](\d\d?)\.(\d\d)\.(\d\d)")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d($|[T ]\d\d:\d\d)")
 # A zone's name beside an offset says no more, and dateutil would take GMT+0100 to lie in the west.
@@ -86,9 +87,7 @@ def parse_dates(
     # Whatever the file had, JSON sends ISO text, and a sheet serial days.
     readers: list[Callable[[pd.Series], np.ndarray]] = [_from_iso, _from_serial_days]
     if lenient:
-        readers.append(
-            lambda rest: _as_times([_in_any_spelling(c, reading) for c in rest.tolist()])
-        )
+        readers.append(lambda rest: _from_any_spelling(rest, reading))
     for read in readers:
         if (unread := np.isnat(dates) & filled).any():
             dates[unread] = read(text[unread])
@@ -175,6 +174,23 @@ def _from_serial_days(text: pd.Series) -> np.ndarray:
     return _SPREADSHEET_EPOCH + seconds.astype("timedelta64[s]")
 
 
+def _from_any_spelling(text: pd.Series, reading: DateReading) -> np.ndarray:
+    """Read each whole hour once, and add the minutes and seconds."""
+    cells = pc.replace_substring_regex(pa.array(text), _DOTTED_CLOCK.pattern, r"\1 \2:\3:\4")
+    whole_hours = pc.replace_substring_regex(cells, _HOUR_TO_SECOND, r" \1:00", max_replacements=1)
+    codes, hours = pd.factorize(whole_hours.to_pandas())
+    minutes, seconds = (
+        part.to_pandas()
+        .fillna("")
+        .str.replace(",", ".")
+        .replace("", "0")
+        .astype("float64[pyarrow]")
+        for part in pc.extract_regex(cells, _HOUR_TO_SECOND).flatten()[1:]
+    )
+    rest = (1e6 * (60 * minutes + seconds)).round().to_numpy(float).astype("timedelta64[us]")
+    return _as_times([_in_any_spelling(hour, reading) for hour in hours.tolist()])[codes] + rest
+
+
 def _by_pattern(text: pd.Series, reading: DateReading) -> np.ndarray:
     date_format, first_year = reading["format"], reading.get("first_year")
     if date_format == EPOCH:
@@ -217,6 +233,8 @@ def _ticks(time: datetime) -> int:
 
 def _in_any_spelling(text: str, reading: DateReading) -> int:
     """Let dateutil read a cell. It is slow, so it gets each day once, without the clock."""
+    if len(text) > LONGEST_VALUE:
+        return _NO_TIME
     text, hour, microseconds = (
         _DOTTED_CLOCK.sub(r"\1 \2:\3:\4", text) if "." in text else text,
         0,

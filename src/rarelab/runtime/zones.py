@@ -67,7 +67,7 @@ _OFFSET = re.compile(r"(?:^|\s|GMT|UTC|[AaPp][Mm])[+-](\d[\d:]*)")
 _NAME = re.compile(
     r"\b([A-Z][A-Za-z]+/[A-Z][\w/+-]+|(?!OCT|SAT|SEPT|AT\b)[A-Z]{1,4}T|UTC|Z|MSK|WIB)\b"
 )
-_OPEN_END = r"9999\D|\D9999|infinity|^000[01]-"
+_OPEN_END = r"(?:^|[^.\d]|\d\.\d\d\.)(?:9999|0001)(?:\D|$)|infinity|^0000-"
 
 
 class Zones(TypedDict, total=False):
@@ -120,7 +120,7 @@ def zones_of(column: pd.Series) -> pd.Series:
         return (local != utc).map({True: OFFSET, False: UTC})
     text = as_text(column.drop_duplicates())
     text = text[~is_missing(text)]
-    text = text[~text.str.replace(r"\.\d+", "", regex=True).str.contains(_OPEN_END, case=False)]
+    text = text[~text.str.contains(_OPEN_END)]
     codes, endings = pd.factorize(text.str.replace(_UP_TO_CLOCK, "0:00", regex=True))
     return pd.Series([*map(zone_of, endings)], dtype="str").take(codes).set_axis(text.index)
 
