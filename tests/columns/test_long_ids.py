@@ -3,6 +3,7 @@
 import uuid
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -12,7 +13,9 @@ from support import long_table, model_of, panel
 
 from rarelab.errors import InputError
 from rarelab.plan.dataset import load_dataset
+from rarelab.runtime.cells import as_text
 from rarelab.settings import SearchSettings
+from rarelab.sources.opening import open_source
 from rarelab.sources.source import as_frame
 
 FIRST = 10**18
@@ -59,6 +62,22 @@ def test_an_empty_cell_merges_no_ids(table):
     assert model.predictor.predict(rows)["prediction"].tolist()[:2] == [True, False]
     with pytest.raises(ValueError, match="'shop' holds long ids as floats"):
         model.predictor.predict(pd.DataFrame(rows))
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "feather", "jsonl", "parquet", "csv"])
+def test_an_empty_cell_merges_no_ids_in_any_file(ending, tmp_path):
+    table, path = pl.DataFrame(shops(300)), str(tmp_path / f"t.{ending}")
+    if ending == "xlsx":  # openpyxl would round whole numbers as it writes them
+        sheet = (book := openpyxl.Workbook()).active
+        for row in [table.columns, *table.cast({"shop": str}).rows()]:
+            sheet.append(row)
+        for cell in sheet["A"][2:]:
+            cell.data_type = "n"
+        book.save(path)
+    else:
+        write = {"feather": "ipc", "jsonl": "ndjson"}.get(ending, ending)
+        getattr(table, f"write_{write}")(path)
+    assert as_text(open_source(path).whole()["shop"])[1:].tolist() == [*map(str, table["shop"][1:])]
 
 
 def test_each_id_is_a_segment():

@@ -149,7 +149,13 @@ def test_a_row_of_totals_is_called_that(row, ending):
 
 
 @pytest.mark.parametrize(
-    "change", [{"colour": "Total"}, {"colour": None, "a": 1e6}, {"count": SUMS["count"]}]
+    "change",
+    [
+        {"colour": "Total"},
+        {"colour": "Average", "a": None},
+        {"colour": None, "a": 1e6},
+        {"count": SUMS["count"]},
+    ],
 )
 def test_a_last_row_with_one_such_sign_is_a_case(change):
     assert len(open_source(with_last_row(TABLE.iloc[0].to_dict() | change, "csv")).whole()) == 61

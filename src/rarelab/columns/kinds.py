@@ -27,6 +27,7 @@ from rarelab.runtime.durations import parse_durations
 from rarelab.runtime.ids import require_exact_ids, shortened_ids
 from rarelab.runtime.words import UNSPACED
 from rarelab.samplers.view import evenly_spaced
+from rarelab.sources.refusals import DATE_FORMAT_ADVICE
 
 MAX_LEVELS = 1_000
 FEW_DISTINCT = 20
@@ -45,6 +46,8 @@ Kind = Reading | str  # how to read a column, or the reason to leave it out
 
 
 def cell_error(error: CellError) -> InputError:
+    if error.is_other_spelling:
+        return InputError(f"{error} {DATE_FORMAT_ADVICE}")
     return InputError(
         f"{error} Fix those cells. Or name them as missing with --na-values, or give the column "
         "to --categorical or --drop."

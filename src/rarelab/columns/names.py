@@ -23,7 +23,7 @@ _DATE = re.compile(
 )
 _AMOUNT = re.compile(
     r"\b(amount|amt|price|cost|balance|salary|wage|income|revenue|sale|value|total|sum|fee|charge"
-    r"|premium|spend|spent|limit|cent|usd|eur|gbp|count|quantity|qty|unit|step|weight|distance"
+    r"|premium|spend|spent|limit|cent|usd|eur|gbp|count|quantity|qty|units|steps|weight|distance"
     r"|mileage|duration|size|volume|mass|score|per|mean|avg|since)s?\b|\bto date$"
 )
 
@@ -83,7 +83,8 @@ def names_a_birth(name: str) -> bool:
 def names_an_amount(name: str) -> bool:
     """Tell whether a column's name says that it counts or measures something."""
     words = words_in(name)
-    return bool(_AMOUNT.search(words)) and not re.search(r"\b(u?u?id|key|no|code)$", words)
+    is_an_id = names_an_entity(name) or re.search(r"\b(u?u?id|key|no|nr|num|number|code)$", words)
+    return bool(_AMOUNT.search(words)) and (" per " in words or not is_an_id)
 
 
 def names_a_date(name: str) -> bool:

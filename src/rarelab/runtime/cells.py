@@ -34,7 +34,7 @@ class CellError(ValueError):
         more = f" and {odd.sum() - 3:,} more" if odd.sum() > 3 else ""
         super().__init__(f"Column {column.name!r} holds {expected}, but has {shown}{more}.")
         self.expected = expected
-        self.is_most = odd.sum() > column.count() / 2
+        self.is_other_spelling = expected.startswith("dates") and odd.sum() > column.count() / 2
 
 
 class AmbiguousCellsError(ValueError):

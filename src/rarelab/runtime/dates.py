@@ -30,7 +30,7 @@ _SPECIAL_DATES = {"-infinity": _ENDS[0], "infinity": _ENDS[1]}
 _SPECIAL_DATES |= {"0000-00-00": "", "0000-00-00 00:00:00": ""}
 _HOUR_TO_SECOND = (
     r"(?:^|[T\s:_])(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
-    r"(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?"
+    r"(?::(?P<second>[0-6]\d(?:[.,]\d{1,6})?)\d*)?"
 )
 _CLOCK = re.compile(_HOUR_TO_SECOND + r"\s*(?:(?P<half>[AaPp])\.?[Mm]\b\.?)?")
 _DOTTED_CLOCK = re.compile(r"(\d)[ -](\d\d?)\.(\d\d)\.(\d\d)")

@@ -57,7 +57,12 @@ _HOURS = {
     "NZST": 12,
     "NZDT": 13,
 }
-_REGIONS = {"ET": "US/Eastern", "CT": "US/Central", "MT": "US/Mountain", "PT": "US/Pacific"}
+_REGIONS = {
+    "ET": "America/New_York",
+    "CT": "America/Chicago",
+    "MT": "America/Denver",
+    "PT": "America/Los_Angeles",
+}
 # CST is also China's time, CDT Cuba's, and IST both Ireland's and Israel's.
 _CENTRAL, _AMBIGUOUS = {"CST", "CDT"}, {"CST", "CDT", "IST"}
 _AMERICAN = {"HST", "AKST", "AKDT", "PST", "PDT", "MST", "MDT", "EST", "EDT", *_CENTRAL}

@@ -14,6 +14,7 @@ import pandas as pd
 import pyarrow as pa
 
 from rarelab.errors import InputError, first_line
+from rarelab.runtime.ids import with_exact_ids
 from rarelab.scratch import Scratch
 from rarelab.settings import FileSettings
 from rarelab.sources import packed
@@ -128,7 +129,7 @@ def _read_at_once(path: Path, options: FileSettings, keeps_blank_rows: bool) -> 
         (frame,) = below_header(
             sheet_cells(path, options), str(path), options, not keeps_blank_rows
         )
-        frame = frame.infer_objects()
+        frame = with_exact_ids(frame.infer_objects(), lambda: frame)
     snapshot.check()
     return frame
 

@@ -33,7 +33,7 @@ def explained_refusals(source: str, frame: pd.DataFrame) -> Iterator[None]:
     except (EmptyColumnError, AmbiguousCellsError) as error:
         raise InputError(f"In {source}: {error}") from None
     except CellError as error:
-        if error.is_most and error.expected.startswith("dates"):
+        if error.is_other_spelling:
             raise InputError(f"{error} {DATE_FORMAT_ADVICE}") from None
         advice = {
             "numbers": " For other marks in numbers, pass --decimal or --thousands.",

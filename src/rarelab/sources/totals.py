@@ -40,9 +40,11 @@ def _is_total(row: pd.Series, above: pd.DataFrame, is_whole: bool) -> bool:
         _TITLE.fullmatch(cell) and not above[name].isin([cell]).any()
         for name, cell in row.dropna().items()
     )
-    has_holes = any(above[name].notna().all() for name in row.index[row.isna()])
-    if has_title == has_holes:
-        return has_title
+    holes = sum(above[name].notna().all() for name in row.index[row.isna()])
+    if has_title and holes >= max(len(row) / 3, 2):
+        return True
+    if not (has_title or holes):
+        return False
     numbers = pd.Series(parse_numbers(row)[0], row.index).dropna()
     are_sums = []
     for name, number in numbers[numbers != 0].items():
