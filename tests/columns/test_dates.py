@@ -12,7 +12,7 @@ from support import one_signal
 from rarelab.errors import InputError
 from rarelab.plan.dataset import load_dataset
 from rarelab.runtime.columns import Encoder, magnitudes
-from rarelab.runtime.dates import few_dates
+from rarelab.runtime.spellings import few_dates
 from rarelab.settings import SplitSettings
 from rarelab.sources.opening import open_source
 from rarelab.sources.write import as_csv

@@ -10,11 +10,11 @@ from rarelab.errors import InputError
 from rarelab.runtime.cells import parse_numbers
 from rarelab.runtime.columns import Column
 from rarelab.runtime.dates import parse_dates
+from rarelab.runtime.spellings import NO_TIME
 from rarelab.wording import counted
 
 MINUTE = 60_000_000  # a date's ticks are microseconds
 HOUR, DAY = 60 * MINUTE, 1_440 * MINUTE
-NO_TIME = np.iinfo(np.int64).min
 _MOST_TICKS = 2**62
 
 

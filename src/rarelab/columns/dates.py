@@ -12,16 +12,15 @@ from rarelab.columns.names import names_a_birth
 from rarelab.errors import InputError, Notice
 from rarelab.runtime.cells import as_text, is_missing
 from rarelab.runtime.columns import Column, Reading
-from rarelab.runtime.dates import (
+from rarelab.runtime.dates import date_text, parse_dates
+from rarelab.runtime.spellings import (
     DAY_AND_MONTH,
     DAY_FIRST,
     EPOCH,
     ISO,
     MONTH_FIRST,
     UNAMBIGUOUS,
-    date_text,
     day_comes_first,
-    parse_dates,
 )
 from rarelab.runtime.zones import Zones, describe_zones, is_uncertain, zones_of
 from rarelab.samplers.view import evenly_spaced

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from rarelab.columns.amounts import check_one_currency, evident_marks, marks_with_unit
 from rarelab.columns.dates import describe_dates, unread_date_notices
 from rarelab.columns.names import ID_NAME, is_named_like_an_id, names_a_date, names_an_amount
 from rarelab.errors import InputError, Notice
@@ -12,21 +13,18 @@ from rarelab.runtime.cells import (
     CURRENCIES,
     LEAST_ROUNDED,
     MISSING_WORDS,
-    PLAIN,
     AmbiguousCellsError,
     CellError,
     as_text,
-    canonical,
     is_missing,
     number_pattern,
     parse_numbers,
 )
 from rarelab.runtime.columns import Reading
-from rarelab.runtime.dates import ISO
 from rarelab.runtime.durations import parse_durations
 from rarelab.runtime.ids import require_exact_ids, shortened_ids
+from rarelab.runtime.spellings import ISO
 from rarelab.runtime.words import UNSPACED
-from rarelab.samplers.view import evenly_spaced
 from rarelab.sources.refusals import DATE_FORMAT_ADVICE
 
 MAX_LEVELS = 1_000
@@ -34,10 +32,6 @@ FEW_DISTINCT = 20
 _ZERO_PADDED = re.compile(r"\s*0\d+\s*")
 _LETTERED_CODE = r"[A-Za-z]{1,3}-?\d+(\.\d+)?[A-Za-z]?"
 _CLOCK = r"(-?\d+ days?,? \+?)?\d{1,3}:\d\d(:\d\d(\.\d+)?)?|-?\d+ days"
-_UNIT = r"[^\W\d_][^\s\d]{0,6}[23]?|°[CF]"
-_WITH_UNIT = re.compile(
-    rf"(?P<before>[^\W\d_]{{1,3}}\$?) ?-?\d[\d.,]*|-?\d[\d.,]* ?(?P<after>{_UNIT})"
-)
 _SERIAL_DAYS = (10_000, 60_000)  # 1927 to 2064
 _LEAST_WORDS = 2.5
 _MERGED_BY_CHANCE = 0.01  # the share of long measurements, such as nanoseconds, that floats merge
@@ -88,14 +82,14 @@ def find_kind(cells: pd.Series, date_format: str | None, notices: list[Notice]) 
     if not odd.any():
         if are_codes(cells, numbers):
             return levels_or_text(cells)
-        _check_one_currency(cells)
+        check_one_currency(cells)
         return _number_or_serial_days(cells, numbers, notices)
     if not may_be_date and (reading := describe_dates(cells, None)):
         return _varying(cells, {"kind": "date", **reading})
     others = as_text(cells[odd].drop_duplicates())
     if others.head(50).str.fullmatch(_CLOCK).all() and not parse_durations(cells)[1].any():
         return _varying(cells, {"kind": "duration"})
-    if marks := _evident_marks(cells, others) or _marks_with_unit(cells, others):
+    if marks := evident_marks(cells, others) or marks_with_unit(cells, others):
         kind = _number(cells, parse_numbers(cells, marks)[0])
         return kind if isinstance(kind, str) else {**kind, "marks": marks}
     _check_not_numbers(cells, numbers, odd, others, notices)
@@ -200,44 +194,6 @@ def _number(cells: pd.Series, numbers: np.ndarray, share: float = 1.0) -> Kind:
     return "id-like" if is_id else {"kind": "number"}
 
 
-def _evident_marks(cells: pd.Series, others: pd.Series) -> list[str | None] | None:
-    """The thousands separator, where it cannot be a decimal mark: 1,234.5 or $1,234."""
-    for thousands in (",", "'", "space"):
-        if all(number_pattern(".", thousands).fullmatch(cell) for cell in others):
-            is_evident = others.str.contains(r"\d\.\d|[$£]|,\d{3},|'").any()
-            if is_evident and not parse_numbers(cells, (".", thousands))[1].any():
-                _check_one_currency(cells)
-                return [".", thousands]
-    return None
-
-
-def _marks_with_unit(cells: pd.Series, others: pd.Series) -> list[str | None] | None:
-    """Find how amounts such as "EUR 12.50" or "71.5 kg" are written. A few are just levels."""
-    if len(others) <= 2 * FEW_DISTINCT:
-        return None
-    sample = others.iloc[evenly_spaced(np.arange(len(others)), 500)].map(canonical)
-    if not all(matches := [_WITH_UNIT.fullmatch(cell) for cell in sample]):
-        return None
-    units = sorted({match["before"] or match["after"] for match in matches if match})
-    # Codes such as A123 and E11.9 look the same.
-    is_amount = names_an_amount(str(cells.name)) or (
-        len(units) == 1 and sample.str.contains(r"\d[.,]\d.*\D$|\D .*\d[.,]\d").any()
-    )
-    if not is_amount or is_named_like_an_id(str(cells.name)) or len(units) > FEW_DISTINCT:
-        return None
-    if len(units) > 1:
-        raise _mixed_units(cells, units)
-    candidates = [[*marks, units[0]] for marks in [PLAIN, (".", ","), (",", None), (",", ".")]]
-    return next((marks for marks in candidates if not parse_numbers(cells, marks)[1].any()), None)
-
-
-def _mixed_units(cells: pd.Series, units: list[str]) -> InputError:
-    return InputError(
-        f"Column {cells.name!r} mixes amounts in {' and '.join(units)}. Convert them to one "
-        "currency or unit. Or give the column to --categorical or --drop."
-    )
-
-
 def _check_not_shortened(cells: pd.Series) -> None:
     """Refuse ids that a spreadsheet has rounded. Long floats may still serve as numbers."""
     try:
@@ -245,15 +201,6 @@ def _check_not_shortened(cells: pd.Series) -> None:
             require_exact_ids(cells)
     except AmbiguousCellsError as error:
         raise InputError(f"{error} Or give the column to --drop.") from None
-
-
-def _check_one_currency(cells: pd.Series) -> None:
-    if set(str(cells.array[:: len(cells) // 50 + 1].tolist())).isdisjoint(CURRENCIES):
-        return
-    text = cells.astype("str")
-    signs = [sign for sign in CURRENCIES if text.str.contains(sign, regex=False).any()]
-    if len(signs) > 1:
-        raise _mixed_units(cells, signs)
 
 
 def _check_not_numbers(

@@ -12,7 +12,8 @@ from rarelab.columns.names import has_column
 from rarelab.errors import InputError, require_cells
 from rarelab.runtime.cells import PLAIN, parse_numbers
 from rarelab.runtime.columns import WEEKDAY_OF_1970, Column, Reading
-from rarelab.runtime.dates import EPOCH, check_zones, days_since_1970, epoch_unit, parse_dates
+from rarelab.runtime.dates import check_zones, days_since_1970, epoch_unit, parse_dates
+from rarelab.runtime.spellings import EPOCH
 from rarelab.samplers.view import evenly_spaced
 from rarelab.sources.refusals import DATE_FORMAT_ADVICE, explained_ambiguity
 

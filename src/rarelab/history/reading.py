@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from rarelab.columns.clock import NO_TIME
 from rarelab.errors import ColdStartError, InputError, Notice, listing
 from rarelab.history.columns import EventLog
 from rarelab.history.coverage import Coverage
@@ -17,6 +16,7 @@ from rarelab.history.recipe import Recipe
 from rarelab.history.strays import Timeline
 from rarelab.runtime.cells import as_text
 from rarelab.runtime.columns import column_positions
+from rarelab.runtime.spellings import NO_TIME
 from rarelab.sources import limits
 from rarelab.sources.passes import Progress, silent
 from rarelab.sources.refusals import explained_refusals

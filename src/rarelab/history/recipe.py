@@ -10,8 +10,8 @@ from typing import Literal
 
 from rarelab.columns.clock import Clock
 from rarelab.runtime.columns import Column
-from rarelab.runtime.dates import EPOCH
 from rarelab.runtime.model import Json, Model
+from rarelab.runtime.spellings import EPOCH
 
 Measure = Literal[
     "rows",

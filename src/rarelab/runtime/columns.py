@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from .cells import PLAIN, canonical, to_numbers, without
-from .dates import DateReading, days_since_1970, few_dates, to_dates
+from .dates import days_since_1970, to_dates
 from .durations import to_seconds
 from .levels import Levels
+from .spellings import DateReading, few_dates
 from .words import to_word_ids
 
 DATE_PARTS = ("days", "month", "day", "day_of_week", "hour")
