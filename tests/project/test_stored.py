@@ -129,3 +129,11 @@ def test_a_stored_study_refuses_another_table_and_then_resumes_on_its_own(store,
     rows.assign(a=rows["a"].to_numpy()[::-1]).to_csv("other.csv", index=False)
     assert said in refusal("search", "--config", "config.yaml", "--data", "other.csv")
     assert "resumed after 3 trials" in command("search", "--config", "config.yaml")
+
+
+def test_a_study_whose_file_is_now_read_otherwise_is_scored_again(store):
+    shutil.copytree(PROJECT / "tests" / "stored" / "v8", ".", dirs_exist_ok=True)
+    restore_study()
+    pd.read_csv("table.csv").assign(plan=[b"basic", b"plus"] * 450).to_parquet("table.parquet")
+    said = command("search", "--config", "config.yaml", "--data", "table.parquet")
+    assert "scored again on the new folds" in said

@@ -6,6 +6,7 @@ Each function takes the stored JSON of one format to that of the next, and says 
 import re
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from rarelab.runtime.model import Json
 from rarelab.runtime.zones import is_name, zones_of
 from rarelab.samplers.view import evenly_spaced
 from rarelab.settings import FORMAT_VERSION
+from rarelab.sources.parquet import ParquetTable, is_parquet
 from rarelab.training.threshold import DEFAULT_RULE
 
 Steps = list[tuple[int, Callable[[Json], Json]]]  # each with the last format that needs it
@@ -208,8 +210,7 @@ def _refuse_other_table(version: int, digests: str, plan: Plan, table: Table) ->
     """Refuse a plan with other digests, unless that format may have read the same table otherwise.
 
     Formats 1 to 4 read many columns and dealt groups in other ways. Up to format 7, splits in time
-    kept other rows near the label's delay. Up to format 8, a recipe had other defaults, and a
-    workbook's merged cells were empty.
+    kept other rows near the label's delay. Up to format 8, a recipe had other defaults.
     """
     sample = table.frame.iloc[evenly_spaced(np.arange(len(table.frame)), 1_000)]
     time = plan.roles.time
@@ -219,11 +220,18 @@ def _refuse_other_table(version: int, digests: str, plan: Plan, table: Table) ->
             time
             and (version <= 7 or plan.recipe or _was_read_otherwise(sample[time["name"]], time))
         )
-        or re.search(r"(?i)\.xls\w?$", table.name.location or "")
+        or (table.name.location and _file_was_read_otherwise(Path(table.name.location)))
         or any(_was_read_otherwise(cells, plan.kinds[name]) for name, cells in sample.items())
     )
     if not (plan.id.startswith(digests) or may_differ):
         raise OtherTableError(f"its rows or folds had the digest {digests}, and now have {plan.id}")
+
+
+def _file_was_read_otherwise(path: Path) -> bool:
+    """Up to format 8, a workbook's merged cells were empty, and binary text was left out."""
+    if path.is_dir() or (path.is_file() and is_parquet(path)):
+        return any("binary" in str(kind) for kind in ParquetTable.open(path, 1).schema.types)
+    return path.suffix.lower().startswith(".xls")
 
 
 def _was_read_otherwise(cells: pd.Series, kind: Kind) -> bool:
