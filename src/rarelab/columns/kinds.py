@@ -22,7 +22,7 @@ from rarelab.runtime.cells import (
 )
 from rarelab.runtime.columns import Reading
 from rarelab.runtime.durations import parse_durations
-from rarelab.runtime.ids import require_exact_ids, shortened_ids
+from rarelab.runtime.ids import refuse_shortened_ids
 from rarelab.runtime.spellings import ISO
 from rarelab.runtime.words import UNSPACED
 from rarelab.sources.refusals import DATE_FORMAT_ADVICE
@@ -197,8 +197,7 @@ def _number(cells: pd.Series, numbers: np.ndarray, share: float = 1.0) -> Kind:
 def _check_not_shortened(cells: pd.Series) -> None:
     """Refuse ids that a spreadsheet has rounded. Long floats may still serve as numbers."""
     try:
-        if shortened_ids(cells).any():
-            require_exact_ids(cells)
+        refuse_shortened_ids(cells)
     except AmbiguousCellsError as error:
         raise InputError(f"{error} Or give the column to --drop.") from None
 

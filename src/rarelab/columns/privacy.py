@@ -96,12 +96,7 @@ def _shared(column: Column, codes: np.ndarray, owners: list[np.ndarray]) -> Colu
         for value, keep in zip(known, is_shared, strict=True)
         if keep and not _E_MAIL.search(value)
     ]
-    if is_text:
-        return column | {"words": kept}
-    shared = column | {"levels": kept}
-    if shared.get("missing_level") not in kept:
-        shared.pop("missing_level", None)
-    return shared
+    return column | {"words": kept} if is_text else column | {"levels": kept}
 
 
 def _count_values(cells: pd.Series) -> int:

@@ -13,7 +13,6 @@ from rarelab.errors import ID_ROLE, KEEP_AN_ID, InputError, Notice
 from rarelab.measures.columns import bounds_for_infinity
 from rarelab.runtime.cells import (
     PLAIN,
-    AmbiguousCellsError,
     CellError,
     as_text,
     canonical,
@@ -26,6 +25,7 @@ from rarelab.runtime.levels import PANDAS_MISSING
 from rarelab.runtime.words import UNSPACED, words_of
 from rarelab.samplers.view import evenly_spaced
 from rarelab.settings import TableSettings
+from rarelab.sources.refusals import explained_ambiguity
 
 _SAMPLE_ROWS = 50_000
 _MOST_WORDS = 5_000
@@ -80,9 +80,8 @@ class Schema:
         if not self.columns:
             return np.empty((len(frame), 0), dtype=np.float32)
         try:
-            return Encoder(self.columns)(frame)
-        except AmbiguousCellsError as error:
-            raise InputError(str(error)) from None
+            with explained_ambiguity():
+                return Encoder(self.columns)(frame)
         except CellError as error:
             raise cell_error(error) from None
 

@@ -19,7 +19,7 @@ from rarelab.runtime.cells import without
 from rarelab.runtime.columns import Column, Reading
 from rarelab.runtime.zones import Zones
 
-_OPTIONS_LEFT_OUT = {"missing_level", "any_script", "keeps_infinity", *Zones.__annotations__}
+_OPTIONS_LEFT_OUT = {"any_script", "keeps_infinity", *Zones.__annotations__}
 _DIGESTED_AS = {"na_values": "gap_values"}
 _CHUNK_ROWS = 50_000
 

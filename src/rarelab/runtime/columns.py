@@ -27,9 +27,7 @@ class Reading(DateReading, total=False):
     units_a_day: float  # of a time that is a number since 1970, or one such as 20240131
     period: Literal["month", "week"]  # of a time that is a number such as 202401
     is_cyclic: bool  # whether only a date's weekday and hour count
-    marks: list[
-        str | None
-    ]  # of a number that is text: its decimal and thousands marks, and any unit
+    marks: list[str | None]  # of a number that is text: its decimal and thousands mark, and a unit
     direction: int  # 1 if the probability may only rise with it, and -1 if it may only fall
 
 

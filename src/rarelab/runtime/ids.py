@@ -23,13 +23,7 @@ def is_rounded(column: pd.Series) -> bool:
 
 def require_exact_ids(column: pd.Series) -> None:
     """Refuse ids that have lost their last digits, to a float or to a spreadsheet."""
-    if (is_short := shortened_ids(column)).any():
-        place = is_short.argmax()
-        raise AmbiguousCellsError(
-            f"Column {column.name!r} has ids such as {str(column.iloc[place])!r} (row "
-            f"{column.index[place]}), which a spreadsheet has rounded, so that different ids look "
-            "alike. Export them again from their source, and keep the column as text."
-        )
+    refuse_shortened_ids(column)
     if is_rounded(column):
         raise AmbiguousCellsError(
             f"Column {column.name!r} holds long ids as floats, which have lost their last digits. "
@@ -38,7 +32,17 @@ def require_exact_ids(column: pd.Series) -> None:
         )
 
 
-def shortened_ids(column: pd.Series) -> np.ndarray:
+def refuse_shortened_ids(column: pd.Series) -> None:
+    if (is_short := _are_shortened(column)).any():
+        place = is_short.argmax()
+        raise AmbiguousCellsError(
+            f"Column {column.name!r} has ids such as {str(column.iloc[place])!r} (row "
+            f"{column.index[place]}), which a spreadsheet has rounded, so that different ids look "
+            "alike. Export them again from their source, and keep the column as text."
+        )
+
+
+def _are_shortened(column: pd.Series) -> np.ndarray:
     """Mark ids such as 4.53201E+15, which is how a spreadsheet saves 12 digits or more."""
     if column.dtype.kind not in "iuf":
         text = column if column.dtype == "str" else as_text(column)

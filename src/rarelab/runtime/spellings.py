@@ -27,6 +27,7 @@ _HOUR_TO_SECOND = (
 )
 _CLOCK = re.compile(_HOUR_TO_SECOND + r"\s*(?:(?P<half>[AaPp])\.?[Mm]\b\.?)?")
 _DOTTED_CLOCK = re.compile(r"(\d)[ -](\d\d?)\.(\d\d)\.(\d\d)")
+_WITH_COLONS = r"\1 \2:\3:\4"
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d($|[T ]\d\d:\d\d)")
 # A zone's name beside an offset says no more, and dateutil would take GMT+0100 to lie in the west.
 _BESIDE_OFFSET = re.compile(r"(GMT|UTC)(?=[+-]\d)|(?<=[+-]\d{4}) [A-Z]{3,5}$|[(\[].*[)\]]$")
@@ -57,7 +58,7 @@ def few_dates(cells: list[Any], reading: DateReading) -> np.ndarray | None:
 
 def from_any_spelling(text: pd.Series, reading: DateReading) -> np.ndarray:
     """Read each whole hour once, and add the minutes and seconds."""
-    cells = pc.replace_substring_regex(pa.array(text), _DOTTED_CLOCK.pattern, r"\1 \2:\3:\4")
+    cells = pc.replace_substring_regex(pa.array(text), _DOTTED_CLOCK.pattern, _WITH_COLONS)
     whole_hours = pc.replace_substring_regex(cells, _HOUR_TO_SECOND, r" \1:00", max_replacements=1)
     codes, hours = pd.factorize(whole_hours.to_pandas())
     minutes, seconds = (
@@ -84,14 +85,11 @@ def as_times(ticks: Any) -> np.ndarray:
 
 
 def _by_stored_format(text: str, reading: DateReading) -> datetime | None:
-    with suppress(ValueError):
-        if (
-            "%" in reading["format"] and "%Z" not in reading["format"]
-        ):  # which depends on the machine
-            time = datetime.strptime(text, reading["format"])
-            return (
-                _in_century(time, reading.get("first_year")) if "%y" in reading["format"] else time
-            )
+    pattern = reading["format"]
+    if "%" in pattern and "%Z" not in pattern:  # strptime knows only this machine's zones
+        with suppress(ValueError):
+            time = datetime.strptime(text, pattern)
+            return _in_century(time, reading.get("first_year")) if "%y" in pattern else time
     with suppress(ValueError):
         return datetime.fromisoformat(text) if _ISO_DATE.match(text) else None
     return None
@@ -112,11 +110,7 @@ def _in_any_spelling(text: str, reading: DateReading) -> int:
     """Let dateutil read a cell. It is slow, so it gets each day once, without the clock."""
     if len(text) > LONGEST_VALUE:
         return NO_TIME
-    text, hour, microseconds = (
-        _DOTTED_CLOCK.sub(r"\1 \2:\3:\4", text) if "." in text else text,
-        0,
-        0,
-    )
+    text, hour, microseconds = _DOTTED_CLOCK.sub(_WITH_COLONS, text), 0, 0
     if clock := _CLOCK.search(text):
         text, hour = f"{text[: clock.start()]} 00:00 {text[clock.end() :]}", int(clock["hour"])
         if clock["half"]:
