@@ -7,6 +7,7 @@ from rarelab.columns.rows import Rows
 
 _FEW_CLUSTERS = 10
 _TAIL = 0.005  # of each side of an alarm
+_NORMAL_REACH = stats.norm.isf(_TAIL)
 
 
 def effective_rows(bins: np.ndarray, rows: Rows) -> float:
@@ -36,6 +37,8 @@ def _of_clusters(bins: np.ndarray, weights: np.ndarray, clusters: np.ndarray, mo
     if variance <= 1e-12:  # a few clusters may well agree by chance
         return most if count >= _FEW_CLUSTERS else min(count, most)
     design_effect = most * variance / ((1 - 1 / count) * (1 - shares @ shares))
+    if design_effect <= 1:
+        return most
     # A variance that rests on a few clusters is uncertain itself (Korn and Graubard, 1998).
-    widening = (stats.t.isf(_TAIL, variance**2 / (squares @ squares)) / stats.norm.isf(_TAIL)) ** 2
-    return max(most / (1 + max(design_effect - 1, 0) * widening), min(count, most))
+    widening = (stats.t.isf(_TAIL, variance**2 / (squares @ squares)) / _NORMAL_REACH) ** 2
+    return max(most / (1 + (design_effect - 1) * widening), min(count, most))

@@ -81,7 +81,8 @@ def parse_dates(
 def date_text(column: pd.Series) -> pd.Series:
     """Return the cells as text, with a database's special dates as ordinary or empty ones."""
     text = as_text(column)
-    return text.mask(text.isin(_SPECIAL_DATES), text.map(_SPECIAL_DATES)) if len(text) else text
+    is_special = text.isin(_SPECIAL_DATES)
+    return text.mask(is_special, text.map(_SPECIAL_DATES)) if is_special.any() else text
 
 
 def epoch_unit(numbers: np.ndarray) -> np.ndarray:

@@ -21,11 +21,12 @@ class Levels:
 
     def __init__(self, levels: list[str], missing_level: str | None = None) -> None:
         self.exact = {level: code for code, level in enumerate(levels)}
-        self._loose = {loose_key(level): code for level, code in reversed(self.exact.items())}
+        keys = {level: loose_key(level) for level in levels}
+        self._loose = {keys[level]: code for level, code in reversed(self.exact.items())}
         self._other = len(levels)
         digits = [int(level[:20]) for level in levels if level.isdecimal()]
         self._has_long_ids = any(float(f"{id_:.5e}") != id_ >= LEAST_SHORTENED for id_ in digits)
-        counts = Counter(map(loose_key, levels))
+        counts = Counter(keys.values())
         self._alike = {key for key, count in counts.items() if count > 1 and isinstance(key, float)}
         self.missing = self.exact[missing_level] if missing_level else len(levels) + 1
 

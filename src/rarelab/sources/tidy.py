@@ -24,7 +24,9 @@ def tidied(
         frame = named(frame, list(frame.columns), source).set_axis(rows)
         for place, dtype in enumerate(frame.dtypes):
             if dtype.kind not in "iufb":
-                frame.isetitem(place, cells := _plain_cells(frame.iloc[:, place]))
+                given = frame.iloc[:, place]
+                if (cells := _plain_cells(given)) is not given:
+                    frame.isetitem(place, cells)
                 _check_lengths(cells, source)
         yield _tidy_numbers(frame, options)
         first_row = rows.stop
