@@ -120,7 +120,7 @@ def _resample(table: Table, settings: ResampleSettings, passes: Passes, screen: 
         )
     if not resample.facts.get("converged", True):
         fix = "No draw can, so raise --epsilon."
-        if resample.facts["reachable"] or is_long:  # a pool's limit is not the table's
+        if is_long or resample.facts["reachable"]():  # a pool's limit is not the table's
             fix = "Try --params refine=true, or raise --epsilon."
         screen.warn(f"The closest draw does not meet --epsilon. {fix}")
     results.show_run(run, screen)

@@ -34,7 +34,10 @@ class Candidates:
 
 @dataclass(frozen=True)
 class ChosenRows:
-    """Positions within one class. `weights` are the inverse inclusion probabilities."""
+    """Positions within one class. `weights` are the inverse inclusion probabilities.
+
+    A fact that takes a pass over the whole class is given as a function, which no trial calls.
+    """
 
     rows: np.ndarray
     weights: np.ndarray
@@ -91,7 +94,7 @@ class RowSampler(BaseSampler):
                 size = self._size(len(rows), int(self.sampling_strategy_[label]))
                 selection = self.select(population, label, size, rng)
                 for name, fact in selection.facts.items():
-                    setattr(self, f"{name}_", fact)
+                    setattr(self, f"{name}_", fact() if callable(fact) else fact)
                 self._warn_about(selection, label)
             indices.append(rows[selection.rows])
             weights.append(selection.weights)

@@ -118,9 +118,9 @@ class _EntropySampler(RowSampler):
             chosen = len(gaps)
             gaps.append(abs(meter.entropy(*best) - target))
         converged = gaps[chosen] < self.epsilon
-        reachable = converged or (
-            size != available and meter.ceiling(*best) > target - self.epsilon
-        )
+
+        def is_reachable() -> bool:
+            return converged or (size != available and meter.ceiling(*best) > target - self.epsilon)
 
         def rows(index: int) -> np.ndarray:
             draw, again = best, deepcopy(start)  # drawing again is cheaper than keeping them all
@@ -135,7 +135,7 @@ class _EntropySampler(RowSampler):
             facts={
                 "entropy_gap": gaps[chosen],
                 "converged": converged,
-                "reachable": reachable,
+                "reachable": is_reachable,
                 "candidate_gaps": blind_gaps,
                 "n_iter": len(blind_gaps),
             },
@@ -167,7 +167,7 @@ class _EntropySampler(RowSampler):
     def _warn_about(self, selection: ChosenRows, label: Any) -> None:
         if selection.facts["converged"]:
             return
-        if not selection.facts["reachable"]:
+        if not selection.facts["reachable"]():
             advice = "No draw of this size can reach that, so raise epsilon."
         else:
             advice = "Raise epsilon." if self.refine else "Try refine=True, or raise epsilon."

@@ -75,39 +75,48 @@ class HardNegativeSampler(RowSampler):
     def select(
         self, population: Population, label: Any, size: int, rng: np.random.Generator
     ) -> ChosenRows:
-        scores = pilot_scores(population, label)
-        sampling_weights = population.weights(label)
-        even = (
-            (1 if sampling_weights is None else sampling_weights)
-            * _EVEN_SHARE
-            / population.count(label)
+        chances = inclusion_chances(
+            pilot_scores(population, label), population.weights(label), size
         )
-        wanted = (1 - _EVEN_SHARE) * scores / scores.sum() + even
-        chances = capped_shares(size, wanted, np.ones(len(scores)))
         rows = systematic_draw(chances, size, rng)
         return ChosenRows(rows, 1 / chances[rows], facts={"inclusion_probabilities": chances})
 
 
+def inclusion_chances(scores: np.ndarray, weights: np.ndarray | None, size: int) -> np.ndarray:
+    """Give each row a chance that rises with its pilot score, such that they add up to `size`."""
+    even = 1 / len(scores) if weights is None else weights / weights.sum()
+    wanted = (1 - _EVEN_SHARE) * scores / scores.sum() + _EVEN_SHARE * even
+    return capped_shares(size, wanted, np.ones(len(scores)))
+
+
 def pilot_scores(population: Population, label: Any) -> np.ndarray:
     """How much each row of the class `label` looks like the rare class."""
+
+    def compute() -> np.ndarray:
+        scores = pilot(population, label).predict(population.columns.values)
+        return np.asarray(scores)[population.rows(label)]
+
+    return population.shared(("pilot scores", label), compute)
+
+
+def pilot(population: Population, label: Any) -> lightgbm.Booster:
+    """A small model that tells the rare class from the class `label`."""
     return population.shared(("pilot", label), lambda: _fit_pilot(population, label))
 
 
-def _fit_pilot(population: Population, label: Any) -> np.ndarray:
+def _fit_pilot(population: Population, label: Any) -> lightgbm.Booster:
     rng = np.random.default_rng(population.seed)
     rare_label = next(name for name in population.labels_by_size() if name != label)
     rows, rare = population.rows(label), population.rows(rare_label)
     rare = rng.choice(rare, min(len(rare), 5_000), replace=False)
     size = min(len(rows), int(np.clip(10 * len(rare), 2_000, 10_000)))
     training = np.concatenate([rare, rng.choice(rows, size, replace=False)])
-    values = population.columns.values
     data = lightgbm.Dataset(
-        values[training],
+        population.columns.values[training],
         np.arange(len(training)) < len(rare),
         categorical_feature=np.flatnonzero(population.columns.categorical).tolist(),
     )
-    pilot = lightgbm.train({**_PILOT, "seed": population.seed}, data, _PILOT_ROUNDS)
-    return np.asarray(pilot.predict(values))[rows]
+    return lightgbm.train({**_PILOT, "seed": population.seed}, data, _PILOT_ROUNDS)
 
 
 def systematic_draw(chances: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:

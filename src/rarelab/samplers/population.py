@@ -8,7 +8,7 @@ import numpy as np
 
 from rarelab.cache import Cache
 from rarelab.measures.columns import Columns
-from rarelab.measures.histogram import Binning, entropy_of_counts
+from rarelab.measures.histogram import Binning, entropy_of_counts, extremes_of
 from rarelab.measures.kl import Gaussian
 from rarelab.samplers.view import View
 
@@ -68,12 +68,12 @@ class Population:
 
     def binning(self, bins: int) -> Binning:
         """Edges that all classes share."""
-        return self.shared(("binning", bins), lambda: Binning.fit(self.columns, bins))
+        return Binning.fit(self.shared("extremes", lambda: extremes_of(self.columns)), bins)
 
     def codes(self, label: Any, bins: int) -> np.ndarray:
         return self.shared(
             ("codes", label, bins),
-            lambda: self.binning(bins).codes(self.columns.values[self.rows(label)]),
+            lambda: self.binning(bins).codes(self.columns.values.take(self.rows(label), axis=0)),
         )
 
     def entropy(self, label: Any, bins: int) -> float:

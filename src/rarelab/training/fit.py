@@ -229,14 +229,14 @@ def _eval_set(valid: Rows, positive_weight: float) -> Matrix:
 
 
 def _fitted_sampler(resample: Resample, fold: Fold) -> dict[str, Any]:
-    """What the sampler found, without the arrays that have an entry for every row."""
-    per_row = ("cluster_labels", "inclusion_probabilities", "nearest")
+    """What the sampler found, without what takes an entry or a look for every row."""
+    left_out = ("cluster_labels", "inclusion_probabilities", "nearest", "reachable")
     return {
         "resampled_class": "positive" if resample.label else "negative",
         "rows_before": len(fold.population.rows(resample.label)),
         "rows_kept": len(resample.kept),
         "rows_made": 0 if resample.synthetic is None else len(resample.synthetic),
-        **{k: np.asarray(v).tolist() for k, v in resample.facts.items() if k not in per_row},
+        **{k: np.asarray(v).tolist() for k, v in resample.facts.items() if k not in left_out},
     }
 
 
