@@ -68,7 +68,7 @@ def test_a_rare_value_that_marks_positives_survives_on_a_long_table(classifier, 
     values = np.column_stack([marked, rng.normal(size=rows)]).astype(np.float32)
     first = {"kind": "number"} if kind == "flag" else {"kind": "category", "levels": ["a", "b"]}
     folds = FoldSet(Rows(values, y | marked), [first, {"kind": "number"}], [], 0, 0)
-    fold = folds.fold_of(folds.rows, folds.rows, 0, None)
+    fold = folds.fold_of(folds.rows, folds.rows, None)
     settings = SearchSpace.of(folds.rows.shape(), ["none"], [classifier], SearchSettings(), Kinds())
     policy = settings.policy(
         "none", classifier, {}, {"learning_rate": 0.2, "reg_lambda": 1, "C": 10}

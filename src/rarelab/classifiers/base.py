@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import lightgbm
 import numpy as np
 
 from rarelab.dimensions import Choice, Params, Shape, Space
@@ -26,7 +27,8 @@ class FitInput:
 
     `mean_sampling_weight` is how many rows of a long table the average training row stands for.
     Where it is above 1, positives are far rarer by weight than by count. `directions` has 1, -1 or
-    0 for each column, if any is under a monotone constraint.
+    0 for each column, if any is under a monotone constraint. `binned` has the training rows in
+    LightGBM's own form, if they were cut from rows that had been binned before.
     """
 
     train: Matrix
@@ -38,6 +40,7 @@ class FitInput:
     deadline: float
     mean_sampling_weight: float = 1.0
     directions: list[int] | None = None
+    binned: lightgbm.Dataset | None = None
 
     def out_of_time(self) -> bool:
         return time.monotonic() > self.deadline

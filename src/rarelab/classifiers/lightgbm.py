@@ -19,12 +19,22 @@ from rarelab.samplers.view import evenly_spaced
 
 # From here on, drawing rows for each tree takes more time than it saves.
 _UNSAMPLED_ROWS = 100_000
-_BINNED_MINORITY, _BINNED_MAJORITY = 100_000, 20_000
+_BINNED_MINORITY, _BINNED_MAJORITY, _LEAST_BINNED_MAJORITY = 100_000, 20_000, 2_000
+_BINNING = {
+    "max_bin": 127,
+    "bin_construct_sample_cnt": _BINNED_MINORITY + _BINNED_MAJORITY,
+    "feature_pre_filter": False,  # it would judge a flag's rarity by those rows alone
+    "verbose": -1,
+}
 
 
 def _fit(given: FitInput, params: Params) -> FittedModel:
     train, stopping = prepare(given, params)
     settings = {
+        **_BINNING,
+        "subsample": 0.8 if len(train.y) < _UNSAMPLED_ROWS else 1.0,
+        "subsample_freq": 1,
+        **step_limit(given),
         **params,
         # On thin data a leaf must be able to hold just the positives.
         "min_child_samples": min(params["min_child_samples"], max(int(train.y.sum()) // 3, 1)),
@@ -32,25 +42,14 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         "min_data_per_group": int(np.clip(len(train.y) // 100, 3, 100)),
         "cat_smooth": float(np.clip(len(train.y) / 200, 1, 10)),
         "objective": "binary",
-        "subsample": 0.8 if len(train.y) < _UNSAMPLED_ROWS else 1.0,
-        "subsample_freq": 1,
-        "max_bin": 127,
-        "bin_construct_sample_cnt": _BINNED_MINORITY + _BINNED_MAJORITY,
-        "feature_pre_filter": False,  # it would judge a flag's rarity by those rows alone
         "seed": given.seed,
         "num_threads": given.threads,
         "deterministic": True,
         "force_col_wise": True,
-        "verbose": -1,
-        **step_limit(given),
         **({"monotone_constraints": given.directions} if given.directions else {}),
     }
-    categorical = np.flatnonzero(given.categorical).tolist()
-    dataset = partial(lightgbm.Dataset, categorical_feature=categorical, params=settings)
-    sample = _rows_for_bins(train.y)
-    bins = dataset(train.X[sample], train.y[sample]) if len(sample) < len(train.y) else None
-    data = dataset(train.X, train.y, weight=train.weights, reference=bins)
-    booster = lightgbm.Booster(settings, data)
+    data = given.binned or _binned(train.X, train.y, given.categorical, settings, _BINNED_MAJORITY)
+    booster = lightgbm.Booster(settings, data.set_weight(train.weights))
     if rows := given.eval_set:
         booster.add_valid(data.create_valid(rows.X, rows.y, rows.weights, params=settings), "eval")
     for _ in range(stopping.limit):
@@ -66,15 +65,33 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
     )
 
 
-def _rows_for_bins(y: np.ndarray) -> np.ndarray:
-    """Pick the rows from which to build the bins: the rare class, and a sample of the other.
+def shared_bins(
+    X: np.ndarray, y: np.ndarray, categorical: np.ndarray, bins: int
+) -> lightgbm.Dataset:
+    """Bin a fold's rows once for all its subsets, which take as long to bin as to fit.
+
+    The edges come from rows that are as rich in the rare class as a small subset is. Otherwise the
+    tail in which that class lies would get a single bin.
+    """
+    majority = min(max(3 * np.bincount(y).min(), _LEAST_BINNED_MAJORITY), _BINNED_MAJORITY)
+    return _binned(X, y, categorical, _BINNING | {"max_bin": bins}, majority)
+
+
+def _binned(
+    X: np.ndarray, y: np.ndarray, categorical: np.ndarray, settings: Params, most_majority: int
+) -> lightgbm.Dataset:
+    """Bin the rows, on edges that come from the rare class and a sample of the other.
 
     In a sample of all rows, a rare flag that marks positives could be missing, and so get no bin.
     """
     minority, majority = sorted((np.flatnonzero(y == label) for label in (0, 1)), key=len)
-    return np.append(
-        evenly_spaced(minority, _BINNED_MINORITY), evenly_spaced(majority, _BINNED_MAJORITY)
+    sample = np.append(
+        evenly_spaced(minority, _BINNED_MINORITY), evenly_spaced(majority, most_majority)
     )
+    columns = np.flatnonzero(categorical).tolist()
+    dataset = partial(lightgbm.Dataset, categorical_feature=columns, params=settings)
+    edges = dataset(X[sample], y[sample]) if len(sample) < len(y) else None
+    return dataset(X, y, reference=edges).construct()
 
 
 def _space(shape: Shape) -> Space:

@@ -15,21 +15,22 @@ from rarelab.samplers.population import Population
 from rarelab.samplers.subsets import subset_measures
 from rarelab.samplers.table import SAMPLERS
 from rarelab.samplers.view import evenly_spaced
-from rarelab.training.fit import fit_policy, thinned_for_speed
+from rarelab.training.fit import fit_policy
 from rarelab.training.folds import Fold
 from rarelab.training.policy import Policy
+from rarelab.training.quick import with_quick_classifier
 
 MOST_CANDIDATES = 10
 SCORE_NAMES = ("f1", "roc_auc", "pr_auc")
 MEASURES = {"kl": "KL", "entropy_gap": "entropy gap"}
 # The name under which a candidate has each measure, as its own sampler took it.
 AS_SAMPLER_MEASURED = {"kl": "kl", "entropy_gap": "entropy_gap_own_bins"}
-_QUICK_ROUNDS = 25
+_QUICK_SETTINGS = {"rounds": 20, "num_leaves": 8, "reg_lambda": 1, "min_child_samples": 5}
 _QUICK_CELLS = 150_000
-_QUICK_VALID_ROWS = 5_000
-QUICK_CLASSIFIER = f"a fixed LightGBM of {_QUICK_ROUNDS} trees with 8 leaves"
+QUICK_CLASSIFIER = "a fixed LightGBM of {rounds} trees with {num_leaves} leaves".format(
+    **_QUICK_SETTINGS
+)
 OWN_CLASSIFIER = "the trial's own classifier"
-_QUICK_PARAMS = {"learning_rate": 0.2, "num_leaves": 8, "reg_lambda": 1, "min_child_samples": 5}
 
 
 @dataclass(frozen=True)
@@ -69,18 +70,18 @@ def score_candidates(
     quick: bool,
     deadline: float = math.inf,
 ) -> list[Candidate]:
-    """Train on each subset, the chosen one first. F1 is at the fold's own best threshold."""
+    """Train on each subset, the chosen one first. F1 is at the fold's own best threshold.
+
+    With `quick`, the fold is a quick one, and one small LightGBM stands in for the classifier.
+    """
     candidates = measure_candidates(fold.population, policy, resample, most)
-    policy, rounds = replace(policy, sampler_params={}), None
+    policy = replace(policy, sampler_params={})
     if quick:
-        share = min(30 / fold.valid.values.shape[1], 1)
-        settings = _QUICK_PARAMS | {"colsample_bytree": share}
-        policy, rounds = Policy(policy.sampler, "lightgbm", {}, settings), _QUICK_ROUNDS
-        fold = replace(fold, valid=thinned_for_speed(fold.valid, _QUICK_VALID_ROWS))
+        policy = with_quick_classifier(policy, fold.valid.values.shape[1], **_QUICK_SETTINGS)
     pairs = zip(candidates, _subsets(resample, most).values(), strict=True)
     for candidate, subset in sorted(pairs, key=lambda pair: not pair[0].chosen):
-        subset = _compact(subset, fold.population) if quick else subset
-        probability = fit_policy(fold, policy, subset, rounds, deadline).probability
+        subset = _with_other_class_thinned(subset, fold.population) if quick else subset
+        probability = fit_policy(fold, policy, subset, None, deadline).probability
         if time.monotonic() > deadline:
             break
         curve = Curve.of(fold.valid.y, probability, fold.valid.weights)
@@ -89,14 +90,13 @@ def score_candidates(
     return candidates
 
 
-def _compact(subset: Resample, population: Population) -> Resample:
-    """Copies become weights, and the class that all candidates share is thinned alike for all."""
-    kept, position = np.unique(subset.kept, return_inverse=True)
+def _with_other_class_thinned(subset: Resample, population: Population) -> Resample:
+    """Thin the class that all candidates share, alike for all."""
     others = len(population.rows(1 - subset.label))
     most = max(_QUICK_CELLS // population.columns.values.shape[1], 500)
     shared = evenly_spaced(np.arange(others), most)
     other = Resample(1 - subset.label, shared, np.full(len(shared), others / len(shared)))
-    return Resample(subset.label, kept, np.bincount(position, subset.weights), other=other)
+    return replace(subset, other=other)
 
 
 def associations(groups: list[tuple[str, list[Candidate]]]) -> dict[str, dict[str, Association]]:

@@ -56,18 +56,25 @@ class SmallestSubset:
 def smallest_subset(
     subsets: list[SubsetScores], all_rows: SubsetScores, held_out_ratio: float, level: float = 0.95
 ) -> SmallestSubset:
-    """Find the fewest rows that score as well as all rows, which may be all of them.
-
-    A subset must come within one standard error of their mean score, and must not be detectably
-    worse fold by fold. Where the folds differ much, the first rule alone would pass anything.
-    """
-    least = all_rows.mean - stats.sem(all_rows.scores)
-    for subset in sorted([all_rows, *subsets], key=lambda kept: kept.rows):
-        difference = Difference.paired(subset.scores, all_rows.scores, held_out_ratio, level)
-        if subset.mean >= least and difference.verdict != "hurts":
-            break
+    """Find the fewest rows that score as well as all rows, which may be all of them."""
+    lossless = [kept for kept in subsets if loses_nothing(kept, all_rows, held_out_ratio, level)]
+    subset = min([all_rows, *lossless], key=lambda kept: kept.rows)
+    difference = Difference.paired(subset.scores, all_rows.scores, held_out_ratio, level)
     share = subset.rows / all_rows.rows
     return SmallestSubset(subset.sampler, subset.params, round(subset.rows), share, difference)
+
+
+def loses_nothing(
+    subset: SubsetScores, all_rows: SubsetScores, held_out_ratio: float, level: float = 0.95
+) -> bool:
+    """Tell whether a subset scores as well as all rows.
+
+    It must come within one standard error of their mean score, and must not be detectably worse
+    fold by fold. Where the folds differ much, the first rule alone would pass anything.
+    """
+    if subset.mean < all_rows.mean - stats.sem(all_rows.scores):
+        return False
+    return Difference.paired(subset.scores, all_rows.scores, held_out_ratio, level).high >= 0
 
 
 def setting_effects(

@@ -1,6 +1,8 @@
 """KL divergence between Gaussians fitted to a population and to a subset of it."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +12,7 @@ from numpy.typing import ArrayLike
 # Above it the formula is exact. Small draws from heavy-tailed data do come down to 1e-4.
 VARIANCE_FLOOR = 1e-5
 _RANK_TOLERANCE = 1e-10
-_CHUNK_ROWS = 16_384
+_CHUNK_ROWS = 4_096
 
 
 def gaussian_kl(population: ArrayLike, subset: ArrayLike) -> float:
@@ -82,17 +84,20 @@ class MomentSums:
         centred = rows - origin
         weighted = centred if weights is None else centred * weights[:, None]
         count = len(rows) if weights is None else weights.sum()
-        return cls(count, weighted.sum(axis=0), weighted.T @ centred)
+        return cls(count, np.ones(len(rows)) @ weighted, weighted.T @ centred)
 
     def __add__(self, other: "MomentSums") -> "MomentSums":
         sums, products = self.sums + other.sums, self.products + other.products
         return MomentSums(self.count + other.count, sums, products)
 
     def gaussian(self, origin: np.ndarray) -> Gaussian:
+        return Gaussian.of_moments(*self.moments(origin))
+
+    def moments(self, origin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         shift = self.sums / self.count
         scatter = self.products - self.count * np.outer(shift, shift)
         np.fill_diagonal(scatter, scatter.diagonal().clip(0))  # rounding may leave it below 0
-        return Gaussian.of_moments(origin + shift, scatter / max(self.count - 1, 1))
+        return origin + shift, scatter / max(self.count - 1, 1)
 
 
 def whitened_kl(mean: np.ndarray, covariance: np.ndarray) -> float:
@@ -110,13 +115,9 @@ def floored_axes(covariance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def moments(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The mean and the sample covariance, without a float64 copy of all rows."""
     origin = rows[0].astype(float)  # measured from a real row, a constant column is exactly 0
-    chunks = [rows[start : start + _CHUNK_ROWS] for start in range(0, len(rows), _CHUNK_ROWS)]
-    mean = origin + sum((chunk - origin).sum(axis=0) for chunk in chunks) / len(rows)
-    scatter = np.zeros((len(mean), len(mean)))
-    for chunk in chunks:
-        centred = chunk - mean
-        scatter += centred.T @ centred
-    return mean, scatter / max(len(rows) - 1, 1)
+    starts = range(0, len(rows), _CHUNK_ROWS)
+    parts = (MomentSums.of(rows[start : start + _CHUNK_ROWS], origin) for start in starts)
+    return reduce(add, parts).moments(origin)
 
 
 def _finite_rows(table: ArrayLike, name: str) -> np.ndarray:

@@ -12,7 +12,7 @@ from rarelab.evaluation import effects
 from rarelab.evaluation.candidates import Candidate, associations
 from rarelab.evaluation.dependence import Dependence
 from rarelab.evaluation.diagnostics import ResamplingPlotData
-from rarelab.evaluation.effects import SettingEffect, SmallestSubset, SubsetScores
+from rarelab.evaluation.effects import SettingEffect, SmallestSubset
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.monitoring import Evaluation
 from rarelab.evaluation.segments import of_test_rows
@@ -113,15 +113,8 @@ class Findings:
     ) -> "Findings":
         data, space, trials = problem.data, problem.space, result.trials_with_candidate_scores
         assert result.test
-        subsets = [
-            SubsetScores(
-                trial.policy.sampler,
-                trial.policy.sampler_params,
-                trial.rows_kept,
-                trial.outcome.per_fold(problem.metric.name),
-            )
-            for trial in result.finished.complete_in("samplers")
-        ]
+        metric = problem.metric.name
+        subsets = [trial.subset_scores(metric) for trial in result.finished.complete_in("samplers")]
         all_rows = next((subset for subset in subsets if subset.sampler == "none"), None)
         ratio = problem.folds.held_out_ratio
         smallest = effects.smallest_subset(subsets, all_rows, ratio, level) if all_rows else None
@@ -144,7 +137,9 @@ class Findings:
             settings=problem.settings,
             verdict="not measured",
             reasons=[],
-            effects=effects.setting_effects(subsets, fixed),
+            effects=effects.setting_effects(
+                [t.subset_scores(metric) for t in _sampler_trials(trials)], fixed
+            ),
             smallest_subset=smallest,
             winner=result.selection.winner,
             trials=trials,
@@ -186,7 +181,7 @@ class Findings:
     @property
     def sampler_trials(self) -> list[Trial]:
         """The complete trials that have the same classifier, and differ only in their sampler."""
-        return [t for t in self.trials if (t.stage, t.outcome.state) == ("samplers", "complete")]
+        return _sampler_trials(self.trials)
 
     @property
     def varied_effects(self) -> list[SettingEffect]:
@@ -226,3 +221,10 @@ class Findings:
 def notices_of(problem: Problem, result: Result) -> list[Notice]:
     data = problem.data
     return [*result.notices, *data.notices, *data.budget_notices, *idle_settings(problem.space)]
+
+
+def _sampler_trials(trials: list[Trial]) -> list[Trial]:
+    """Return the sampler search's quick trials or its others, whichever are more."""
+    complete = [t for t in trials if (t.stage, t.outcome.state) == ("samplers", "complete")]
+    kinds = ([t for t in complete if t.policy.is_quick == quick] for quick in (False, True))
+    return max(kinds, key=len)

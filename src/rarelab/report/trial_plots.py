@@ -63,7 +63,8 @@ def rows_kept(findings: Findings) -> Plot:
     kept, rows = {trial.number: trial.rows_kept for trial in trials}, _sampler_trials(findings)
     rows = rows.assign(rows_kept=rows["trial"].map(kept)).sort_values("rows_kept")
     scores = baseline.outcome.per_fold(metric)
-    mean = float(np.mean(scores))
+    mean, subset = float(np.mean(scores)), smallest and (smallest.sampler, smallest.params)
+    ringed = [t.number for t in trials if (t.policy.sampler, t.policy.sampler_params) == subset]
 
     def panel(axes: Axes) -> None:
         drawn = rows.assign(height=score_axis(axes, rows[metric]))
@@ -84,7 +85,9 @@ def rows_kept(findings: Findings) -> Plot:
             )
             axes.plot(best["rows_kept"], best["height"], ms=5, linewidth=1.3, **marks)
         if smallest:
-            axes.plot(smallest.rows, mean + smallest.difference.mean, **_RING)
+            # Among quick trials, it is the one whose subset was then confirmed.
+            height = drawn["height"][drawn["trial"].isin(ringed)]
+            axes.plot([smallest.rows] * len(height), height, **_RING)
         spread_out(axes, list(rows["rows_kept"]))
         axes.set(xlabel=_AXES["rows_kept"], ylabel=_AXES[metric])
 

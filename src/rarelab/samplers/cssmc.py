@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.cluster import KMeans
+from sklearn.cluster import KMeans, kmeans_plusplus
 from sklearn.exceptions import ConvergenceWarning
 
 from rarelab.dimensions import Choice, Interval, Params, Shape, Space
@@ -18,6 +18,8 @@ from rarelab.samplers.view import evenly_spaced
 
 ALLOCATIONS = ("equal", "proportional", "neyman")
 _CENTRE_ROWS = 50_000
+_MOST_CLUSTERS = 40  # that a search tries unasked
+_ROUNDS = 15  # of k-means, in a search
 
 
 class CSSMC(RowSampler):
@@ -107,7 +109,7 @@ class CSSMC(RowSampler):
             np.concatenate([rng.choice(members, n, replace=False) for members, n in strata])
             for _ in range(self.n_candidates)
         ]
-        drawn_kl = [gaussian.kl_to(points[rows]) for rows in draws]
+        drawn_kl = [gaussian.kl_to(points.take(rows, axis=0)) for rows in draws]
         kl, chosen = list(drawn_kl), int(np.argmin(drawn_kl))
         if self.refine and 1 < size < len(points):
             refined = lower_kl(points, gaussian, clusters.labels, draws[chosen], rng)
@@ -135,8 +137,20 @@ def _clusters_of(population: Population, label: Any, count: int) -> "Clusters":
     points = population.points(label)
 
     def cluster() -> Clusters:
-        sample = evenly_spaced(points, population.max_cluster_rows or len(points))
-        model = _fit_centres(sample, count, population.seed)
+        if not population.max_cluster_rows:
+            return Clusters.of(points, _fit_centres(points, count, population.seed).labels_)
+        # k-means++ picks one centre after another, so a search's trials can share its picks.
+        sample, most = (
+            evenly_spaced(points, population.max_cluster_rows),
+            max(count, _MOST_CLUSTERS),
+        )
+        picks = population.shared(
+            ("first centres", label, most),
+            lambda: kmeans_plusplus(sample, min(most, len(sample)), random_state=population.seed)[
+                0
+            ],
+        )
+        model = _fit_centres(sample, count, population.seed, init=picks[:count], max_iter=_ROUNDS)
         return Clusters.of(points, model.labels_ if sample is points else model.predict(points))
 
     return population.shared(("clusters", label, count), cluster)
@@ -156,7 +170,7 @@ class Clusters:
         cls, points: np.ndarray, assigned: np.ndarray, sampling_weights: np.ndarray | None = None
     ) -> "Clusters":
         """Gather each cluster's points. Empty clusters are dropped."""
-        labels = (np.cumsum(np.bincount(assigned) > 0) - 1)[assigned]
+        labels = (np.cumsum(np.bincount(assigned) > 0, dtype=np.int32) - 1)[assigned]
         members = [np.flatnonzero(labels == cluster) for cluster in range(labels.max() + 1)]
         spreads = [
             np.sqrt(points[evenly_spaced(rows, 2_000)].var(axis=0).sum()) for rows in members
@@ -165,11 +179,11 @@ class Clusters:
         return cls(labels, members, sizes, np.array(spreads))
 
 
-def _fit_centres(sample: np.ndarray, count: int, seed: int) -> KMeans:
+def _fit_centres(sample: np.ndarray, count: int, seed: int, **settings: Any) -> KMeans:
     with warnings.catch_warnings():
         # With fewer distinct rows than clusters, some stay empty.
         warnings.simplefilter("ignore", ConvergenceWarning)
-        return KMeans(min(count, len(sample)), n_init=1, random_state=seed).fit(sample)
+        return KMeans(min(count, len(sample)), n_init=1, random_state=seed, **settings).fit(sample)
 
 
 def plan_for_pass(
@@ -198,7 +212,7 @@ def _resample(population: Population, params: Params, rng: Rng) -> Resample:
 
 
 def _space(shape: Shape) -> Space:
-    most = int(np.clip(np.sqrt(shape.majority) / 4, 4, 40))
+    most = int(np.clip(np.sqrt(shape.majority) / 4, 4, _MOST_CLUSTERS))
     return {
         **undersampling_space(shape, shape.majority / 10),
         "clusters": Interval(2, most, min(15, most), least=1, most=max(shape.majority, 1_000)),

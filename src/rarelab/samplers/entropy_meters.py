@@ -32,6 +32,7 @@ class Meter(Protocol):
 class HistogramMeter:
     def __init__(self, population: Population, label: Any, bins: int) -> None:
         self._binning, self._codes = population.binning(bins), population.codes(label, bins)
+        self._last_rows = self._last_counts = np.arange(0)
 
     def entropy(self, rows: np.ndarray, copies: np.ndarray | None) -> float:
         return entropy_of_counts(*self._counts(rows, copies))
@@ -40,7 +41,7 @@ class HistogramMeter:
         counts, size = self._counts(rows, copies)
         widths = np.diff(self._binning.starts)
         frequencies = (counts + 0.5) / (size + 0.5 * np.repeat(widths, widths))
-        return -np.log(frequencies, dtype=np.float32)[self._codes[of]].sum(axis=1)
+        return -np.log(frequencies, dtype=np.float32).take(self._codes.take(of, axis=0)).sum(axis=1)
 
     def ceiling(self, rows: np.ndarray, copies: np.ndarray | None) -> float:
         # Gibbs' inequality: a draw's entropy is at most its mean surprise under any
@@ -53,8 +54,18 @@ class HistogramMeter:
         return float(min(by_surprise, np.log(np.minimum(occupied, len(rows))).sum()))
 
     def _counts(self, rows: np.ndarray, copies: np.ndarray | None) -> tuple[np.ndarray, float]:
-        codes = self._codes.take(rows, axis=0)
-        return self._binning.count(codes, copies), len(rows) if copies is None else copies.sum()
+        if copies is not None:
+            return self._count(rows, copies), copies.sum()
+        last = self._last_rows
+        if len(last) == len(rows) and 2 * (swapped := rows != last).sum() < len(rows):
+            counts = self._last_counts + self._count(rows[swapped]) - self._count(last[swapped])
+        else:
+            counts = self._count(rows)
+        self._last_rows, self._last_counts = rows, counts  # the next draw may differ by few rows
+        return counts, len(rows)
+
+    def _count(self, rows: np.ndarray, copies: np.ndarray | None = None) -> np.ndarray:
+        return self._binning.count(self._codes.take(rows, axis=0), copies)
 
 
 class KnnMeter:

@@ -35,6 +35,15 @@ class Resample:
             [population.rows(1 - self.label), population.rows(self.label)[self.kept]]
         )
 
+    def size(self, population: Population) -> int:
+        """Count the rows of both classes, with their copies and the new ones."""
+        other = self.other._count if self.other else len(population.rows(1 - self.label))
+        return self._count + other
+
+    @property
+    def _count(self) -> int:
+        return len(self.kept) + (0 if self.synthetic is None else len(self.synthetic))
+
     def training_set(
         self, population: Population, row_weights: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
@@ -56,6 +65,20 @@ class Resample:
             if weights is not None and row_weights is not None:
                 weights = np.concatenate([weights, row_weights[class_rows[self.facts["nearest"]]]])
         return values, y, weights
+
+    def weighted_rows(
+        self, population: Population, row_weights: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray] | None:
+        """The training set as distinct rows in order, with their weights. None if any is new."""
+        everyone = np.arange(len(population.rows(1 - self.label)))
+        sides = (self, self.other or Resample(1 - self.label, everyone))
+        if any(side.synthetic is not None for side in sides):
+            return None
+        drawn = np.hstack([population.rows(side.label)[side.kept] for side in sides])
+        own = [np.ones(len(side.kept)) if side.weights is None else side.weights for side in sides]
+        totals = np.bincount(drawn, np.hstack(own))
+        rows = np.flatnonzero(totals > 0)
+        return rows, totals[rows] * (1 if row_weights is None else row_weights[rows])
 
     def _with_other(
         self, other: "Resample", population: Population, row_weights: np.ndarray | None

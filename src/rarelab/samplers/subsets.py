@@ -21,7 +21,7 @@ def subset_measures(
     has_all = population.is_whole and np.array_equal(kept, np.arange(len(population.rows(label))))
     is_unchanged, measures = has_all and made is None, {"kl": 0.0}
     if not is_unchanged:
-        points = population.points(label)[kept]
+        points = population.points(label).take(kept, axis=0)
         if made is not None:
             points = np.vstack([points, population.view().apply(made)])
         measures["kl"] = population.gaussian(label).kl_to(points)
@@ -40,7 +40,7 @@ def subset_measures(
 
 def _entropy(population: Population, resample: Resample, bins: int) -> float:
     binning = population.binning(bins)
-    codes = population.codes(resample.label, bins)[resample.kept]
+    codes = population.codes(resample.label, bins).take(resample.kept, axis=0)
     if resample.synthetic is not None:
         codes = np.vstack([codes, binning.codes(resample.synthetic)])
     return entropy_of_counts(binning.count(codes), len(codes))

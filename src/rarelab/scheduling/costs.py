@@ -12,6 +12,7 @@ from rarelab.training.policy import Policy
 
 # One pass of a sampler over the rows: the pilot, the clusters or the bins.
 _SAMPLING_SECONDS_A_CELL = 8e-8
+_REFINING_SECONDS = 0.3  # its rounds of swaps take about as long on any large table
 _RECENT_POLICIES = 40
 # What one core needs in a pass over a long table, beyond reading it.
 _PARSING_SECONDS_A_CELL, _HASHING_SECONDS_A_CELL, _ENCODING_SECONDS_A_CELL = 3e-8, 4e-9, 6e-9
@@ -31,7 +32,8 @@ class Costs:
         """Return the measured cost, or else the declared one as like policies have borne it out."""
         if policy.key in self._measured:
             return self._mean(policy, "fit_seconds")
-        known = [other for other, _ in self._measured.values()][-_RECENT_POLICIES:]
+        known = [other for other, _ in self._measured.values() if other.is_quick == policy.is_quick]
+        known = known[-_RECENT_POLICIES:]
         same_classifier = [other for other in known if other.classifier == policy.classifier]
         same_both = [other for other in same_classifier if other.sampler == policy.sampler]
         alike = same_both or same_classifier or known
@@ -65,7 +67,11 @@ class Costs:
         classifier = self._kinds.classifiers[policy.classifier]
         fit = classifier.seconds(policy.shape_after(self._shape), policy.classifier_params)
         sampling = self._kinds.samplers[policy.sampler].seconds(self._shape)
-        sampling += self._shape.cells * _SAMPLING_SECONDS_A_CELL
+        # Quick trials are many, so nearly all find the passes over the whole table done.
+        sampled = policy.shape_after(self._shape) if policy.is_quick else self._shape
+        sampling += sampled.cells * _SAMPLING_SECONDS_A_CELL
+        if policy.is_quick and policy.sampler_params.get("refine"):
+            sampling += _REFINING_SECONDS
         return policy.sampler_params.get("draws", 1) * (fit + sampling) + 0.01
 
 

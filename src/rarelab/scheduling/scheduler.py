@@ -73,12 +73,13 @@ class Scheduler:
     def is_past_deadline(self) -> bool:
         return self.budget.left(self.stage) <= 0
 
-    def can_start_trial(self, policy: Policy) -> bool:
-        """Tell whether a new trial is expected to end in time, and to leave time for others."""
+    def can_start_trial(self, policy: Policy, among: int = 1) -> bool:
+        """Tell whether a new trial is expected to end in time, `among` so many of its cost."""
         left = min(self.budget.left(self.stage), self.budget.share(f"one trial of {self.stage}"))
         if self.stage == "samplers":
             spent = self.budget.elapsed - self._began["samplers"]
-            left = min(left, (self.budget.share("samplers") - spent) * self._executor.slots)
+            spent += self.budget.share("after quick trials") if policy.is_quick else 0
+            left = min(left, (self.budget.share("samplers") - spent) * self._executor.slots / among)
         return self._folds * self.costs.of_fold(policy) < left
 
     def can_finish_trial(self, policy: Policy, folds_to_go: int) -> bool:
@@ -168,7 +169,9 @@ class Scheduler:
         if isinstance(lost := future.exception(), WorkerLost):
             return Failure(str(lost))
         if isinstance(result := future.result(), FoldResult):
-            self.costs.record(job.policy, result.facts)
+            # A quick trial's candidates take about as long as its own fits.
+            in_all = {"fit_seconds": result.seconds} if job.policy.is_quick else {}
+            self.costs.record(job.policy, result.facts | in_all)
             self._candidate_seconds += result.candidate_seconds
         return result
 

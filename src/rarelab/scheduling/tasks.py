@@ -23,11 +23,11 @@ from rarelab.samplers.subsets import subset_measures
 from rarelab.training.fit import FoldFit, draw, fit_policy, stored_bytes
 from rarelab.training.folds import FoldSet
 from rarelab.training.policy import Policy
+from rarelab.training.quick import quick_fold
 from rarelab.training.reduced import for_sampler
 
 # What libraries raise when a policy does not suit the data. Anything else is a bug of ours.
 TRIAL_ERRORS = (LightGBMError, ValueError, RuntimeError, ArithmeticError, MemoryError)
-_REFIT_INDEX = 1_000  # in place of a fold's number, which seeds the draws
 CandidateMode = Literal["quick", "best", "all", "none"]
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -42,7 +42,10 @@ class Failure:
 
 @dataclass(frozen=True)
 class FoldResult:
-    """`facts` are logged beside the fold's scores. No model comes back: winners are refitted."""
+    """`facts` are logged beside the fold's scores. No model comes back: winners are refitted.
+
+    `probability` is for all of the fold's held-out rows, or else for those of `sample`.
+    """
 
     probability: np.ndarray
     facts: dict[str, float]
@@ -51,6 +54,7 @@ class FoldResult:
     subset: dict[str, float] = field(default_factory=dict)
     candidates: list[Candidate] = field(default_factory=list)
     candidate_seconds: float = 0.0
+    sample: Rows | None = None
 
     @property
     def seconds(self) -> float:
@@ -76,12 +80,14 @@ def score_fold(
     index: int,
     rounds: int | None,
     mode: CandidateMode,
+    is_quick: bool,
     seconds: float,
 ) -> FoldResult:
     """Fit and score one fold. The first also measures the subset and its candidates."""
     if module := folds.kinds.classifiers[policy.classifier].module:
         importlib.import_module(module)  # before the clock starts: it is no cost of the policy
-    started, fold = time.monotonic(), for_sampler(folds.fold(index), policy)
+    started, whole = time.monotonic(), folds.fold(index)
+    fold = for_sampler(quick_fold(whole) if is_quick else whole, policy)
     resample = draw(fold, policy)
     fit = fit_policy(fold, policy, resample, rounds, started + seconds)
     fitted = time.monotonic()
@@ -96,7 +102,8 @@ def score_fold(
     drawn, most = [], None if mode == "all" else MOST_CANDIDATES
     if index == 0 and resample.candidates and mode in ("quick", "all"):
         deadline = time.monotonic() + seconds
-        drawn = candidates.score_candidates(fold, policy, resample, most, mode == "quick", deadline)
+        own = for_sampler(quick_fold(whole), policy) if mode == "quick" else fold
+        drawn = candidates.score_candidates(own, policy, resample, most, mode == "quick", deadline)
     elif index == 0:
         drawn = candidates.measure_candidates(fold.population, policy, resample, most)
     return FoldResult(
@@ -107,6 +114,7 @@ def score_fold(
         subset,
         drawn,
         time.monotonic() - fitted if drawn else 0.0,
+        fold.valid.without_values() if is_quick else None,
     )
 
 
@@ -125,7 +133,7 @@ def fit_rows(
     `rounds` are those that suited a fold. Fits with the same `key` share their work on `train`.
     """
     deadline = time.monotonic() + seconds
-    fold = folds.fold_of(train, scored or train.take(np.arange(0)), _REFIT_INDEX, key)
+    fold = folds.fold_of(train, scored or train.take(np.arange(0)), key)
     fold = for_sampler(fold, policy)
     scaled = round((rounds or 1) * policy.rounds_factor(folds.shape, train.shape()))
     return fit_policy(fold, policy, draw(fold, policy), max(scaled, 1), deadline)

@@ -5,6 +5,7 @@ from statistics import fmean
 
 import numpy as np
 
+from rarelab.evaluation.effects import loses_nothing
 from rarelab.evaluation.verdict import Difference
 from rarelab.stored.trial import Trial
 
@@ -52,6 +53,29 @@ def samplers_for_models(
     for trial in [main, *resampled[:1], *([] if is_large else all_rows)]:
         by_sampler.setdefault(trial.policy.sampler, trial)
     return list(by_sampler.values())
+
+
+def subsets_to_confirm(best_first: list[Trial], metric: str, held_out_ratio: float) -> list[Trial]:
+    """Choose the quick trials whose samplers to score in full, the likeliest to be used first.
+
+    Those are the best of a tenth of the rows, the smallest that loses nothing, the best of a
+    quarter of the rows, and the best of all. The best of Optuna's many is partly the luckiest, so
+    the portfolio's best two of a tenth come before them.
+    """
+    resampled = [trial for trial in best_first if trial.policy.resamples]
+    if not (all_rows := next((t for t in best_first if t.policy.sampler == "none"), None)):
+        return resampled[:1]
+    tiny, small = (
+        [trial for trial in resampled if trial.rows_kept <= share * all_rows.rows_kept]
+        for share in (_TINY_SHARE, _SMALL_SHARE)
+    )
+    whole = all_rows.subset_scores(metric)
+    lossless = [
+        t for t in resampled if loses_nothing(t.subset_scores(metric), whole, held_out_ratio)
+    ]
+    lossless.sort(key=_rows_kept)
+    usual = [trial for trial in tiny if trial.proposed_by == "portfolio"]
+    return list(dict.fromkeys([*usual[:2], *tiny[:1], *lossless[:1], *small[:1], *resampled[:1]]))
 
 
 def choose_winner(

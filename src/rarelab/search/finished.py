@@ -30,7 +30,7 @@ def ranked(trials: list[Trial], metric: str) -> list[Trial]:
 class FinishedTrials:
     """Every trial, and by its number the held-out probabilities of each fold that it ran.
 
-    The trials of a resumed study have their scores, but no probabilities.
+    Quick trials and those of a resumed study have their scores, but no probabilities.
     """
 
     metric: str
@@ -43,12 +43,18 @@ class FinishedTrials:
         return ranked([t for t in self.trials if t.outcome.state == "complete"], self.metric)
 
     @property
+    def eligible(self) -> list[Trial]:
+        """The complete trials but for the quick ones, which only compare samplers. Best first."""
+        return [trial for trial in self.complete if not trial.policy.is_quick]
+
+    @property
     def with_probabilities(self) -> list[Trial]:
         """The complete trials that a model can be made of, best first."""
         return [trial for trial in self.complete if trial.number in self.held_out]
 
-    def complete_in(self, stage: str) -> list[Trial]:
-        return [trial for trial in self.complete if trial.stage == stage]
+    def complete_in(self, stage: str, quick: bool = False) -> list[Trial]:
+        """List a stage's quick trials or its others, whose scores do not compare. Best first."""
+        return [t for t in self.complete if (t.stage, t.policy.is_quick) == (stage, quick)]
 
     def with_same_subset(self, policy: Policy) -> Trial | None:
         """Find a trial with this policy's sampler and settings, whose candidates were scored."""

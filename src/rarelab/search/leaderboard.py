@@ -35,6 +35,7 @@ def trial_table(trials: list[Trial], metric: str) -> pd.DataFrame:
             "folds": len(trial.outcome.folds),
             **{name: trial.policy.sampler_params.get(name) for name in MAIN_SETTINGS},
             "stage": trial.stage,
+            "quick": trial.policy.is_quick,
             "proposed_by": trial.proposed_by,
             "params": trial.policy.params,
         }

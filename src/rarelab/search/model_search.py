@@ -53,7 +53,7 @@ def _shortlist(problem: Problem, finished: FinishedTrials) -> list[Policy]:
 
 def _offer_counterpart(problem: Problem, runner: TrialRunner, shortlist: list[Policy]) -> None:
     """Try the leading classifier on the other side of the verdict: with resampling, or without."""
-    leader = next((trial.policy for trial in runner.finished.complete), None)
+    leader = next((trial.policy for trial in runner.finished.eligible), None)
     if leader is None or leader.classifier not in problem.space.classifiers:
         return
     if leader.resamples:

@@ -51,7 +51,7 @@ def resume(problem: Problem, runner: TrialRunner, earlier: list[Trial]) -> None:
 
 def _best(problem: Problem, trials: list[Trial]) -> dict[Trial, bool]:
     """Choose the trials that the selection may want, each with whether it must have them."""
-    complete = FinishedTrials(problem.metric.name, trials).complete
+    complete = FinishedTrials(problem.metric.name, trials).eligible
     eligible = [trial for trial in complete if problem.space.allows(trial.policy)]
     baselines = [trial for trial in complete if trial.policy.sampler == "none"]
     resampled = [trial for trial in eligible if trial.policy.resamples]
@@ -103,6 +103,12 @@ def _ended_well(job: Job, result: Any) -> bool:
 def _jobs(trial: Trial, folds: list[int], fixed_rounds: bool, required: bool = False) -> list[Job]:
     rounds = trial.outcome.rounds if fixed_rounds else None
     return [
-        Job((trial.number, fold), tasks.score_fold, trial.policy, (fold, rounds, "none"), required)
+        Job(
+            (trial.number, fold),
+            tasks.score_fold,
+            trial.policy,
+            (fold, rounds, "none", False),
+            required,
+        )
         for fold in folds
     ]

@@ -56,8 +56,11 @@ class TrialRunner:
 
     def begin(self, stage: Stage, most_trials: float = math.inf) -> None:
         """Start a stage, which may go on until the whole search has `most_trials`."""
-        self._most_trials = min(most_trials, self._problem.settings.n_trials or math.inf)
+        self.limit(most_trials)
         self.scheduler.begin(stage)
+
+    def limit(self, most_trials: float) -> None:
+        self._most_trials = min(most_trials, self._problem.settings.n_trials or math.inf)
 
     @property
     def is_open(self) -> bool:
@@ -66,12 +69,12 @@ class TrialRunner:
             return False
         return self.finished.size + len(self._running) < self._most_trials
 
-    def accepts(self, policy: Policy) -> bool:
-        """Tell whether a policy is new, and there is room and time for its trial."""
+    def accepts(self, policy: Policy, among: int = 1) -> bool:
+        """Tell whether a policy is new, and has room and time `among` so many trials."""
         tried = [t.policy for t in self.finished.trials if t.outcome.state not in _UNSCORED]
         if not self.is_open or policy in tried + [running.policy for running in self._running]:
             return False
-        return self._is_required(policy) or self.scheduler.can_start_trial(policy)
+        return self._is_required(policy) or self.scheduler.can_start_trial(policy, among)
 
     def offer(self, policy: Policy, proposed_by: Proposer) -> None:
         if self.accepts(policy):
@@ -109,15 +112,21 @@ class TrialRunner:
 
     def _is_required(self, policy: Policy) -> bool:
         """There must be a model, and the verdict needs a trial with resampling and one without."""
+        if policy.is_quick:
+            return False
         allows = self._problem.space.allows
-        started = [trial.policy for trial in self._running]
-        started += [trial.policy for trial in self.finished.complete]
+        started = [trial.policy for trial in self._running if not trial.policy.is_quick]
+        started += [trial.policy for trial in self.finished.eligible]
         if policy.sampler == "none":
             return all(other.sampler != "none" for other in started)
         if self.finished.size >= _GIVE_UP_AFTER_FAILURES:
             return False
         is_first_to_resample = policy.resamples and not any(other.resamples for other in started)
         return is_first_to_resample or not any(map(allows, started))
+
+    def _is_quick(self, policy: Policy) -> bool:
+        """Outside the sampler search, as for `register`, a quick policy is scored in full."""
+        return policy.is_quick and self.scheduler.stage == "samplers"
 
     def _start_folds(self, is_ready: Callable[[_Running], bool]) -> None:
         for trial in self._running:
@@ -128,7 +137,7 @@ class TrialRunner:
                 mode = self._problem.settings.score_candidates
                 if mode == "quick" and self.finished.with_same_subset(trial.policy):
                     mode = "none"  # its candidates have their scores already
-                args = (index, None, mode)
+                args = (index, None, mode, self._is_quick(trial.policy))
                 job = Job((trial, index), tasks.score_fold, trial.policy, args, trial.required)
                 self.scheduler.start(job)
 
@@ -193,7 +202,8 @@ class TrialRunner:
                 plan_id=self._problem.data.plan.id,
             )
             trials.append(trial)
-        self.finished.held_out[trial.number] = [fold.probability for fold in done]
+        if not self._is_quick(policy):
+            self.finished.held_out[trial.number] = [fold.probability for fold in done]
         if not earlier:
             self._on_trial(trial)
 
@@ -203,7 +213,7 @@ class TrialRunner:
         folds, first, mode = self._problem.folds, done[0], self._problem.settings.score_candidates
         repeats = [split.repeat for split in folds.splits[: len(done)]]
         probabilities = [fold.probability for fold in done]
-        held_out = folds.held_out[: len(done)]
+        held_out = [fold.sample or rows for fold, rows in zip(done, folds.held_out, strict=False)]
         scores = fold_scores(held_out, probabilities, repeats, self._problem.metric)
         rounds, candidates = [fold.rounds for fold in done if fold.rounds], first.candidates
         if mode == "quick" and (earlier := self.finished.with_same_subset(policy)):
@@ -213,7 +223,7 @@ class TrialRunner:
             state,
             reason,
             [fold_scores | fold.facts for fold_scores, fold in zip(scores, done, strict=True)],
-            {name: Metric(name)(folds.held_out[0], first.probability) for name in SCORE_NAMES},
+            {name: Metric(name)(held_out[0], first.probability) for name in SCORE_NAMES},
             first.subset,
             candidates,
             scorers.get(mode, "") if candidates else "",

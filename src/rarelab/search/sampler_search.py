@@ -1,13 +1,25 @@
-"""Stage 1: search the samplers and their settings, under one fixed, fast classifier."""
+"""Stage 1: search the samplers and their settings, under one fixed, fast classifier.
+
+On a large table even that classifier would leave time for only a few trials. The search is then
+made with quick trials, and the fast classifier scores only the best of their subsets.
+"""
 
 import math
+from functools import partial
 from itertools import cycle
 
-from rarelab.search import portfolio
+from rarelab.search import choices, portfolio
 from rarelab.search.problem import Problem
 from rarelab.search.runner import TrialRunner
 from rarelab.search.space import SearchSpace
 from rarelab.search.study import Study
+from rarelab.training.policy import Policy
+from rarelab.training.quick import with_quick_classifier
+
+# Fewer trials tell nothing of the settings, so each is better spent on a model that may win.
+_LEAST_FOR_QUICK_TRIALS = 20
+_MOST_CONFIRMED = 4
+_ENOUGH_TRIALS = 40  # of one sampler, to measure the effects of its settings
 
 
 def search_samplers(problem: Problem, runner: TrialRunner) -> None:
@@ -17,25 +29,81 @@ def search_samplers(problem: Problem, runner: TrialRunner) -> None:
     if problem.settings.n_trials == 1:  # the one trial cannot go to a baseline that may not win
         opening = [policy for policy in opening if space.allows(policy)]
     wanted = _trials_wanted(problem, len(opening))
-    earlier = sum(trial.stage == "samplers" for trial in finished.trials)
-    runner.begin("samplers", most_trials=finished.size + wanted - earlier)
+    most = finished.size + wanted - sum(trial.stage == "samplers" for trial in finished.trials)
+    runner.begin("samplers", most)
 
     # Other sizes get at most a third of the trials after the opening, to leave Optuna the rest.
     sizes = portfolio.other_sizes(space)
     sizes = [policy for n, policy in enumerate(sizes, 1) if len(opening) + 3 * n <= wanted]
     early = 2 if space.is_large else len(opening)  # a large table's models need a small subset
-    for policy in opening[:early] + sizes + opening[early:]:
-        runner.offer(policy, "portfolio")
+    fixed = opening[:early] + sizes + opening[early:]
+    if wanted < _LEAST_FOR_QUICK_TRIALS or not _suits_quick_trials(problem):
+        _explore(problem, runner, fixed)
+        return
 
-    bases = [policy for policy in opening if space.has_settings_to_search(policy.sampler)]
-    study, turns = Study(problem, "samplers", bases, len(finished.trials)), cycle(_turns(space))
-    while bases and runner.is_open:
-        proposed = study.propose(finished.trials, runner.accepts, next(turns))
-        proposed = proposed or study.propose(finished.trials, runner.accepts)
-        if proposed is None:
-            break
-        runner.offer(proposed, "optuna")
+    for policy in opening[:early]:  # whatever happens later, there is a model and a verdict
+        runner.offer(policy, "portfolio")
+    runner.limit(most - _MOST_CONFIRMED)
+    _explore(problem, runner, [with_quick_classifier(p, space.shape.width) for p in fixed])
+    runner.limit(most)
+    quick, ratio = finished.complete_in("samplers", quick=True), problem.folds.held_out_ratio
+    for trial in choices.subsets_to_confirm(quick, finished.metric, ratio):
+        runner.offer(opening[0].with_sampler_of(trial.policy), "portfolio")
     runner.finish()
+
+
+def _suits_quick_trials(problem: Problem) -> bool:
+    """They need LightGBM, and a metric that takes weights, which the user's own may not."""
+    space = problem.space
+    return space.is_large and "lightgbm" in space.classifiers and not problem.metric.scorer
+
+
+def _explore(problem: Problem, runner: TrialRunner, fixed: list[Policy]) -> None:
+    """Score the fixed policies, and then Optuna's variations of them."""
+    # A default sampler that is slow even in a quick trial waits until the settings are explored.
+    may_wait = [p for p in fixed if p.is_quick and _keeps_every_row(p) and p.sampler != "none"]
+    for policy in fixed:
+        among = _ENOUGH_TRIALS // 2 if policy in may_wait and not problem.settings.samplers else 1
+        if runner.accepts(policy, among):
+            runner.offer(policy, "portfolio")
+
+    space, trials = problem.space, runner.finished.trials
+    bases = [policy for policy in fixed if space.has_settings_to_search(policy.sampler)]
+    if bases:
+        study = Study(problem, "samplers", bases, len(trials))
+        _spread_settings(problem, runner, study)
+        for policy in may_wait:
+            runner.offer(policy, "portfolio")
+        turns = cycle([*_main_samplers(space), None])
+        while runner.is_open and (
+            proposed := study.propose(trials, runner.accepts, next(turns))
+            or study.propose(trials, runner.accepts)
+        ):
+            runner.offer(proposed, "optuna")
+    runner.finish()
+
+
+def _spread_settings(problem: Problem, runner: TrialRunner, study: Study) -> None:
+    """Draw the main samplers' settings at random, often enough to measure their effects.
+
+    Each trial must leave time for the others, so where time is short the subsets are small.
+    """
+    trials, samplers = runner.finished.trials, _main_samplers(problem.space)
+    turns = [*samplers, *samplers, None] * (_ENOUGH_TRIALS // 2) if samplers else []
+    pace = 0.0 if problem.repeatable else 0.5  # a trial may cost twice the average
+    for done, sampler in enumerate(turns):
+        while runner.is_open:
+            among = max(round(pace * (len(turns) - done)), 1)
+            leaves_time = partial(runner.accepts, among=among)
+            if proposed := study.propose(trials, leaves_time, sampler, at_random=bool(sampler)):
+                runner.offer(proposed, "optuna")
+            if proposed or among == 1 or not sampler:
+                break
+            pace *= 0.8
+
+
+def _keeps_every_row(policy: Policy) -> bool:
+    return policy.oversamples or not policy.resamples
 
 
 def _trials_wanted(problem: Problem, opening: int) -> float:
@@ -49,12 +117,11 @@ def _trials_wanted(problem: Problem, opening: int) -> float:
     return total - for_models
 
 
-def _turns(space: SearchSpace) -> list[str | None]:
-    """Name the sampler of each proposal in turn. With None, Optuna chooses the sampler too.
+def _main_samplers(space: SearchSpace) -> list[str]:
+    """Name the samplers that have clusters, bins and epsilon, and so get turns of their own.
 
-    Left alone, it would settle on one sampler, and leave clusters, bins or epsilon unexplored.
+    Left alone, Optuna would settle on one sampler, and leave those settings unexplored.
     """
     searched = [name for name in space.samplers if space.has_settings_to_search(name)]
-    cssmc = [name for name in searched if name == "cssmc"]
     entropy = [name for name in ("entropy_under", "entropy_over") if name in searched]
-    return [*cssmc, *entropy[:1], None]
+    return [name for name in searched if name == "cssmc"] + entropy[:1]

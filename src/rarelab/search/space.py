@@ -131,6 +131,18 @@ class SearchSpace:
     def allows(self, policy: Policy) -> bool:
         return policy.sampler in self.samplers and policy.classifier in self.classifiers
 
+    def within(self, policy: Policy) -> Params:
+        """Return those of a policy's qualified params that lie in the space.
+
+        A quick policy has others too, and so may one of another release.
+        """
+        searched = self.dimensions(policy)
+        return {
+            name: value
+            for name, value in policy.qualified_params.items()
+            if name in searched and searched[name].nearest(value) == value
+        }
+
     def dimensions(self, policy: Policy) -> dict[str, Dimension]:
         owners = (policy.sampler, policy.classifier)
         return {

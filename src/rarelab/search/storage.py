@@ -127,7 +127,9 @@ class StoredStudy:
         dimensions = self._problem.space.dimensions(trial.policy)
         ranges = {name: distribution(dimension) for name, dimension in dimensions.items()}
         ranges |= {name: CategoricalDistribution(list(table)) for name, table in _TABLES.items()}
-        params, ranges = _placed(trial.policy.qualified_params, ranges, self._known)
+        names = {"sampler": trial.policy.sampler, "classifier": trial.policy.classifier}
+        params = names | self._problem.space.within(trial.policy)
+        params, ranges = _placed(params, ranges, self._known)
         totals = accumulate(outcome.per_fold(metric))
         frozen = optuna.create_trial(
             state=_STATES.get(outcome.state, TrialState.FAIL),

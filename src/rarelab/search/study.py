@@ -40,34 +40,41 @@ class Study:
     def __init__(self, problem: Problem, stage: str, bases: list[Policy], earlier: int) -> None:
         self._space, self._metric, self._stage = problem.space, problem.metric.name, stage
         self._bases = {policy.sampler: policy for policy in bases}
+        self._is_quick = any(policy.is_quick for policy in bases)
         self._known: set[int] = set()
         seed = (problem.settings.seed + earlier) % 2**31  # a resumed study must not repeat itself
-        sampler = optuna.samplers.TPESampler(
+        self._random = optuna.samplers.RandomSampler(seed + 1)
+        self._tpe = optuna.samplers.TPESampler(
             seed=seed, n_startup_trials=_RANDOM_TRIALS[stage], constant_liar=False
         )
         directions = OBJECTIVES if stage == "samplers" else OBJECTIVES[:1]
-        self._study = optuna.create_study(directions=directions, sampler=sampler)
+        self._study = optuna.create_study(directions=directions)
 
     def propose(
-        self, trials: list[Trial], accepts: Callable[[Policy], bool], sampler: str | None = None
+        self,
+        trials: list[Trial],
+        accepts: Callable[[Policy], bool],
+        sampler: str | None = None,
+        at_random: bool = False,
     ) -> Policy | None:
         """Learn from `trials`, and return an accepted policy, of the given `sampler` if any."""
         for trial in trials:
             is_new = trial.number not in self._known and trial.outcome.state != "superseded"
-            if is_new and trial.stage == self._stage:
+            if is_new and (trial.stage, trial.policy.is_quick) == (self._stage, self._is_quick):
                 self._learn(trial)
+        self._study.sampler = self._random if at_random else self._tpe
         for _ in range(_ATTEMPTS):
-            if sampler:
-                self._study.enqueue_trial({"sampler": sampler})
             asked = self._study.ask()
-            if accepts(policy := self._suggest_policy(asked)):
-                self._study.tell(asked, state=TrialState.FAIL)  # ignored: `_learn` will add it
+            is_accepted = accepts(policy := self._suggest_policy(asked, sampler))
+            # TPE ignores a failed trial, as `_learn` will add it, and steers clear of a pruned one.
+            is_ignored = is_accepted or at_random
+            self._study.tell(asked, state=TrialState.FAIL if is_ignored else TrialState.PRUNED)
+            if is_accepted:
                 return policy
-            self._study.tell(asked, state=TrialState.PRUNED)  # ranked last, so TPE looks elsewhere
         return None
 
-    def _suggest_policy(self, asked: optuna.Trial) -> Policy:
-        base = self._bases[asked.suggest_categorical("sampler", list(self._bases))]
+    def _suggest_policy(self, asked: optuna.Trial, sampler: str | None) -> Policy:
+        base = self._bases[sampler or asked.suggest_categorical("sampler", list(self._bases))]
         if self._stage == "samplers":
             return replace(base, sampler_params=self._suggest_settings(asked, base.sampler))
         classifier = asked.suggest_categorical("classifier", self._space.classifiers)
@@ -83,12 +90,9 @@ class Study:
     def _learn(self, trial: Trial) -> None:
         self._known.add(trial.number)
         searched = self._space.dimensions(trial.policy) | {"sampler": Choice(tuple(self._bases))}
-        # A policy of another release may have settings that lie outside today's space.
-        params = {
-            name: value
-            for name, value in trial.policy.qualified_params.items()
-            if name in searched and searched[name].nearest(value) == value
-        }
+        params = self._space.within(trial.policy)
+        if trial.policy.sampler not in self._bases:
+            params.pop("sampler", None)
         state, values = TrialState.PRUNED, None
         if trial.outcome.state == "complete":
             objectives = [trial.outcome.metrics[self._metric], trial.rows_kept]

@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import Any, Literal
 
 from rarelab.evaluation.candidates import Candidate
+from rarelab.evaluation.effects import SubsetScores
 from rarelab.settings import FORMAT_VERSION
 from rarelab.training.policy import Policy
 
@@ -61,6 +62,10 @@ class Trial:
         """The rows that one fold's classifier learns from, over all of the sampler's draws."""
         draws = self.policy.sampler_params.get("draws", 1)
         return draws * fmean(self.outcome.per_fold("train_rows"))
+
+    def subset_scores(self, metric: str) -> SubsetScores:
+        policy, scores = self.policy, self.outcome.per_fold(metric)
+        return SubsetScores(policy.sampler, policy.sampler_params, self.rows_kept, scores)
 
     @property
     def name(self) -> str:

@@ -143,6 +143,7 @@ class TrialLog:
         tags = {STUDY_TAG: self._study_id, _NUMBER_TAG: trial.number, "state": outcome.state}
         notes = {"reason": outcome.reason, "candidates_scored_by": outcome.candidates_by}
         notes |= {"stage": trial.stage, "proposed_by": trial.proposed_by}
+        notes["quick"] = "true" if policy.is_quick else ""
         tags |= policy_tag(policy) | {name: note for name, note in notes.items() if note}
         started = ended - outcome.seconds
         run = self.run.related(run_id) if run_id else self.run.child(trial.name, tags, started)

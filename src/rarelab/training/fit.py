@@ -5,9 +5,11 @@ import time
 from dataclasses import dataclass, is_dataclass, replace
 from typing import Any, cast
 
+import lightgbm
 import numpy as np
 
 from rarelab.classifiers.base import FitInput, FittedModel, Matrix
+from rarelab.classifiers.lightgbm import shared_bins
 from rarelab.classifiers.weights import weights_for_bootstrap, with_milder_imbalance
 from rarelab.columns.rows import Rows
 from rarelab.measures.columns import Columns
@@ -29,6 +31,7 @@ _SCALING_ROWS = 20_000
 _CHUNK_ROWS = 20_000
 _MOST_PAIR_CELLS = 1_000_000
 _MOST_DENSE_PAIRS = 24
+_NOT_THE_LIBRARYS = ("pairs", "splines", "rounds")  # settings that this module applies itself
 
 
 @dataclass(frozen=True)
@@ -53,12 +56,11 @@ class FoldFit:
 
 @dataclass(frozen=True)
 class _Draw:
-    """A classifier that has learnt from one draw of so many `rows`. `log_odds` is uncorrected."""
+    """A classifier that has learnt from one draw. `log_odds` is uncorrected."""
 
     fit: Fit
     classifier: FittedModel
     log_odds: Scorer
-    rows: int
 
 
 def draw(fold: Fold, policy: Policy, number: int = 0) -> Resample:
@@ -77,6 +79,7 @@ def fit_policy(
     """With `rounds`, an iterative model runs that long and never sees the validation rows."""
     sampler, population = fold.kinds.samplers[policy.sampler], fold.population
     draws, resample = policy.sampler_params.get("draws", 1), first
+    rounds = policy.classifier_params.get("rounds", rounds)
     drawn: list[_Draw] = []
     inputs = _inputs(fold, policy, len(first.kept) + len(population.rows(1 - first.label)))
     hardness = np.zeros(len(population.rows(first.label)))
@@ -103,7 +106,7 @@ def fit_policy(
         sampler=_fitted_sampler(first, fold),
         probability=probability,
         flagged=sigmoid(log_odds).mean(axis=0) >= 0.5,
-        train_rows=drawn[0].rows,
+        train_rows=first.size(population),
         rounds=round(np.mean(fitted_rounds)) if fitted_rounds else None,
         scoring_seconds=scoring_seconds,
         table_rows=fold.table_rows,
@@ -162,6 +165,23 @@ def _directions(fold: Fold, inputs: Inputs, width: int) -> list[int] | None:
     return np.pad(directions, (0, width - len(directions))).tolist()
 
 
+def _training_set(
+    fold: Fold, policy: Policy, resample: Resample
+) -> tuple[np.ndarray, np.ndarray, np.ndarray | None, lightgbm.Dataset | None]:
+    """Return a draw's values, labels and weights, and its part of any bins that the fold shares."""
+    population, columns = fold.population, fold.population.columns
+    drawn = resample.weighted_rows(population, fold.fit_weights) if fold.shares_bins else None
+    if drawn is None:
+        return *resample.training_set(population, fold.fit_weights), None
+    (rows, weights), bins = drawn, policy.classifier_params["max_bin"]
+    whole = population.shared(
+        ("binned", bins),
+        lambda: shared_bins(columns.values, population.y, columns.categorical, bins),
+    )
+    part = whole.subset(rows.tolist()).construct()
+    return columns.values.take(rows, axis=0), population.y[rows], weights, part
+
+
 def _fit_draw(
     fold: Fold,
     policy: Policy,
@@ -172,15 +192,16 @@ def _fit_draw(
     deadline: float,
 ) -> _Draw:
     population = fold.population
-    values, y, weights = resample.training_set(population, fold.fit_weights)
+    values, y, weights, binned_rows = _training_set(fold, policy, resample)
     kind = fold.kinds.classifiers[policy.classifier]
     if kind.bootstraps:
         weights = weights_for_bootstrap(y, weights)
     if kind.needs_mild_imbalance and fold.inclusion and weights is not None:
         weights = with_milder_imbalance(y, weights)
-    typical = population.shared("typical values", lambda: typical_values(population.columns))
-    typical = values_to_fill(values, typical, fold.missing_codes)
-    inputs = inputs | {"typical": typical, "missing_codes": fold.missing_codes}
+    if not binned_rows:  # shared bins have the cells as they are
+        typical = population.shared("typical values", lambda: typical_values(population.columns))
+        typical = values_to_fill(values, typical, fold.missing_codes)
+        inputs = inputs | {"typical": typical, "missing_codes": fold.missing_codes}
     negative, positive = prior_correction(fold.class_totals, np.bincount(y, weights))
     train, eval_set = Matrix(classifier_input(values, inputs), y, weights), None
     if len(fold.valid) and not rounds:
@@ -199,8 +220,9 @@ def _fit_draw(
         deadline,
         max(mean_sampling_weight, 1),
         _directions(fold, inputs, train.X.shape[1]),
+        binned_rows,
     )
-    params = {k: v for k, v in policy.classifier_params.items() if k not in ("pairs", "splines")}
+    params = {k: v for k, v in policy.classifier_params.items() if k not in _NOT_THE_LIBRARYS}
     fitted = kind.fit(given, params)
 
     def log_odds(rows: np.ndarray) -> np.ndarray:
@@ -209,23 +231,18 @@ def _fit_draw(
 
     shift = math.log(positive / negative)
     fit = cast(Fit, {"classifier": fitted.stored, **fold.encodings, **inputs, "shift": shift})
-    return _Draw(fit, fitted, log_odds, len(y))
-
-
-def thinned_for_speed(valid: Rows, most: int) -> Rows:
-    """At most `most` rows of each class, weighted to stand for all."""
-    weights = np.ones(len(valid)) if valid.weights is None else valid.weights
-    rows = np.concatenate([evenly_spaced(np.flatnonzero(valid.y == c), most) for c in (0, 1)])
-    y, weights = valid.y[rows], weights[rows]
-    factors = valid.class_totals() / np.maximum(np.bincount(y, weights, 2), 1e-300)
-    return Rows(valid.values[rows], y, weights * factors[y])
+    return _Draw(fit, fitted, log_odds)
 
 
 def _eval_set(valid: Rows, positive_weight: float) -> Matrix:
-    """Validation rows, weighted to the training class ratio so that the two losses compare."""
-    rows = thinned_for_speed(valid, _EVAL_ROWS_A_CLASS)
-    assert rows.weights is not None
-    return Matrix(rows.values, rows.y, rows.weights * np.where(rows.y, positive_weight, 1))
+    """Sample the validation rows, and weight them to the class ratio of the training rows."""
+    weights = np.ones(len(valid)) if valid.weights is None else valid.weights
+    rows = np.hstack(
+        [evenly_spaced(np.flatnonzero(valid.y == c), _EVAL_ROWS_A_CLASS) for c in (0, 1)]
+    )
+    y, weights = valid.y[rows], weights[rows]
+    factors = valid.class_totals() / np.maximum(np.bincount(y, weights, 2), 1e-300)
+    return Matrix(valid.values[rows], y, weights * factors[y] * np.where(y, positive_weight, 1))
 
 
 def _fitted_sampler(resample: Resample, fold: Fold) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from rarelab.columns.encoding import learn_encodings
 from rarelab.columns.inclusion import Inclusion
 from rarelab.columns.rows import Rows
 from rarelab.dimensions import Shape
+from rarelab.measures.columns import Columns
 from rarelab.plan.dataset import Dataset
 from rarelab.plan.splitting.splitter import Split
 from rarelab.runtime.columns import Column, sources
@@ -30,6 +31,7 @@ _CACHED_COPIES = 24
 VIEW_WIDTH = 64
 _CLUSTER_ROWS = 10_000
 _OTHER_SEEDS = 2**31
+_REFIT_INDEX = 1_000  # in place of a fold's number, which seeds the draws
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Fold:
 
     `valid` has had the `encodings` applied, as the population has. `table_rows` counts the
     training rows, and `inclusion` says how they were kept from a long table. `directions` has each
-    column's monotone constraint, or 0.
+    column's monotone constraint, or 0. If it `shares_bins`, LightGBM bins its rows only once.
     """
 
     index: int
@@ -68,6 +70,7 @@ class Fold:
     table_rows: int
     inclusion: Inclusion | None
     directions: np.ndarray
+    shares_bins: bool = False
 
 
 @dataclass(frozen=True)
@@ -134,19 +137,35 @@ class FoldSet:
         return self.cache.get(("end to end", count), lambda: HeldOut.of(self.rows, places))
 
     def fold(self, index: int) -> Fold:
-        split = self.splits[index]
-        train = self.cache.get((index, "rows"), lambda: self.rows.take(split.train))
-        return self.fold_of(train, self.rows.take(split.held_out), index, index)
+        """One of the `splits`. Its rows are copied and encoded once, and not for each trial."""
+        split, get = self.splits[index], self.cache.get
+        encoded = get(
+            (index, "encoded"),
+            lambda: learn_encodings(self.rows.take(split.train), self.columns, self.seed),
+        )
+        labels = get((index, "train"), lambda: self.rows.without_values().take(split.train))
+        valid = get((index, "valid"), lambda: _encoded(self.rows.take(split.held_out), encoded[1]))
+        return self._fold(labels, *encoded, valid, index, self.cache, index)
 
-    def fold_of(self, train: Rows, valid: Rows, index: int, key: Hashable) -> Fold:
+    def fold_of(self, train: Rows, valid: Rows, key: Hashable) -> Fold:
         """A fold of any rows. Fits with the same `key` share their work; None shares nothing."""
         cache = Cache() if key is None else self.cache
         # A final fit has a table's rows in their order. If a generated table drew its levels with
         # the search's own seed, that seed would put each level into one part of the cross-fitting.
-        seed = self.seed if index < len(self.splits) else self.seed + _OTHER_SEEDS
-        columns, encodings = cache.get(
-            (key, "encoded"), lambda: learn_encodings(train, self.columns, seed)
-        )
+        seed = self.seed + _OTHER_SEEDS
+        encoded = cache.get((key, "encoded"), lambda: learn_encodings(train, self.columns, seed))
+        return self._fold(train, *encoded, _encoded(valid, encoded[1]), _REFIT_INDEX, cache, key)
+
+    def _fold(
+        self,
+        train: Rows,
+        columns: Columns,
+        encodings: Encodings,
+        valid: Rows,
+        index: int,
+        cache: Cache,
+        key: Hashable,
+    ) -> Fold:
         sampling_weights = train.inclusion.sampling_weights if train.inclusion else None
         population = Population(
             columns, train.y, self.seed, VIEW_WIDTH, _CLUSTER_ROWS, cache, key, sampling_weights
@@ -158,9 +177,13 @@ class FoldSet:
             train.class_totals(),
             encodings,
             missing_codes(self.columns, columns),
-            Rows(with_encodings(valid.values, encodings), valid.y, valid.weights),
+            valid,
             self.kinds,
             len(train),
             train.inclusion,
             np.array([column.get("direction", 0) for column in sources(self.columns)]),
         )
+
+
+def _encoded(rows: Rows, encodings: Encodings) -> Rows:
+    return Rows(with_encodings(rows.values, encodings), rows.y, rows.weights)

@@ -78,6 +78,11 @@ class Policy:
         return self.sampler not in KEEP_ALL_ROWS
 
     @property
+    def is_quick(self) -> bool:
+        """Whether its classifier is the few trees that only serve to compare subsets."""
+        return "rounds" in self.classifier_params
+
+    @property
     def oversamples(self) -> bool:
         return "ratio" in self.sampler_params
 
