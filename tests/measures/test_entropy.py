@@ -49,3 +49,25 @@ def test_knn_adds_the_entropy_of_categories():
         {"kind": np.where(wide, "w", "n"), "x": rng.normal(0, np.where(wide, 4, 1))}
     )
     assert knn_entropy(frame) == pytest.approx(np.log(2) + NORMAL + np.log(4) / 2, abs=0.06)
+
+
+def test_knn_is_hardly_biased_by_a_strong_correlation():
+    covariance = 0.95 + 0.05 * np.eye(6)
+    rows = np.random.default_rng(0).multivariate_normal(np.zeros(6), covariance, 5_000)
+    sampled = 6 * NORMAL + np.linalg.slogdet(np.cov(rows.T))[1] / 2
+    assert knn_entropy(rows, 20) == pytest.approx(sampled, abs=0.1)
+
+
+def test_knn_follows_a_linear_map_exactly():
+    rng = np.random.default_rng(0)
+    rows, matrix = rng.exponential(size=(500, 4)), rng.normal(size=(4, 4))
+    expected = knn_entropy(rows) + np.linalg.slogdet(matrix)[1]
+    assert knn_entropy(rows @ matrix) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, float])
+def test_knn_of_columns_that_depend_on_each_other_exactly_is_near_that_of_the_others(dtype):
+    rows = np.random.default_rng(0).normal(size=(1_000, 3))
+    tied = np.column_stack([rows, rows[:, 0], rows[:, 1] - rows[:, 2]]).astype(dtype)
+    assert knn_entropy(tied) == pytest.approx(knn_entropy(rows), abs=1.5)
+    assert np.isfinite(knn_entropy(tied[:3]))

@@ -12,6 +12,9 @@ from rarelab.measures.columns import Columns, as_columns
 DEFAULT_NEIGHBOURS = 10
 # The noise of the estimate grows with the norm of the weights, which explodes with dimension.
 MAX_WEIGHT_NORM = 2.0
+# With fewer rows, most of their correlation is chance, and whitening would make the estimate low.
+_LEAST_ROWS_A_COLUMN = 2
+_LEAST_VARIANCE = 1e-10  # of standardised columns; rounding to float32 leaves less
 
 
 def knn_entropy(X: Any, k: int = DEFAULT_NEIGHBOURS) -> float:
@@ -63,19 +66,33 @@ def _continuous_entropy(numbers: np.ndarray, weights: np.ndarray, k: int) -> flo
     numbers = numbers[:, np.ptp(numbers, axis=0) > 0]
     first, codes = _row_codes(numbers)
     points, mass = numbers[first], np.bincount(codes, weights) / weights.sum()
-    n, d = points.shape
-    if n < 2:
+    if (n := len(points)) < 2:
         return 0.0
-    # Neighbours mean little across units, so scale, and add the scale's own entropy back.
-    spread = points.std(axis=0)
-    k = min(k, n - 1)
-    search = NearestNeighbors(n_neighbors=k).fit((points - points.mean(axis=0)) / spread)
+    points, log_scale = _whitened(points)
+    k, d = min(k, n - 1), points.shape[1]
+    search = NearestNeighbors(n_neighbors=k).fit(points)
     distances, neighbours = search.kneighbors()
     ranks = np.arange(1, k + 1)
     log_volumes = d / 2 * np.log(np.pi) - gammaln(d / 2 + 1) + d * np.log(distances.clip(1e-8))
     relative_mass = n * np.cumsum(mass[neighbours], axis=1) / ranks
     terms = np.log(n - 1) + log_volumes - digamma(ranks) - np.log(relative_mass)
-    return float(mass @ terms @ neighbour_weights(k, d) + np.log(spread).sum())
+    return float(mass @ terms @ neighbour_weights(k, d) + log_scale)
+
+
+def _whitened(points: np.ndarray) -> tuple[np.ndarray, float]:
+    """Return the points with the identity as covariance, and the entropy that this takes away.
+
+    Neighbours mean little across units, and lie closer together along a correlation than the
+    estimator assumes. A direction in which the points do not vary has no density, and is left out.
+    """
+    spread = points.std(axis=0)
+    scaled = (points - points.mean(axis=0)) / spread
+    if len(points) < _LEAST_ROWS_A_COLUMN * len(spread):
+        return scaled, float(np.log(spread).sum())
+    variances, axes = np.linalg.eigh(scaled.T @ scaled / len(points))
+    kept = variances > _LEAST_VARIANCE
+    log_scale = np.log(spread).sum() + np.log(variances[kept]).sum() / 2
+    return scaled @ (axes[:, kept] / np.sqrt(variances[kept])), float(log_scale)
 
 
 @cache
