@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from rarelab.evaluation.effects import SubsetScores, setting_effects, smallest_subset
+from rarelab.report import setting_sentences
+from rarelab.settings import SearchSettings
 
 FOLDS = np.array([0.02, -0.02, 0.01, -0.01, 0.0])
 
@@ -62,3 +66,39 @@ def test_where_every_subset_loses_the_smallest_is_all_rows_and_never_more():
     subsets = [subset(50, 0.6), subset(500, 0.797), subset(20_000, 0.9, "smote")]
     found = smallest_subset(subsets, subset(10_000, 0.8, "none"), 0.25)
     assert (found.sampler, found.share) == ("none", 1)
+
+
+def test_a_wide_interval_cannot_tell_and_the_advised_trials_can():
+    def noisy(count, seed):
+        rng = np.random.default_rng(seed)
+        return [
+            replace(s, scores=list(np.add(s.scores, rng.normal(0, 0.04))))
+            for s in trials(count, 0, seed)
+        ]
+
+    told = []
+    for seed in range(20):
+        effect = setting_effects(noisy(12, seed), set())[0]
+        if effect.effect == "cannot tell":
+            assert effect.change.high - effect.change.mean > 0.05
+            more = setting_effects(noisy(12 * effect.times_as_many, seed), set())[0]
+            told.append(more.effect == "no detectable effect")
+    assert len(told) >= 18 and np.mean(told) > 0.75
+
+
+def test_the_change_is_over_the_range_that_was_tried():
+    effect = setting_effects(trials(40, 0.03), set())[1]
+    assert effect.change.low < 0.03 * np.log(effect.tried[1] / effect.tried[0]) < effect.change.high
+
+
+def test_the_settings_line_names_each_sampler_and_a_best_value_only_beside_an_effect():
+    few = [subset(99, 0.5, "entropy_under", bins=n, epsilon=0.01) for n in (4, 8, 16)]
+    effects = setting_effects(trials(20, 0.03) + few, {("entropy_under", "epsilon")})
+    assert setting_sentences.in_brief(effects, SearchSettings(time_budget=110), "search") == (
+        f"Higher is better for sample_size (best {effects[1].best:,}) in cssmc. "
+        "No effect is detectable for clusters in cssmc. "
+        "The trials cannot tell the effect of bins in entropy_under. "
+        "You fixed epsilon at 0.01 in entropy_under. "
+        "About 10 times the budget might do: --time-budget 1100."
+    )
+    assert "best" not in setting_sentences.in_full(effects[0], SearchSettings(), "search")

@@ -1,6 +1,8 @@
 """What the sampler search shows: each setting's effect, and the fewest rows that lose nothing."""
 
+import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -11,10 +13,18 @@ from rarelab.dimensions import MAIN_SETTINGS, Params
 from rarelab.evaluation.verdict import Difference
 
 Effect = Literal[
-    "higher is better", "lower is better", "no detectable effect", "too few trials", "not varied"
+    "higher is better",
+    "lower is better",
+    "no detectable effect",
+    "cannot tell",
+    "too few trials",
+    "not varied",
 ]
 # The trials that a regression must have to spare, after one for each of its coefficients.
 _SPARE_TRIALS = 4
+_USUAL_TRIALS = 30  # that it takes to judge a sampler's settings
+# An interval that reaches further than this to either side could hide an effect that matters.
+_USEFUL_SHARE_OF_SCORE, _MOST_USEFUL_MARGIN = 1 / 8, 0.05
 
 
 @dataclass(frozen=True)
@@ -33,13 +43,20 @@ class SubsetScores:
 
 @dataclass(frozen=True)
 class SettingEffect:
-    """`best` is the setting's value in the best of the sampler's `trials`."""
+    """`best` is the setting's value in the best of the sampler's `trials`.
+
+    `change` is that of the score, from the least value that was `tried` to the greatest. Where
+    the trials cannot tell, `times_as_many` of them might.
+    """
 
     setting: str
     sampler: str | None
     trials: int
     best: Any
     effect: Effect
+    tried: tuple[float, float] | None = None
+    change: Difference | None = None
+    times_as_many: int | None = None
 
 
 @dataclass(frozen=True)
@@ -94,39 +111,63 @@ def setting_effects(
             effects.append(SettingEffect(setting, None, 0, None, "too few trials"))
             continue
         sampler = max(by_sampler, key=lambda name: len(by_sampler[name]))
-        of_sampler = by_sampler[sampler]
-        best = max(of_sampler, key=lambda subset: subset.mean).params[setting]
-        effect = "not varied" if (sampler, setting) in fixed else _effect(setting, of_sampler)
-        effects.append(SettingEffect(setting, sampler, len(of_sampler), best, effect))
+        effects.append(_effect(setting, by_sampler[sampler], (sampler, setting) in fixed))
     return effects
 
 
-def _effect(setting: str, subsets: list[SubsetScores]) -> Effect:
-    """Regress the score on all of a sampler's settings at once, and test this one's slope.
+def _effect(setting: str, subsets: list[SubsetScores], is_fixed: bool) -> SettingEffect:
+    best, values = (
+        max(subsets, key=lambda subset: subset.mean),
+        [s.params[setting] for s in subsets],
+    )
+    judged = partial(
+        SettingEffect,
+        setting,
+        best.sampler,
+        len(subsets),
+        best.params[setting],
+        tried=(min(values), max(values)),
+    )
+    if is_fixed:
+        return judged("not varied")
+    if (change := _change(setting, subsets)) is None:
+        return judged(
+            "too few trials", times_as_many=max(math.ceil(_USUAL_TRIALS / len(subsets)), 2)
+        )
+    if change.low > 0 or change.high < 0:
+        return judged("higher is better" if change.low > 0 else "lower is better", change=change)
+    useful = np.clip(_USEFUL_SHARE_OF_SCORE * abs(best.mean), 1e-3, _MOST_USEFUL_MARGIN)
+    if (excess := (change.high - change.mean) / useful) <= 1:
+        return judged("no detectable effect", change=change)
+    return judged("cannot tell", change=change, times_as_many=math.ceil(excess**2))
 
-    The slope must stand out from the scatter between trials, at a level that is corrected for
-    testing four settings, and also from the scatter between folds.
+
+def _change(setting: str, subsets: list[SubsetScores]) -> Difference | None:
+    """Regress the score on all of a sampler's settings, and follow this one over its range.
+
+    The interval is the wider of two: that from the scatter between trials, at a level that is
+    corrected for testing four settings, and that from the scatter between folds.
     """
     design = _design(pd.DataFrame([subset.params for subset in subsets]))
     if setting not in design:
-        return "too few trials"
+        return None
     rank = np.linalg.matrix_rank(design)
     is_confounded = np.linalg.matrix_rank(design.drop(columns=setting)) == rank
     if is_confounded or (spare := len(subsets) - rank) < _SPARE_TRIALS:
-        return "too few trials"
+        return None
     scores, solver = np.array([subset.scores for subset in subsets]), np.linalg.pinv(design)
-    contrast, means = solver[list(design).index(setting)], scores.mean(axis=1)
+    contrast = solver[list(design).index(setting)] * np.ptp(design[setting])
+    means = scores.mean(axis=1)
     residuals = means - design.to_numpy() @ (solver @ means)
     trial_error = np.sqrt(residuals @ residuals / spare * (contrast @ contrast))
-    slopes = contrast @ scores
+    changes = contrast @ scores
     margin = max(
         stats.t.ppf(1 - 0.025 / len(MAIN_SETTINGS), spare) * trial_error,
-        stats.t.ppf(0.975, len(slopes) - 1) * stats.sem(slopes),
+        stats.t.ppf(0.975, len(changes) - 1) * stats.sem(changes),
         1e-9,
     )
-    if abs(slopes.mean()) <= margin:
-        return "no detectable effect"
-    return "higher is better" if slopes.mean() > 0 else "lower is better"
+    mean = float(changes.mean())
+    return Difference(mean, mean - float(margin), mean + float(margin), len(changes))
 
 
 def _design(params: pd.DataFrame) -> pd.DataFrame:

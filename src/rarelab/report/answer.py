@@ -2,7 +2,13 @@
 
 from rarelab.errors import FLAWS, Notice
 from rarelab.measures.curve import TITLES
-from rarelab.report import comparison, evaluation_answer, model_sentences, sentences
+from rarelab.report import (
+    comparison,
+    evaluation_answer,
+    model_sentences,
+    sentences,
+    setting_sentences,
+)
 from rarelab.report.findings import Findings
 
 
@@ -51,7 +57,7 @@ def facts(findings: Findings) -> dict[str, str]:
         by_title["Resampling"] = findings.reasons[0]
     by_title["Fewest rows"] = fewest_rows(findings)
     if effects := findings.varied_effects:
-        by_title["Settings"] = sentences.settings_in_brief(effects)
+        by_title["Settings"] = setting_sentences.in_brief(effects, findings.settings, findings.job)
     return by_title
 
 

@@ -22,6 +22,7 @@ from rarelab.report import (
     model_plots,
     model_sentences,
     sentences,
+    setting_sentences,
     tables,
     trial_plots,
 )
@@ -107,6 +108,7 @@ def render(findings: Findings, plots: dict[str, Plot], pages: dict[str, str], ru
         plots=plots,
         answer=answer,
         sentences=sentences,
+        setting_sentences=setting_sentences,
         model_sentences=model_sentences,
         about=about_table(profile),
         roles=columns_by_role(profile),

@@ -4,7 +4,7 @@ from collections import Counter
 
 from rarelab.dimensions import Params
 from rarelab.evaluation.candidates import MEASURES
-from rarelab.evaluation.effects import SettingEffect, SmallestSubset
+from rarelab.evaluation.effects import SmallestSubset
 from rarelab.evaluation.verdict import Association, Difference
 from rarelab.measures.curve import TITLES
 from rarelab.search.finished import FinishedTrials
@@ -13,19 +13,6 @@ from rarelab.stored.trial import CUT_SHORT, Trial
 from rarelab.training.policy import Policy
 from rarelab.wording import counted, joined, percent
 
-# Each effect in full, and in brief with {} for the settings that have it.
-_EFFECTS = {
-    "higher is better": ("Higher values score better.", "Higher is better for {}."),
-    "lower is better": ("Lower values score better.", "Lower is better for {}."),
-    "no detectable effect": (
-        "It has no detectable effect, so that value may be the best by luck.",
-        "No effect is detectable for {}.",
-    ),
-    "too few trials": (
-        "That is too few trials to tell whether it matters.",
-        "There were too few trials to judge {}.",
-    ),
-}
 _MOST_PROBLEMS = 20
 NOT_EVERY_ROW = "The baseline could not use every row, because the table is long."
 
@@ -107,35 +94,6 @@ def smallest_subset(subset: SmallestSubset | None, sampler_trials: list[Trial], 
         f"by {subset.sampler}) score about as well as {whole}: "
         f"{TITLES[metric]} changes by {subset.difference}."
     )
-
-
-def setting_effect(effect: SettingEffect) -> str:
-    if effect.sampler is None:
-        return "No trial used it, so its effect is unknown."
-    if effect.effect == "not varied":
-        return f"It was fixed at {_best(effect)}, so its effect is unknown."
-    return (
-        f"The best value was {_best(effect)}, in {counted(effect.trials, 'trial')} of "
-        f"{effect.sampler}. {_EFFECTS[effect.effect][0]}"
-    )
-
-
-def settings_in_brief(effects: list[SettingEffect]) -> str:
-    """Say in one sentence for each kind of effect which settings have it."""
-    by_sentence: dict[str, list[str]] = {brief: [] for _, brief in _EFFECTS.values()}
-    for effect in effects:
-        if effect.sampler is None:
-            sentence, name = "No trial used {}.", effect.setting
-        elif effect.effect == "not varied":
-            sentence, name = "You fixed {}.", f"{effect.setting} at {_best(effect)}"
-        else:
-            sentence, name = _EFFECTS[effect.effect][1], f"{effect.setting} (best {_best(effect)})"
-        by_sentence.setdefault(sentence, []).append(name)
-    return " ".join(text.format(joined(names)) for text, names in by_sentence.items() if names)
-
-
-def _best(effect: SettingEffect) -> str:
-    return f"{effect.best:,}" if isinstance(effect.best, int) else f"{effect.best:.3g}"
 
 
 def association(measure: str, by_score: dict[str, Association], metric: str) -> str:
