@@ -12,8 +12,9 @@ from support import (
     summary_of,
 )
 
-from rarelab.evaluation.candidates import Candidate, association
+from rarelab.evaluation.candidates import Candidate
 from rarelab.evaluation.reproduction import Protocol, card_samples, run_arms
+from rarelab.report.sentences import association
 from rarelab.samplers.table import SAMPLERS
 
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
-from rarelab.evaluation.candidates import Candidate, associations
+from rarelab.evaluation.associations import associations, gain_of_lowest, rivals
+from rarelab.evaluation.candidates import Candidate
 from rarelab.evaluation.verdict import Association
 
 
@@ -38,3 +39,18 @@ def test_six_correlations_of_noise_seldom_give_a_finding_between_them():
 
     rng = np.random.default_rng(0)
     assert np.mean([has_finding(rng) for _ in range(200)]) < 0.08  # uncorrected, it is 0.26
+
+
+@pytest.mark.parametrize("slope", [0, -0.02])
+def test_the_size_of_a_subset_is_not_taken_for_an_effect_of_its_kl(slope):
+    rng, groups = np.random.default_rng(0), []
+    for size in np.geomspace(100, 50_000, 30):  # larger subsets have a lower KL, and score better
+        luck = rng.normal(size=10)
+        scores = 0.05 * np.log(size) + slope * luck + rng.normal(0, 0.01, 10)
+        pairs = zip(np.exp(0.2 * luck) / size, scores, strict=True)
+        groups.append(("cssmc", [Candidate({"kl": kl, "f1": f1}, False) for kl, f1 in pairs]))
+    pooled = [(c.values["kl"], c.values["f1"]) for _, group in groups for c in group]
+    assert spearmanr(pooled).statistic < -0.9
+    correlation, gain = associations(groups)["kl"]["f1"], gain_of_lowest(rivals(groups, "kl", "f1"))
+    assert (correlation.high < 0) == (slope < 0) and correlation.low < 0
+    assert gain.low < -1.71 * slope < gain.high  # the least of ten lies so far below the others

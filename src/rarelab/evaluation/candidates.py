@@ -3,17 +3,13 @@
 import math
 import time
 from dataclasses import dataclass, replace
-from itertools import product
 
 import numpy as np
-from scipy.stats import rankdata
 
-from rarelab.evaluation.verdict import Association
 from rarelab.measures.curve import Curve
 from rarelab.samplers.kind import Resample
 from rarelab.samplers.population import Population
 from rarelab.samplers.subsets import subset_measures
-from rarelab.samplers.table import SAMPLERS
 from rarelab.samplers.view import evenly_spaced
 from rarelab.training.fit import fit_policy
 from rarelab.training.folds import Fold
@@ -97,47 +93,3 @@ def _with_other_class_thinned(subset: Resample, population: Population) -> Resam
     shared = evenly_spaced(np.arange(others), most)
     other = Resample(1 - subset.label, shared, np.full(len(shared), others / len(shared)))
     return replace(subset, other=other)
-
-
-def associations(groups: list[tuple[str, list[Candidate]]]) -> dict[str, dict[str, Association]]:
-    """Correlate each measure with each score, among the samplers that go by that measure.
-
-    `groups` holds sets of candidates, each with its sampler. Six correlations are tested at once,
-    so the intervals and p-values have Bonferroni's correction.
-    """
-    by_measure: dict[str, dict[str, Association]] = {measure: {} for measure in MEASURES}
-    for measure, score in product(MEASURES, SCORE_NAMES):
-        of_measure = [group for sampler, group in groups if SAMPLERS[sampler].candidates == measure]
-        if correlation := association(
-            of_measure, AS_SAMPLER_MEASURED[measure], score, tests=len(MEASURES) * len(SCORE_NAMES)
-        ):
-            by_measure[measure][score] = correlation
-    return by_measure
-
-
-def association(
-    groups: list[list[Candidate]], measure: str, metric: str, tests: int = 1
-) -> Association | None:
-    """Correlate the ranks within each group, as folds and trials differ in more than the measure.
-
-    Trials of one size can draw the very same subsets, and a subset counts only once.
-    """
-    ranks: list[list[float]] = [[], []]
-    seen, count = set[tuple[float, ...]](), 0
-    for group in groups:
-        scored = [
-            candidate.values
-            for candidate in group
-            if measure in candidate.values and metric in candidate.values
-        ]
-        new = [values for values in scored if _identity(values) not in seen]
-        if len(new) > 1:
-            seen, count = seen | set(map(_identity, new)), count + 1
-            for name, measure_ranks in zip((measure, metric), ranks, strict=True):
-                measure_ranks += list(rankdata([values[name] for values in new]) / (len(new) + 1))
-    return Association.of(ranks[0], ranks[1], count, tests)
-
-
-def _identity(values: dict[str, float]) -> tuple[float, ...]:
-    """The entropies are left out, as they change with the bins."""
-    return tuple(values.get(name, 0) for name in ("kl", *SCORE_NAMES))

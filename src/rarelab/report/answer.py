@@ -69,7 +69,7 @@ def fewest_rows(findings: Findings) -> str:
 def associations(findings: Findings) -> list[str]:
     by_measure = findings.associations.items()
     return [
-        sentences.association(name, by_score, findings.metric)
+        sentences.association(name, by_score, findings.gains[name], findings.metric)
         for name, by_score in by_measure
         if by_score
     ]

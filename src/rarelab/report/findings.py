@@ -9,14 +9,15 @@ import pandas as pd
 from rarelab.columns.rows import Rows
 from rarelab.errors import Notice, flaw_among
 from rarelab.evaluation import effects
-from rarelab.evaluation.candidates import Candidate, associations
+from rarelab.evaluation.associations import Groups, associations, gain_of_lowest, rivals
+from rarelab.evaluation.candidates import MEASURES
 from rarelab.evaluation.dependence import Dependence
 from rarelab.evaluation.diagnostics import ResamplingPlotData
 from rarelab.evaluation.effects import SettingEffect, SmallestSubset
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.monitoring import Evaluation
 from rarelab.evaluation.segments import of_test_rows
-from rarelab.evaluation.verdict import Association
+from rarelab.evaluation.verdict import Association, Difference
 from rarelab.report import comparison, sentences, tables
 from rarelab.report.settings_notices import idle_settings, unsearched_notices
 from rarelab.runtime.columns import sources
@@ -51,7 +52,7 @@ class Findings:
     trials: list[Trial]
     table: pd.DataFrame
     candidates: pd.DataFrame
-    groups: list[tuple[str, list[Candidate]]]
+    groups: Groups
     skipped: dict[str, str]
     notices: list[Notice]
     models: dict[str, FinalModel]
@@ -198,6 +199,11 @@ class Findings:
         """By measure and then by score, among the candidates of the samplers that go by it."""
         return associations(self.groups)
 
+    @cached_property
+    def gains(self) -> dict[str, Difference | None]:
+        """By measure, what the candidate with the lowest of it gains in the metric."""
+        return {name: gain_of_lowest(rivals(self.groups, name, self.metric)) for name in MEASURES}
+
     def summary(self) -> dict[str, Any]:
         """Return the part of `summary.json` that a search and a comparison share."""
         of_metric = {
@@ -212,6 +218,7 @@ class Findings:
                 measure: association and asdict(association)
                 for measure, association in of_metric.items()
             },
+            "gains": {measure: gain and asdict(gain) for measure, gain in self.gains.items()},
             "skipped": self.skipped,
             "split": self.profile["split"],
             "data": self.profile,

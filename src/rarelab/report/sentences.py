@@ -96,14 +96,27 @@ def smallest_subset(subset: SmallestSubset | None, sampler_trials: list[Trial], 
     )
 
 
-def association(measure: str, by_score: dict[str, Association], metric: str) -> str:
-    """Say whether a lower measure went with a better score."""
+def association(
+    measure: str, by_score: dict[str, Association], gain: Difference | None, metric: str
+) -> str:
+    """Say whether a lower measure went with a better score at equal size, and by how much."""
+    said = _correlation(measure, by_score, metric)
+    if gain:
+        said += (
+            f" Taking a trial's candidate of the lowest {MEASURES[measure]} in place of another "
+            f"changes {TITLES[metric]} by {gain}."
+        )
+    return said
+
+
+def _correlation(measure: str, by_score: dict[str, Association], metric: str) -> str:
     detected = {
         name: correlation
         for name, correlation in by_score.items()
         if correlation.high < 0 or correlation.low > 0
     }
-    among = f"Among {max(correlation.count for correlation in by_score.values())} candidate subsets"
+    count = max(correlation.count for correlation in by_score.values())
+    among = f"Among {count:,} candidate subsets, each set against others of its own size"
     if not detected:
         name = metric if metric in by_score else next(iter(by_score))
         return (

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from scipy.stats import sem
+from scipy.stats import sem, t
 
 from rarelab.dimensions import MAIN_SETTINGS
-from rarelab.evaluation.candidates import AS_SAMPLER_MEASURED
+from rarelab.evaluation.associations import Rivals, relative_ranks, rivals
+from rarelab.evaluation.candidates import AS_SAMPLER_MEASURED, MEASURES
 from rarelab.measures.curve import TITLES
 from rarelab.report.drawing import (
     BLACK,
@@ -34,11 +35,10 @@ from rarelab.samplers.table import SAMPLERS
 
 _AXES = {
     **TITLES,
-    "kl": "KL",
-    "entropy_gap_10_bins": "entropy gap (10 bins)",
     "rows_kept": "training rows",
     "fit_seconds": "seconds per fold",
 }
+_PARTS, _LEAST_IN_PART = 5, 4  # of the ranks, each of which gets a mean
 _VERDICT_COLOURS = {"helps": GREEN, "no detectable difference": BLUE, "hurts": RED}
 _RING: dict[str, Any] = {"marker": "o", "linestyle": "", "ms": 13, "mfc": "none", "color": BLACK}
 
@@ -64,7 +64,9 @@ def rows_kept(findings: Findings) -> Plot:
     rows = rows.assign(rows_kept=rows["trial"].map(kept)).sort_values("rows_kept")
     scores = baseline.outcome.per_fold(metric)
     mean, subset = float(np.mean(scores)), smallest and (smallest.sampler, smallest.params)
-    ringed = [t.number for t in trials if (t.policy.sampler, t.policy.sampler_params) == subset]
+    ringed = [
+        own.number for own in trials if (own.policy.sampler, own.policy.sampler_params) == subset
+    ]
 
     def panel(axes: Axes) -> None:
         drawn = rows.assign(height=score_axis(axes, rows[metric]))
@@ -96,10 +98,36 @@ def rows_kept(findings: Findings) -> Plot:
 
 
 def measures(findings: Findings) -> Plot:
-    rows = _sampler_trials(findings)
-    pairs = product(["kl", "entropy_gap_10_bins"], ["f1", "roc_auc"]) if len(rows) > 1 else []
-    panels: list[Panel] = [partial(_scatter, rows=rows, x=x, y=y) for x, y in pairs]
-    return Plot(picture(panels), sampler_key(rows["sampler"]))
+    """Draw every candidate against the others of its trial, which have the same size."""
+
+    def panel(axes: Axes, sets: list[Rivals], measure: str, score: str) -> None:
+        ranks = np.hstack([relative_ranks(own.measures) for own in sets])
+        changes = pd.Series(np.hstack([own.scores - own.scores.mean() for own in sets]))
+        axes.axhline(0, color=BLACK, linewidth=0.8)
+        axes.plot(ranks, changes, ".", color=GREY, ms=3, alpha=0.5)
+        for part, within in changes.groupby((ranks * _PARTS).astype(int)):
+            if len(within) >= _LEAST_IN_PART:
+                middle, margin = (
+                    (int(str(part)) + 0.5) / _PARTS,
+                    t.ppf(0.975, len(within) - 1) * sem(within),
+                )
+                axes.errorbar(middle, within.mean(), margin, fmt="o", color=BLUE, ms=5)
+        reach = max(1.2 * changes.abs().quantile(0.95), 1e-4)
+        axes.set_xticks([0.1, 0.9], ["lowest", "highest"])
+        axes.locator_params("y", nbins=5)
+        axes.set(xlim=(0, 1), ylim=(-reach, reach), xlabel=f"{MEASURES[measure]} within the trial")
+        axes.set_ylabel(f"{TITLES[score]} less the trial's mean")
+
+    panels: list[Panel] = [
+        partial(panel, sets=sets, measure=measure, score=score)
+        for measure, score in product(MEASURES, ["f1", "roc_auc"])
+        if (sets := rivals(findings.groups, measure, score))
+    ]
+    key = [
+        key_entry("a candidate", GREY, "."),
+        key_entry("a mean, with its 95% interval", BLUE, "o"),
+    ]
+    return Plot(picture(panels, indent=0.85), key)
 
 
 def candidates(findings: Findings) -> Plot:
