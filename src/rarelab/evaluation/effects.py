@@ -22,6 +22,7 @@ Effect = Literal[
 ]
 # The trials that a regression must have to spare, after one for each of its coefficients.
 _SPARE_TRIALS = 4
+_SPARE_BUDGET = 1.5  # an interval narrows with the root of the trials, but its width is uncertain
 _USUAL_TRIALS = 30  # that it takes to judge a sampler's settings
 # An interval that reaches further than this to either side could hide an effect that matters.
 _USEFUL_SHARE_OF_SCORE, _MOST_USEFUL_MARGIN = 1 / 8, 0.05
@@ -139,7 +140,7 @@ def _effect(setting: str, subsets: list[SubsetScores], is_fixed: bool) -> Settin
     useful = np.clip(_USEFUL_SHARE_OF_SCORE * abs(best.mean), 1e-3, _MOST_USEFUL_MARGIN)
     if (excess := (change.high - change.mean) / useful) <= 1:
         return judged("no detectable effect", change=change)
-    return judged("cannot tell", change=change, times_as_many=math.ceil(excess**2))
+    return judged("cannot tell", change=change, times_as_many=math.ceil(_SPARE_BUDGET * excess**2))
 
 
 def _change(setting: str, subsets: list[SubsetScores]) -> Difference | None:
