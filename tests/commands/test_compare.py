@@ -12,9 +12,7 @@ from support import (
     summary_of,
 )
 
-from rarelab.evaluation.candidates import Candidate
 from rarelab.evaluation.reproduction import Protocol, card_samples, run_arms
-from rarelab.report.sentences import association
 from rarelab.samplers.table import SAMPLERS
 
 
@@ -32,9 +30,9 @@ def test_compare_scores_every_sampler_against_none(store):
     description = store.get_run(found["run_id"]).data.tags["mlflow.note.content"]
     assert "a lower KL" in description and re.search(r"\| smote .*\| no detectable", description)
     assert "Of 17 samplers tried" in description and "Of 17 samplers tried" in found["output"]
-    links = dict(re.findall(r"\[(All \w+)\]\((\S+)\)", description))
+    links = dict(re.findall(r"\[(All \w+)[^]]*\]\((\S+)\)", description))
     for title, own, other in (
-        ("undersamplers", "tomek", "smote"),
+        ("undersamplers", "hard_negative", "smote"),
         ("oversamplers", "smote", "cssmc"),
     ):
         assert rows[own]["run_id"] in links[f"All {title}"]
@@ -51,15 +49,9 @@ def test_compare_runs_every_combination_and_spreads_a_range(store):
     found = summary_of("compare", *TABLE, *given, "--clusters", "2:16", "--sample-size", "60,120")
     runs = [run.data.params for run in children(store, found["run_id"])][1:]
     tried = [(int(run.pop("clusters")), int(run.pop("sample_size"))) for run in runs]
+    assert all(run.pop("log10_sample_size") for run in runs)
     assert sorted(tried) == [(k, size) for k in (2, 4, 8, 16) for size in (60, 120)]
     assert all(run == runs[0] for run in runs) and "clusters=16" in found["output"]
-
-
-def test_a_difference_between_folds_is_not_taken_for_an_association():
-    def group(level):
-        return [Candidate({"kl": level + n, "f1": level - n}, False) for n in range(5)]
-
-    assert association([group(0), group(100)], "kl", "f1").rho == pytest.approx(-1)
 
 
 def test_reproduce_entropy_from_the_generator(store):

@@ -74,7 +74,8 @@ def test_each_trial_is_a_child_run_with_the_shared_names(found, module_store):
     assert len(runs) == found["n_trials"] == 11
     assert {run.data.params["sampler"] for run in runs[:8]} == DEFAULT_SAMPLERS
     for run in runs:
-        assert set(run.data.metrics) >= SHARED | {"precision", "recall", "mcc", "g_mean", "brier"}
+        names = {name.removeprefix("partial_") for name in run.data.metrics}
+        assert names >= SHARED | {"precision", "recall", "mcc", "g_mean", "brier"}
         name, _, mark = run.info.run_name[4:].partition(" (")
         assert name == "{sampler} + {classifier}".format(**run.data.params)
         is_pruned = run.data.tags["state"] == "pruned"

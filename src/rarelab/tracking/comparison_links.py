@@ -1,5 +1,7 @@
 """Links to the UI's pages that compare the runs of one search or comparison."""
 
+import pandas as pd
+
 from rarelab.report.findings import Findings
 from rarelab.tracking import links
 from rarelab.tracking.trials import TrialLog
@@ -7,29 +9,42 @@ from rarelab.tracking.trials import TrialLog
 _TOP_RUNS = 10
 _OWN_SAMPLERS = {
     "cssmc": "CSSMC trials",
+    "hard_negative": "Hard-negative trials",
     "entropy_under": "Entropy undersampling trials",
     "entropy_over": "Entropy oversampling trials",
 }
 
 
 def comparison_pages(log: TrialLog, findings: Findings, most_runs: int) -> dict[str, str]:
-    """Return the pages by title. Each compares the best `most_runs` of its runs."""
-    pages = {}
-    for title, ids in (_sets_of_trials(findings) | _sets_of_candidates(log, findings)).items():
-        if len(ids) > most_runs:
-            title += f" (the best {most_runs} of {len(ids)})"
-        if len(ids) > 1:
-            pages[title] = links.comparison_page(log.run.experiment_id, ids[:most_runs])
-    return pages
+    """Return the pages by title. Each compares at most `most_runs`, and none that is very poor.
+
+    The UI's axes are linear, so one very poor trial would squeeze all others into a line.
+    """
+    from rarelab.report.drawing import usual_range  # Matplotlib would delay the first trial
+
+    linked = {}
+    for title, rows in _sets_of_trials(findings).items():
+        scores = rows[findings.metric]
+        best = rows[scores >= usual_range(scores)[0]][:most_runs]
+        note = f" (the best {len(best)} of {len(rows)})" if len(best) < len(rows) else ""
+        linked[title + note] = list(best["run_id"])
+    linked |= _sets_of_candidates(log, findings)
+    experiment = log.run.experiment_id
+    return {
+        title: links.comparison_page(experiment, ids)
+        for title, ids in linked.items()
+        if len(ids) > 1
+    }
 
 
-def _sets_of_trials(findings: Findings) -> dict[str, list[str]]:
+def _sets_of_trials(findings: Findings) -> dict[str, pd.DataFrame]:
     """Keep oversamplers apart from undersamplers, and each entropy sampler from the other.
 
     They have different settings, and the UI draws a missing setting at the top of its axis.
     """
-    table = findings.table[findings.table["folds"] > 0]
-    sampled = table[table["stage"] != "models"]  # these all have the same classifier
+    table = findings.table[findings.table["state"] == "complete"]
+    sampled = table[table["trial"].isin([trial.number for trial in findings.sampler_trials])]
+    sampled = sampled.sort_values(findings.metric, ascending=False)  # the table has finalists first
     if findings.job == "compare":
         sets, rivals, prefix = {"All samplers": table}, sampled, "All"
     else:
@@ -42,7 +57,7 @@ def _sets_of_trials(findings: Findings) -> dict[str, list[str]]:
             rivals["trial"].isin(numbers) | (rivals["sampler"] == "none")
         ]
     sets |= {title: sampled[sampled["sampler"] == name] for name, title in _OWN_SAMPLERS.items()}
-    return {title: list(rows["run_id"]) for title, rows in sets.items()}
+    return {title: rows for title, rows in sets.items() if len(rows) > 1}
 
 
 def _sets_of_candidates(log: TrialLog, findings: Findings) -> dict[str, list[str]]:

@@ -13,7 +13,8 @@ from mlflow.entities import Run as StoredRun
 from rarelab.dimensions import Params
 from rarelab.errors import StoreError
 from rarelab.evaluation.candidates import MOST_CANDIDATES, Candidate
-from rarelab.stored.trial import Trial
+from rarelab.measures.curve import SCORES
+from rarelab.stored.trial import Outcome, Trial
 from rarelab.tracking.run import PARENT_TAG, Run, closing
 from rarelab.tracking.store import all_pages, guarded
 from rarelab.training.policy import Policy
@@ -23,6 +24,9 @@ POLICY_TAG = "rarelab.policy"
 CHOSEN_TAG, MODEL_TAG = "chosen_as", "model_uri"
 _NUMBER_TAG = "rarelab.trial"
 _CANDIDATE_TAG = "rarelab.candidate"
+# These span several powers of ten, and the UI's axes are linear.
+_LOG_SCALED = ("epsilon", "sample_size", "kl")
+_FOLD_SCORES = {*SCORES, "brier", "f1_at_half"}
 _STATUS = {"complete": "FINISHED", "pruned": "FINISHED", "failed": "FAILED", "stopped": "KILLED"}
 
 
@@ -91,7 +95,9 @@ class TrialLog:
             tags = {STUDY_TAG: self._study_id, _CANDIDATE_TAG: key}
             run = parent.child(name, tags | {"candidates_scored_by": trial.outcome.candidates_by})
             params = {"sampler": policy.sampler, "candidate": place, "chosen": candidate.chosen}
-            run.log(_with_log_scales(params | policy.sampler_params), candidate.values)
+            run.log(
+                _with_log_scales(params | policy.sampler_params), _with_log_scales(candidate.values)
+            )
             run.close()
             self._candidate_run_ids[key] = run.id
 
@@ -151,7 +157,7 @@ class TrialLog:
             _with_log_scales(
                 {"sampler": policy.sampler, "classifier": policy.classifier, **policy.params}
             ),
-            subset_metrics(outcome.metrics, outcome.candidates)
+            _with_log_scales(subset_metrics(_metrics(outcome), outcome.candidates))
             | ({"folds": len(outcome.folds)} if outcome.folds else {}),
             candidate_steps(outcome.candidates),
             at=ended,
@@ -194,8 +200,12 @@ def candidate_steps(candidates: list[Candidate]) -> dict[str, dict[int, float]]:
     return steps
 
 
-def _with_log_scales(params: Params) -> Params:
-    """Add epsilon's logarithm: it spans several powers of ten, and the UI's axes are linear."""
-    if params.get("epsilon", 0) <= 0:
-        return params
-    return params | {"log10_epsilon": math.log10(params["epsilon"])}
+def _metrics(outcome: Outcome) -> dict[str, float]:
+    """Rename the scores of a trial that ran only some folds, which the UI then sorts last."""
+    renamed = _FOLD_SCORES if outcome.state != "complete" else set()
+    return {f"partial_{k}" if k in renamed else k: value for k, value in outcome.metrics.items()}
+
+
+def _with_log_scales(values: Params) -> Params:
+    scaled = [name for name in _LOG_SCALED if values.get(name, 0) > 0]
+    return values | {f"log10_{name}": math.log10(values[name]) for name in scaled}
