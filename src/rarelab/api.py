@@ -35,7 +35,7 @@ def search(frame: Any, target: Any = None, **settings: Any) -> SearchResult:
         The label's column, or the labels themselves.
     **settings
         Any setting of ``rarelab search``, such as ``time_budget=60``. Samplers and classifiers
-        are given by name: `RareLabClassifier` takes your own, but those cannot be registered.
+        are given by name, and a sampler of your own as ``"package.module:Class"``.
 
     Returns
     -------

@@ -6,6 +6,7 @@ load without Optuna.
 
 import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -141,3 +142,23 @@ class Choice:
 Dimension = Interval | Choice
 Space = dict[str, Dimension]
 Params = dict[str, Any]
+
+
+def dimension_of(text: str) -> Dimension:
+    """Read a value, range or list for a parameter of the user's class, whose type is not known."""
+    low, _, high = map(_literal, text.partition(":"))
+    if not {type(low), type(high)} <= {int, float}:
+        return Choice(tuple(dict.fromkeys(map(_literal, text.split(",")))))
+    if isinstance(low + high, float):
+        low, high = float(low), float(high)
+    whole = Interval(low, high, low, log=low > 0, least=-math.inf).narrowed(text)
+    assert isinstance(whole, Interval)
+    return replace(whole, default=whole.at(0.5))
+
+
+def _literal(text: str) -> Any:
+    for number in (int, float):
+        with suppress(ValueError):
+            if math.isfinite(value := number(text)):
+                return value
+    return {"true": True, "false": False, "none": None}.get(text.strip().lower(), text.strip())

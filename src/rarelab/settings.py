@@ -29,6 +29,7 @@ _HISTORY = "A file or folder of earlier rows, with their labels where known, for
 _COLD_START = "Go on even if the history lacks what the model looks back on."
 _BY = "Also score each value of this column, or each day, week or month of a date."
 _TRUST = "Columns that are known when a row is scored, however well they predict the label."
+_OWN_SAMPLERS = "Your own sampler, as package.module:Class, if the policy has one."
 _TOP_K = "Also report the precision among each day's so many highest scores."
 
 
@@ -43,15 +44,17 @@ def _items(value: Any) -> list[str]:
 def _names(value: Any) -> list[str]:
     if isinstance(value, list | tuple) and any(hasattr(item, "get_params") for item in value):
         raise ValueError(
-            "only RareLab's own samplers and classifiers can be registered, as a model holds no "
-            "pickle. Give their names, or search your own estimators with RareLabClassifier"
+            "samplers and classifiers go by name here, as a model holds no pickle. Name a sampler "
+            "of your own as 'package.module:Class', or search any estimators with RareLabClassifier"
         )
     return list(dict.fromkeys(name.strip() for name in _text(value).split(",") if name.strip()))
 
 
 def _assignments(value: Any) -> dict[str, str]:
     if isinstance(value, dict):
-        return {str(name): _text(text) for name, text in value.items()}
+        nested = {name: own for name, own in value.items() if isinstance(own, dict)}
+        flat = {f"{owner}.{k}": v for owner, own in nested.items() for k, v in own.items()}
+        return {str(k): _text(v) for k, v in (value | flat).items() if k not in nested}
     parts = " ".join(_items(value)).replace(";", " ").split()
     pairs = [part.partition("=") for part in parts]
     if not all(name and text for name, _, text in pairs):
@@ -321,7 +324,9 @@ class ModelSettings(ThresholdSettings):
 
 class ScoringSettings(RunSettings, SpaceSettings, SplitSettings):
     metric: MetricName = _about("The score by which trials are ranked.", "pr_auc")
-    samplers: Names = _about("Sampler names, with commas between, or all.", [])
+    samplers: Names = _about(
+        "Sampler names, with commas between, or all. Name your own as package.module:Class.", []
+    )
     scheduler: str | None = _about("The address of a Dask scheduler, to score trials there.")
     n_jobs: int | None = _about("The cores to use. Default, or -1: all.", ge=-1)
 
@@ -370,6 +375,7 @@ class RegisterSettings(ModelSettings, RunSettings):
     history: Text | None = _about("Where its history is now, if it has moved.")
     trust: ColumnNames = _about(_TRUST, [])
     model_name: ModelName | None = _about("The registered model. Default: that of the search.")
+    samplers: Names = _about(_OWN_SAMPLERS, [])
 
 
 class PredictSettings(FileSettings):
@@ -404,6 +410,7 @@ class RetrainSettings(ModelSettings, NewRowsSettings):
     trust: ColumnNames = _about(_TRUST, [])
     split: Literal["auto", "random"] | None = _about("Default: that of the model.")
     model_name: ModelName | None = _about("The registered model. Default: that of --model.")
+    samplers: Names = _about(_OWN_SAMPLERS, [])
     n_jobs: int | None = _about("The cores to use. Default: all.", ge=1)
 
 

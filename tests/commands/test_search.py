@@ -279,7 +279,7 @@ def test_search_takes_arrays_and_polars_and_leaves_the_process_as_it_was(found, 
     assert dict(os.environ) == before and len(all_runs(module_store)) == runs + 2
     assert model.predict(X).equals(model.predict(pd.DataFrame(X)))
     assert len(rarelab.search(polars.from_pandas(frame), "label", **given).leaderboard) == 1
-    with pytest.raises(rarelab.RareLabError, match="only RareLab's own .* can be registered"):
+    with pytest.raises(rarelab.RareLabError, match="go by name here.* 'package.module:Class'"):
         rarelab.search(frame, "label", classifiers=[LogisticRegression()])
 
 

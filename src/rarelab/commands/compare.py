@@ -12,11 +12,12 @@ from rarelab.report.comparison import shown
 from rarelab.report.findings import Findings
 from rarelab.report.screen import Screen
 from rarelab.report.settings_notices import idle_settings, unsearched_notices
+from rarelab.samplers.own import named_samplers
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors import open_executor
 from rarelab.scheduling.executors.base import Executor
 from rarelab.scheduling.passes import ScheduledPasses
-from rarelab.search import comparison
+from rarelab.search import comparison, own_samplers
 from rarelab.search.finished import FinishedTrials
 from rarelab.search.problem import Problem
 from rarelab.search.run import Listener, Result
@@ -26,6 +27,7 @@ from rarelab.threads import thread_limit
 from rarelab.tracking import outputs, reporting, results, store
 from rarelab.tracking.run import Run
 from rarelab.tracking.trials import TrialLog
+from rarelab.training.folds import Kinds
 
 _LARGE_CELLS = 2_000_000
 _SHOWN_COLUMNS = ["f1", "roc_auc", "kl", "entropy_gap_10_bins", "train_rows"]
@@ -67,6 +69,7 @@ def _prepare(
     settings: CompareSettings, budget: TimeBudget, passes: Passes, screen: Screen
 ) -> tuple[CompareSettings, Problem]:
     outputs.check_outputs(settings)
+    kinds = Kinds(named_samplers(settings.samplers))
     data = load_dataset(settings, passes=passes, default_repeats=_repeats)
     screen.table_read(data.profile())
     settings = settled(settings, data)
@@ -76,9 +79,10 @@ def _prepare(
     }
     overrides |= {"refit": "false", "blend": "false", "score_candidates": "best"}
     as_search = SearchSettings.resolve(**settings.model_dump(exclude={"classifier"}) | overrides)
-    problem = Problem.of(data, as_search, fresh_folds=False)
+    problem = Problem.of(data, as_search, kinds, fresh_folds=False)
     if len(problem.space.classifiers) > 1:
         raise InputError("--classifier takes one name, so that only the sampler varies.")
+    own_samplers.try_out(problem)
     problem.skip_slow_samplers(budget)
     screen.skipped(problem.space.skipped)
     screen.alarm(idle_settings(problem.space))

@@ -8,6 +8,7 @@ from rarelab.plan.table import TableName
 from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.scheduling.passes import ScheduledPasses, open_passes
+from rarelab.search.own_samplers import kinds_for
 from rarelab.settings import RegisterSettings, SearchSettings, overridden
 from rarelab.tracking import outputs, registry, results, store
 from rarelab.tracking.fixed_policies import fit_and_register
@@ -18,10 +19,11 @@ from rarelab.tracking.origin import Origin, read_origin
 @store.session()
 def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
     origin = read_origin(given.run_id)
+    kinds = kinds_for([origin.policy], given.samplers)
     earlier = origin.settings.model_dump(include=set(SearchSettings.model_fields))
     earlier |= dict.fromkeys(["summary", "experiment", "time_budget", "scheduler", "by"])
     earlier["cold_start"] = True  # whatever its history lacked, the search has had these same rows
-    settings = SearchSettings.resolve(**overridden(earlier, given.given("run_id")))
+    settings = SearchSettings.resolve(**overridden(earlier, given.given("run_id", "samplers")))
     if settings.data is None:
         raise InputError("That search was given a DataFrame. Save it, and give the file to --data.")
     outputs.check_outputs(settings)
@@ -36,7 +38,7 @@ def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
     with open_passes(screen, settings.n_jobs) as passes:
         data = _stored_table(origin, settings, passes, screen)
         policies, tags = [(origin.policy, 1.0)], {"trial_run_id": given.run_id}
-        fit_and_register("register", policies, data, settings, passes, screen, tags, terms)
+        fit_and_register("register", policies, data, settings, passes, screen, tags, terms, kinds)
 
 
 def _stored_table(

@@ -13,11 +13,13 @@ from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling.passes import ScheduledPasses, open_passes
 from rarelab.scoring.opening import NewTable
 from rarelab.scoring.scorer import TableScorer
+from rarelab.search.own_samplers import kinds_for
 from rarelab.settings import RetrainSettings, SearchSettings, overridden
 from rarelab.tracking import outputs, registry, results, store
 from rarelab.tracking.fixed_policies import fit_and_register
 from rarelab.tracking.kept_rule import with_champions_rule
 from rarelab.tracking.loading import LoadedModel, load_model
+from rarelab.training.folds import Kinds
 from rarelab.urls import without_password
 
 
@@ -34,15 +36,18 @@ def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
         raise InputError(f"{given.model} does not name a registered model. Give --model-name.")
     if given.history and not model.model.history:
         raise InputError(f"{given.model} has no history features. Leave out --history.")
+    kinds = kinds_for([policy for policy, _ in model.policies], given.samplers)
     defaults: Json = {"positive": str(model.model.positive), "model_name": model.name}
     defaults |= {"na_values": model.model.columns[0]["na_values"], "folds": None, "repeats": None}
-    settings = SearchSettings.resolve(**overridden(model.settings | defaults, given.given("model")))
+    settings = SearchSettings.resolve(
+        **overridden(model.settings | defaults, given.given("model", "samplers"))
+    )
     held_back = "a retrained model must first beat it on new rows"
     terms = results.Terms(str(settings.model_name), bool(settings.rule), held_back, "Retrained")
     registry.check_name(terms.name)
     settings = with_champions_rule(settings, terms.name, screen)
     with open_passes(screen, settings.n_jobs) as passes:
-        _retrain(model, given, settings, terms, passes, screen)
+        _retrain(model, given, settings, terms, kinds, passes, screen)
 
 
 def _retrain(
@@ -50,6 +55,7 @@ def _retrain(
     given: RetrainSettings,
     settings: SearchSettings,
     terms: results.Terms,
+    kinds: Kinds,
     passes: ScheduledPasses,
     screen: Screen,
 ) -> None:
@@ -67,10 +73,9 @@ def _retrain(
     if settings.negative_rate and not given.negative_rate:
         check_sampling(model.model.card, data.counts.sum(axis=0), is_taken_as_sample=True)
     # So that the run's own config gives these columns again.
-    kinds = {column["name"]: column["kind"] for column in model.model.columns}
     unused = ("left out: not in the model", "entity", "group", "time")
     dropped = [name for name, role in data.schema.roles.items() if role in unused]
-    categorical = [name for name, kind in kinds.items() if kind == "category"]
+    categorical = [column["name"] for column in model.model.columns if column["kind"] == "category"]
     settings = settings.model_copy(update={"drop": dropped, "categorical": categorical})
     tags = {"retrained_from": without_password(given.model)}
-    fit_and_register("retrain", model.policies, data, settings, passes, screen, tags, terms)
+    fit_and_register("retrain", model.policies, data, settings, passes, screen, tags, terms, kinds)

@@ -23,10 +23,12 @@ from rarelab.report.evaluation import segment_section
 from rarelab.report.findings import Findings, notices_of
 from rarelab.report.screen import Screen
 from rarelab.report.settings_notices import idle_settings
+from rarelab.samplers.own import named_samplers
 from rarelab.scheduling.budget import DEFAULT_SECONDS, TimeBudget
 from rarelab.scheduling.executors import open_executor
 from rarelab.scheduling.executors.base import Executor
 from rarelab.scheduling.passes import ScheduledPasses
+from rarelab.search import own_samplers
 from rarelab.search.finished import FinishedTrials
 from rarelab.search.problem import Problem
 from rarelab.search.run import Listener, Result, run_search
@@ -41,6 +43,7 @@ from rarelab.tracking.choices import mark_choices
 from rarelab.tracking.kept_rule import with_champions_rule
 from rarelab.tracking.run import Run
 from rarelab.tracking.trials import STUDY_TAG, TrialLog
+from rarelab.training.folds import Kinds
 from rarelab.wording import counted
 
 
@@ -98,6 +101,7 @@ def _prepare(
     outputs.check_outputs(settings)
     registry.check_name(model_name)
     settings = with_champions_rule(settings, model_name, screen)
+    kinds = Kinds(named_samplers(settings.samplers))
     study = (
         stack.enter_context(open_study(storage, settings.study_name))
         if settings.study_name
@@ -105,7 +109,8 @@ def _prepare(
     )
     data = _read_table(settings, frames or {}, study, passes)
     screen.table_read(data.profile())
-    problem, name = Problem.of(data, settings), data.name.short
+    problem, name = Problem.of(data, settings, kinds), data.name.short
+    own_samplers.try_out(problem)
     fingerprint = {"--metric": settings.metric, "--seed": settings.seed}
     fingerprint |= problem.space.fingerprint(settings)
     problem.skip_slow_samplers(budget)

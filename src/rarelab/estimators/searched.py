@@ -13,7 +13,7 @@ from rarelab.estimators.base import RareLabelClassifier
 from rarelab.evaluation.metrics import Metric, with_positive_label
 from rarelab.measures.curve import TITLES
 from rarelab.plan.dataset import Dataset
-from rarelab.samplers.synthetic import from_sampler
+from rarelab.samplers.own import from_sampler
 from rarelab.scheduling.budget import DEFAULT_SECONDS, TimeBudget
 from rarelab.scheduling.executors.base import Executor
 from rarelab.search.leaderboard import leaderboard

@@ -11,6 +11,7 @@ from scipy import stats
 
 from rarelab.dimensions import MAIN_SETTINGS, Params
 from rarelab.evaluation.verdict import Difference
+from rarelab.samplers.own import is_class_path
 
 Effect = Literal[
     "higher is better",
@@ -106,7 +107,7 @@ def setting_effects(
     for setting in MAIN_SETTINGS:
         by_sampler: dict[str, list[SubsetScores]] = {}
         for subset in subsets:
-            if setting in subset.params:
+            if setting in subset.params and not is_class_path(subset.sampler):
                 by_sampler.setdefault(subset.sampler, []).append(subset)
         if not by_sampler:
             effects.append(SettingEffect(setting, None, 0, None, "too few trials"))

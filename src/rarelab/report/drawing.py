@@ -5,6 +5,7 @@ import io
 import math
 import textwrap
 import warnings
+import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -98,11 +99,16 @@ def key_entry(label: str, colour: str, style: str) -> tuple[str, str, str]:
 
 def sampler_key(samplers: Iterable[str]) -> list[tuple[str, str, str]]:
     shown = set(samplers)
-    return [key_entry(name, *look(name).values()) for name in SAMPLERS if name in shown]
+    in_order = [name for name in SAMPLERS if name in shown] + sorted(shown - set(SAMPLERS))
+    return [key_entry(name, *look(name).values()) for name in in_order]
 
 
 def look(sampler: str) -> dict[str, Any]:
-    place = list(SAMPLERS).index(sampler)
+    place = (
+        list(SAMPLERS).index(sampler)
+        if sampler in SAMPLERS
+        else len(SAMPLERS) + zlib.crc32(sampler.encode()) % 70
+    )
     return {"color": _COLOURS[place % len(_COLOURS)], "marker": [*_MARKERS][place % len(_MARKERS)]}
 
 

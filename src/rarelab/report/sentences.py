@@ -80,7 +80,7 @@ def sampler_labels(trials: list[Trial]) -> dict[int, str]:
 
 def smallest_subset(subset: SmallestSubset | None, sampler_trials: list[Trial], metric: str) -> str:
     """Say how few rows score as well as all, by the complete trials of the sampler search."""
-    was_tried = any("sample_size" in trial.policy.sampler_params for trial in sampler_trials)
+    was_tried = any("sample_size" in trial.policy.known_settings for trial in sampler_trials)
     if not (subset and (was_tried or subset.share < 1)):
         return "How few rows are enough was not measured, because no undersampler was scored."
     policy = sampler_trials[0].policy

@@ -1,6 +1,7 @@
 """Warnings of settings that the user gave, and that will have no effect."""
 
 from rarelab.errors import Notice
+from rarelab.samplers.own import is_class_path
 from rarelab.search.space import SearchSpace
 
 
@@ -20,7 +21,7 @@ def unsearched_notices(space: SearchSpace, owner: str) -> list[Notice]:
 def idle_settings(space: SearchSpace) -> list[Notice]:
     """Warn of sizes that the user fixed, where the sampler then has nothing to do."""
     faults = {}
-    for name in space.samplers:
+    for name in [name for name in space.samplers if not is_class_path(name)]:
         shape = space.kinds.samplers[name].shape_seen(space.shape)
         values = {k: v.values_to_compare() for k, v in space.spaces[name].items()}
         ratio, size = max(values.get("ratio", [1])), min(values.get("sample_size", [0]))

@@ -106,7 +106,7 @@ def cell(name: str, value: Any) -> str:
 def cells(row: dict[Any, Any], names: list[str]) -> dict[str, str]:
     """Write these columns of a row, keyed by their headings."""
     if "train_rows" in names:  # the logged figure is of one draw
-        row = row | {"train_rows": row["train_rows"] * row["params"].get("draws", 1)}
+        row = row | {"train_rows": row["train_rows"] * row["draws"]}
     return {_HEADINGS.get(name, name): cell(name, row[name]) for name in names}
 
 

@@ -95,6 +95,15 @@ class Resample:
 Rng = np.random.Generator
 
 
+# Not lambdas, because the kind of a user's class is sent to the workers.
+def _no_settings(shape: Shape) -> Space:
+    return {}
+
+
+def _no_distances(shape: Shape) -> float:
+    return 0
+
+
 @dataclass(frozen=True)
 class SamplerKind:
     """`distances` counts the pairs of rows that it compares, where that can be too many.
@@ -102,15 +111,17 @@ class SamplerKind:
     With `follow_up`, each draw after the first sees the majority's scores under the models so
     far, and the share of the draws that is done. `candidates` names the measure that it goes by.
     One that `takes_weighted_rows` gets all of a reduced table, and any other its uniform sample.
+    A user's class has `parameters`, which join its space only where the user gives them values.
     """
 
     resample: Callable[[Population, Params, Rng], Resample]
-    space: Callable[[Shape], Space] = lambda shape: {}
+    space: Callable[[Shape], Space] = _no_settings
     by_default: bool = False
-    distances: Callable[[Shape], float] = lambda shape: 0
+    distances: Callable[[Shape], float] = _no_distances
     follow_up: Callable[[Population, Params, Rng, np.ndarray, float], Resample] | None = None
     candidates: str | None = None
     takes_weighted_rows: bool = False
+    parameters: tuple[str, ...] = ()
 
     def shape_seen(self, shape: Shape) -> Shape:
         """Return the shape of the rows that it draws from."""

@@ -55,6 +55,10 @@ class Population:
     def view(self) -> View:
         return self.shared("view", lambda: View.fit(self.columns, self.max_width))
 
+    def unprojected_view(self) -> View:
+        """A view whose numbers can be turned back into cells."""
+        return self.shared("unprojected view", lambda: View.fit(self.columns))
+
     def points(self, label: Any) -> np.ndarray:
         """One class's rows in the view."""
         return self.shared(

@@ -5,13 +5,11 @@ real row of its class, so all four samplers work on mixed tables and make only v
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from imblearn.over_sampling import ADASYN, SMOTE, BorderlineSMOTE
 from imblearn.under_sampling import ClusterCentroids
-from sklearn.base import clone
 from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances_argmin
 
@@ -25,7 +23,6 @@ from rarelab.samplers.kind import (
     oversampling_space,
     seed_from,
     undersampled_size,
-    untouched,
 )
 from rarelab.samplers.population import Population
 from rarelab.samplers.view import View
@@ -36,13 +33,14 @@ _KMEANS_ROUNDS = 30
 def _new_rows(sampler: Any, population: Population, label: int) -> tuple[np.ndarray, np.ndarray]:
     """The rows that `sampler` makes, and the nearest real row's position within the class."""
     values = population.columns.values
-    view = population.shared("unprojected view", lambda: View.fit(population.columns))
+    view = population.unprojected_view()
     points, y = sampler.fit_resample(view.apply(values), population.y)
     points = points[y == label] if isinstance(sampler, ClusterCentroids) else points[len(values) :]
-    return _as_rows(points, view, values[population.rows(label)])
+    return as_rows(points, view, values[population.rows(label)])
 
 
-def _as_rows(points: np.ndarray, view: View, real: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def as_rows(points: np.ndarray, view: View, real: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Turn points of the view into rows, and find the nearest of the `real` rows to each."""
     if len(points) == 0:
         return real[:0], np.arange(0)
     nearest = pairwise_distances_argmin(points, view.apply(real))
@@ -80,42 +78,6 @@ def _cluster_centroids(population: Population, params: Params, rng: Rng) -> Resa
         voting="soft",
     )
     rows, nearest = _new_rows(sampler, population, label)
-    return Resample(label, np.arange(0), synthetic=rows, facts={"nearest": nearest})
-
-
-def from_sampler(sampler: Any) -> SamplerKind:
-    """The user's own imbalanced-learn sampler, which gets the view of the rows."""
-
-    def resample(population: Population, params: Params, rng: Rng) -> Resample:
-        fresh_sampler, values = clone(sampler), population.columns.values
-        if fresh_sampler.get_params(deep=False).get("random_state", 0) is None:
-            fresh_sampler.set_params(random_state=seed_from(rng))
-        view = population.shared("unprojected view", lambda: View.fit(population.columns))
-        before = view.apply(values)
-        points, y = fresh_sampler.fit_resample(before, population.y)
-        changed = [
-            c for c in (0, 1) if not np.array_equal(points[y == c], before[population.y == c])
-        ]
-        if not changed:
-            return untouched(population)
-        parts = [
-            _class_after(fresh_sampler, points[y == label], view, population, label)
-            for label in changed
-        ]
-        return parts[0] if len(parts) == 1 else replace(parts[0], other=parts[1])
-
-    return SamplerKind(resample)
-
-
-def _class_after(
-    sampler: Any, points: np.ndarray, view: View, population: Population, label: int
-) -> Resample:
-    class_rows = population.rows(label)
-    if (indices := getattr(sampler, "sample_indices_", None)) is not None:
-        is_own, weights = population.y[indices] == label, getattr(sampler, "sample_weight_", None)
-        kept = np.searchsorted(class_rows, indices[is_own])
-        return Resample(label, kept, None if weights is None else weights[is_own])
-    rows, nearest = _as_rows(points, view, population.columns.values[class_rows])
     return Resample(label, np.arange(0), synthetic=rows, facts={"nearest": nearest})
 
 

@@ -70,9 +70,9 @@ class Costs:
         # Quick trials are many, so nearly all find the passes over the whole table done.
         sampled = policy.shape_after(self._shape) if policy.is_quick else self._shape
         sampling += sampled.cells * _SAMPLING_SECONDS_A_CELL
-        if policy.is_quick and policy.sampler_params.get("refine"):
+        if policy.is_quick and policy.known_settings.get("refine"):
             sampling += _REFINING_SECONDS
-        return policy.sampler_params.get("draws", 1) * (fit + sampling) + 0.01
+        return policy.draws * (fit + sampling) + 0.01
 
 
 @dataclass(frozen=True)

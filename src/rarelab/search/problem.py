@@ -47,7 +47,11 @@ class Problem:
 
     @classmethod
     def for_policies(
-        cls, data: Dataset, settings: SearchSettings, policies: list[tuple[Policy, float]]
+        cls,
+        data: Dataset,
+        settings: SearchSettings,
+        policies: list[tuple[Policy, float]],
+        kinds: Kinds | None = None,
     ) -> "Problem":
         """Set a problem with nothing to search: its space only has to know the policies' names."""
         names = {"samplers": [policy.sampler for policy, _ in policies]}
@@ -56,7 +60,7 @@ class Problem:
         overrides = (
             names | unset | {"params": {}, "n_trials": len(policies), "score_candidates": "none"}
         )
-        return cls.of(data, settings.model_copy(update=overrides), fresh_folds=False)
+        return cls.of(data, settings.model_copy(update=overrides), kinds, fresh_folds=False)
 
     def skip_slow_samplers(self, budget: TimeBudget) -> None:
         space, folds, limit = self.space, self.folds.n_shared, budget.slow_sampler_limit

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from rarelab.dimensions import MAIN_SETTINGS, Choice, Dimension, Params, Shape, Space
+from rarelab.dimensions import MAIN_SETTINGS, Choice, Dimension, Params, Shape, Space, dimension_of
 from rarelab.errors import InputError, suggestion
 from rarelab.settings import SpaceSettings, flag
 from rarelab.training.folds import Kinds
@@ -13,6 +13,7 @@ from rarelab.training.policy import Policy
 from rarelab.wording import joined
 
 _LARGE_ROWS, _LARGE_CELLS = 20_000, 2_000_000
+_OWN_CLASS = ", or name a class of your own as package.module:Class"
 _ADVICE = "Raise --time-budget, or add samplers."
 
 
@@ -54,16 +55,23 @@ class SearchSpace:
 
     def _narrow(self, name: str, text: str, option: str, defaults: dict[str, Space]) -> None:
         """`name` is OWNER.SETTING, or SETTING alone for everything that has it."""
-        known = [(owner, setting) for owner, space in self.spaces.items() for setting in space]
-        matches = [pair for pair in known if name in (pair[1], ".".join(pair))]
-        if not matches:
-            close = suggestion(name, map(".".join, known))
+        prefix, _, setting = name.rpartition(".")
+        known = {owner: list(space) for owner, space in defaults.items()}
+        known |= {owner: list(kind.parameters) for owner, kind in self.kinds.own_samplers.items()}
+        named = [owner for owner in known if prefix in ("", owner, owner.partition(":")[2])]
+        owners = [o for o in named if setting in known[o] or (prefix and "*" in known[o])]
+        if not owners:
+            qualified = [f"{o.rpartition(':')[2]}.{setting}" for o in known for setting in known[o]]
+            close = suggestion(name, qualified)
             raise InputError(f"{option}: no sampler or classifier has such a setting.{close}")
         # A name that several share need only suit those that are searched.
-        searched = [pair for pair in matches if pair[0] in (*self.samplers, *self.classifiers)]
-        for owner, setting in searched or matches:
+        searched = [owner for owner in owners if owner in (*self.samplers, *self.classifiers)]
+        for owner in searched or owners:
             try:
-                self.spaces[owner][setting] = defaults[owner][setting].narrowed(text)
+                default = defaults[owner].get(setting)
+                self.spaces[owner][setting] = (
+                    default.narrowed(text) if default else dimension_of(text)
+                )
             except ValueError as error:
                 raise InputError(f"{option} cannot be {text!r}: {error}.") from None
             self.given.append((owner, setting))
@@ -153,13 +161,12 @@ class SearchSpace:
 
 
 def _chosen(names: list[str], table: dict[str, Any], kind: str) -> list[str]:
-    if names == ["all"]:
-        return list(table)
     names = [name if name in table else name.lower() for name in names]
+    names = [chosen for name in names for chosen in (table if name == "all" else [name])]
     for name in names:
         if name not in table:
             raise InputError(
                 f"There is no {kind} {name!r}.{suggestion(name, table)} "
-                f"Choose from {', '.join(table)}."
+                f"Choose from {', '.join(table)}{_OWN_CLASS if kind == 'sampler' else ''}."
             )
     return list(dict.fromkeys(names)) or [n for n, row in table.items() if row.by_default]

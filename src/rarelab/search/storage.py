@@ -20,12 +20,10 @@ from optuna.distributions import BaseDistribution, CategoricalDistribution
 from optuna.trial import TrialState
 from sqlalchemy.exc import SQLAlchemyError
 
-from rarelab.classifiers import CLASSIFIERS
 from rarelab.dimensions import Params
 from rarelab.errors import InputError, StoreError, check_database_url, first_line
 from rarelab.files import machine_lock
 from rarelab.plan.plan import Plan, Precedent
-from rarelab.samplers.table import SAMPLERS
 from rarelab.search.problem import Problem
 from rarelab.search.study import OBJECTIVES, distribution, quiet_optuna
 from rarelab.settings import FORMAT_VERSION
@@ -34,7 +32,6 @@ from rarelab.stored.plan import plan_as_text, plan_from_text
 from rarelab.stored.trial import Trial
 from rarelab.urls import without_password
 
-_TABLES: dict[str, dict[str, Any]] = {"sampler": SAMPLERS, "classifier": CLASSIFIERS}
 _STATES = {"complete": TrialState.COMPLETE, "pruned": TrialState.PRUNED}
 _ADVICE = "choose another --study-name"
 # MySQL holds 65,535 bytes in one attribute, and JSON's escapes can double a text.
@@ -117,7 +114,7 @@ class StoredStudy:
     def _is_as_stored(self, name: str, value: Any) -> bool:
         """The default samplers and classifiers, and "all", may have grown since."""
         kind, then = name.removeprefix("--").removesuffix("s"), self.header.get(name)
-        if kind not in _TABLES:
+        if kind not in ("sampler", "classifier"):
             return then == value
         existed = getattr(self._known.get(kind), "choices", then or [])
         return then == [choice for choice in value if choice in existed]
@@ -126,7 +123,9 @@ class StoredStudy:
         metric, outcome = self._problem.metric.name, trial.outcome
         dimensions = self._problem.space.dimensions(trial.policy)
         ranges = {name: distribution(dimension) for name, dimension in dimensions.items()}
-        ranges |= {name: CategoricalDistribution(list(table)) for name, table in _TABLES.items()}
+        kinds = self._problem.space.kinds
+        ranges["sampler"] = CategoricalDistribution(list(kinds.samplers))
+        ranges["classifier"] = CategoricalDistribution(list(kinds.classifiers))
         names = {"sampler": trial.policy.sampler, "classifier": trial.policy.classifier}
         params = names | self._problem.space.within(trial.policy)
         params, ranges = _placed(params, ranges, self._known)
@@ -175,7 +174,7 @@ class StoredStudy:
             if not dimension.is_fixed
         }
         settings = {name: value for name, value in policy.sampler_params.items() if name in ranges}
-        ranges["sampler"] = CategoricalDistribution(list(SAMPLERS))
+        ranges["sampler"] = CategoricalDistribution(list(self._problem.space.kinds.samplers))
         settings["sampler"] = policy.sampler
         params, ranges = _placed(settings, ranges, self._known_to_samplers)
         frozen = optuna.create_trial(

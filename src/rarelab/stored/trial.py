@@ -60,8 +60,7 @@ class Trial:
     @property
     def rows_kept(self) -> float:
         """The rows that one fold's classifier learns from, over all of the sampler's draws."""
-        draws = self.policy.sampler_params.get("draws", 1)
-        return draws * fmean(self.outcome.per_fold("train_rows"))
+        return self.policy.draws * fmean(self.outcome.per_fold("train_rows"))
 
     def subset_scores(self, metric: str) -> SubsetScores:
         policy, scores = self.policy, self.outcome.per_fold(metric)

@@ -3,11 +3,12 @@
 import pandas as pd
 
 from rarelab.report.findings import Findings
+from rarelab.samplers.own import is_class_path
 from rarelab.tracking import links
 from rarelab.tracking.trials import TrialLog
 
 _TOP_RUNS = 10
-_OWN_SAMPLERS = {
+_MAIN_SAMPLERS = {
     "cssmc": "CSSMC trials",
     "hard_negative": "Hard-negative trials",
     "entropy_under": "Entropy undersampling trials",
@@ -50,13 +51,15 @@ def _sets_of_trials(findings: Findings) -> dict[str, pd.DataFrame]:
     else:
         sets = {"Top trials": table[:_TOP_RUNS]}
         rivals, prefix = sampled.drop_duplicates("sampler"), "The best of the"
-    resampling = [trial for trial in findings.trials if trial.policy.resamples]
+    own = [name for name in sampled["sampler"] if is_class_path(name)]
+    resampling = [t for t in findings.trials if t.policy.resamples and t.policy.sampler not in own]
     for kind, oversamples in (("undersamplers", False), ("oversamplers", True)):
         numbers = [t.number for t in resampling if t.policy.oversamples == oversamples]
         sets[f"{prefix} {kind}"] = rivals[
             rivals["trial"].isin(numbers) | (rivals["sampler"] == "none")
         ]
-    sets |= {title: sampled[sampled["sampler"] == name] for name, title in _OWN_SAMPLERS.items()}
+    titles = _MAIN_SAMPLERS | {name: f"{name} trials" for name in own}
+    sets |= {title: sampled[sampled["sampler"] == name] for name, title in titles.items()}
     return {title: rows for title, rows in sets.items() if len(rows) > 1}
 
 

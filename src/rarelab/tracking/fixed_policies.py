@@ -13,6 +13,7 @@ from rarelab.settings import SearchSettings
 from rarelab.threads import thread_limit
 from rarelab.tracking import results
 from rarelab.tracking.run import Run, closing
+from rarelab.training.folds import Kinds
 from rarelab.training.policy import Policy
 
 
@@ -25,9 +26,12 @@ def fit_and_register(
     screen: Screen,
     tags: dict[str, str],
     terms: results.Terms,
+    kinds: Kinds,
 ) -> None:
     """Fit the given policies with no search, and register them."""
-    problem = Problem.for_policies(data, settled(settings, data, model_name=terms.name), policies)
+    problem = Problem.for_policies(
+        data, settled(settings, data, model_name=terms.name), policies, kinds
+    )
     title = f"{job} {policies[0][0].name if len(policies) == 1 else 'blend'}"
     with ExitStack() as stack, closing(Run.start(job, title, settings.experiment, tags)) as run:
         run.log_settings(problem.settings)

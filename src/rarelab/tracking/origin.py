@@ -55,7 +55,7 @@ def read_origin(run_id: str) -> Origin:
         settings = read_settings(client, parent)
         winners_score = parent.data.metrics.get(f"cv_{settings.metric}", math.inf)
         # The baseline is scored even where --samplers keeps it from winning.
-        could_win = settings.samplers in ([], ["all"]) or policy.sampler in settings.samplers
+        could_win = not settings.samplers or bool({"all", policy.sampler} & set(settings.samplers))
         is_complete = tags.get("state") == "complete"
         was_overruled = (
             could_win and is_complete and run.data.metrics.get(settings.metric, 0) > winners_score

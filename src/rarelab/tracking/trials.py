@@ -207,5 +207,9 @@ def _metrics(outcome: Outcome) -> dict[str, float]:
 
 
 def _with_log_scales(values: Params) -> Params:
-    scaled = [name for name in _LOG_SCALED if values.get(name, 0) > 0]
+    scaled = [
+        name
+        for name in _LOG_SCALED
+        if isinstance(values.get(name), int | float) and values[name] > 0
+    ]
     return values | {f"log10_{name}": math.log10(values[name]) for name in scaled}

@@ -78,7 +78,7 @@ def fit_policy(
 ) -> FoldFit:
     """With `rounds`, an iterative model runs that long and never sees the validation rows."""
     sampler, population = fold.kinds.samplers[policy.sampler], fold.population
-    draws, resample = policy.sampler_params.get("draws", 1), first
+    draws, resample = policy.draws, first
     rounds = policy.classifier_params.get("rounds", rounds)
     drawn: list[_Draw] = []
     inputs = _inputs(fold, policy, len(first.kept) + len(population.rows(1 - first.label)))

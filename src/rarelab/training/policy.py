@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from rarelab.dimensions import Params, Shape
+from rarelab.samplers.own import is_class_path
 
 # A model fitted on more rows is best stopped later: by this power of the rows, up to a point.
 _ROUNDS_POWER, _MOST_GROWTH = 0.35, 3
@@ -83,8 +84,17 @@ class Policy:
         return "rounds" in self.classifier_params
 
     @property
+    def known_settings(self) -> Params:
+        """The sampler's settings, unless it is the user's class, where they may mean anything."""
+        return {} if is_class_path(self.sampler) else self.sampler_params
+
+    @property
+    def draws(self) -> int:
+        return int(self.known_settings.get("draws", 1))
+
+    @property
     def oversamples(self) -> bool:
-        return "ratio" in self.sampler_params
+        return "ratio" in self.known_settings
 
     def has_sampler_of(self, other: "Policy") -> bool:
         return (self.sampler, self.sampler_params) == (other.sampler, other.sampler_params)
@@ -98,8 +108,8 @@ class Policy:
 
     def shape_after(self, shape: Shape) -> Shape:
         """Return the shape that the classifier gets, once rows of this shape are resampled."""
-        majority = min(self.sampler_params.get("sample_size", shape.majority), shape.majority)
-        minority = max(round(self.sampler_params.get("ratio", 0) * majority), shape.minority)
+        majority = min(self.known_settings.get("sample_size", shape.majority), shape.majority)
+        minority = max(round(self.known_settings.get("ratio", 0) * majority), shape.minority)
         return Shape(minority, majority, shape.width)
 
     def rounds_factor(self, before: Shape, after: Shape) -> float:
