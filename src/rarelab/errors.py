@@ -137,6 +137,11 @@ def check_database_url(url: str) -> None:
         )
 
 
+def described(error: BaseException) -> str:
+    """Name an error that is none of RareLab's, with the start of its message."""
+    return f"{type(error).__name__}: {first_line(error).rstrip('.')}"
+
+
 def first_line(error: BaseException) -> str:
     """Where a database driver refused, its own words: SQLAlchemy's can lead with an aside."""
     cause: BaseException | None = error

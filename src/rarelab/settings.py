@@ -2,6 +2,8 @@
 
 import codecs
 import math
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -60,6 +62,24 @@ def _assignments(value: Any) -> dict[str, str]:
     if not all(name and text for name, _, text in pairs):
         raise ValueError("write it as 'lightgbm.num_leaves=8:64 cssmc.allocation=equal'")
     return {name: text for name, _, text in pairs}
+
+
+def _tables(value: Any) -> list[dict[str, Any]]:
+    """Read a list of tables, each as its settings. A comma in a file's own name separates none."""
+    tables = []
+    for entry in value if isinstance(value, list | tuple) else [value]:
+        if not isinstance(entry, dict):
+            is_file = os.path.exists(os.path.expanduser(str(entry)))
+            tables += [{"data": path} for path in ([str(entry)] if is_file else _names(entry))]
+            continue
+        own = {str(name).replace("-", "_"): setting for name, setting in entry.items()}
+        if "data" not in own:
+            raise ValueError("each table needs its file, as in '- {data: a.csv, target: fraud}'")
+        for name in own.keys() - SplitSettings.model_fields:
+            close = suggestion(name, SplitSettings.model_fields)
+            raise ValueError(f"{name!r} is no setting of one table.{close}".rstrip("."))
+        tables.append(own)
+    return tables
 
 
 def _known_encoding(name: str) -> str:
@@ -145,8 +165,7 @@ class Settings(BaseModel):
     def as_config(self) -> dict[str, Any]:
         """What `resolve` reads back, without any passwords."""
         values = self.model_dump(mode="json", exclude_none=True)
-        shown = {name: _without_passwords(value) for name, value in values.items()}
-        return {"format_version": FORMAT_VERSION, **shown}
+        return {"format_version": FORMAT_VERSION, **_without_passwords(values)}
 
 
 class FileSettings(Settings):
@@ -359,7 +378,39 @@ class SearchSettings(ModelSettings, ScoringSettings):
 
 class CompareSettings(ScoringSettings):
     classifier: str = _about("The classifier that every sampler gets.", "lightgbm")
-    time_budget: float = _about("Seconds after which unfinished samplers are given up.", 900, gt=0)
+    time_budget: float = _about(
+        "Seconds for a table, after which its unfinished samplers are given up.", 900, gt=0
+    )
+    tables: Annotated[list[dict[str, Any]], BeforeValidator(_tables)] = _about(
+        "Several tables, as --data a.csv,b.csv gives them. In a config, each may have its own "
+        "target and other settings of a table.",
+        [],
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _several_tables(cls, values: dict[str, Any]) -> dict[str, Any]:
+        if not (data := values.get("data")):
+            return values
+        if isinstance(data, list) or len(_tables(data)) > 1:
+            return {name: v for name, v in values.items() if name != "data"} | {"tables": data}
+        return {name: value for name, value in values.items() if name != "tables"}
+
+    @model_validator(mode="after")
+    def _no_shared_files(self) -> Self:
+        for name in ("test_data", "history"):
+            if self.tables and getattr(self, name):
+                raise ValueError(
+                    f"{flag(name)} belongs to one table. Give it in a config, in that table's "
+                    "entry under `tables`."
+                )
+        return self
+
+    def of_table(self, table: dict[str, Any]) -> "CompareSettings":
+        """Return the settings of one of the `tables`, whose own come before the shared ones."""
+        shared = self.given("tables", "summary")
+        own = CompareSettings.resolve(**shared | table | {"data": None})
+        return own.model_copy(update={"data": str(table["data"])})  # its name may hold a comma
 
 
 class ResampleSettings(RunSettings, SpaceSettings, TableSettings):
@@ -450,12 +501,17 @@ def merged(config: str | Path | None, given: dict[str, Any]) -> dict[str, Any]:
 
 def input_paths(values: dict[str, Any]) -> dict[Path, str]:
     """Return each file or folder that these settings may read, with its flag."""
-    return {
+    paths = {
         Path(path): flag(name)
         for name in ("data", "test_data", "history", "model", "hacide", "config")
         if values.get(name)
         for path in (_names(values[name]) if name == "model" else [str(values[name])])
     }
+    with suppress(ValueError):  # the settings will refuse it
+        for table in _tables(values.get("tables") or values.get("data") or []):
+            own = [table[name] for name in ("data", "test_data", "history") if table.get(name)]
+            paths |= {Path(str(path)): "--data" for path in own}
+    return paths
 
 
 def overridden(earlier: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
@@ -490,6 +546,8 @@ def refuse_logged_passwords(given: dict[str, Any], run_id: str) -> None:
 def _without_passwords(value: Any) -> Any:
     if isinstance(value, list):
         return [*map(_without_passwords, value)]
+    if isinstance(value, dict):
+        return {name: _without_passwords(own) for name, own in value.items()}
     return without_password(value) if isinstance(value, str) else value
 
 

@@ -13,10 +13,12 @@ from support import (
     children,
     command,
     free_port,
+    mixed_table,
     prepared,
     running,
     save_table,
     stored_trials,
+    summary_of,
     trial_of,
     wait_until,
 )
@@ -36,7 +38,7 @@ def without_times(folds):
 @pytest.mark.slow
 def test_a_local_worker_scores_as_this_process_does_and_is_replaced_when_it_dies():
     problem = prepared()
-    task = (problem.space.policy("cssmc", "lightgbm"), 0, None, "none", np.inf)
+    task = (problem.space.policy("cssmc", "lightgbm"), 0, None, "none", False, np.inf)
     with open_executor(1, None, timed=True) as executor:
         executor.load(problem.folds, 1)
         (worker,) = psutil.Process().children()
@@ -77,6 +79,12 @@ def test_dask_scores_as_locally_and_survives_a_killed_worker(store):
         killed_after = stack.enter_context(ThreadPoolExecutor(1)).submit(kill_a_worker)
         command("search", *QUICK, "--n-trials", 12, "--scheduler", address, "--blend", "false")
         assert killed_after.result() < 12
+        save_table(mixed_table(seed=1), "other.csv")
+        compare = ["compare", "--data", "table.csv,other.csv", "--target", "label", "--folds", 2]
+        compare += ["--samplers", "smote", "--classifier", "logistic", "--repeats", 1]
+        remote = summary_of(*compare, "--scheduler", address)["tables"]
+    for there, here in zip(remote, summary_of(*compare)["tables"], strict=True):
+        assert there["scores"] == pytest.approx(here["scores"])
     (parent,) = store.search_runs(["1"], "tags.`rarelab.job` = 'search'")
     trials = stored_trials()
     assert len(children(store, parent.info.run_id)) == len(trials) == 12

@@ -1,117 +1,50 @@
-"""`compare`: the papers' experiment, on the user's own table."""
+"""`compare`: the papers' experiment, on the user's own table or on several."""
 
-import uuid
-from typing import Any
+from collections import Counter
 
-from rarelab.columns.rows import Rows
-from rarelab.errors import InputError
-from rarelab.plan.dataset import load_dataset, settled
+from rarelab.dimensions import Shape
+from rarelab.errors import InputError, RareLabError, StoreError, described
+from rarelab.plan.table import TableName
 from rarelab.process import Start
-from rarelab.report import answer, tables
+from rarelab.report import answer
 from rarelab.report.comparison import shown
 from rarelab.report.findings import Findings
+from rarelab.report.ranking import TableResult, TablesFindings
 from rarelab.report.screen import Screen
-from rarelab.report.settings_notices import idle_settings, unsearched_notices
 from rarelab.samplers.own import named_samplers
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors import open_executor
 from rarelab.scheduling.executors.base import Executor
-from rarelab.scheduling.passes import ScheduledPasses
-from rarelab.search import comparison, own_samplers
-from rarelab.search.finished import FinishedTrials
-from rarelab.search.problem import Problem
-from rarelab.search.run import Listener, Result
-from rarelab.settings import CompareSettings, SearchSettings
-from rarelab.sources.passes import Passes
+from rarelab.search.space import SearchSpace
+from rarelab.settings import CompareSettings
 from rarelab.threads import thread_limit
-from rarelab.tracking import outputs, reporting, results, store
-from rarelab.tracking.run import Run
-from rarelab.tracking.trials import TrialLog
+from rarelab.tracking import comparing, outputs, results, several_tables, store
+from rarelab.tracking.run import Run, closing
 from rarelab.training.folds import Kinds
+from rarelab.urls import without_password
+from rarelab.wording import counted
 
-_LARGE_CELLS = 2_000_000
+_ANY_SHAPE = Shape(minority=10**4, majority=10**9, width=10)
 _SHOWN_COLUMNS = ["f1", "roc_auc", "kl", "entropy_gap_10_bins", "train_rows"]
 
 
 def run(settings: CompareSettings, screen: Screen, start: Start) -> None:
-    budget = TimeBudget(settings.time_budget, started=start.time)
-    budget.keep_for_report()
     with (
         store.session(),
         thread_limit(1),
         open_executor(settings.n_jobs, settings.scheduler, True, start.is_young) as executor,
     ):
-        settings, problem = _prepare(
-            settings, budget, ScheduledPasses(lambda: executor, screen, budget), screen
-        )
-        name, total = problem.data.name.short, len(comparison.policies_to_compare(problem.space))
-        log = TrialLog(
-            Run.start("compare", f"compare {name}", settings.experiment), uuid.uuid4().hex, []
-        )
-        with log.closing():
-            log.run.log_settings(settings)
-            log.run.log_dataset(problem.data)
-            with screen.progress("Comparing") as show:
-
-                def on_tick(finished: FinishedTrials) -> None:
-                    show(
-                        len(finished.trials) / total, f"{len(finished.trials)} of {total} samplers"
-                    )
-
-                listener = Listener(log.add, on_tick)
-                result = comparison.compare(problem, executor, budget, listener)
-            reporting.log_candidates(log, result)
-            findings = Findings.of_comparison(problem, result, log.run_ids)
-            _publish(log, result, findings, executor, screen)
-
-
-def _prepare(
-    settings: CompareSettings, budget: TimeBudget, passes: Passes, screen: Screen
-) -> tuple[CompareSettings, Problem]:
-    outputs.check_outputs(settings)
-    kinds = Kinds(named_samplers(settings.samplers))
-    data = load_dataset(settings, passes=passes, default_repeats=_repeats)
-    screen.table_read(data.profile())
-    settings = settled(settings, data)
-    overrides: dict[str, Any] = {
-        "samplers": settings.samplers or "all",
-        "classifiers": settings.classifier,
-    }
-    overrides |= {"refit": "false", "blend": "false", "score_candidates": "best"}
-    as_search = SearchSettings.resolve(**settings.model_dump(exclude={"classifier"}) | overrides)
-    problem = Problem.of(data, as_search, kinds, fresh_folds=False)
-    if len(problem.space.classifiers) > 1:
-        raise InputError("--classifier takes one name, so that only the sampler varies.")
-    own_samplers.try_out(problem)
-    problem.skip_slow_samplers(budget)
-    screen.skipped(problem.space.skipped)
-    screen.alarm(idle_settings(problem.space))
-    screen.alarm(unsearched_notices(problem.space, problem.space.classifiers[0]))
-    return settings, problem
-
-
-def _repeats(train: Rows) -> int:
-    return 2 if train.values.size > _LARGE_CELLS else 3
-
-
-def _publish(
-    log: TrialLog, result: Result, findings: Findings, executor: Executor, screen: Screen
-) -> None:
-    drawing = reporting.start_drawing(executor, findings)
-    run = log.run
-    summary = results.log_winner(run, result)
-    run.log(metrics={f"test_{name}": value for name, value in summary["test"].items()})
-    for row in findings.table.to_dict("records"):
-        differences = {
-            name: row[name] for name in ("difference", "difference_low", "difference_high")
-        }
-        run.related(row["run_id"]).log(metrics=differences, tags={"verdict": row["verdict"]})
-    findings = reporting.log_findings(log, findings, {}, drawing)
-    summary |= findings.summary()
-    summary |= {"samplers": tables.records(findings.table), "n_trials": len(findings.trials)}
-    results.publish(run, summary, findings.settings.summary, findings.notices)
-    _show(findings, screen)
-    results.show_run(run, screen, has_report=True)
+        outputs.check_outputs(settings)
+        kinds = Kinds(named_samplers(settings.samplers))
+        if settings.tables:
+            _compare_tables(settings, kinds, executor, screen)
+            return
+        budget = TimeBudget(settings.time_budget, started=start.time)
+        table = comparing.prepare(settings, kinds, budget, executor, screen)
+        run = Run.start("compare", f"compare {table.problem.data.name.short}", settings.experiment)
+        findings, _ = comparing.compare_table(table, run, executor, screen)
+        _show(findings, screen)
+        results.show_run(run, screen, has_report=True)
 
 
 def _show(findings: Findings, screen: Screen) -> None:
@@ -121,3 +54,82 @@ def _show(findings: Findings, screen: Screen) -> None:
     screen.alarm(answer.last_warnings(findings))
     for problem in answer.problems(findings):
         screen.warn(problem)
+
+
+def _compare_tables(
+    settings: CompareSettings, kinds: Kinds, executor: Executor, screen: Screen
+) -> None:
+    tables = _by_name([settings.of_table(table) for table in settings.tables])
+    # A wrong name or range would otherwise fail once for every table.
+    space = SearchSpace.of(_ANY_SHAPE, settings.samplers, [settings.classifier], settings, kinds)
+    title = space.policy("none", space.classifiers[0]).classifier_title
+    parent = Run.start(
+        "compare tables", f"compare {counted(len(tables), 'table')}", settings.experiment
+    )
+    with closing(parent):
+        parent.log_settings(settings)
+        found, seen = [], dict[str, str]()
+        try:
+            for number, (name, own) in enumerate(tables.items(), 1):
+                screen.say(f"\n{name} ({number} of {len(tables)})", "bold")
+                found.append(_one_of_several(name, own, kinds, parent, seen, executor, screen))
+        except (KeyboardInterrupt, StoreError):
+            screen.warn("The tables that have finished are kept. Run the same command to go on.")
+            raise
+        findings = TablesFindings(found, settings.metric, title)
+        if not findings.finished:
+            causes = "".join(f"\n  {result.name}: {result.error}" for result in found)
+            raise InputError(f"No table could be compared.{causes}")
+        notices = several_tables.publish_ranks(parent, findings, settings.summary)
+    screen.grid(
+        "Each sampler's rank, and its results against none", findings.shown_ranks(), findings.method
+    )
+    screen.answer(findings.headline, findings.lead, {})
+    screen.alarm(notices)
+    results.show_run(parent, screen, has_report=True)
+
+
+def _by_name(tables: list[CompareSettings]) -> dict[str, CompareSettings]:
+    """Name each table after its file, and number those that would have the same name."""
+    named, counts = {}, Counter[str]()
+    for table in tables:
+        counts[short := TableName.of(table.data).short] += 1
+        named[short if counts[short] == 1 else f"{short} #{counts[short]}"] = table
+    return named
+
+
+def _one_of_several(
+    name: str,
+    settings: CompareSettings,
+    kinds: Kinds,
+    parent: Run,
+    seen: dict[str, str],
+    executor: Executor,
+    screen: Screen,
+) -> TableResult:
+    """Compare one table, unless an unfinished command has. `seen` names each digest's table."""
+    data, child = without_password(str(settings.data)), None
+    try:
+        table = comparing.prepare(
+            settings, kinds, TimeBudget(settings.time_budget), executor, screen
+        )
+        if (first := seen.setdefault(table.problem.data.plan.digest, name)) != name:
+            raise InputError(f"It has the same rows as {first}, which the tests would count twice.")
+        if summary := several_tables.adopt_earlier(parent, table):
+            screen.say("An unfinished command has compared it already, so its result is kept.")
+            return TableResult(name, data, summary)
+        child = several_tables.start_child(parent, name, table)
+        findings, summary = comparing.compare_table(table, child, executor, screen)
+    except StoreError:
+        raise
+    except Exception as error:  # whatever is wrong with one table must not cost the others
+        if isinstance(error.__context__, KeyboardInterrupt):
+            raise
+        cause = str(error) if isinstance(error, RareLabError) else described(error) + "."
+        several_tables.log_failure(parent, child, name, cause := screen.applicable(cause))
+        screen.warn(f"{name} failed. {cause}")
+        return TableResult(name, data, error=cause)
+    screen.say(" ".join([answer.headline(findings), *answer.lead(findings)[1:]]))
+    for problem in answer.problems(findings):
+        screen.warn(problem)
+    return TableResult(name, data, summary)

@@ -1,6 +1,6 @@
 """Whether one policy is better than another, and how sure that is."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -82,13 +82,16 @@ class Comparison:
         verdicts = {
             difference.verdict for number, difference in differences.items() if number in resampling
         }
-        if not verdicts:
-            return cls("not measured", differences, level)
-        if "helps" in verdicts:
-            return cls("helps", differences, level)
-        return cls(
-            "hurts" if verdicts == {"hurts"} else "no detectable difference", differences, level
-        )
+        return cls(overall_verdict(verdicts), differences, level)
+
+
+def overall_verdict(verdicts: Set[str]) -> str:
+    """Resampling helps if any of its methods does, and hurts if all do."""
+    if not verdicts:
+        return "not measured"
+    if "helps" in verdicts:
+        return "helps"
+    return "hurts" if verdicts == {"hurts"} else "no detectable difference"
 
 
 @dataclass(frozen=True)

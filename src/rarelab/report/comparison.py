@@ -66,19 +66,23 @@ def headline(table: pd.DataFrame, verdict: str) -> str:
     return "Resampling makes no detectable difference."
 
 
+def tally(table: pd.DataFrame, classifier_title: str) -> str:
+    """Count the samplers that have each verdict."""
+    counts = table["verdict"][table["verdict"] != "baseline"].value_counts()
+    parts = [
+        f"{counts[verdict]} {words[int(counts[verdict] > 1)]}"
+        for verdict, words in _TALLY.items()
+        if verdict in counts
+    ]
+    return f"Of {counted(counts.sum(), 'sampler')} tried with {classifier_title}, {joined(parts)}."
+
+
 def reasons(table: pd.DataFrame, comparison: Comparison, metric: str, winner: Policy) -> list[str]:
     """Count each verdict, name the best sampler, and say how the intervals were made."""
     others = table[table["verdict"] != "baseline"]
     if others.empty:
         return ["No sampler was scored beside the baseline."]
-    counts = others["verdict"].value_counts()
-    tally = [
-        f"{counts[verdict]} {words[int(counts[verdict] > 1)]}"
-        for verdict, words in _TALLY.items()
-        if verdict in counts
-    ]
-    tried = counted(len(others), "sampler")
-    said = [f"Of {tried} tried with {winner.classifier_title}, {joined(tally)}."]
+    said = [tally(table, winner.classifier_title)]
     if not comparison.differences:
         return said
     best = others.iloc[0]

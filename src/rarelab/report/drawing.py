@@ -205,7 +205,7 @@ def interval_plot(
         if as_percent:
             percent_axis(axes)
 
-    return _labelled_rows([row.label for row in rows], panel)
+    return labelled_rows([row.label for row in rows], panel)
 
 
 def bar_plot(shares: dict[str, float], title: str, colour: str) -> list[str]:
@@ -216,20 +216,20 @@ def bar_plot(shares: dict[str, float], title: str, colour: str) -> list[str]:
         axes.set_xlabel(title)
         percent_axis(axes)
 
-    return _labelled_rows(list(shares), panel) if shares else []
+    return labelled_rows(list(shares), panel) if shares else []
 
 
-def _labelled_rows(names: list[str], draw: Callable[[Axes, np.ndarray], None]) -> list[str]:
+def labelled_rows(names: list[str], draw: Callable[[Axes, np.ndarray], None]) -> list[str]:
     """Make a picture with a row for each name. `draw` gets the heights of the rows' middles."""
     labels = [wrapped(name) for name in names]
     heights = np.array([label.count("\n") * 0.75 + 1 for label in labels])
     places = heights / 2 - np.cumsum(heights)
 
     def panel(axes: Axes) -> None:
+        axes.locator_params("x", nbins=4)
         draw(axes, places)
         axes.set_yticks(places, labels)
         axes.set_ylim(-heights.sum() - 0.2, 0.2)
-        axes.locator_params("x", nbins=4)
 
     indent = 0.3 + 0.074 * max(len(line) for label in labels for line in label.splitlines() or [""])
     return picture([panel], indent, size=(_WIDE, 0.95 + 0.21 * heights.sum()))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from rarelab.errors import Notice, first_line
+from rarelab.errors import Notice, described
 
 Made = TypeVar("Made")
 
@@ -14,8 +14,8 @@ def unless_it_fails(what: str, make: Callable[[], Made], notices: list[Notice]) 
         return make()
     except Exception as error:
         message = (
-            f"{what} is missing, because it could not be made ({type(error).__name__}: "
-            f"{first_line(error).rstrip('.')}). Models and scores are not affected."
+            f"{what} is missing, because it could not be made ({described(error)}). "
+            "Models and scores are not affected."
         )
         notices.append(Notice("report_incomplete", message))
         return None

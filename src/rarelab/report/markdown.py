@@ -9,6 +9,7 @@ from rarelab.evaluation.monitoring import Evaluation
 from rarelab.measures.curve import TITLES
 from rarelab.report import answer, comparison, evaluation_answer, model_sentences, sentences
 from rarelab.report.findings import Findings
+from rarelab.report.ranking import TablesFindings
 from rarelab.report.screen import about_table
 from rarelab.report.tables import Grid
 from rarelab.settings import SearchSettings
@@ -38,6 +39,15 @@ def description(findings: Findings, main_pages: dict[str, str], pages: dict[str,
         text(findings.profile["split_reason"]),
         *_not_tried(findings.skipped),
     ]
+    return _fitted(blocks, _RUN_LENGTH, "The report has the rest.")
+
+
+def tables_description(findings: TablesFindings, report: str) -> str:
+    blocks = [
+        f"**{text(findings.headline)}** {links({'Report': report})}",
+        text(" ".join(findings.lead)),
+    ]
+    blocks += [*_warnings(findings.notices), _table(findings.shown_ranks()), text(findings.method)]
     return _fitted(blocks, _RUN_LENGTH, "The report has the rest.")
 
 

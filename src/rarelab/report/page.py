@@ -21,6 +21,7 @@ from rarelab.report import (
     evaluation_plots,
     model_plots,
     model_sentences,
+    rank_plots,
     sentences,
     setting_sentences,
     tables,
@@ -30,8 +31,10 @@ from rarelab.report.drawing import Plot
 from rarelab.report.faults import unless_it_fails
 from rarelab.report.findings import Findings
 from rarelab.report.glossary import Glossary
+from rarelab.report.ranking import TablesFindings
 from rarelab.report.screen import about_table, columns_by_role
 from rarelab.settings import ALARMS
+from rarelab.wording import counted
 
 _LEADERBOARD_ROWS = 10
 _COMPARED_COLUMNS = [
@@ -150,4 +153,20 @@ def render_evaluation(results: Evaluation, plots: dict[str, Plot], details: list
         notices=results.notices,
         sections=evaluation.sections(results),
         plots=plots,
+    )
+
+
+def render_tables(findings: TablesFindings, pages: dict[str, str], notices: list[Notice]) -> str:
+    """Write the report of a comparison over several tables. Any fault is added to `notices`."""
+    plots, faults = _drawn(findings, critical_difference=rank_plots.critical_difference)
+    notices += faults
+    title = counted(len(findings.results), "table")
+    return _render(
+        "tables.html",
+        Glossary(),
+        title=title,
+        findings=findings,
+        plots=plots,
+        pages=pages,
+        notices=notices,
     )

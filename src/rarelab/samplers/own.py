@@ -19,7 +19,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from rarelab.dimensions import Params
-from rarelab.errors import InputError, first_line
+from rarelab.errors import InputError, described
 from rarelab.samplers.kind import Resample, Rng, SamplerKind, seed_from, untouched
 from rarelab.samplers.population import Population
 from rarelab.samplers.synthetic import as_rows
@@ -52,7 +52,7 @@ class SamplerClass:
             loaded = reduce(getattr, name.split("."), importlib.import_module(module))
         except (Exception, SystemExit) as error:  # importing runs the user's code
             raise InputError(
-                f"The sampler {self.path} cannot be imported ({_described(error)}). Write it as "
+                f"The sampler {self.path} cannot be imported ({described(error)}). Write it as "
                 "package.module:Class, with a module that is installed or lies in this folder."
             ) from None
         if not (inspect.isclass(loaded) and hasattr(loaded, "fit_resample")):
@@ -68,6 +68,12 @@ class SamplerClass:
         return [
             "*" if p.kind == p.VAR_KEYWORD else p.name for p in found if p.kind != p.VAR_POSITIONAL
         ]
+
+    def source(self) -> str:
+        """Return the code of the class's module, if it has any."""
+        with suppress(OSError, TypeError):
+            return inspect.getsource(sys.modules[self.load().__module__])
+        return ""
 
     def __call__(self, params: Params, seed: int) -> Any:
         seeded = {"random_state": seed} if "random_state" in self.parameters() else {}
@@ -100,11 +106,11 @@ def _resample(make: Make, population: Population, params: Params, rng: Rng) -> R
     try:
         sampler = make(params, seed_from(rng))
     except (Exception, SystemExit) as error:
-        raise NonsenseError(f"it cannot be set up ({_described(error)})") from None
+        raise NonsenseError(f"it cannot be set up ({described(error)})") from None
     try:
         result = sampler.fit_resample(before.copy(), labels.astype(int))
     except (Exception, SystemExit) as error:  # whatever it raises must cost only its own trial
-        raise RuntimeError(f"its fit_resample raised {_described(error)}") from None
+        raise RuntimeError(f"its fit_resample raised {described(error)}") from None
     points, y = _checked(result, before.shape[1])
     rows = _rows_among(before, labels, points, y, getattr(sampler, "sample_indices_", None))
     weights = _checked_weights(getattr(sampler, "sample_weight_", None), rows)
@@ -183,7 +189,3 @@ def _checked_weights(given: Any, rows: np.ndarray) -> np.ndarray | None:
     if (rows < 0).any():
         raise NonsenseError("it has a sample_weight_, but only the table's own rows can have one")
     return weights
-
-
-def _described(error: BaseException) -> str:
-    return f"{type(error).__name__}: {first_line(error).rstrip('.')}"

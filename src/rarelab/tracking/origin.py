@@ -3,7 +3,6 @@
 import json
 import math
 from dataclasses import dataclass
-from pathlib import Path
 
 from mlflow import MlflowClient
 from mlflow.entities import Run as StoredRun
@@ -64,12 +63,7 @@ def read_origin(run_id: str) -> Origin:
 
 
 def _read_plan(client: MlflowClient, run: StoredRun, settings: ScoringSettings) -> Plan | Precedent:
-    def read(name: str) -> str:
-        with scratch_folder() as folder:
-            return Path(client.download_artifacts(run.info.run_id, name, str(folder))).read_text(
-                "utf-8"
-            )
-
+    read = runs.Run(client, run.info.experiment_id, run.info.run_id).read_text
     tags = run.data.tags
     if runs.PLAN_TAG in tags:
         return plan_from_text(read(runs.PLAN_FILE))

@@ -16,7 +16,7 @@ from rarelab.summaries import write_summary
 from rarelab.tracking import aliases, links, registry
 from rarelab.tracking.aliases import CrossValidatedScore, Placement
 from rarelab.tracking.registry import Version
-from rarelab.tracking.run import Run
+from rarelab.tracking.run import SUMMARY_FILE, Run
 from rarelab.tracking.trials import policy_tag
 
 
@@ -189,14 +189,16 @@ def log_winner(run: Run, result: Result) -> dict[str, Any]:
 
 def publish(
     run: Run, summary: dict[str, Any], path: Path | None, notices: list[Notice] | None = None
-) -> None:
+) -> dict[str, Any]:
+    """Log the summary and write it to any `path`. Returns it as it was written."""
     summary = {"format_version": FORMAT_VERSION, "run_id": run.id, **summary}
     summary["warnings"] = [
         {"code": notice.code, "message": notice.message} for notice in notices or []
     ]
-    run.log_json("summary.json", summary)
+    run.log_json(SUMMARY_FILE, summary)
     if path:
         write_summary(path, summary)
+    return summary
 
 
 def show_run(run: Run, screen: Screen, has_report: bool = False) -> None:

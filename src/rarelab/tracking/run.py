@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
@@ -22,6 +23,7 @@ from mlflow.tracking.context.registry import resolve_tags
 
 from rarelab import __version__
 from rarelab.errors import InputError, StoreError
+from rarelab.files import scratch_folder
 from rarelab.plan.dataset import Dataset
 from rarelab.plan.digests import digest_of_rows
 from rarelab.settings import FORMAT_VERSION, Settings
@@ -32,6 +34,7 @@ from rarelab.tracking.orphans import end_orphans, process_tag
 from rarelab.tracking.store import connect, experiment_id, guarded
 
 CONFIG_FILE = "config.yaml"
+SUMMARY_FILE = "summary.json"
 RECIPE_FILE = "history.json"
 PLAN_FILE = "plan.json"
 PARENT_TAG = "mlflow.parentRunId"
@@ -56,8 +59,7 @@ class Run:
     @classmethod
     def start(cls, job: str, name: str, experiment: str | None, tags: Values = _NONE) -> "Run":
         client = connect()
-        tags = {JOB_TAG: job, FORMAT_TAG: FORMAT_VERSION, "rarelab.version": __version__, **tags}
-        tags |= process_tag()
+        tags = job_tags(job) | dict(tags)
         with guarded():
             if not (given := os.environ.pop("MLFLOW_RUN_ID", None)):
                 end_orphans(client, place := experiment_id(client, experiment))
@@ -112,6 +114,12 @@ class Run:
         with guarded():
             self.client.log_text(self.id, text, name)
 
+    def read_text(self, name: str) -> str:
+        with guarded(), scratch_folder() as folder:
+            return Path(self.client.download_artifacts(self.id, name, str(folder))).read_text(
+                "utf-8"
+            )
+
     def log_table(self, name: str, table: pd.DataFrame) -> None:
         self.log_text(name, as_csv(table))
 
@@ -160,6 +168,15 @@ class Run:
     @property
     def address(self) -> str:
         return links.ui_address(links.run_page(self.experiment_id, self.id))
+
+
+def job_tags(job: str) -> dict[str, Any]:
+    """Return the tags of a command's own run."""
+    return {
+        JOB_TAG: job,
+        FORMAT_TAG: FORMAT_VERSION,
+        "rarelab.version": __version__,
+    } | process_tag()
 
 
 @contextmanager

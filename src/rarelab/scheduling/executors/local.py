@@ -10,7 +10,7 @@ import queue
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -89,7 +89,10 @@ class LocalProcesses(Executor):
         self.load(None, jobs)
 
     def load(self, data: Any, most: int) -> None:
-        self._data, self.slots = data, min(self.slots, most)
+        for future in list(self._tickets):  # of a table that has failed
+            self.abandon(future)
+        wait(list(self._tickets))
+        self._data, self.slots = data, min(self._cores, most)
         for process in self._processes[self.slots :]:
             process.close()
         self._idle: queue.SimpleQueue[int] = queue.SimpleQueue()
