@@ -8,8 +8,11 @@ from rarelab.scheduling import tasks
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import InProcess
 from rarelab.search import space
+from rarelab.search.choices import subsets_to_confirm
 from rarelab.search.run import fit_policies, run_search
+from rarelab.stored.trial import Outcome, Trial
 from rarelab.training.fit import draw, fit_policy
+from rarelab.training.policy import Policy
 from rarelab.training.quick import quick_fold, with_quick_classifier
 
 
@@ -90,3 +93,27 @@ def test_quick_trials_explore_a_large_table_and_only_others_are_chosen(monkeypat
         assert any(trial.policy.has_sampler_of(other.policy) for other in quick)
     for members in result.selection.members.values():
         assert not any(trial.policy.is_quick for trial, _ in members)
+
+
+def test_small_subsets_are_confirmed_first_and_the_portfolios_before_a_lucky_one():
+    def trial(rows, score, proposed_by, sampler="hard_negative"):
+        folds = [{"pr_auc": score + step, "train_rows": rows} for step in (-0.01, 0, 0.01)]
+        return Trial(
+            0,
+            Policy(sampler, "lightgbm"),
+            Outcome("complete", "", folds),
+            0,
+            proposed_by=proposed_by,
+        )
+
+    best_first = [
+        trial(6_000, 0.85, "optuna"),
+        trial(300, 0.84, "optuna"),
+        trial(2_000, 0.83, "portfolio"),
+        trial(900, 0.82, "portfolio"),
+        trial(10_000, 0.81, "portfolio", "none"),
+        trial(200, 0.81, "optuna"),
+        trial(100, 0.5, "optuna"),
+    ]
+    chosen = subsets_to_confirm(best_first, "pr_auc", 0.25, 10_000)
+    assert [trial.rows_kept for trial in chosen] == [900, 2_000, 200, 300, 6_000]

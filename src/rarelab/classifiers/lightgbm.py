@@ -14,7 +14,6 @@ from rarelab.classifiers.boosting import (
 )
 from rarelab.dimensions import Choice, Interval, Params, Shape, Space
 from rarelab.runtime.fits import LightGbm
-from rarelab.runtime.scorers import load_scorer
 from rarelab.samplers.view import evenly_spaced
 
 # From here on, drawing rows for each tree takes more time than it saves.
@@ -57,9 +56,16 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         if stopping.stop(booster.eval_valid()[0][2] if rows else None):
             break
     stored: LightGbm = {"kind": "lightgbm", "text": booster.model_to_string(stopping.best_round)}
+    # It scores as the stored text does, which for a small model takes longer to load than to use.
+    scoring: Params = {
+        "num_iteration": stopping.best_round,
+        "raw_score": True,
+        "num_threads": given.threads,
+    }
+    booster.free_dataset()
     return FittedModel(
         stored,
-        load_scorer(stored, given.threads),
+        lambda rows: np.asarray(booster.predict(rows, **scoring)),
         stopping.best_round,
         cut_short=stopping.cut_short,
     )

@@ -12,9 +12,19 @@ import time
 from collections.abc import Callable, Collection
 from typing import Literal
 
-# `compare` has the one stage "comparison" in place of "samplers" and "models".
-Stage = Literal["samplers", "models", "comparison", "selection", "final fit", "threshold", "test"]
-Trait = Literal["few positives", "sampled", "strict threshold", "large"]
+# `compare` has the one stage "comparison" in place of "samplers" and "models". Only quick trials
+# are followed by "confirmation".
+Stage = Literal[
+    "samplers",
+    "confirmation",
+    "models",
+    "comparison",
+    "selection",
+    "final fit",
+    "threshold",
+    "test",
+]
+Trait = Literal["few positives", "sampled", "strict threshold"]
 
 DEFAULT_SECONDS = 110.0
 # However small the budget, the first trials get this long, so that there is a model.
@@ -23,12 +33,13 @@ LEAST_SECONDS = 3.0
 GRACE_SECONDS = 1.0
 _SHARES = {
     "samplers": 0.25,
+    "confirmation": 0.07,
     "selection": 0.1,
     "final fit": 0.28,
     "threshold": 0.1,
     "one trial of samplers": 0.12,  # a trial that is expected to take longer is not started
+    "one trial of confirmation": 0.14,
     "one trial of models": 0.35,
-    "after quick trials": 0.05,  # the part of "samplers" in which their best subsets are confirmed
     "earlier trials": 0.3,  # scoring the best trials of a resumed study again
     "test of a slow winner": 0.4,  # what it may add to the pass over a long table's test rows
     "test of a slow rival": 0.15,  # the same for a finalist that may yet win
@@ -40,7 +51,6 @@ _SHARES_BY_TRAIT = {
     "few positives": ("selection", 0.2),  # the leading trial is mostly the luckiest
     "sampled": ("final fit", 0.5),  # it learns from more rows than any trial did
     "strict threshold": ("threshold", 0.3),  # it has a promise to keep
-    "large": ("samplers", 0.3),  # it has quick trials beside the usual ones
 }
 _LONG_SECONDS = 60
 _LEAST_SEARCH_SHARE = 0.25  # of the budget, beside the passes over a long table
@@ -75,7 +85,7 @@ class TimeBudget:
         self.usable = max(self.seconds - self.elapsed - later, LEAST_SECONDS)
         self._shares = _SHARES | dict(_SHARES_BY_TRAIT[trait] for trait in traits)
         if self.usable > _LONG_SECONDS:  # the portfolio's models then have time to spare
-            self._shares["samplers"] *= 1.4
+            self._shares["samplers"] = 0.35
         if self.is_limited:  # until there are measured costs to go by
             self.reserve("final fit", self.share("final fit"))
 

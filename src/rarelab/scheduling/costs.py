@@ -69,7 +69,8 @@ class Costs:
         sampling = self._kinds.samplers[policy.sampler].seconds(self._shape)
         # Quick trials are many, so nearly all find the passes over the whole table done.
         sampled = policy.shape_after(self._shape) if policy.is_quick else self._shape
-        sampling += sampled.cells * _SAMPLING_SECONDS_A_CELL
+        if policy.resamples or not policy.is_quick:
+            sampling += sampled.cells * _SAMPLING_SECONDS_A_CELL
         if policy.is_quick and policy.known_settings.get("refine"):
             sampling += _REFINING_SECONDS
         return policy.draws * (fit + sampling) + 0.01

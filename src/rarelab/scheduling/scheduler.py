@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
@@ -76,11 +76,13 @@ class Scheduler:
     def can_start_trial(self, policy: Policy, among: int = 1) -> bool:
         """Tell whether a new trial is expected to end in time, `among` so many of its cost."""
         left = min(self.budget.left(self.stage), self.budget.share(f"one trial of {self.stage}"))
-        if self.stage == "samplers":
-            spent = self.budget.elapsed - self._began["samplers"]
-            spent += self.budget.share("after quick trials") if policy.is_quick else 0
-            left = min(left, (self.budget.share("samplers") - spent) * self._executor.slots / among)
+        if self.stage != "models":
+            spent = self.budget.elapsed - self._began[self.stage]
+            left = min(left, (self.budget.share(self.stage) - spent) * self._executor.slots / among)
         return self._folds * self.costs.of_fold(policy) < left
+
+    def cheapest(self, policies: Iterable[Policy]) -> Policy | None:
+        return min(policies, key=self.costs.of_fold, default=None)
 
     def can_finish_trial(self, policy: Policy, folds_to_go: int) -> bool:
         work = folds_to_go * self.costs.of_fold(policy)
@@ -178,7 +180,7 @@ class Scheduler:
     def _allowance(self, job: Job) -> float:
         """Return the seconds after which a job is to cut its work short."""
         left = self.budget.left(self.stage)
-        if self.stage in ("samplers", "models"):
+        if self.stage in ("samplers", "confirmation", "models"):
             # The trial's folds, and final fits that are worth some four more, must all fit.
             most = self.budget.usable / (self._folds + 4)
             if job.required:

@@ -1,5 +1,6 @@
 """The search's decisions. Each is a plain function of trials' scores."""
 
+from itertools import chain
 from operator import attrgetter
 from statistics import fmean
 
@@ -55,27 +56,40 @@ def samplers_for_models(
     return list(by_sampler.values())
 
 
-def subsets_to_confirm(best_first: list[Trial], metric: str, held_out_ratio: float) -> list[Trial]:
+def subsets_to_confirm(
+    best_first: list[Trial], metric: str, held_out_ratio: float, rows: int
+) -> list[Trial]:
     """Choose the quick trials whose samplers to score in full, the likeliest to be used first.
 
-    Those are the best of a tenth of the rows, the smallest that loses nothing, the best of a
-    quarter of the rows, and the best of all. The best of Optuna's many is partly the luckiest, so
-    the portfolio's best two of a tenth come before them.
+    All models may use a tenth of the `rows`, and slow ones a quarter. The best of Optuna's many is
+    partly the luckiest, so the portfolio's come first. The smallest subset that loses nothing and
+    the best of all follow.
     """
     resampled = [trial for trial in best_first if trial.policy.resamples]
-    if not (all_rows := next((t for t in best_first if t.policy.sampler == "none"), None)):
-        return resampled[:1]
     tiny, small = (
-        [trial for trial in resampled if trial.rows_kept <= share * all_rows.rows_kept]
+        [trial for trial in resampled if trial.rows_kept <= share * rows]
         for share in (_TINY_SHARE, _SMALL_SHARE)
     )
-    whole = all_rows.subset_scores(metric)
     lossless = [
-        t for t in resampled if loses_nothing(t.subset_scores(metric), whole, held_out_ratio)
+        trial
+        for whole in best_first
+        if whole.policy.sampler == "none"
+        for trial in sorted(resampled, key=_rows_kept)
+        if loses_nothing(trial.subset_scores(metric), whole.subset_scores(metric), held_out_ratio)
     ]
-    lossless.sort(key=_rows_kept)
-    usual = [trial for trial in tiny if trial.proposed_by == "portfolio"]
-    return list(dict.fromkeys([*usual[:2], *tiny[:1], *lossless[:1], *small[:1], *resampled[:1]]))
+    usual_tiny, usual_small = (
+        [t for t in own if t.proposed_by == "portfolio"] for own in (tiny, small)
+    )
+    picks = [
+        usual_tiny[:1],
+        usual_small[:1],
+        usual_tiny[:2],
+        lossless[:1],
+        tiny[:1],
+        small[:1],
+        resampled[:1],
+    ]
+    return list(dict.fromkeys(chain(*picks)))
 
 
 def choose_winner(

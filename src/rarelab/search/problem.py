@@ -82,7 +82,6 @@ class Problem:
         holds: dict[Trait, object] = {
             "few positives": self.data.train.shape().minority < _FEW_POSITIVES,
             "sampled": self.is_sampled,
-            "large": self.space.is_large,
             "strict threshold": rule.min_recall or rule.min_precision or rule.alert_rate,
         }
         return [trait for trait in holds if holds[trait]]

@@ -56,11 +56,8 @@ class TrialRunner:
 
     def begin(self, stage: Stage, most_trials: float = math.inf) -> None:
         """Start a stage, which may go on until the whole search has `most_trials`."""
-        self.limit(most_trials)
-        self.scheduler.begin(stage)
-
-    def limit(self, most_trials: float) -> None:
         self._most_trials = min(most_trials, self._problem.settings.n_trials or math.inf)
+        self.scheduler.begin(stage)
 
     @property
     def is_open(self) -> bool:
@@ -119,7 +116,7 @@ class TrialRunner:
         started += [trial.policy for trial in self.finished.eligible]
         if policy.sampler == "none":
             return all(other.sampler != "none" for other in started)
-        if self.finished.size >= _GIVE_UP_AFTER_FAILURES:
+        if sum(not t.policy.is_quick for t in self.finished.trials) >= _GIVE_UP_AFTER_FAILURES:
             return False
         is_first_to_resample = policy.resamples and not any(other.resamples for other in started)
         return is_first_to_resample or not any(map(allows, started))

@@ -5,7 +5,6 @@ made with quick trials, and the fast classifier scores only the best of their su
 """
 
 import math
-from functools import partial
 from itertools import cycle
 
 from rarelab.search import choices, portfolio
@@ -30,7 +29,6 @@ def search_samplers(problem: Problem, runner: TrialRunner) -> None:
         opening = [policy for policy in opening if space.allows(policy)]
     wanted = _trials_wanted(problem, len(opening))
     most = finished.size + wanted - sum(trial.stage == "samplers" for trial in finished.trials)
-    runner.begin("samplers", most)
 
     # Other sizes get at most a third of the trials after the opening, to leave Optuna the rest.
     sizes = portfolio.other_sizes(space)
@@ -38,17 +36,18 @@ def search_samplers(problem: Problem, runner: TrialRunner) -> None:
     early = 2 if space.is_large else len(opening)  # a large table's models need a small subset
     fixed = opening[:early] + sizes + opening[early:]
     if wanted < _LEAST_FOR_QUICK_TRIALS or not _suits_quick_trials(problem):
+        runner.begin("samplers", most)
         _explore(problem, runner, fixed)
         return
 
-    for policy in opening[:early]:  # whatever happens later, there is a model and a verdict
-        runner.offer(policy, "portfolio")
-    runner.limit(most - _MOST_CONFIRMED)
+    runner.begin("samplers", most - _MOST_CONFIRMED)
+    runner.offer(baseline := opening[0], "portfolio")  # it takes longest, and so starts first
     _explore(problem, runner, [with_quick_classifier(p, space.shape.width) for p in fixed])
-    runner.limit(most)
+    runner.begin("confirmation", most)
     quick, ratio = finished.complete_in("samplers", quick=True), problem.folds.held_out_ratio
-    for trial in choices.subsets_to_confirm(quick, finished.metric, ratio):
-        runner.offer(opening[0].with_sampler_of(trial.policy), "portfolio")
+    best = choices.subsets_to_confirm(quick, finished.metric, ratio, space.shape.rows)
+    for policy in [trial.policy for trial in best] or fixed:
+        runner.offer(baseline.with_sampler_of(policy), "portfolio")
     runner.finish()
 
 
@@ -88,18 +87,21 @@ def _spread_settings(problem: Problem, runner: TrialRunner, study: Study) -> Non
 
     Each trial must leave time for the others, so where time is short the subsets are small.
     """
-    trials, samplers = runner.finished.trials, _main_samplers(problem.space)
+    samplers, drawn = _main_samplers(problem.space), list[Policy]()
     turns = [*samplers, *samplers, None] * (_ENOUGH_TRIALS // 2) if samplers else []
-    pace = 0.0 if problem.repeatable else 0.5  # a trial may cost twice the average
-    for done, sampler in enumerate(turns):
-        while runner.is_open:
-            among = max(round(pace * (len(turns) - done)), 1)
-            leaves_time = partial(runner.accepts, among=among)
-            if proposed := study.propose(trials, leaves_time, sampler, at_random=bool(sampler)):
-                runner.offer(proposed, "optuna")
-            if proposed or among == 1 or not sampler:
-                break
-            pace *= 0.8
+
+    def leaves_time(policy: Policy) -> bool:
+        drawn.append(policy)
+        # It may cost twice the average, as many others cost less.
+        return runner.accepts(policy, among=1 if problem.repeatable else (len(turns) + 1) // 2)
+
+    while turns and runner.is_open:
+        drawn.clear()
+        proposed = study.propose(runner.finished.trials, leaves_time, turns[0], bool(turns[0]))
+        if turns.pop(0) and not proposed:
+            proposed = runner.scheduler.cheapest(filter(runner.accepts, drawn))
+        if proposed:
+            runner.offer(proposed, "optuna")
 
 
 def _keeps_every_row(policy: Policy) -> bool:
