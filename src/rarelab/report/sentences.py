@@ -43,7 +43,9 @@ def search_verdict(selection: Selection, finished: FinishedTrials) -> list[str]:
         "Both sides had the same classifier and settings. The brackets hold a 95% interval, "
         f"paired over {difference.folds} folds.",
     ]
-    rivals = [t for t in finished.complete if t.policy.has_classifier_of(resampled)]
+    rivals = [
+        t for t in finished.complete if t.policy.has_classifier_of(resampled) or t.policy.is_quick
+    ]
     if (count := sum(trial.policy.resamples for trial in rivals)) > 1:
         luck = f"That is the best of {count} trials with resampling, so it may be partly luck."
         if difference.verdict == "helps":  # then it is needed wherever the verdict is quoted

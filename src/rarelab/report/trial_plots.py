@@ -116,16 +116,16 @@ def measures(findings: Findings) -> Plot:
         axes.set_xticks([0.1, 0.9], ["lowest", "highest"])
         axes.locator_params("y", nbins=5)
         axes.set(xlim=(0, 1), ylim=(-reach, reach), xlabel=f"{MEASURES[measure]} within the trial")
-        axes.set_ylabel(f"{TITLES[score]} less the trial's mean")
+        axes.set_ylabel(f"{TITLES[score]} less the mean")
 
     panels: list[Panel] = [
         partial(panel, sets=sets, measure=measure, score=score)
-        for measure, score in product(MEASURES, ["f1", "roc_auc"])
+        for measure, score in product(MEASURES, dict.fromkeys([findings.metric, "f1", "roc_auc"]))
         if (sets := rivals(findings.groups, measure, score))
     ]
     key = [
         key_entry("a candidate", GREY, "."),
-        key_entry("a mean, with its 95% interval", BLUE, "o"),
+        key_entry("the mean of a fifth, with its 95% interval", BLUE, "o"),
     ]
     return Plot(picture(panels, indent=0.85), key)
 

@@ -83,7 +83,7 @@ def subsets_to_confirm(
     picks = [
         usual_tiny[:1],
         usual_small[:1],
-        usual_tiny[:2],
+        usual_tiny,
         lossless[:1],
         tiny[:1],
         small[:1],
