@@ -118,9 +118,12 @@ class TablesFindings:
     @property
     def lead(self) -> list[str]:
         ranks, pairs = self.ranking.mean_ranks, len(self.ranking.pairs)
-        best = list(ranks.index[ranks == ranks.iloc[0]])
-        said = f"The best mean rank is {ranks.iloc[0]:.1f} of {len(ranks)}, by {joined(best)}"
-        said += "." if _BASELINE in best else f", and no resampling has {ranks[_BASELINE]:.1f}."
+        best = [
+            "no resampling" if n == _BASELINE else n for n in ranks.index[ranks == ranks.iloc[0]]
+        ]
+        said = f"The best mean rank, {ranks.iloc[0]:.1f} of {len(ranks)}, goes to {joined(best)}."
+        if ranks[_BASELINE] > ranks.iloc[0]:
+            said += f" That of no resampling is {ranks[_BASELINE]:.1f}."
         if not pairs:
             return ["No sampler was scored beside the baseline."]
         if self.has_enough_tables:
