@@ -67,11 +67,8 @@ def measure(table: pd.DataFrame, target: str, budget: float, peer_seconds: float
     summary, trials = search(table, target, budget)
     own = [trial for trial in trials if trial.policy.sampler.startswith(("cssmc", "entropy"))]
     proposed = [trial for trial in trials if trial.proposed_by == "optuna"]
-    sizes = [
-        t.policy.sampler_params["sample_size"]
-        for t in proposed
-        if "sample_size" in t.policy.sampler_params
-    ]
+    subsets = [t.policy for t in proposed if "sample_size" in t.policy.sampler_params]
+    sizes = [policy.sampler_params["sample_size"] for policy in subsets]
     result = {
         "seconds": summary["seconds"],
         "cssmc and entropy": len(own),
@@ -84,7 +81,7 @@ def measure(table: pd.DataFrame, target: str, budget: float, peer_seconds: float
         "blend": summary["blend_test"]["pr_auc"],
     }
     if peer_seconds and sizes:
-        result |= sampler_peer.trials_a_minute(table, target, sizes, peer_seconds)
+        result |= sampler_peer.trials_a_minute(table, target, subsets, peer_seconds)
     return result
 
 
@@ -94,7 +91,7 @@ def main() -> None:
     usual = ["creditcard", "flights", "diabetes_readmission", "bank_marketing", "crash_deaths"]
     parser.add_argument("--tables", nargs="+", default=[*usual, "payments", "wide"])
     parser.add_argument("--budget", type=float, default=110)
-    parser.add_argument("--peer-seconds", type=float, default=10, help="for each script, or 0")
+    parser.add_argument("--peer-seconds", type=float, default=8, help="for each script, or 0")
     args = parser.parse_args()
     index = tables.read_index(args.data)
     for name in args.tables:
