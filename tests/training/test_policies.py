@@ -1,10 +1,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+from sklearn.preprocessing import scale as scale_of
 from support import mixed_table, model_of, prepared, trial_of
 
 from rarelab.cache import Cache
 from rarelab.samplers.table import SAMPLERS
+from rarelab.training.calibration import CalibratedLoss
 from rarelab.training.fit import draw
 
 
@@ -83,3 +87,29 @@ def test_a_refit_learns_levels_that_were_drawn_with_the_searchs_own_seed():
     frame = pd.DataFrame({"colour": [f"c{code}" for code in codes], "label": codes % 10 == 3})
     flagged = model_of(frame, trust="colour").predictor.predict(frame)["prediction"]
     assert flagged.equals(frame["label"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("classifier", ["lightgbm", "xgboost"])
+def test_smote_is_not_stopped_before_it_has_learnt(classifier):
+    """Its rows lie between whole numbers, so a model soon takes every real row for a negative."""
+    rng = np.random.default_rng(0)
+    counts = pd.DataFrame(rng.integers(0, 4, (4_000, 20))).add_prefix("x")
+    risk = counts.iloc[:, :8].sum(axis=1) + 2 * rng.logistic(size=len(counts))
+    problem = prepared(counts.assign(label=risk > risk.quantile(0.94)), split="random")
+    scores = {
+        sampler: trial_of(problem, problem.space.policy(sampler, classifier)).outcome.metrics
+        for sampler in ("none", "smote")
+    }
+    assert scores["smote"]["pr_auc"] > 0.85 * scores["none"]["pr_auc"]
+
+
+def test_the_calibrated_loss_is_that_of_the_best_line_whatever_came_before():
+    rng = np.random.default_rng(0)
+    y, weights = rng.random(2_000) < 0.05, rng.uniform(0.5, 2, 2_000)
+    loss = CalibratedLoss(y.astype(np.int8), weights)
+    for signal, scale, shift in [(0.1, 1, 0), (3, 5, -20), (1, 0.01, 4), (0, 0, 1)]:
+        log_odds = scale * (signal * y + rng.normal(size=len(y))) + shift
+        line = LogisticRegression(C=np.inf, tol=1e-9).fit(scale_of(log_odds)[:, None], y, weights)
+        best = log_loss(y, line.predict_proba(scale_of(log_odds)[:, None]), sample_weight=weights)
+        assert loss(log_odds) == pytest.approx(best, rel=1e-3)

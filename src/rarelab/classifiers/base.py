@@ -28,7 +28,8 @@ class FitInput:
     `mean_sampling_weight` is how many rows of a long table the average training row stands for.
     Where it is above 1, positives are far rarer by weight than by count. `directions` has 1, -1 or
     0 for each column, if any is under a monotone constraint. `binned` has the training rows in
-    LightGBM's own form, if they were cut from rows that had been binned before.
+    LightGBM's own form, if they were cut from rows that had been binned before. `eval_loss` is
+    a function of `eval_set`'s log-odds, to stop by in place of the log loss where a model can.
     """
 
     train: Matrix
@@ -41,6 +42,7 @@ class FitInput:
     mean_sampling_weight: float = 1.0
     directions: list[int] | None = None
     binned: lightgbm.Dataset | None = None
+    eval_loss: Callable[[np.ndarray], float] | None = None
 
     def out_of_time(self) -> bool:
         return time.monotonic() > self.deadline

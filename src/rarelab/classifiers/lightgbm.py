@@ -1,5 +1,6 @@
 """LightGBM, stored in its own text format."""
 
+from collections.abc import Callable
 from functools import partial
 
 import lightgbm
@@ -14,6 +15,7 @@ from rarelab.classifiers.boosting import (
 )
 from rarelab.dimensions import Choice, Interval, Params, Shape, Space
 from rarelab.runtime.fits import LightGbm
+from rarelab.runtime.scorers import logit
 from rarelab.samplers.view import evenly_spaced
 
 # From here on, drawing rows for each tree takes more time than it saves.
@@ -51,9 +53,10 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
     booster = lightgbm.Booster(settings, data.set_weight(train.weights))
     if rows := given.eval_set:
         booster.add_valid(data.create_valid(rows.X, rows.y, rows.weights, params=settings), "eval")
+    own_loss = partial(_as_metric, given.eval_loss) if given.eval_loss else None
     for _ in range(stopping.limit):
         booster.update()
-        if stopping.stop(booster.eval_valid()[0][2] if rows else None):
+        if stopping.stop(booster.eval_valid(own_loss)[-1][2] if rows else None):
             break
     stored: LightGbm = {"kind": "lightgbm", "text": booster.model_to_string(stopping.best_round)}
     # It scores as the stored text does, which for a small model takes longer to load than to use.
@@ -69,6 +72,12 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         stopping.best_round,
         cut_short=stopping.cut_short,
     )
+
+
+def _as_metric(
+    loss: Callable[[np.ndarray], float], probability: np.ndarray, rows: lightgbm.Dataset
+) -> tuple[str, float, bool]:
+    return "loss", loss(logit(probability)), False
 
 
 def shared_bins(

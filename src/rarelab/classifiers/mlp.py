@@ -37,7 +37,7 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
     )
     for _ in range(stopping.limit):
         current = [next(network) for network in networks]
-        done = stopping.stop(_loss(current, given.eval_set) if given.eval_set else None)
+        done = stopping.stop(_loss(current, given.eval_set, given) if given.eval_set else None)
         if stopping.improved:
             best = current
         if done:
@@ -85,11 +85,13 @@ def _joined(networks: list[Layers]) -> Network:
     return {"kind": "network", "layers": layers}
 
 
-def _loss(networks: list[Layers], rows: Matrix) -> float:
+def _loss(networks: list[Layers], rows: Matrix, given: FitInput) -> float:
     log_odds = np.mean(
         [network_log_odds({"kind": "network", "layers": layers}, rows.X) for layers in networks],
         axis=0,
     )
+    if given.eval_loss:
+        return given.eval_loss(log_odds)
     return float(np.average(np.logaddexp(0, log_odds) - rows.y * log_odds, weights=rows.weights))
 
 

@@ -52,7 +52,11 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
     booster = xgboost.Booster(settings, matrices)
     for step in range(stopping.limit):
         booster.update(matrices[0], step)
-        loss = float(booster.eval(matrices[1]).rsplit(":")[-1]) if given.eval_set else None
+        loss = None
+        if given.eval_loss:
+            loss = given.eval_loss(booster.predict(matrices[1], output_margin=True))
+        elif given.eval_set:
+            loss = float(booster.eval(matrices[1]).rsplit(":")[-1])
         if stopping.stop(loss):
             break
     raw = booster[: stopping.best_round].save_raw("ubj")

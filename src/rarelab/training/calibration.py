@@ -2,11 +2,13 @@
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit
 
 from rarelab.runtime.scorers import logit, sigmoid
 from rarelab.samplers.view import evenly_spaced
 
 _CALIBRATION_ROWS = 5_000
+_MOST_NEWTON_STEPS, _NEGLIGIBLE_GAIN = 20, 1e-4
 
 
 def prior_correction(true_totals: np.ndarray, trained_totals: np.ndarray) -> np.ndarray:
@@ -43,3 +45,34 @@ def fit_calibration(y: np.ndarray, scores: np.ndarray, weights: np.ndarray | Non
 
     fitted = minimize(loss, [1.0, 0.0], jac=True, bounds=[(0.02, 3), (None, None)])
     return fitted.x.tolist()
+
+
+class CalibratedLoss:
+    """The log loss that some rows' log-odds would have after Platt's map, round after round.
+
+    A model that learns from copied, invented or upweighted positives soon gives unseen ones too
+    low a probability. Its plain loss then rises while its ranking still improves, and would stop it
+    far too early, which would be held against the sampler.
+    """
+
+    def __init__(self, y: np.ndarray, weights: np.ndarray) -> None:
+        self._y, self._weights = y, weights / weights.sum()
+        self._line = np.array([0.0, float(logit(self._weights @ y))])
+
+    def __call__(self, log_odds: np.ndarray) -> float:
+        scaled = (log_odds - log_odds.mean()) / (log_odds.std() + 1e-9)
+        inputs, best = np.array([scaled, np.ones(len(scaled))]), np.inf
+        line = self._line  # the last round's map is nearly right, so a step or two is enough
+        for _ in range(_MOST_NEWTON_STEPS):
+            chances = expit(line @ inputs)
+            if (loss := -self._weights @ np.log(abs(1 - self._y - chances) + 1e-12)) >= best:
+                line = (line + self._line) / 2
+                continue
+            self._line, best = line, loss
+            gradient = inputs @ (self._weights * (chances - self._y))
+            curvature = (inputs * (self._weights * chances * (1 - chances))) @ inputs.T
+            step = np.linalg.solve(curvature + 1e-9 * np.eye(2), gradient)
+            if gradient @ step < _NEGLIGIBLE_GAIN * loss:
+                break
+            line = line - step
+        return float(best)

@@ -17,9 +17,10 @@ from rarelab.runtime.features import classifier_input, with_pairs
 from rarelab.runtime.fits import Fit, Inputs, Scaling
 from rarelab.runtime.scorers import Scorer, sigmoid
 from rarelab.samplers.kind import Resample
+from rarelab.samplers.population import Population
 from rarelab.samplers.view import evenly_spaced
 from rarelab.threads import allowed_threads
-from rarelab.training.calibration import prior_correction
+from rarelab.training.calibration import CalibratedLoss, prior_correction
 from rarelab.training.folds import Fold
 from rarelab.training.missing import typical_values, values_to_fill
 from rarelab.training.pairs import related_pairs
@@ -31,6 +32,7 @@ _SCALING_ROWS = 20_000
 _CHUNK_ROWS = 20_000
 _MOST_PAIR_CELLS = 1_000_000
 _MOST_DENSE_PAIRS = 24
+_NOTABLE_ODDS_FACTOR = 1.2
 _NOT_THE_LIBRARYS = ("pairs", "splines", "rounds")  # settings that this module applies itself
 
 
@@ -203,10 +205,16 @@ def _fit_draw(
         typical = values_to_fill(values, typical, fold.missing_codes)
         inputs = inputs | {"typical": typical, "missing_codes": fold.missing_codes}
     negative, positive = prior_correction(fold.class_totals, np.bincount(y, weights))
-    train, eval_set = Matrix(classifier_input(values, inputs), y, weights), None
+    train, eval_set, eval_loss = Matrix(classifier_input(values, inputs), y, weights), None, None
     if len(fold.valid) and not rounds:
         eval_set = _eval_set(fold.valid, negative / positive)
         eval_set = replace(eval_set, X=classifier_input(eval_set.X, inputs))
+        if policy.sampler != "none" and _inflates_minority(
+            resample, population, negative / positive
+        ):
+            assert eval_set.weights is not None
+            true_weights = eval_set.weights * np.where(eval_set.y, positive / negative, 1)
+            eval_loss = CalibratedLoss(eval_set.y, true_weights)
     seed = (population.seed + 101 * fold.index + number) % 2**31
     categorical = _padded(population.columns, train.X)
     mean_sampling_weight = float(weights.mean()) if fold.inclusion and weights is not None else 1.0
@@ -221,6 +229,7 @@ def _fit_draw(
         max(mean_sampling_weight, 1),
         _directions(fold, inputs, train.X.shape[1]),
         binned_rows,
+        eval_loss,
     )
     params = {k: v for k, v in policy.classifier_params.items() if k not in _NOT_THE_LIBRARYS}
     fitted = kind.fit(given, params)
@@ -232,6 +241,12 @@ def _fit_draw(
     shift = math.log(positive / negative)
     fit = cast(Fit, {"classifier": fitted.stored, **fold.encodings, **inputs, "shift": shift})
     return _Draw(fit, fitted, log_odds)
+
+
+def _inflates_minority(resample: Resample, population: Population, odds_factor: float) -> bool:
+    """Tell whether a sampler has moved the classes' odds by adding rows or weight to a class."""
+    is_moved = not 1 / _NOTABLE_ODDS_FACTOR < odds_factor < _NOTABLE_ODDS_FACTOR
+    return is_moved and resample.size(population) >= len(population.y)
 
 
 def _eval_set(valid: Rows, positive_weight: float) -> Matrix:
