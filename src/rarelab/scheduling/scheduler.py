@@ -78,7 +78,10 @@ class Scheduler:
         left = min(self.budget.left(self.stage), self.budget.share(f"one trial of {self.stage}"))
         if self.stage != "models":
             spent = self.budget.elapsed - self._began[self.stage]
-            left = min(left, (self.budget.share(self.stage) - spent) * self._executor.slots / among)
+            share = self.budget.share(self.stage)
+            if policy.is_quick:  # the confirmation must not take all its time from the models
+                share -= self.budget.share("confirmation") / 2
+            left = min(left, (share - spent) * self._executor.slots / among)
         return self._folds * self.costs.of_fold(policy) < left
 
     def cheapest(self, policies: Iterable[Policy]) -> Policy | None:

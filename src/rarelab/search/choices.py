@@ -14,6 +14,7 @@ from rarelab.stored.trial import Trial
 _CLOSE, _SURE = 0.8, 0.99  # the best of many subsets is mostly the luckiest, and must be sure
 _PRUNED_SHARE, _LEAST_RIVALS = 0.25, 4
 _SMALL_SHARE, _TINY_SHARE, _TOLERATED_LOSS = 0.25, 0.1, 0.01
+_HOPELESS_LOSS = 0.04  # a tiny subset that loses more in a quick trial will not be tolerated
 _CHEAP_ROWS = 10_000  # a fit on fewer rows saves hardly any more time
 _rows_kept = attrgetter("rows_kept")
 _LEAST_IN_POOL, _MOST_IN_POOL, _MOST_SAMPLER_VARIANTS = 6, 24, 4
@@ -70,6 +71,8 @@ def subsets_to_confirm(
         [trial for trial in resampled if trial.rows_kept <= share * rows]
         for share in (_TINY_SHARE, _SMALL_SHARE)
     )
+    least = (1 - _HOPELESS_LOSS) * best_first[0].outcome.metrics[metric] if best_first else 0
+    tiny = [trial for trial in tiny if trial.outcome.metrics[metric] >= least]
     lossless = [
         trial
         for whole in best_first
