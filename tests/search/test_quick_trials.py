@@ -109,11 +109,11 @@ def test_small_subsets_are_confirmed_first_and_the_portfolios_before_a_lucky_one
     best_first = [
         trial(6_000, 0.85, "optuna"),
         trial(300, 0.84, "optuna"),
-        trial(2_000, 0.83, "portfolio"),
-        trial(900, 0.82, "portfolio"),
+        trial(2_000, 0.838, "portfolio"),
+        trial(900, 0.835, "portfolio"),
         trial(10_000, 0.81, "portfolio", "none"),
         trial(200, 0.81, "optuna"),
-        trial(100, 0.5, "optuna"),
+        trial(100, 0.5, "portfolio"),
     ]
     chosen = subsets_to_confirm(best_first, "pr_auc", 0.25, 10_000)
     assert [trial.rows_kept for trial in chosen] == [900, 2_000, 200, 300, 6_000]

@@ -12,7 +12,7 @@ from rarelab.training.policy import Policy
 
 # One pass of a sampler over the rows: the pilot, the clusters or the bins.
 _SAMPLING_SECONDS_A_CELL = 8e-8
-_REFINING_SECONDS = 0.3  # its rounds of swaps take about as long on any large table
+_REFINING_SECONDS, _REFINING_SECONDS_A_COLUMN = 0.4, 0.02  # whatever the size of the subset
 _RECENT_POLICIES = 40
 # What one core needs in a pass over a long table, beyond reading it.
 _PARSING_SECONDS_A_CELL, _HASHING_SECONDS_A_CELL, _ENCODING_SECONDS_A_CELL = 3e-8, 4e-9, 6e-9
@@ -72,7 +72,7 @@ class Costs:
         if policy.resamples or not policy.is_quick:
             sampling += sampled.cells * _SAMPLING_SECONDS_A_CELL
         if policy.is_quick and policy.known_settings.get("refine"):
-            sampling += _REFINING_SECONDS
+            sampling += _REFINING_SECONDS + _REFINING_SECONDS_A_COLUMN * self._shape.width
         return policy.draws * (fit + sampling) + 0.01
 
 

@@ -14,7 +14,7 @@ from rarelab.stored.trial import Trial
 _CLOSE, _SURE = 0.8, 0.99  # the best of many subsets is mostly the luckiest, and must be sure
 _PRUNED_SHARE, _LEAST_RIVALS = 0.25, 4
 _SMALL_SHARE, _TINY_SHARE, _TOLERATED_LOSS = 0.25, 0.1, 0.01
-_HOPELESS_LOSS = 0.04  # a tiny subset that loses more in a quick trial will not be tolerated
+_HOPELESS_LOSS = 0.025  # a tiny subset that loses more in a quick trial will not be tolerated
 _CHEAP_ROWS = 10_000  # a fit on fewer rows saves hardly any more time
 _rows_kept = attrgetter("rows_kept")
 _LEAST_IN_POOL, _MOST_IN_POOL, _MOST_SAMPLER_VARIANTS = 6, 24, 4
