@@ -35,7 +35,7 @@ def test_few_weighted_negatives_give_the_score_of_all(problem):
         policy = quick_policy(problem, "random_under", sample_size=size)
         scores = []
         for rows in (few, whole.valid):
-            fold = replace(whole, valid=rows, shares_bins=True)
+            fold = replace(quick_fold(whole), valid=rows)
             probability = fit_policy(fold, policy, draw(fold, policy)).probability
             scores.append(best_score(rows.y, probability, "pr_auc", rows.weights))
         assert scores[0] == pytest.approx(scores[1], abs=0.003)
@@ -44,10 +44,8 @@ def test_few_weighted_negatives_give_the_score_of_all(problem):
 @pytest.mark.parametrize("sampler", ["none", "hard_negative", "cssmc", "random_over", "smote"])
 def test_shared_bins_give_as_good_a_model_as_own_bins_do(problem, sampler):
     policy, fold = quick_policy(problem, sampler), problem.folds.fold(0)
-    fits = [
-        fit_policy(replace(fold, shares_bins=shares), policy, draw(fold, policy))
-        for shares in (False, True)
-    ]
+    sharing = replace(quick_fold(fold), valid=fold.valid)
+    fits = [fit_policy(own, policy, draw(fold, policy)) for own in (fold, sharing)]
     own, shared = (fit.probability for fit in fits)
     scores = [best_score(fold.valid.y, probability, "pr_auc") for probability in (own, shared)]
     assert scores[1] > scores[0] - 0.03 > 0.4

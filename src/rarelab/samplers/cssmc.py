@@ -19,7 +19,7 @@ from rarelab.samplers.view import evenly_spaced
 ALLOCATIONS = ("equal", "proportional", "neyman")
 _CENTRE_ROWS = 50_000
 _MOST_CLUSTERS = 40  # that a search tries unasked
-_ROUNDS = 15  # of k-means, in a search
+_QUICK_ROUNDS = 15  # of k-means
 
 
 class CSSMC(RowSampler):
@@ -137,23 +137,22 @@ def _clusters_of(population: Population, label: Any, count: int) -> "Clusters":
     points = population.points(label)
 
     def cluster() -> Clusters:
-        if not population.max_cluster_rows:
-            return Clusters.of(points, _fit_centres(points, count, population.seed).labels_)
-        # k-means++ picks one centre after another, so a search's trials can share its picks.
-        sample, most = (
-            evenly_spaced(points, population.max_cluster_rows),
-            max(count, _MOST_CLUSTERS),
+        sample, seed = (
+            evenly_spaced(points, population.max_cluster_rows or len(points)),
+            population.seed,
         )
-        picks = population.shared(
-            ("first centres", label, most),
-            lambda: kmeans_plusplus(sample, min(most, len(sample)), random_state=population.seed)[
-                0
-            ],
-        )
-        model = _fit_centres(sample, count, population.seed, init=picks[:count], max_iter=_ROUNDS)
+        settings = {}
+        if population.is_quick:  # k-means++ picks centres in turn, so any count can take the first
+            most = min(max(count, _MOST_CLUSTERS), len(sample))
+            picks = population.shared(
+                ("first centres", label, most),
+                lambda: kmeans_plusplus(sample, most, random_state=seed)[0],
+            )
+            settings = {"init": picks[:count], "max_iter": _QUICK_ROUNDS}
+        model = _fit_centres(sample, count, seed, **settings)
         return Clusters.of(points, model.labels_ if sample is points else model.predict(points))
 
-    return population.shared(("clusters", label, count), cluster)
+    return population.shared(("clusters", label, count, population.is_quick), cluster)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ class Population:
     """A search makes one a fold, with a common cache, so that its trials share the results.
 
     `max_width` and `max_cluster_rows` trade exactness for speed; samplers used alone set neither.
+    That of a quick trial `is_quick`: it has rougher clusters, and LightGBM bins its rows only once.
     If the rows were kept from a long table, they have `sampling_weights`, and a class's
     Gaussian and entropy are those of the whole class.
     """
@@ -32,6 +33,7 @@ class Population:
     cache: Cache = field(default_factory=Cache)
     cache_key: Hashable = None
     sampling_weights: np.ndarray | None = None
+    is_quick: bool = False
     is_whole: ClassVar[bool] = True  # whether its measures are of its own rows
 
     def shared(self, key: Hashable, compute: Callable[[], T]) -> T:

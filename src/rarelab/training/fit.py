@@ -172,7 +172,7 @@ def _training_set(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray | None, lightgbm.Dataset | None]:
     """Return a draw's values, labels and weights, and its part of any bins that the fold shares."""
     population, columns = fold.population, fold.population.columns
-    drawn = resample.weighted_rows(population, fold.fit_weights) if fold.shares_bins else None
+    drawn = resample.weighted_rows(population, fold.fit_weights) if population.is_quick else None
     if drawn is None:
         return *resample.training_set(population, fold.fit_weights), None
     (rows, weights), bins = drawn, policy.classifier_params["max_bin"]

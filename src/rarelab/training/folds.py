@@ -56,7 +56,7 @@ class Fold:
 
     `valid` has had the `encodings` applied, as the population has. `table_rows` counts the
     training rows, and `inclusion` says how they were kept from a long table. `directions` has each
-    column's monotone constraint, or 0. If it `shares_bins`, LightGBM bins its rows only once.
+    column's monotone constraint, or 0.
     """
 
     index: int
@@ -70,7 +70,6 @@ class Fold:
     table_rows: int
     inclusion: Inclusion | None
     directions: np.ndarray
-    shares_bins: bool = False
 
 
 @dataclass(frozen=True)

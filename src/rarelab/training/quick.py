@@ -33,9 +33,9 @@ def with_quick_classifier(policy: Policy, width: int, **settings: Any) -> Policy
 
 
 def quick_fold(fold: Fold) -> Fold:
-    """Return the fold with fewer validation rows, and with bins that its fits share."""
+    """Return the fold with fewer validation rows, and with more work that its fits share."""
     valid = fold.population.shared("quick validation rows", lambda: _hard_rows(fold))
-    return replace(fold, valid=valid, shares_bins=True)
+    return replace(fold, valid=valid, population=replace(fold.population, is_quick=True))
 
 
 def _hard_rows(fold: Fold) -> Rows:

@@ -42,6 +42,7 @@ def _with_uniform_majority(fold: Fold) -> Fold:
         whole.max_cluster_rows,
         whole.cache,
         (whole.cache_key, "uniform"),
+        is_quick=whole.is_quick,
         whole=whole,
     )
     # What remains of a majority row's weight is the user's own. The prior correction does the rest.
