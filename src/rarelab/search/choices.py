@@ -83,15 +83,9 @@ def subsets_to_confirm(
     usual_tiny, usual_small = (
         [t for t in own if t.proposed_by == "portfolio"] for own in (tiny, small)
     )
-    picks = [
-        usual_tiny[:1],
-        usual_small[:1],
-        usual_tiny,
-        lossless[:1],
-        tiny[:1],
-        small[:1],
-        resampled[:1],
-    ]
+    overall = [trial for trial in best_first if trial.policy.sampler != "none"]
+    picks = [usual_tiny[:1], usual_small[:1], usual_tiny]
+    picks += [own[:1] for own in (lossless, tiny, small, resampled, overall)]
     return list(dict.fromkeys(chain(*picks)))
 
 
