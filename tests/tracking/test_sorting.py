@@ -47,13 +47,14 @@ def test_a_pruned_trial_sorts_below_every_complete_one(logged, module_store):
 def test_hard_negatives_have_a_link_without_very_poor_or_pruned_trials(logged):
     log, trials = logged
     table = trial_table(trials, "pr_auc")
+    table = table.assign(run_id=table["trial"].map(log.run_ids))
     findings = SimpleNamespace(
         job="search",
         metric="pr_auc",
         trials=trials,
-        sampler_trials=trials[:-1],
+        sampler_table=table[:-1],
         best_with_candidates=[],
-        table=table.assign(run_id=table["trial"].map(log.run_ids)),
+        table=table,
     )
     page = comparison_pages(log, findings, 40)["Hard-negative trials (the best 7 of 8)"]
     assert re.findall(r"%22(\w{32})", page) == [log.run_ids[n] for n in range(6, -1, -1)]

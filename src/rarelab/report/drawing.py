@@ -26,6 +26,12 @@ Panel = Callable[[Axes], None]
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 SKY, PINK, GREY, BLACK = "#56B4E9", "#CC79A7", "#999999", "#000000"
 _COLOURS = [BLACK, BLUE, RED, GREEN, SKY, GREY, ORANGE, PINK]
+VERDICT_COLOURS = {
+    "baseline": BLACK,
+    "helps": GREEN,
+    "no detectable difference": BLUE,
+    "hurts": RED,
+}
 _MARKERS = dict(zip("osD^vPX*<>p", "●■◆▲▼✚✖★◀▶⬟", strict=True))
 # How the key writes each of Matplotlib's markers and line styles.
 _GLYPHS = _MARKERS | {".": "•", "x": "✕", "+": "+", "ring": "◯", "|": "┃"}
@@ -101,6 +107,13 @@ def sampler_key(samplers: Iterable[str]) -> list[tuple[str, str, str]]:
     shown = set(samplers)
     in_order = [name for name in SAMPLERS if name in shown] + sorted(shown - set(SAMPLERS))
     return [key_entry(name, *look(name).values()) for name in in_order]
+
+
+def verdict_key(verdicts: Iterable[str]) -> list[tuple[str, str, str]]:
+    shown = set(verdicts)
+    return [
+        key_entry(name, colour, "o") for name, colour in VERDICT_COLOURS.items() if name in shown
+    ]
 
 
 def look(sampler: str) -> dict[str, Any]:

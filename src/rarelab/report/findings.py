@@ -185,6 +185,11 @@ class Findings:
         return _sampler_trials(self.trials)
 
     @property
+    def sampler_table(self) -> pd.DataFrame:
+        """The table's rows of the `sampler_trials`."""
+        return self.table[self.table["trial"].isin([trial.number for trial in self.sampler_trials])]
+
+    @property
     def varied_effects(self) -> list[SettingEffect]:
         """A comparison speaks only of the settings of which it was given several values."""
         return [effect for effect in self.effects if self.job == "search" or effect.trials > 1]

@@ -131,8 +131,7 @@ def _tables_of_trials(findings: Findings) -> dict[str, tables.Grid]:
     table, metric = findings.table, findings.metric
     if findings.job == "compare":
         return {"samplers": comparison.shown(table, metric, _COMPARED_COLUMNS)}
-    scored = table[table["folds"] > 0]
-    of_samplers = scored[scored["trial"].isin([trial.number for trial in findings.sampler_trials])]
+    scored, of_samplers = table[table["folds"] > 0], findings.sampler_table
     return {
         "samplers": tables.shown_samplers(of_samplers, metric) if len(of_samplers) else [],
         "leaderboard": tables.shown_leaderboard(

@@ -3,10 +3,15 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from rarelab.report.drawing import BLACK, BLUE, GREEN, RED, Plot, key_entry, labelled_rows
+from rarelab.report.drawing import (
+    BLACK,
+    VERDICT_COLOURS,
+    Plot,
+    key_entry,
+    labelled_rows,
+    verdict_key,
+)
 from rarelab.report.ranking import TablesFindings
-
-_COLOURS = {"baseline": BLACK, "helps": GREEN, "no detectable difference": BLUE, "hurts": RED}
 
 
 def critical_difference(findings: TablesFindings) -> Plot:
@@ -16,7 +21,7 @@ def critical_difference(findings: TablesFindings) -> Plot:
 
     def panel(axes: Axes, places: np.ndarray) -> None:
         axes.hlines(places, 1, rows["mean_rank"], color="#DDDDDD", zorder=0)
-        axes.scatter(rows["mean_rank"], places, 26, rows["verdict"].map(_COLOURS))
+        axes.scatter(rows["mean_rank"], places, 26, rows["verdict"].map(VERDICT_COLOURS))
         step = count / 25
         for number, clique in enumerate(cliques, 1):
             top, bottom = (places[labels.index(label)] for label in (clique[0], clique[-1]))
@@ -26,6 +31,6 @@ def critical_difference(findings: TablesFindings) -> Plot:
         axes.spines["bottom"].set_bounds(1, count)
         axes.set_xlabel("mean rank (1 is the best)")
 
-    key = [key_entry(v, colour, "o") for v, colour in _COLOURS.items() if v in set(rows["verdict"])]
+    key = verdict_key(rows["verdict"])
     key.append(key_entry("not detectably different from each other", BLACK, "|"))
     return Plot(labelled_rows(labels, panel), key)

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from rarelab.classifiers import CLASSIFIERS
-from rarelab.errors import Notice, flaw_among
+from rarelab.errors import FLAWS, Notice
 from rarelab.evaluation.ranks import LEVEL, Ranking
 from rarelab.evaluation.verdict import overall_verdict
 from rarelab.measures.curve import TITLES
@@ -44,7 +44,7 @@ class TableResult:
         if not self.summary:
             return [Notice("table_failed", f"{self.name} is left out of the ranks. {self.error}")]
         own = [Notice(**warning) for warning in self.summary["warnings"]]
-        return [Notice(n.code, f"In {self.name}: {n.message}") for n in own if flaw_among([n])]
+        return [Notice(n.code, f"In {self.name}: {n.message}") for n in own if n.code in FLAWS]
 
     def as_json(self) -> dict[str, Any]:
         state = "complete" if self.summary else "failed"

@@ -130,16 +130,11 @@ def shown_leaderboard(table: pd.DataFrame, trials: list[Trial], metric: str) -> 
 
 
 def shown_samplers(table: pd.DataFrame, metric: str) -> Grid:
-    """Show the best of these trials for each sampler, with the measures of its subset."""
+    """Show the best of these complete trials for each sampler, with the measures of its subset."""
     names = [metric, "train_rows", "kl", "entropy_gap_10_bins", *TITLES, "fit_seconds", "trial"]
-    best = table.sort_values(metric, ascending=False).sort_values(
-        "state", key=lambda states: states != "complete", kind="stable"
-    )
+    best = table.sort_values(metric, ascending=False).drop_duplicates("sampler")
     return grid_of(
-        [
-            {"sampler": _marked(row["sampler"], _UNFINISHED.get(row["state"]))} | cells(row, names)
-            for row in best.drop_duplicates("sampler").to_dict("records")
-        ]
+        [{"sampler": row["sampler"]} | cells(row, names) for row in best.to_dict("records")]
     )
 
 

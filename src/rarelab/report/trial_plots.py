@@ -16,9 +16,8 @@ from rarelab.measures.curve import TITLES
 from rarelab.report.drawing import (
     BLACK,
     BLUE,
-    GREEN,
     GREY,
-    RED,
+    VERDICT_COLOURS,
     ErrorBar,
     Panel,
     Plot,
@@ -29,6 +28,7 @@ from rarelab.report.drawing import (
     sampler_key,
     score_axis,
     spread_out,
+    verdict_key,
 )
 from rarelab.report.findings import Findings
 from rarelab.samplers.table import SAMPLERS
@@ -39,7 +39,6 @@ _AXES = {
     "fit_seconds": "seconds per fold",
 }
 _PARTS, _LEAST_IN_PART = 5, 4  # of the ranks, each of which gets a mean
-_VERDICT_COLOURS = {"helps": GREEN, "no detectable difference": BLUE, "hurts": RED}
 _RING: dict[str, Any] = {"marker": "o", "linestyle": "", "ms": 13, "mfc": "none", "color": BLACK}
 
 
@@ -48,9 +47,9 @@ def differences(findings: Findings) -> Plot:
     if findings.job != "compare" or (rows := findings.table.dropna(subset="difference")).empty:
         return Plot()
     columns = rows[["label", "difference", "difference_low", "difference_high"]]
-    columns = columns.assign(colour=rows["verdict"].map(_VERDICT_COLOURS))
+    columns = columns.assign(colour=rows["verdict"].map(VERDICT_COLOURS))
     intervals = [ErrorBar(*row) for row in columns.itertuples(index=False)]
-    key = [key_entry(v, c, "o") for v, c in _VERDICT_COLOURS.items() if v in set(rows["verdict"])]
+    key = verdict_key(rows["verdict"])
     return Plot(interval_plot(intervals, f"change in {TITLES[findings.metric]}", 0), key)
 
 
@@ -60,7 +59,8 @@ def rows_kept(findings: Findings) -> Plot:
     baseline = next((trial for trial in trials if trial.policy.sampler == "none"), None)
     if not baseline or len(trials) < 2:
         return Plot()
-    kept, rows = {trial.number: trial.rows_kept for trial in trials}, _sampler_trials(findings)
+    kept = {trial.number: trial.rows_kept for trial in trials}
+    rows = _scored(findings.sampler_table, metric)
     rows = rows.assign(rows_kept=rows["trial"].map(kept)).sort_values("rows_kept")
     scores = baseline.outcome.per_fold(metric)
     mean, subset = float(np.mean(scores)), smallest and (smallest.sampler, smallest.params)
@@ -158,7 +158,7 @@ def candidates(findings: Findings) -> Plot:
 
 def course(findings: Findings) -> Plot:
     """Draw each trial's score against its seconds, and for a search also against its number."""
-    rows, metric = _scored(findings).sort_values("trial"), findings.metric
+    rows, metric = _scored(findings.table, findings.metric).sort_values("trial"), findings.metric
     if findings.job == "compare":
         rows = rows[rows["state"] == "complete"]
     complete, models = rows[rows["state"] == "complete"], rows["trial"][rows["stage"] == "models"]
@@ -177,7 +177,7 @@ def course(findings: Findings) -> Plot:
 
 def settings(findings: Findings) -> Plot:
     """Draw each of the four settings that varied against the score."""
-    rows = _sampler_trials(findings)
+    rows = _scored(findings.sampler_table, findings.metric)
     varied = [name for name in MAIN_SETTINGS if rows.groupby("sampler")[name].nunique().max() > 1]
     panels: list[Panel] = [
         partial(_scatter, rows=rows.dropna(subset=name), x=name, y=findings.metric)
@@ -186,13 +186,8 @@ def settings(findings: Findings) -> Plot:
     return Plot(picture(panels), sampler_key(rows.dropna(subset=varied, how="all")["sampler"]))
 
 
-def _scored(findings: Findings) -> pd.DataFrame:
-    return findings.table.dropna(subset=findings.metric).astype(dict.fromkeys(MAIN_SETTINGS, float))
-
-
-def _sampler_trials(findings: Findings) -> pd.DataFrame:
-    rows = _scored(findings)
-    return rows[rows["trial"].isin([trial.number for trial in findings.sampler_trials])]
+def _scored(table: pd.DataFrame, metric: str) -> pd.DataFrame:
+    return table.dropna(subset=metric).astype(dict.fromkeys(MAIN_SETTINGS, float))
 
 
 def _scatter(axes: Axes, rows: pd.DataFrame, x: str, y: str) -> None:

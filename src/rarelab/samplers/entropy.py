@@ -167,7 +167,7 @@ class _EntropySampler(RowSampler):
     def _warn_about(self, selection: ChosenRows, label: Any) -> None:
         if selection.facts["converged"]:
             return
-        if not selection.facts["reachable"]():
+        if not self.reachable_:
             advice = "No draw of this size can reach that, so raise epsilon."
         else:
             advice = "Raise epsilon." if self.refine else "Try refine=True, or raise epsilon."

@@ -44,8 +44,8 @@ def _sets_of_trials(findings: Findings) -> dict[str, pd.DataFrame]:
     They have different settings, and the UI draws a missing setting at the top of its axis.
     """
     table = findings.table[findings.table["state"] == "complete"]
-    sampled = table[table["trial"].isin([trial.number for trial in findings.sampler_trials])]
-    sampled = sampled.sort_values(findings.metric, ascending=False)  # the table has finalists first
+    # The table has the finalists first.
+    sampled = findings.sampler_table.sort_values(findings.metric, ascending=False)
     if findings.job == "compare":
         sets, rivals, prefix = {"All samplers": table}, sampled, "All"
     else:
