@@ -32,7 +32,7 @@ def test_compare_scores_every_sampler_against_none(store):
     assert "Of 17 samplers tried" in description and "Of 17 samplers tried" in found["output"]
     links = dict(re.findall(r"\[(All \w+)[^]]*\]\((\S+)\)", description))
     for title, own, other in (
-        ("undersamplers", "hard_negative", "smote"),
+        ("undersamplers", "tomek", "smote"),
         ("oversamplers", "smote", "cssmc"),
     ):
         assert rows[own]["run_id"] in links[f"All {title}"]

@@ -54,3 +54,10 @@ def test_the_size_of_a_subset_is_not_taken_for_an_effect_of_its_kl(slope):
     correlation, gain = associations(groups)["kl"]["f1"], gain_of_lowest(rivals(groups, "kl", "f1"))
     assert (correlation.high < 0) == (slope < 0) and correlation.low < 0
     assert gain.low < -1.71 * slope < gain.high  # the least of ten lies so far below the others
+
+
+def test_a_difference_between_folds_is_not_taken_for_an_association():
+    def group(level):
+        return "cssmc", [Candidate({"kl": level + n, "f1": level - n}, False) for n in range(5)]
+
+    assert associations([group(0), group(100)])["kl"]["f1"].rho == pytest.approx(-1)
