@@ -81,8 +81,8 @@ def test_a_baseline_that_may_not_win_and_is_ahead_is_told_of(found):
 def test_resampled_is_registered_beside_a_champion_that_does_not_resample(found, module_store):
     given = ["--samplers", "none,cssmc", "--sample-size", 3, "--n-trials", 2, "--model-name", "two"]
     result = summary_of("search", *FAST, *given)
-    assert (result["best"]["sampler"], result["resampled_uri"]) == ("none", "models:/two/2")
+    assert (result["best"]["sampler"], result["resampled_uri"]) == ("none", "models:/two/1")
     version = module_store.get_model_version_by_alias("two", "resampled")
-    assert (str(version.version), version.tags["sampler"]) == ("2", "cssmc")
+    assert (str(version.version), version.tags["sampler"]) == ("1", "cssmc")
     model = mlflow.pyfunc.load_model("models:/two@resampled")
     assert len(model.predict(model.input_example)) == 5

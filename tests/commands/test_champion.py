@@ -30,7 +30,7 @@ def number(summary):
 def test_a_flawed_search_gets_no_alias_that_is_served(module_store, data, flaw):
     found = summary_of(*SEARCH, "--data", data, "--model-name", flaw)
     assert "Ship" not in found["output"] and "o not ship" in found["output"]
-    assert aliases(module_store, flaw) == {"challenger": 1}
+    assert aliases(module_store, flaw) == {"challenger": number(found)}
     versions = module_store.search_model_versions(f"name = '{flaw}'")
     assert len(versions) > 1 and {version.tags["flaw"] for version in versions} == {flaw}
 

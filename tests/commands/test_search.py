@@ -142,7 +142,10 @@ def test_optuna_has_true_states_durations_and_intermediate_values(found, module_
 
 @pytest.mark.parametrize(
     ("alias", "key"),
-    [("champion", "test"), ("blend", "blend_test"), ("resampled", "resampled_test")],
+    [
+        ("champion", "test"),
+        *((alias, f"{alias}_test") for alias in ("single", "blend", "resampled")),
+    ],
 )
 def test_the_registered_model_earns_the_reported_score(found, alias, key):
     rows = pd.read_csv("test.csv", keep_default_na=False, na_values=[""])
@@ -166,6 +169,13 @@ def test_a_blend_of_several_members_predicts_their_weighted_mean(found):
     assert len(members) > 2 and list(served) == pytest.approx(list(mean))
 
 
+def test_a_single_policy_that_is_as_good_as_the_blend_is_the_champion(found):
+    """The label follows a linear score, so nothing adds to logistic regression."""
+    assert found["model_uri"] == found["single_uri"] != found["blend_uri"]
+    assert found["blend_lead"]["difference"]["mean"] <= 0
+    assert "This policy is as good as a blend of" in found["output"]
+
+
 def test_the_version_has_a_card_and_its_test_scores_name_their_data(found, module_store):
     version = module_store.get_model_version_by_alias("m", "champion")
     assert all(
@@ -184,7 +194,7 @@ def test_the_screen_says_what_was_read_and_found(found):
         "900 rows",
         "id-like: 'id'",
         "Test scores",
-        "models:/m/1",
+        found["model_uri"],
         f"http://127.0.0.1:5000/#/experiments/1/runs/{found['run_id']}",
     ):
         assert part in found["output"]
@@ -232,6 +242,7 @@ def test_a_time_budget_with_time_order_and_no_blend(found, module_store):
     assert timed["best"]["sampler"] == "cssmc" and timed["blend_uri"] is None
     assert set(module_store.get_registered_model("rarelab-timed").aliases) == {
         "champion",
+        "single",
         "resampled",
     }
     assert timed["resampled_uri"] == timed["model_uri"]

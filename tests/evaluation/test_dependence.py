@@ -22,7 +22,7 @@ def test_it_is_the_calibrated_models_mean_probability_over_the_table():
         expected = [
             predictor.predict(frame.assign(**{name: v}))["probability"].mean() for v in values
         ]
-        curve = each.mean_probability(predictor.model.members[0].calibration)
+        curve = each.mean_probability(predictor.model.members)
         np.testing.assert_allclose(curve, expected, rtol=0.25, atol=0.002)
 
 

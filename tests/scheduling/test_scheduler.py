@@ -86,7 +86,7 @@ def even():
 def test_an_even_search_uses_its_minute_rescores_finalists_and_keeps_every_folds_scores(even):
     result, executor = even
     assert 50 < executor.now <= 63
-    assert len(result.selection.scores[result.selection.winner.number]) > 3
+    assert len(result.selection.scores[result.selection.single.number]) > 3
     for trial in result.finished.trials:
         kept = result.finished.held_out[trial.number]
         assert len(kept) >= len(trial.outcome.folds) and all(len(fold) == 150 for fold in kept)
@@ -183,7 +183,7 @@ def with_refits(refit):
 
 def test_a_winner_whose_final_fit_was_cut_short_is_reported():
     result = with_refits(lambda policy: 1_000)
-    assert result.selection.winner.outcome.reason == "" and "cut_short" in codes(result)
+    assert result.selection.single.outcome.reason == "" and "cut_short" in codes(result)
 
 
 @pytest.mark.slow

@@ -27,7 +27,25 @@ def test_a_trial_trails_only_in_the_worst_quarter_of_enough_rivals():
 )
 def test_log_loss_decides_only_between_close_pr_aucs(gap, metric, winner):
     scores = [[0.7] * 5, list(0.7 - gap + JITTER)]
-    assert choices.choose_winner(scores, [0.3, 0.2], metric, 0.25) == winner
+    assert choices.choose_single(scores, [0.3, 0.2], metric, 0.25) == winner
+
+
+@pytest.mark.parametrize(
+    ("single", "log_loss", "metric", "is_as_good"),
+    [
+        ([0.7] * 5, 0.3, "pr_auc", True),  # a tie, as on a table that any model separates
+        (0.699 + JITTER, 0.1, "pr_auc", False),
+        (0.701 + JITTER, 0.1, "pr_auc", True),
+        (0.701 + JITTER, 0.3, "pr_auc", False),
+        (0.701 + JITTER, 0.3, "roc_auc", True),
+        (0.8 + JITTER, 0.3, "pr_auc", True),
+    ],
+)
+def test_the_single_trial_wins_only_if_it_is_as_good_as_the_blend(
+    single, log_loss, metric, is_as_good
+):
+    scores = list(single), [0.7] * 5
+    assert choices.single_is_as_good(scores, (log_loss, 0.2), metric, 0.25) == is_as_good
 
 
 @pytest.mark.parametrize(

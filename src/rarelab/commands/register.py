@@ -1,4 +1,4 @@
-"""`register`: fit any trial's policy again, on its own table and folds, and register it."""
+"""`register`: fit a trial or a search's winner again, on its own table and folds."""
 
 from dataclasses import replace
 
@@ -19,7 +19,7 @@ from rarelab.tracking.origin import Origin, read_origin
 @store.session()
 def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
     origin = read_origin(given.run_id)
-    kinds = kinds_for([origin.policy], given.samplers)
+    kinds = kinds_for([policy for policy, _ in origin.policies], given.samplers)
     earlier = origin.settings.model_dump(include=set(SearchSettings.model_fields))
     earlier |= dict.fromkeys(["summary", "experiment", "time_budget", "scheduler", "by"])
     earlier["cold_start"] = True  # whatever its history lacked, the search has had these same rows
@@ -31,13 +31,13 @@ def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
     name = settings.model_name or f"rarelab-{TableName.of(settings.data).short}"
     terms = results.Terms(name, bool(settings.rule), title="From a trial")
     if origin.was_overruled:
-        why = "this trial's search chose another trial, after scoring its finalists again"
+        why = "this trial's search chose another model, after scoring its finalists again"
         terms = replace(terms, held_back=why)
     registry.check_name(name)
     settings = with_champions_rule(settings, name, screen)
     with open_passes(screen, settings.n_jobs) as passes:
         data = _stored_table(origin, settings, passes, screen)
-        policies, tags = [(origin.policy, 1.0)], {"trial_run_id": given.run_id}
+        policies, tags = origin.policies, {"trial_run_id": given.run_id}
         fit_and_register("register", policies, data, settings, passes, screen, tags, terms, kinds)
 
 

@@ -102,7 +102,7 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
             closing(InProcess(cores)) as executor,
         ):
             result, skipped = self._fit(data, settings, executor, budget)
-        model = result.models.get("blend", result.models["winner"])
+        model = result.models["winner"]
         # Where no label is rare, callers expect the likelier class, as of any classifier.
         is_balanced = np.average(is_positive, weights=weights) >= _BALANCED_SHARE
         is_usual = is_balanced and not settings.rule and settings.metric != "f1"

@@ -79,17 +79,17 @@ class RareLabClassifier(RareLabelClassifier):
     Attributes
     ----------
     leaderboard_ : DataFrame
-        Every trial, the winner first.
+        Every trial, the best first.
     cv_results_ : dict
         The trials as `GridSearchCV` gives its candidates. One that did not run all folds has a
-        mean of NaN. `rank_test_score` is the order of `leaderboard_`, so the winner has rank 1.
+        mean of NaN. `rank_test_score` is the order of `leaderboard_`, so the best has rank 1.
     members_ : DataFrame
         The `sampler`, `classifier`, `params` and `weight` of each policy that `predict` averages.
     feature_importances_ : ndarray
         How far the probabilities move when each column of `X` is shuffled, as shares that add up
         to 1. History features count for the column, or else the entity, that they are made of.
     best_params_ : dict
-        The winner's `sampler`, `classifier` and settings.
+        The best single policy's `sampler`, `classifier` and settings.
     best_score_ : float
         Its cross-validated score.
     threshold_ : float
@@ -197,9 +197,8 @@ class RareLabClassifier(RareLabelClassifier):
         problem = Problem.of(data, settings, kinds, self._metric())
         problem.skip_slow_samplers(budget)
         result = run_search(problem, executor, budget)
-        winner = result.selection.winner.policy
         self.leaderboard_ = leaderboard(result.finished, result.selection)
-        self.best_params_ = flat_params(winner)
+        self.best_params_ = flat_params(result.selection.single.policy)
         self.best_score_ = float(self.leaderboard_["final_score"].iloc[0])
         order, folds = list(self.leaderboard_["trial"]), problem.folds.n_shared
         self.cv_results_ = cv_results(result.finished.trials, problem.metric.name, folds, order)

@@ -7,8 +7,9 @@ import numpy as np
 
 from rarelab.columns.rows import Rows
 from rarelab.runtime.columns import Column, missing_cells, places
-from rarelab.runtime.predictor import Predictor, calibrate
-from rarelab.runtime.reasons import probabilities_with
+from rarelab.runtime.model import Member
+from rarelab.runtime.predictor import Predictor, blended
+from rarelab.runtime.reasons import rows_with
 
 _COLUMNS, _LEAST_COLUMNS = 6, 3
 _QUANTILES = np.linspace(0.02, 0.98, 17)
@@ -17,7 +18,7 @@ _LEVELS = 8
 
 @dataclass(frozen=True)
 class Dependence:
-    """`scores` has a row for each of the `values`, and a column for each row of a weighted sample.
+    """`scores` is by the model's member, by each of the `values`, and by row of a weighted sample.
 
     The values are in the column's own unit: a date's are days since 1970, and a category's levels.
     """
@@ -27,8 +28,8 @@ class Dependence:
     scores: np.ndarray
     weights: np.ndarray
 
-    def mean_probability(self, calibration: list[float]) -> np.ndarray:
-        return np.average(calibrate(self.scores, calibration), axis=1, weights=self.weights)
+    def mean_probability(self, members: list[Member]) -> np.ndarray:
+        return np.average(blended(members, self.scores), axis=1, weights=self.weights)
 
 
 def partial_dependence(
@@ -47,7 +48,8 @@ def partial_dependence(
             break
         values, blocks = _grid(sample.values[:, place], column)
         if len(values) > 1:
-            scores = probabilities_with(model.probability, sample.values, place, blocks)
+            scores = model.member_scores(rows_with(sample.values, place, blocks))
+            scores = scores.reshape(-1, len(values), len(sample))
             curves.append(Dependence(column, values, scores, sample.weights))
     return curves
 

@@ -29,7 +29,6 @@ from rarelab.training.fit import stored_bytes
 from rarelab.training.folds import FoldSet
 from rarelab.training.policy import Policy
 from rarelab.training.threshold import OperatingPoint
-from rarelab.wording import joined
 
 
 @dataclass(frozen=True)
@@ -64,18 +63,15 @@ class FinalModel:
         return None if self.predictor.model.costs else self.point.threshold
 
     @property
+    def is_blend(self) -> bool:
+        return len(self.policies) > 1
+
+    @property
     def name(self) -> str:
-        """The policy, or a blend's members. Those that differ only in settings are added up."""
-        first = self.policies[0][0]
-        if len(self.policies) == 1:
-            return first.title
-        has_one_sampler = all(policy.sampler == first.sampler for policy, _ in self.policies)
-        weights: dict[str, float] = {}
-        for policy, weight in self.policies:
-            title = policy.classifier_title if has_one_sampler else policy.title
-            weights[title] = weights.get(title, 0) + weight
-        members = joined([f"{weight:.0%} {title}" for title, weight in weights.items()])
-        return f"{members}, all {first.sampler_phrase}" if has_one_sampler else members
+        """As a sentence has it: the policy, or the size of a blend."""
+        if self.is_blend:
+            return f"a blend of {len(self.policies)} models"
+        return self.policies[0][0].title
 
 
 class ModelBuilder:

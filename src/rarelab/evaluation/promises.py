@@ -140,7 +140,7 @@ def fit_notices(
 
 def sampled_test(rows_used: int, rows: int, seconds: float) -> Notice:
     message = (
-        f"The winner would need about {seconds:,.0f} s to score all {rows:,} test rows, so its "
+        f"The model would need about {seconds:,.0f} s to score all {rows:,} test rows, so its "
         f"test scores are estimated from {rows_used:,} of them, weighted to stand for all. "
         "For the full test, run `rarelab register` with this run's id, which has no time budget."
     )

@@ -21,14 +21,15 @@ def headline(findings: Findings) -> str:
         return f"On the reduced table, {said[0].lower()}{said[1:]}" if findings.is_reduced else said
     if findings.flaw:
         return f"Do not ship a model of this search: each {FLAWS[findings.flaw]}."
+    winner = findings.models["winner"]
     if findings.alias == "challenger":
-        return f"The best model of this search is {findings.winner.policy.title}."
-    if findings.models["winner"].point.shortfall:
+        return f"The best model of this search is {winner.name}."
+    if winner.point.shortfall:
         return (
-            f"The best model is {findings.winner.policy.title}, but it cannot be promised to meet "
+            f"The best model is {winner.name}, but it cannot be promised to meet "
             "the threshold rule."
         )
-    return f"Ship {findings.winner.policy.title}."
+    return f"Ship {winner.name}."
 
 
 def lead(findings: Findings) -> list[str]:
@@ -37,7 +38,7 @@ def lead(findings: Findings) -> list[str]:
         return findings.reasons[:2]
     subject = "It"
     if findings.flaw:
-        subject = f"The highest-scoring one, {findings.winner.policy.title},"
+        subject = f"The highest-scoring one, {findings.models['winner'].name},"
     return [f"{subject} is registered as {findings.uris['winner']}, the {findings.alias}."]
 
 
@@ -48,7 +49,7 @@ def facts(findings: Findings) -> dict[str, str]:
         by_title = model_sentences.facts(
             findings.models["winner"], findings.metric, findings.settings
         )
-        by_title["Test scores"] += _blend_score(findings)
+        by_title |= _blend_or_single(findings)
     if findings.by_segment and (said := evaluation_answer.weakest_segment(findings.by_segment)):
         by_title["Segments"] = said[0]
     if not findings.has_signal or (findings.flaw and findings.job == "search"):
@@ -96,11 +97,27 @@ def last_warnings(findings: Findings) -> list[Notice]:
     ]
 
 
-def _blend_score(findings: Findings) -> str:
-    blend, metric = findings.models.get("blend"), findings.metric
-    if not blend or len(blend.policies) < 2:
-        return ""
-    return (
-        f" A blend of {len(blend.policies)} models has {TITLES[metric]} "
-        f"{blend.test.scores[metric]:.3f}."
+def _blend_or_single(findings: Findings) -> dict[str, str]:
+    """Say why the blend or the single policy has won, and what the other would give and cost."""
+    models, lead, metric = findings.models, findings.blend_lead, findings.metric
+    winner = models["winner"]
+    cost = model_sentences.scoring_cost(winner)
+    if not (lead and models["blend"].is_blend) or findings.flaw:
+        return {"Scoring cost": cost}
+    folds = "fresh folds" if lead.on_fresh_folds else "the search's folds"
+    change = f"{TITLES[metric]} by {lead.difference}"
+    if winner.is_blend:
+        role, other = "single", f"The best single policy, {models['single'].name},"
+        said = f"It is {model_sentences.composition(winner)}. On {folds}, blending changes {change}"
+        if lead.difference.mean <= 0:
+            said += ", and lowers the log loss"
+    else:
+        role, other = "blend", "The blend"
+        said = (
+            f"This policy is as good as {models['blend'].name}, which on {folds} changes {change}"
+        )
+    cost += (
+        f" {other} needs {models[role].scoring_ms:,.1f} ms, has a test {TITLES[metric]} of "
+        f"{models[role].test.scores[metric]:.3f}, and is {findings.uris[role]}."
     )
+    return {"Blend": f"{said}.", "Scoring cost": cost}

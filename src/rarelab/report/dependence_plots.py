@@ -21,8 +21,8 @@ _CONSTRAINTS = {1: " (may only rise)", -1: " (may only fall)"}
 
 def dependence(findings: Findings) -> Plot:
     """Draw a panel for each column. All have the same scale, so that their sizes compare."""
-    (member,) = findings.models["winner"].predictor.model.members
-    curves = [dependence.mean_probability(member.calibration) for dependence in findings.dependence]
+    members = findings.models["winner"].predictor.model.members
+    curves = [dependence.mean_probability(members) for dependence in findings.dependence]
     highest, panels = 1.08 * max((curve.max() for curve in curves), default=1), []
     for dependence, curve in zip(findings.dependence, curves, strict=True):
         is_category = dependence.column["kind"] == "category"

@@ -21,6 +21,7 @@ from rarelab.evaluation.verdict import Association, Difference
 from rarelab.report import comparison, sentences, tables
 from rarelab.report.settings_notices import idle_settings, unsearched_notices
 from rarelab.runtime.columns import sources
+from rarelab.search.evidence import BlendLead
 from rarelab.search.explanation import best_with_candidates
 from rarelab.search.leaderboard import leaderboard
 from rarelab.search.problem import Problem
@@ -48,7 +49,8 @@ class Findings:
     reasons: list[str]
     effects: list[SettingEffect]
     smallest_subset: SmallestSubset | None
-    winner: Trial
+    single: Trial
+    blend_lead: BlendLead | None
     trials: list[Trial]
     table: pd.DataFrame
     candidates: pd.DataFrame
@@ -91,7 +93,7 @@ class Findings:
     @classmethod
     def of_comparison(cls, problem: Problem, result: Result, run_ids: dict[int, str]) -> "Findings":
         trials, metric = result.finished.trials, problem.metric.name
-        policy = result.selection.winner.policy
+        policy = result.selection.single.policy
         compared = comparison.compared(trials, metric, problem.folds.held_out_ratio)
         table = comparison.table_of(trials, metric, compared)
         findings = cls._of("compare", problem, result, table, run_ids, compared.level)
@@ -142,7 +144,8 @@ class Findings:
                 [t.subset_scores(metric) for t in _sampler_trials(trials)], fixed
             ),
             smallest_subset=smallest,
-            winner=result.selection.winner,
+            single=result.selection.single,
+            blend_lead=result.selection.blend_lead,
             trials=trials,
             table=table.assign(run_id=table["trial"].map(run_ids)),
             candidates=tables.candidates(trials, run_ids),
@@ -165,7 +168,7 @@ class Findings:
 
     @property
     def is_reduced(self) -> bool:
-        return self.winner.policy.on_reduced_table
+        return self.single.policy.on_reduced_table
 
     @property
     def comparison_title(self) -> str:
@@ -223,6 +226,7 @@ class Findings:
                 measure: association and asdict(association)
                 for measure, association in of_metric.items()
             },
+            "blend_lead": self.blend_lead and asdict(self.blend_lead),
             "gains": {measure: gain and asdict(gain) for measure, gain in self.gains.items()},
             "skipped": self.skipped,
             "split": self.profile["split"],

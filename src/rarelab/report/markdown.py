@@ -61,9 +61,10 @@ def evaluation_description(evaluation: Evaluation, details: list[str], report: s
 def chosen_trial(role: str, uri: str, pages: dict[str, str]) -> str:
     """Describe the run of a trial that was registered."""
     said = f"This is the search's best trial with resampling, and is registered as {uri}."
-    if role == "winner":
+    if role != "resampled":
+        outcome = "won the search" if role == "winner" else "is the search's best single policy"
         said = (
-            f"This trial won the search, and is registered as {uri}. The finalists were compared "
+            f"This trial {outcome}, and is registered as {uri}. The finalists were compared "
             "by the metric final_score, which includes any fresh folds. Among PR-AUCs that are too "
             "close to tell apart, the lowest log_loss wins."
         )
@@ -79,21 +80,16 @@ def model_card(
     skipped: dict[str, str],
 ) -> str:
     """Describe a model version. The registry's list shows the first few words, as plain text."""
-    metric, policy = settings.metric, model.name
-    about = model.name
-    if len(model.policies) == 1:
-        policy += f" ({sentences.settings(model.policies[0][0])})"
-    else:
-        about = f"{len(model.policies)} models"
+    metric = settings.metric
     facts = {
-        "Policy": f"{policy}.",
+        "Policy": model_sentences.policy(model),
         **model_sentences.facts(model, metric, settings),
         "Training": model_sentences.final_fit(model),
         "Data": f"{about_table(profile)} Its digest is {profile['digest']}.",
         **({"Split": said} if (said := profile["split_reason"]) else {}),
         "Scoring cost": model_sentences.scoring_cost(model),
     }
-    start = f"{title}, {TITLES[metric]} {model.test.scores[metric]:.3f}: {about}."
+    start = f"{title}, {TITLES[metric]} {model.test.scores[metric]:.3f}: {model.name}."
     if flaw := flaw_among(notices):
         start = f"Do not ship: it {FLAWS[flaw]}. {start}"
     shown = [notice for notice in notices if notice.code not in _QUOTING_CELLS]

@@ -30,6 +30,7 @@ from rarelab.samplers.view import evenly_spaced
 _LINES = {
     "winner": (BLUE, "-"),
     "baseline": (BLACK, ":"),
+    "single": (ORANGE, "--"),  # the winner is one of these two, so only the other is drawn
     "blend": (ORANGE, "--"),
     "resampled": (GREEN, "-."),
 }

@@ -6,6 +6,7 @@ from rarelab.evaluation.top_k import TOP_K
 from rarelab.history.recipe import Recipe
 from rarelab.measures.curve import TITLES
 from rarelab.plan.constraints import constrained_names
+from rarelab.report import sentences
 from rarelab.runtime.columns import Column
 from rarelab.settings import SearchSettings, ThresholdSettings
 from rarelab.wording import amount, counted, joined, percent, probability
@@ -67,6 +68,28 @@ def final_fit(model: FinalModel) -> str:
             f"The test scores were measured first, and the model was then trained again on {rows}."
         )
     return f"This is the tested model itself, which was trained on {rows}."
+
+
+def composition(model: FinalModel) -> str:
+    """List a blend's members and weights. Those that differ only in settings are added up."""
+    first = model.policies[0][0]
+    has_one_sampler = all(policy.sampler == first.sampler for policy, _ in model.policies)
+    weights: dict[str, list[float]] = {}
+    for policy, weight in model.policies:
+        title = policy.classifier_title if has_one_sampler else policy.title
+        weights.setdefault(title, []).append(weight)
+    parts = [
+        f"{sum(shares):.0%} {title}" + (f" ({len(shares)} models)" if len(shares) > 1 else "")
+        for title, shares in sorted(weights.items(), key=lambda item: -sum(item[1]))
+    ]
+    return joined(parts) + (f", all {first.sampler_phrase}" if has_one_sampler else "")
+
+
+def policy(model: FinalModel) -> str:
+    """Name a model's policy with its settings, or a blend's members."""
+    if model.is_blend:
+        return f"A blend of {len(model.policies)} models: {composition(model)}."
+    return f"{model.name} ({sentences.settings(model.policies[0][0])})."
 
 
 def scoring_cost(model: FinalModel) -> str:

@@ -96,6 +96,7 @@ def _drawn(subject: Any, **plots: Callable[[Any], Plot]) -> tuple[dict[str, Plot
 def render(findings: Findings, plots: dict[str, Plot], pages: dict[str, str], run_id: str) -> str:
     """Write the report of a search or a comparison. `pages` are addresses in the UI, by title."""
     profile, model, test = findings.profile, findings.models["winner"], findings.test
+    blend = findings.models.get("blend")
     counts = np.bincount(2 * model.test.flagged + test.y, test.weights, 4)[::-1]
     rates = alert_rates_to_show(model.held_out)
     points = operating_points(model.held_out, model.held_out_probability, findings.settings, rates)
@@ -118,7 +119,7 @@ def render(findings: Findings, plots: dict[str, Plot], pages: dict[str, str], ru
         id_role=ID_ROLE,
         keep_an_id=KEEP_AN_ID,
         segments=findings.by_segment and evaluation.segment_section(findings.by_segment),
-        blend=tables.distinct(findings.models).get("blend"),
+        members=tables.shown_members(blend) if blend and blend.is_blend else [],
         test_scores=tables.shown_test_scores(findings.models, findings.metric, findings.uris),
         operating_points=tables.shown_operating_points(points),
         confusion=[f"{count:,.0f}" for count in counts],

@@ -10,12 +10,14 @@ from rarelab.dimensions import MAIN_SETTINGS
 from rarelab.evaluation.candidates import SCORE_NAMES
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.measures.curve import TITLES
+from rarelab.report import sentences
 from rarelab.stored.trial import Trial
 from rarelab.wording import amount, percent
 
 Grid = list[list[str]]  # the first row is the header
 ROLES = {
     "winner": "Winner",
+    "single": "Best single policy",
     "blend": "Blend",
     "resampled": "Best with resampling",
     "baseline": "Baseline",
@@ -117,12 +119,12 @@ def grid_of(rows: list[dict[str, str]]) -> Grid:
 
 
 def shown_leaderboard(table: pd.DataFrame, trials: list[Trial], metric: str) -> Grid:
-    """Show the figures that chose the winner first. The winner is the table's first row."""
+    """Show the figures that chose the best single trial, which is the table's first row."""
     titles, rows = {trial.number: trial.policy.title for trial in trials}, list[dict[str, str]]()
     names = ["final_score", "log_loss", *dict.fromkeys([metric, *TITLES])]
     names += ["fit_seconds", "scoring_ms", "model_kb"]
     for row in table.to_dict("records"):
-        mark = _UNFINISHED.get(row["state"]) if rows else "winner"
+        mark = _UNFINISHED.get(row["state"]) if rows else "best"
         rows.append(
             {"trial": _marked(f"{row['trial']}: {titles[row['trial']]}", mark)} | cells(row, names)
         )
@@ -146,21 +148,35 @@ def shown_test_scores(models: dict[str, FinalModel], metric: str, uris: dict[str
     """Show each model's test scores. `uris` has those that were registered, by role."""
     rows = []
     for role, model in distinct(models).items():
-        about = model.name if len(model.policies) == 1 else f"{len(model.policies)} models"
-        row = {"model": f"{ROLES[role]}: {about}"}
+        row = {"model": f"{ROLES[role]}: {model.name}"}
         row |= {TITLES[name]: model.test.describe(name) for name in [metric, *TITLES]}
         row |= cells(model.test.scores, ["precision", "recall"])
         row["money saved"] = amount(model.savings.saved) if model.savings else ""
+        row |= cells({"scoring_ms": model.scoring_ms}, ["scoring_ms"])
         rows.append(row | {"registered as": uris.get(role, "")})
     return grid_of(rows)
 
 
+def shown_members(blend: FinalModel) -> Grid:
+    return grid_of(
+        [
+            {
+                "member": policy.title,
+                "weight": f"{weight:.0%}",
+                "settings": sentences.settings(policy),
+            }
+            for policy, weight in blend.policies
+        ]
+    )
+
+
 def distinct(models: dict[str, FinalModel]) -> dict[str, FinalModel]:
-    """Leave out the roles whose model is the winner again."""
-    winner = models["winner"]
-    return {
-        role: m for role, m in models.items() if role == "winner" or m.policies != winner.policies
-    }
+    """Give each model once, under the first of its roles."""
+    by_role: dict[str, FinalModel] = {}
+    for role in ROLES:
+        if role in models and all(models[role] is not other for other in by_role.values()):
+            by_role[role] = models[role]
+    return by_role
 
 
 def shown_operating_points(points: pd.DataFrame) -> Grid:

@@ -13,7 +13,7 @@ from .features import classifier_input, with_encodings
 from .fits import Fit
 from .ids import is_rounded, with_exact_ids
 from .input_check import InputCheck
-from .model import Json, Model, read_json
+from .model import Json, Member, Model, read_json
 from .reasons import strongest_reasons
 from .scorers import Scorer, check_libraries, load_scorer, logit, sigmoid
 
@@ -112,14 +112,18 @@ class Predictor:
 
     def probability(self, values: np.ndarray) -> np.ndarray:
         """The probability of the positive label, for rows that are already encoded."""
-        average, step = np.zeros(len(values)), max(_CHUNK_CELLS // (values.shape[1] + 20), 1)
+        return blended(self.model.members, self.member_scores(values))
+
+    def member_scores(self, values: np.ndarray) -> np.ndarray:
+        """Return a row of uncalibrated scores for each member."""
+        scores = np.empty((len(self.model.members), len(values)))
+        step = max(_CHUNK_CELLS // (values.shape[1] + 20), 1)
         for start in range(0, len(values), step):
-            chunk = values[start : start + step]
-            for member in self.model.members:
-                scores = np.mean([self._score(fit, chunk) for fit in member.fits], axis=0)
-                calibrated = calibrate(scores, member.calibration)
-                average[start : start + step] += member.weight * calibrated
-        return average.clip(0, 1)
+            chunk = slice(start, start + step)
+            for place, member in enumerate(self.model.members):
+                of_fits = [self._score(fit, values[chunk]) for fit in member.fits]
+                scores[place, chunk] = np.mean(of_fits, axis=0)
+        return scores
 
     def _score(self, fit: Fit, values: np.ndarray) -> np.ndarray:
         if id(fit) not in self._scorers:
@@ -132,6 +136,13 @@ class Predictor:
         model = Model.from_json(read_json(folder))
         check_libraries(model.fits)
         return cls(model)
+
+
+def blended(members: list[Member], scores: np.ndarray) -> np.ndarray:
+    """Calibrate each member's scores, and average them by the members' weights."""
+    pairs = zip(members, scores, strict=True)
+    parts = [member.weight * calibrate(own, member.calibration) for member, own in pairs]
+    return np.sum(parts, axis=0).clip(0, 1)
 
 
 def calibrate(scores: np.ndarray, calibration: list[float]) -> np.ndarray:

@@ -73,17 +73,17 @@ def _log_odds_with(
 ) -> np.ndarray:
     means = []
     for chunk in np.array_split(values, values.size * len(typical) // _BATCH_CELLS + 1):
-        means.append(logit(probabilities_with(probability, chunk, place, typical)).mean(axis=0))
+        log_odds = logit(probability(rows_with(chunk, place, typical)))
+        means.append(log_odds.reshape(len(typical), len(chunk)).mean(axis=0))
     return np.concatenate(means)
 
 
-def probabilities_with(
-    probability: Callable[[np.ndarray], np.ndarray],
+def rows_with(
     values: np.ndarray,
     place: slice,
     cells: np.ndarray,
 ) -> np.ndarray:
-    """Score the rows with one column set to each of the `cells`, which gives a row of scores."""
+    """Repeat the rows for each of the `cells`, with one column set to that."""
     changed = np.tile(values, (len(cells), 1))
     changed[:, place] = np.repeat(cells, len(values), axis=0)
-    return probability(changed).reshape(len(cells), len(values))
+    return changed

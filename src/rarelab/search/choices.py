@@ -89,10 +89,10 @@ def subsets_to_confirm(
     return list(dict.fromkeys(chain(*picks)))
 
 
-def choose_winner(
+def choose_single(
     scores: list[list[float]], log_losses: list[float], metric: str, held_out_ratio: float
 ) -> int:
-    """Return the place of the trial to ship, given each one's scores on the same folds.
+    """Return the place of the best single trial, given each one's scores on the same folds.
 
     PR-AUC hangs on the few highest-ranked rows, so among the trials that it cannot tell from the
     best, the lowest log loss wins. Any other metric decides alone.
@@ -106,6 +106,24 @@ def choose_winner(
         if _is_close(fold_scores, scores[best], held_out_ratio)
     ]
     return min(close, key=lambda place: log_losses[place])
+
+
+def single_is_as_good(
+    scores: tuple[list[float], list[float]],
+    log_losses: tuple[float, float],
+    metric: str,
+    held_out_ratio: float,
+) -> bool:
+    """Tell whether the best single trial is as good as the blend. Each pair has the single's first.
+
+    It must score no lower. It is the luckiest of many, so unless it holds its own on every fold,
+    it must also beat the blend as it beat the other trials.
+    """
+    single, blend = np.array(scores)
+    if single.mean() < blend.mean():
+        return False
+    wins = choose_single([*scores], [*log_losses], metric, held_out_ratio) == 0
+    return wins or bool((single >= blend).all())
 
 
 def verdict_pair(best_first: list[Trial]) -> tuple[Trial, Trial] | None:

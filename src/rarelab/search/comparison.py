@@ -8,7 +8,7 @@ from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import Executor
 from rarelab.search import choices, explanation
 from rarelab.search.final_fit import FinalFit
-from rarelab.search.finished import FinishedTrials
+from rarelab.search.finished import FinishedTrials, alone
 from rarelab.search.problem import Problem
 from rarelab.search.run import Listener, Result, finish, start_runner
 from rarelab.search.selection import Selection
@@ -44,8 +44,9 @@ def compare(problem: Problem, executor: Executor, budget: TimeBudget, listener: 
                 f"The baseline did not finish ({baseline.outcome.reason}), so nothing can be "
                 "compared. Raise --time-budget, or choose another --classifier."
             )
-        members = {"winner": [(finished.complete[0], 1.0)], "baseline": [(baseline, 1.0)]}
-        selection = Selection(members, choices.verdict_pair(finished.complete))
+        members = {"winner": alone(finished.complete[0]), "baseline": alone(baseline)}
+        score = finished.complete[0].outcome.metrics[finished.metric]
+        selection = Selection(members, score, choices.verdict_pair(finished.complete))
         with_candidates = [trial for trial in finished.trials if trial.outcome.candidates]
         jobs = explanation.candidate_jobs(with_candidates, problem.folds.shared[:_CANDIDATE_FOLDS])
         return finish(problem, runner, FinalFit(problem, runner.scheduler), selection, jobs)

@@ -11,10 +11,10 @@ from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job
 from rarelab.scheduling.tasks import Failure
+from rarelab.search.final_fit import Refits
 from rarelab.search.finished import Members, ranked
 from rarelab.search.problem import Problem
 from rarelab.stored.trial import Trial
-from rarelab.training.fit import FoldFit
 
 
 def diagnostics_of(results: dict[Any, Any]) -> Diagnostics:
@@ -40,14 +40,12 @@ def best_with_candidates(trials: list[Trial], metric: str) -> list[Trial]:
     return list(best.values())
 
 
-def importance_jobs(
-    problem: Problem, chosen: dict[str, Members], fits: dict[int, FoldFit]
-) -> list[Job]:
+def importance_jobs(problem: Problem, chosen: dict[str, Members], refits: Refits) -> list[Job]:
     """List a job for each model to be registered. Roles with the same members share one."""
     sample, jobs = rows_for_importance(problem.data.train), []
-    chosen = {role: team for role, team in chosen.items() if role != "baseline"}
+    chosen = {role: team for role, team in refits.fitted(chosen).items() if role != "baseline"}
     for team in dict.fromkeys(map(tuple, chosen.values())):
-        members = [MemberFits(t.policy, w, fits[t.number]) for t, w in team if t.number in fits]
+        members = [MemberFits(t.policy, w, refits.registered[t.number]) for t, w in team]
         model = Predictor(bare_model(problem.data, members, [[1, 0]] * len(members)), threads=1)
         label = ("importance", *(role for role in chosen if tuple(chosen[role]) == team))
         policy, args = team[0][0].policy, (model, sample, "winner" in label)

@@ -17,7 +17,7 @@ from rarelab.evaluation.promises import fit_failed
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import OUT_OF_TIME, Job, Scheduler
 from rarelab.scheduling.tasks import Failure
-from rarelab.search.finished import FinishedTrials, Members, without_repeats
+from rarelab.search.finished import FinishedTrials, Members, alone, single_of, without_repeats
 from rarelab.search.problem import Problem
 from rarelab.search.sibling_fits import SiblingFits
 from rarelab.search.threshold_folds import ThresholdFolds
@@ -37,6 +37,18 @@ class Refits:
     failures: dict[int, str]
     notices: list[Notice] = field(default_factory=list)
 
+    def fitted(self, chosen: dict[str, Members]) -> dict[str, Members]:
+        """Leave out the trials whose fits failed, and any role that then has none."""
+        by_role = {}
+        for role, members in chosen.items():
+            usable = self.tested if role == "baseline" else self.registered.keys() - self.failures
+            kept = [(trial, weight) for trial, weight in members if trial.number in usable]
+            if not kept and role in ("winner", "blend"):
+                kept = alone(single_of(chosen))
+            if total := sum(weight for _, weight in kept):
+                by_role[role] = [(trial, weight / total) for trial, weight in kept]
+        return by_role
+
     def models(
         self,
         chosen: dict[str, Members],
@@ -46,26 +58,21 @@ class Refits:
     ) -> dict[str, FinalModel]:
         """Make each role's model. Roles with the same members share one.
 
-        A trial whose fit failed is left out, and the winner's and the blend's notices say so.
+        The winner's and the blend's notices say which fits have failed.
         """
-        models, built, notices = {}, {}, list(self.notices)
+        models, built, fitted = {}, dict[tuple, FinalModel](), self.fitted(chosen)
         siblings = builder.siblings.by_trial if builder.siblings else {}
-        for role, members in chosen.items():
-            for trial in [trial for trial, _ in members if trial.number in self.failures]:
-                notices.append(fit_failed(role, trial.policy.title, self.failures[trial.number]))
-            fits = self.tested if role == "baseline" else self.registered
-            usable = fits.keys() - self.failures.keys()
-            kept = tuple((trial, weight) for trial, weight in members if trial.number in usable)
-            if role == "blend" and not kept:
-                kept = tuple(chosen["winner"])
-            if kept and kept not in built:
-                total = sum(weight for _, weight in kept)
-                member_fits = [
-                    self._member(t, w / total, finished, rescored, siblings) for t, w in kept
-                ]
-                built[kept] = builder.build(member_fits, role)
-            if kept:
-                models[role] = built[kept]
+        for role, members in fitted.items():
+            if (key := tuple(members)) not in built:
+                fits = [self._member(t, w, finished, rescored, siblings) for t, w in members]
+                built[key] = builder.build(fits, role)
+            models[role] = built[key]
+        notices = self.notices + [
+            fit_failed(role, trial.policy.title, self.failures[trial.number])
+            for role in ("blend", "resampled", "baseline")
+            for trial, _ in chosen.get(role, [])
+            if trial.number in self.failures and trial not in dict(fitted.get(role, []))
+        ]
         for role in models.keys() & {"winner", "blend"}:
             models[role].notices.extend(n for n in notices if n not in models[role].notices)
         return models
@@ -117,17 +124,18 @@ class FinalFit:
             self._scheduler.reserve_test([trial.policy for trial in finalists], long_test.rows)
 
     def affordable_members(self, members: dict[str, Members]) -> list[Trial]:
-        """List the blend's members that there is time to fit."""
+        """List the blend's members that there is time to fit, and to set a threshold for."""
         batches = [self._required_jobs(members), *self._blend_jobs(members)]
         kept = self._scheduler.affordable(batches, "final fit")
         policies = [job.policy for batch in kept for job in batch]
-        return [trial for trial, _ in members["blend"] if trial.policy in policies]
+        trials = [trial for trial, _ in members["blend"] if trial.policy in policies]
+        return self.sibling_fits.affordable(single_of(members), trials)
 
     def run(self, members: dict[str, Members]) -> Refits:
-        winner, required = members["winner"][0][0], self._required_jobs(members)
+        single, required = single_of(members), self._required_jobs(members)
         if self._problem.is_sampled and self._problem.refits:
             rows = self._thinned(self._largest_shape(required).rows)
-            required[0] = self._job("registered", winner, rows, required=True)
+            required[0] = self._job("registered", single, rows, required=True)
         self._scheduler.begin("final fit")
         jobs = [*required, *(job for batch in self._blend_jobs(members) for job in batch)]
         results = self._scheduler.run([jobs])
@@ -142,17 +150,17 @@ class FinalFit:
                 failures[number] = OUT_OF_TIME
             else:
                 fits[purpose][number] = result
-        if winner.number in failures:
+        if single.number in failures:
             raise InputError(
-                f"The winner, {winner.policy.name}, could not be fitted on all rows "
-                f"({failures[winner.number]}). Use fewer rows, or fewer --n-jobs. Or choose other "
+                f"The best policy, {single.policy.name}, could not be fitted on all rows "
+                f"({failures[single.number]}). Use fewer rows, or fewer --n-jobs. Or choose other "
                 "--samplers or --classifiers."
             )
         return Refits(fits["tested"], fits["registered"] or fits["tested"], failures)
 
     def _required_jobs(self, members: dict[str, Members]) -> list[Job]:
-        """List the fits that the result cannot do without. The winner's come first."""
-        jobs = self._jobs(members["winner"][0][0], required=True)
+        """List the fits that the result cannot do without. The single trial's come first."""
+        jobs = self._jobs(single_of(members), required=True)
         if self._data.test is not None:  # without a test, nothing is reported or registered
             for trial, _ in members.get("baseline", []):
                 jobs.append(self._job("tested", trial, self._data.train, required=True))
@@ -181,7 +189,7 @@ class FinalFit:
         return Job(label, tasks.fit_rows, trial.policy, args, required, train.shape(), scored_rows)
 
     def _largest_shape(self, required: list[Job]) -> Shape:
-        """Find how much of a long table the winner has time for, beside the other fits."""
+        """Find how much of a long table the single trial has time for, beside the other fits."""
         whole, count = self._data.rows.shape(), len(self._data.rows)
         while count > len(self._usual_rows):
             shape = whole.thinned(count)

@@ -10,10 +10,21 @@ from rarelab.stored.trial import Trial
 from rarelab.training.policy import Policy
 
 Members = list[tuple[Trial, float]]  # a model's trials, each with its weight
+# In the order of their claim on the time. The single trial is nearly always part of the blend.
+REGISTERED_ROLES = ("single", "winner", "blend", "resampled")
 
 
 def without_repeats(trials: list[Trial]) -> list[Trial]:
     return list(dict.fromkeys(trials))
+
+
+def alone(trial: Trial) -> Members:
+    return [(trial, 1.0)]
+
+
+def single_of(members: dict[str, Members]) -> Trial:
+    """Return the best single trial among some roles. Without a blend, that is the winner's."""
+    return members.get("single", members.get("winner", []))[0][0]
 
 
 def ranked(trials: list[Trial], metric: str) -> list[Trial]:

@@ -15,9 +15,7 @@ from rarelab.scheduling.scheduler import Job, Scheduler
 from rarelab.scheduling.tasks import Failure
 from rarelab.scoring.bulk_scoring import for_bulk_scoring
 from rarelab.search.final_fit import Refits
-from rarelab.search.finished import Members, without_repeats
-
-_MOST_IMPORTANT_FIRST = ("winner", "resampled", "blend", "baseline")
+from rarelab.search.finished import REGISTERED_ROLES, Members, without_repeats
 
 
 @dataclass(frozen=True)
@@ -33,15 +31,15 @@ def score_in_full(
 ) -> tuple[Dataset, Refits]:
     """Replace the sample of the test rows, and the tested models' probabilities for it.
 
-    The winner scores every test row, and so do the others as far as there is time. The pass keeps
-    the positives, the highest-scoring negatives and a weighted sample of the rest, and every model
-    is measured on those.
+    The best single model scores every test row, and so do the others as far as there is time.
+    The pass keeps the positives, the highest-scoring negatives and a weighted sample of the rest,
+    and every model is measured on those.
     """
     if not (data.long_test and data.test):
         return data, refits
     scheduler.begin("test")
     trials = without_repeats(
-        [trial for role in _MOST_IMPORTANT_FIRST for trial, _ in chosen.get(role, [])]
+        [trial for role in (*REGISTERED_ROLES, "baseline") for trial, _ in chosen.get(role, [])]
     )
     models = {
         trial: Predictor(bare_model(data, [MemberFits(trial.policy, 1, fit)], [[1, 0]]), threads=1)

@@ -47,10 +47,12 @@ def trial_table(trials: list[Trial], metric: str) -> pd.DataFrame:
 
 
 def leaderboard(finished: FinishedTrials, selection: Selection) -> pd.DataFrame:
-    """List the winner, the other finalists by their score with fresh folds, and then the rest."""
+    """List the best single trial, the other finalists by their final score, and then the rest."""
     table = trial_table(finished.trials, finished.metric)
     final = {number: fmean(scores) for number, scores in selection.scores.items()}
     table.insert(4, "final_score", table["trial"].map(final))
     table.insert(5, "log_loss", table["trial"].map(selection.log_losses))
-    order = table["final_score"].mask(table["trial"] == selection.winner.number, float("inf"))
+    weights = {trial.number: weight for trial, weight in selection.members.get("blend", [])}
+    table.insert(6, "blend_weight", table["trial"].map(weights))
+    order = table["final_score"].mask(table["trial"] == selection.single.number, float("inf"))
     return table.loc[order.sort_values(ascending=False, kind="stable").index].reset_index(drop=True)

@@ -82,6 +82,7 @@ class Problem:
         holds: dict[Trait, object] = {
             "few positives": self.data.train.shape().minority < _FEW_POSITIVES,
             "sampled": self.is_sampled,
+            "in time order": self.data.splitter.times is not None,
             "strict threshold": rule.min_recall or rule.min_precision or rule.alert_rate,
         }
         return [trait for trait in holds if holds[trait]]

@@ -61,14 +61,23 @@ def _best(problem: Problem, trials: list[Trial]) -> dict[Trial, bool]:
 
 
 def fresh_fold_jobs(
-    problem: Problem, scheduler: Scheduler, finalists: list[Trial], others: list[Trial]
+    problem: Problem,
+    scheduler: Scheduler,
+    finalists: list[Trial],
+    others: list[Trial],
+    blend: list[Trial],
 ) -> list[list[Job]]:
     """List a batch of jobs for each repeat of fresh folds that there is time for.
 
     Their rounds are fixed, so that the fresh rows choose nothing. Where time is short, the lower
-    finalists and the `others` are left out.
+    finalists, the members of the `blend` and the `others` are left out.
     """
-    for team in (finalists + others, finalists[:2] + others, finalists, finalists[:2]):
+    teams = [
+        leaders + rest
+        for rest in (blend + others, others, [])
+        for leaders in (finalists, finalists[:2])
+    ]
+    for team in teams:
         batches = [
             [
                 job

@@ -22,7 +22,7 @@ from rarelab.search.problem import Problem
 from rarelab.search.rescoring import resume
 from rarelab.search.runner import TrialRunner
 from rarelab.search.sampler_search import search_samplers
-from rarelab.search.selection import Selection, select
+from rarelab.search.selection import Selection, select, select_given
 from rarelab.search.study import quiet_optuna
 from rarelab.sources.limits import workers_that_fit
 from rarelab.stored.trial import Trial
@@ -39,7 +39,7 @@ class Listener:
 
 @dataclass(frozen=True)
 class Result:
-    """`models` is by role: winner, baseline, resampled and blend. `test` is what they scored."""
+    """`models` is by role, as in the `selection`. `test` is what they scored."""
 
     finished: FinishedTrials
     selection: Selection
@@ -105,13 +105,8 @@ def fit_policies(
                 )
         by_policy = {trial.policy.key: trial for trial in finished.trials}
         blend = [(by_policy[policy.key], weight) for policy, weight in weighted]
-        heaviest = max(blend, key=lambda member: member[1])[0]
-        selection = Selection({"winner": [(heaviest, 1.0)], "blend": blend})
-        result = finish(problem, runner, FinalFit(problem, runner.scheduler), selection, [])
-    model = result.models["blend"]
-    is_resampled = len(blend) == 1 and heaviest.policy.resamples
-    models = {"winner": model} | ({"resampled": model} if is_resampled else {})
-    return replace(result, models=models)
+        selection = select_given(problem, finished, blend)
+        return finish(problem, runner, FinalFit(problem, runner.scheduler), selection, [])
 
 
 def start_runner(
@@ -144,7 +139,7 @@ def finish(
     scheduler.begin("threshold")
     explaining: list[Job] = []
     if data.test is not None:  # an estimator has no report to fill
-        explaining = explanation.importance_jobs(problem, members, refits.registered)
+        explaining = explanation.importance_jobs(problem, members, refits)
         resampled = selection.pair or [trial for trial, _ in members.get("resampled", [])]
         explaining += [explanation.resampling_plot_job(trial) for trial in resampled[:1]]
     results = scheduler.run([explaining, *final_fit.threshold_jobs(members), candidate_jobs])

@@ -1,4 +1,4 @@
-"""Stage 3: choose the winner, the blend, the best resampling policy and the baseline.
+"""Stage 3: choose the best single trial, the blend, which of them wins, and the verdict's sides.
 
 The top of a long search is partly luck, so the finalists are first scored again on fresh folds.
 """
@@ -7,44 +7,49 @@ from dataclasses import dataclass, field
 from itertools import islice
 from statistics import fmean
 
-import numpy as np
-
 from rarelab.errors import InputError
-from rarelab.evaluation.metrics import fold_scores
 from rarelab.evaluation.verdict import Difference
 from rarelab.scheduling.scheduler import Scheduler
 from rarelab.search import choices
+from rarelab.search.evidence import BlendLead, Evidence
 from rarelab.search.final_fit import FinalFit
-from rarelab.search.finished import FinishedTrials, Members, ranked, without_repeats
+from rarelab.search.finished import (
+    FinishedTrials,
+    Members,
+    alone,
+    single_of,
+    without_repeats,
+)
 from rarelab.search.problem import Problem
 from rarelab.search.rescoring import fresh_fold_jobs, rescore
 from rarelab.stored.trial import Trial
-from rarelab.training.ensemble import choose_blend, log_loss
 from rarelab.training.threshold import has_ties_near
 
 _FINALISTS = 4
-_MOST_CONTENDERS = 12
 _LIKELY_MEMBERS = 7
 
 
 @dataclass(frozen=True)
 class Selection:
-    """`members` is by role: winner, baseline, resampled and blend.
+    """`members` is by role: winner, single, blend, resampled and baseline.
 
-    `difference` is between the trials of `pair`, one with resampling and one without. `scores` has
-    the finalists' metric on all their folds, and `log_losses` their log loss, by trial number.
+    The winner is the blend or the single trial again, and has the `cv_score`. `difference` is
+    between the trials of `pair`, one with resampling and one without. `scores` has the finalists'
+    metric on all their folds, and `log_losses` their log loss, by trial number.
     """
 
     members: dict[str, Members]
+    cv_score: float
     pair: tuple[Trial, Trial] | None = None
     difference: Difference | None = None
     baseline_lead: Difference | None = None
+    blend_lead: BlendLead | None = None
     scores: dict[int, list[float]] = field(default_factory=dict)
     log_losses: dict[int, float] = field(default_factory=dict)
 
     @property
-    def winner(self) -> Trial:
-        return self.members["winner"][0][0]
+    def single(self) -> Trial:
+        return single_of(self.members)
 
 
 def select(
@@ -52,44 +57,58 @@ def select(
 ) -> Selection:
     """Score the finalists on fresh folds, and choose the trials for each role."""
     rivals = _rivals_by_role(problem, finished)
-    if "winner" not in rivals:
+    if "single" not in rivals:
         raise InputError(_why_no_winner(finished))
-    evidence, pool = _Evidence(problem, finished), choices.blend_pool(rivals["winner"])
+    evidence, pool = Evidence(problem, finished), choices.blend_pool(rivals["single"])
     pair = choices.verdict_pair(finished.with_probabilities)
-    for role in rivals.keys() & {"winner", "resampled"}:
+    for role in rivals.keys() & {"single", "resampled"}:
         rivals[role] = _able_to_meet_alert_rate(rivals[role], problem, finished)
+    blend = evidence.blend(pool) if problem.settings.blend else []
 
     reserve_later_stages(problem, finished, scheduler, final_fit)
     scheduler.begin("selection")
-    by_log_loss = sorted(pool, key=evidence.log_loss)
-    finalists = without_repeats([rivals["winner"][0], *by_log_loss[:2], *rivals["winner"]])[
-        :_FINALISTS
-    ]
+    by_log_loss = sorted(pool, key=lambda trial: evidence.log_loss(alone(trial)))
+    finalists = without_repeats([rivals["single"][0], *by_log_loss[:2], *rivals["single"]])
     others = [*(pair or []), *rivals.get("resampled", [])[:1]]
-    rescore(finished, scheduler, fresh_fold_jobs(problem, scheduler, finalists, others))
+    in_blend = [trial for trial, _ in blend]
+    jobs = fresh_fold_jobs(problem, scheduler, finalists[:_FINALISTS], others, in_blend)
+    rescore(finished, scheduler, jobs)
 
     scheduler.begin("final fit")
-    winner = evidence.best_of(rivals["winner"])
-    final_fit.reserve_test([winner])
-    chosen = {
-        role: winner if winner in candidates else evidence.best_of(candidates)
+    single = evidence.best_of(rivals["single"])
+    final_fit.reserve_test([single])
+    members = {
+        role: alone(single if single in candidates else evidence.best_of(candidates))
         for role, candidates in rivals.items()
     }
-    members = {role: [(trial, 1.0)] for role, trial in chosen.items()}
-    if problem.settings.blend:
-        members["blend"] = evidence.blend(pool)
-        affordable = final_fit.affordable_members(members)
-        if len(affordable) < len(members["blend"]):
-            members["blend"] = evidence.blend(without_repeats([winner, *affordable]))
-    baseline, contenders = chosen.get("baseline"), evidence.contenders(rivals["winner"])
+    if blend:
+        affordable = final_fit.affordable_members(members | {"blend": blend})
+        if len(affordable) < len(blend):
+            blend = evidence.blend(without_repeats([single, *affordable]))
+        members["blend"] = blend
+    lead = evidence.blend_lead(blend, alone(single)) if len(blend) > 1 else None
+    winner = blend if lead and lead.blend_wins else alone(single)
+    baseline, contenders = members.get("baseline"), evidence.contenders(rivals["single"])
     return Selection(
-        members,
-        pair,
-        evidence.difference(*pair) if pair else None,
-        evidence.difference(baseline, winner) if baseline else None,
-        {trial.number: evidence.scores(trial) for trial in contenders},
-        {trial.number: evidence.log_loss(trial) for trial in contenders},
+        members={"winner": winner} | members,
+        cv_score=evidence.cv_score(winner),
+        pair=pair,
+        difference=evidence.difference(alone(pair[0]), alone(pair[1])) if pair else None,
+        baseline_lead=evidence.difference(baseline, winner) if baseline else None,
+        blend_lead=lead,
+        scores={trial.number: evidence.scores(alone(trial)) for trial in contenders},
+        log_losses={trial.number: evidence.log_loss(alone(trial)) for trial in contenders},
     )
+
+
+def select_given(problem: Problem, finished: FinishedTrials, given: Members) -> Selection:
+    """Make the given trials the winner. Of a blend, the best member is also the single trial."""
+    evidence, members = Evidence(problem, finished), {"winner": given}
+    if len(given) > 1:
+        members |= {"single": alone(evidence.best_of(finished.complete)), "blend": given}
+    if (single := single_of(members)).policy.resamples:
+        members["resampled"] = alone(single)
+    return Selection(members, evidence.cv_score(given))
 
 
 def reserve_later_stages(
@@ -97,15 +116,16 @@ def reserve_later_stages(
 ) -> None:
     """Keep time for the selection and the final fit, as they would be if the trials ended now."""
     rivals = _rivals_by_role(problem, finished)
-    if not scheduler.budget.is_limited or "winner" not in rivals:
+    if not scheduler.budget.is_limited or "single" not in rivals:
         return
     pair = list(choices.verdict_pair(finished.with_probabilities) or [])
-    finalists = rivals["winner"][:_FINALISTS]
-    scheduler.reserve("selection", fresh_fold_jobs(problem, scheduler, finalists, pair))
-    final_fit.reserve_test(finalists)
+    finalists = rivals["single"][:_FINALISTS]
     likely = {role: trials[:1] for role, trials in rivals.items()}
     if problem.settings.blend:
-        likely["blend"] = choices.blend_pool(rivals["winner"])[:_LIKELY_MEMBERS]
+        likely["blend"] = choices.blend_pool(rivals["single"])[:_LIKELY_MEMBERS]
+    jobs = fresh_fold_jobs(problem, scheduler, finalists, pair, likely.get("blend", []))
+    scheduler.reserve("selection", jobs)
+    final_fit.reserve_test(finalists)
     final_fit.reserve({role: [(t, 1.0) for t in trials] for role, trials in likely.items()})
 
 
@@ -128,64 +148,11 @@ def _rivals_by_role(problem: Problem, finished: FinishedTrials) -> dict[str, lis
     trials = finished.with_probabilities
     allowed = [trial for trial in trials if problem.space.allows(trial.policy)]
     rivals = {
-        "winner": allowed,
+        "single": allowed,
         "baseline": [trial for trial in trials if trial.policy.sampler == "none"],
         "resampled": [trial for trial in allowed if trial.policy.resamples],
     }
     return {role: candidates for role, candidates in rivals.items() if candidates}
-
-
-class _Evidence:
-    """What the held-out probabilities say of each trial, on all the folds that it has."""
-
-    def __init__(self, problem: Problem, finished: FinishedTrials) -> None:
-        self._folds, self._metric, self._held_out = problem.folds, problem.metric, finished.held_out
-        self._calibrations: dict[tuple[int, int], np.ndarray] = {}
-
-    def scores(self, trial: Trial) -> list[float]:
-        probabilities, name = self._held_out[trial.number], self._metric.name
-        fresh = slice(self._folds.n_shared, len(probabilities))
-        repeats = [split.repeat for split in self._folds.splits[fresh]]
-        fresh_scores = fold_scores(
-            self._folds.held_out[fresh], probabilities[fresh], repeats, self._metric
-        )
-        shared = trial.outcome.per_fold(name)
-        # Where the user's scorer gives no number, the trial's worst fold stands in.
-        return shared + [f[name] if np.isfinite(f[name]) else min(shared) for f in fresh_scores]
-
-    def log_loss(self, trial: Trial) -> float:
-        count = len(self._held_out[trial.number])
-        return log_loss(self._folds.end_to_end(count).rows, self._calibrated(trial, count))
-
-    def difference(self, trial: Trial, other: Trial) -> Difference:
-        ours, theirs = self.scores(trial), self.scores(other)
-        return Difference.paired(ours[: len(theirs)], theirs, self._folds.held_out_ratio)
-
-    def contenders(self, best_first: list[Trial]) -> list[Trial]:
-        """Keep the trials that have the most folds: the finalists, if any had fresh ones."""
-        most = max(len(self._held_out[trial.number]) for trial in best_first)
-        return [t for t in best_first if len(self._held_out[t.number]) == most][:_MOST_CONTENDERS]
-
-    def best_of(self, best_first: list[Trial]) -> Trial:
-        trials = self.contenders(best_first)
-        scores, losses = [self.scores(t) for t in trials], [self.log_loss(t) for t in trials]
-        ratio = self._folds.held_out_ratio
-        return trials[choices.choose_winner(scores, losses, self._metric.name, ratio)]
-
-    def blend(self, pool: list[Trial]) -> Members:
-        """Weigh the trials on the shared folds. Returns those with a weight, the heaviest first."""
-        count, pool = self._folds.n_shared, ranked(pool, self._metric.name)
-        probabilities = np.array([self._calibrated(trial, count) for trial in pool])
-        metric = "pr_auc" if self._metric.scorer else self._metric.name  # it may take no weights
-        weights = choose_blend(self._folds.end_to_end(count), probabilities, metric)
-        heaviest_first = np.argsort(-weights, kind="stable")
-        return [(pool[place], float(weights[place])) for place in heaviest_first if weights[place]]
-
-    def _calibrated(self, trial: Trial, count: int) -> np.ndarray:
-        if (key := (trial.number, count)) not in self._calibrations:
-            scores = np.hstack(self._held_out[trial.number][:count])
-            self._calibrations[key] = self._folds.end_to_end(count).calibrated(scores)[1]
-        return self._calibrations[key]
 
 
 def _why_no_winner(finished: FinishedTrials) -> str:

@@ -13,7 +13,7 @@ from rarelab.columns.rows import Rows
 from rarelab.evaluation.calibrator import Siblings, threshold_from_test
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job, Scheduler
-from rarelab.search.finished import Members
+from rarelab.search.finished import REGISTERED_ROLES, Members, without_repeats
 from rarelab.search.problem import Problem
 from rarelab.stored.trial import Trial
 from rarelab.training.fit import FoldFit
@@ -38,7 +38,7 @@ class SiblingFits:
         if not self._is_wanted:
             return []
         batches, known = [], set[int]()
-        for role in ("winner", "blend", "resampled"):
+        for role in REGISTERED_ROLES:
             trials = [trial for trial, _ in members.get(role, [])]
             if not with_folds.issuperset(trial.number for trial in trials):
                 batches.append(
@@ -46,6 +46,14 @@ class SiblingFits:
                 )
                 known |= {trial.number for trial in trials}
         return self._scheduler.affordable(batches, "threshold")
+
+    def affordable(self, single: Trial, blend: list[Trial]) -> list[Trial]:
+        """Keep the members of a blend whose fits there is time for, after the single trial's."""
+        if not self._is_wanted:
+            return blend
+        batches = [self._jobs(trial) for trial in without_repeats([single, *blend])]
+        kept = {batch[0].label[1] for batch in self._scheduler.affordable(batches, "threshold")}
+        return [trial for trial in blend if trial.number in kept or trial is single]
 
     def scores(self, results: dict[Any, Any]) -> Siblings | None:
         """Gather the probabilities of each trial whose two fits ended."""

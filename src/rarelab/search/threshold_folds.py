@@ -16,7 +16,7 @@ from rarelab.plan.folds import SMALL_CELLS
 from rarelab.plan.splitting.splitter import Split
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job, Scheduler
-from rarelab.search.finished import Members
+from rarelab.search.finished import REGISTERED_ROLES, Members
 from rarelab.search.problem import Problem
 from rarelab.stored.trial import Trial
 from rarelab.training.ensemble import HeldOut
@@ -44,7 +44,7 @@ class ThresholdFolds:
         kept: list[list[Job]] = []
         for splits in self._options:
             batches, known = [], set[int]()
-            for role in ("winner", "blend", "resampled"):
+            for role in REGISTERED_ROLES:
                 trials = [trial for trial, _ in members.get(role, []) if trial.number not in known]
                 batches.append([job for trial in trials for job in self._jobs(trial, splits)])
                 known |= {trial.number for trial in trials}

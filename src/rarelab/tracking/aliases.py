@@ -1,4 +1,4 @@
-"""The rules by which `champion`, `challenger`, `blend` and `resampled` move. Every move is told."""
+"""The rules by which `champion`, its followers and `challenger` move. Every move is told."""
 
 import re
 import shlex
@@ -19,7 +19,7 @@ RULE_GIVEN_TAG = "threshold_rule_given"
 RULE_MET_TAG = "threshold_rule_met"
 FLAW_TAG = "flaw"
 # The aliases that move with the champion. A version's tag names the version for each.
-FOLLOWER_TAGS = {"blend": "blend_version", "resampled": "resampled_version"}
+FOLLOWER_TAGS = {alias: f"{alias}_version" for alias in ("single", "blend", "resampled")}
 PROMOTION_TAG = "promotion"
 
 
@@ -69,7 +69,8 @@ def place(
         if not (reason := _why_it_stays(champion, new, score, held_back)):
             return _crown(client, new, before)
         if champion.tags.get("cv_basis") == score.basis:
-            after = _followers(new) | after  # only where the champion has none
+            # Only where the champion has none.
+            after = _followers(new) | _followers(champion) | after
         placement = _move(client, name, before, after, "challenger")
     uri, by_hand = f"models:/{name}/{number}", _command(name, _as_champion(new, after), after)
     placement.advice = (
@@ -130,9 +131,14 @@ def _why_it_stays(
 
 
 def _followers(version: ModelVersion) -> dict[str, str]:
-    """Name the versions that go with this one. A version that resamples is its own `resampled`."""
+    """Name the versions that go with this one.
+
+    A version of one policy is its own `single`, and if it resamples, its own `resampled`.
+    """
     tags = version.tags
     by_alias = {alias: tags[tag] for alias, tag in FOLLOWER_TAGS.items() if tag in tags}
+    if "sampler" in tags:
+        by_alias["single"] = str(version.version)
     if tags.get("sampler", "none") not in KEEP_ALL_ROWS:
         by_alias["resampled"] = str(version.version)
     return by_alias
@@ -144,7 +150,7 @@ def _as_champion(new: ModelVersion, before: dict[str, str]) -> dict[str, str]:
     No follower stays behind with an old champion, and a challenger that is not newer has lost.
     """
     number = str(new.version)
-    after = {alias: version for alias, version in before.items() if alias != "resampled"}
+    after = {alias: version for alias, version in before.items() if alias not in FOLLOWER_TAGS}
     after["champion"] = number
     if "blend" in before:
         after["blend"] = number

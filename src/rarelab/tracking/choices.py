@@ -17,10 +17,12 @@ def mark_choices(log: TrialLog, selection: Selection, versions: dict[str, Versio
         figures = {"final_score": fmean(scores), "log_loss": selection.log_losses[number]}
         log.run.related(log.run_ids[number]).log(metrics=figures)
     log.clear_marks()
+    marked = set()
     for role, version in versions.items():
-        trial = selection.members[role][0][0]
-        if role == "blend" or (role != "winner" and trial is selection.winner):
+        (trial, _), *others = selection.members[role]
+        if others or role == "blend" or trial in marked:
             continue
+        marked.add(trial)
         run = log.run.related(log.run_ids[trial.number])
         run.rename(f"{trial.name} ({ROLES[role].lower()})")
         run.log(tags={CHOSEN_TAG: role, MODEL_TAG: version.uri})

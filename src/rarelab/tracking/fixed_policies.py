@@ -36,8 +36,8 @@ def fit_and_register(
     with ExitStack() as stack, closing(Run.start(job, title, settings.experiment, tags)) as run:
         run.log_settings(problem.settings)
         run.log_dataset(data)
-        # Starting workers takes longer than a small table's fits do.
-        executor = InProcess(1) if problem.is_small else passes.executor()
+        # Starting workers takes longer than one policy's fits on a small table do.
+        executor = InProcess(1) if problem.is_small and len(policies) == 1 else passes.executor()
         with thread_limit(1):
             result = fit_policies(problem, policies, executor)
         stack.enter_context(uninterrupted())  # until the run has been closed

@@ -16,15 +16,18 @@ from rarelab.stored import migrate
 from rarelab.stored.plan import plan_from_text
 from rarelab.tracking import run as runs
 from rarelab.tracking.store import connect, guarded, is_not_found, shown_uri
-from rarelab.tracking.trials import POLICY_TAG
+from rarelab.tracking.trials import MEMBERS_TAG, POLICY_TAG
 from rarelab.training.policy import Policy
 
 
 @dataclass(frozen=True)
 class Origin:
-    """`was_overruled` says that the trial led its search's winner, until the selection."""
+    """`policies` are a trial's one, or the members of a search's winner, with their weights.
 
-    policy: Policy
+    `was_overruled` says that the trial led its search's winner, until the selection.
+    """
+
+    policies: list[tuple[Policy, float]]
     settings: ScoringSettings
     data_digest: str
     was_overruled: bool
@@ -52,14 +55,21 @@ def read_origin(run_id: str) -> Origin:
         policy = Policy(**json.loads(tags[POLICY_TAG]))
         digest = parent.data.tags[runs.DIGEST_TAG]
         settings = read_settings(client, parent)
-        winners_score = parent.data.metrics.get(f"cv_{settings.metric}", math.inf)
+        scores = parent.data.metrics
+        winners_score = min(
+            scores.get(f"{n}_{settings.metric}", math.inf) for n in ("cv", "winner_cv")
+        )
+        members = json.loads(tags.get(MEMBERS_TAG, "[]"))
+        policies = [(Policy(**member), weight) for member, weight in members] or [(policy, 1.0)]
         # The baseline is scored even where --samplers keeps it from winning.
         could_win = not settings.samplers or bool({"all", policy.sampler} & set(settings.samplers))
         is_complete = tags.get("state") == "complete"
         was_overruled = (
             could_win and is_complete and run.data.metrics.get(settings.metric, 0) > winners_score
         )
-        return Origin(policy, settings, digest, was_overruled, _read_plan(client, parent, settings))
+        return Origin(
+            policies, settings, digest, was_overruled, _read_plan(client, parent, settings)
+        )
 
 
 def _read_plan(client: MlflowClient, run: StoredRun, settings: ScoringSettings) -> Plan | Precedent:

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from rarelab.errors import FLAWS, Notice, flaw_among
+from rarelab.evaluation.final_model import FinalModel
 from rarelab.report import markdown, model_sentences
 from rarelab.report.screen import Screen
-from rarelab.report.tables import ROLES
+from rarelab.report.tables import ROLES, distinct
 from rarelab.search.problem import Problem
 from rarelab.search.run import Result
 from rarelab.settings import FORMAT_VERSION
@@ -17,7 +18,7 @@ from rarelab.tracking import aliases, links, registry
 from rarelab.tracking.aliases import CrossValidatedScore, Placement
 from rarelab.tracking.registry import Version
 from rarelab.tracking.run import SUMMARY_FILE, Run
-from rarelab.tracking.trials import policy_tag
+from rarelab.tracking.trials import members_tag, policy_tag
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Registration:
     def summary(self) -> dict[str, Any]:
         uris = {f"{alias}_uri": version.uri for alias, version in self.followers.items()}
         of_winner = {"model_uri": self.version.uri, "alias": self.placement.alias}
-        return of_winner | {"blend_uri": None, "resampled_uri": None} | uris
+        return of_winner | {f"{alias}_uri": None for alias in aliases.FOLLOWER_TAGS} | uris
 
     @property
     def uris(self) -> dict[str, str]:
@@ -73,51 +74,58 @@ def register(
     skipped: dict[str, str],
     terms: Terms,
 ) -> Registration:
-    """Register the winner, the blend and the best resampling policy, and move the aliases."""
-    name = terms.name
-    data, models, metric = problem.data, result.models, problem.metric.name
-    mean = result.selection.winner.outcome.metrics[metric]
-    score = CrossValidatedScore(metric, mean, data.plan.digest, data.plan.folds.digest)
-    versions: dict[str, Version] = {}
+    """Register each role's model, and move the aliases.
+
+    The winner comes last, because the UI's list of models shows only the newest version.
+    """
+    name, data, models = terms.name, problem.data, result.models
+    digests = data.plan.digest, data.plan.folds.digest
+    score = CrossValidatedScore(problem.metric.name, result.selection.cv_score, *digests)
+    of_search = [notice for notice in notices if notice not in result.notices]
+    by_model: dict[int, Version] = {}
     flawed: set[str] = set()
     titles = ROLES | {"winner": terms.title}
-    for role in [role for role in ("winner", *aliases.FOLLOWER_TAGS) if role in models]:
-        model = models[role]
-        if same := next((other for other in versions if models[other] is model), None):
-            versions[role] = versions[same]
+    for role, model in reversed(distinct(models).items()):
+        if role == "baseline":
             continue
-        tags = {
-            aliases.RULE_TAG: model.point.rule,
-            aliases.RULE_GIVEN_TAG: str(terms.is_rule_given),
-            aliases.RULE_MET_TAG: str(not model.point.shortfall),
-        }
-        if role != "blend":
-            policy = result.selection.members[role][0][0].policy
-            tags |= {"sampler": policy.sampler, "classifier": policy.classifier}
-        if role == "winner":
-            tags |= score.tags()
-        of_models = {notice.code for notice in result.notices}
-        model_notices = model.notices + [
-            notice for notice in notices if notice.code not in of_models
-        ]
-        if flaw := flaw_among(
-            [*notices, *model_notices]
-        ):  # a flaw of the winner is one of the whole search
+        tags = _tags(model, terms) | (score.tags() if role == "winner" else {})
+        # A flaw of the winner is one of the whole search.
+        if flaw := flaw_among([*notices, *model.notices]):
             tags[aliases.FLAW_TAG] = flaw
         card = markdown.model_card(
-            titles[role], model, problem.settings, data.profile(), model_notices, skipped
+            titles[role],
+            model,
+            problem.settings,
+            data.profile(),
+            model.notices + of_search,
+            skipped,
         )
-        versions[role] = registry.register(
+        by_model[id(model)] = version = registry.register(
             run, name, role, data, model, problem.settings.signature, card, tags
         )
         if flaw:
-            flawed.add(versions[role].number)
-    followers = {role: version for role, version in versions.items() if role != "winner"}
+            flawed.add(version.number)
+    followers = {
+        role: by_model[id(models[role])] for role in aliases.FOLLOWER_TAGS if role in models
+    }
     numbers = {alias: v.number for alias, v in followers.items() if v.number not in flawed}
-    for number in {version.number for version in versions.values()}:
-        aliases.link_followers(run.client, name, number, numbers)
-    placement = aliases.place(run.client, name, versions["winner"].number, score, terms.held_back)
-    return Registration(versions["winner"], followers, placement)
+    for version in by_model.values():
+        aliases.link_followers(run.client, name, version.number, numbers)
+    winner = by_model[id(models["winner"])]
+    placement = aliases.place(run.client, name, winner.number, score, terms.held_back)
+    return Registration(winner, followers, placement)
+
+
+def _tags(model: FinalModel, terms: Terms) -> dict[str, Any]:
+    tags = {
+        aliases.RULE_TAG: model.point.rule,
+        aliases.RULE_GIVEN_TAG: str(terms.is_rule_given),
+        aliases.RULE_MET_TAG: str(not model.point.shortfall),
+    }
+    if model.is_blend:
+        return tags | {"members": str(len(model.policies))}
+    policy = model.policies[0][0]
+    return tags | {"sampler": policy.sampler, "classifier": policy.classifier}
 
 
 def register_alone(
@@ -145,7 +153,9 @@ def register_alone(
     headline = f"Registered {registered.version.uri}, the {registered.placement.alias}."
     if flaw := flaw_among(notices):
         headline = f"Do not ship this model: it {FLAWS[flaw]}. {headline}"
-    facts = {"Policy": f"{model.name}."} | model_sentences.facts(model, settings.metric, settings)
+    facts = {"Policy": model_sentences.policy(model)}
+    facts |= model_sentences.facts(model, settings.metric, settings)
+    facts["Scoring cost"] = model_sentences.scoring_cost(model)
     screen.answer(headline, [model_sentences.final_fit(model)], facts)
     show_placement(registered.placement, screen)
     leaks = [notice for notice in notices if notice.code == "leak"]
@@ -154,23 +164,28 @@ def register_alone(
 
 
 def log_winner(run: Run, result: Result) -> dict[str, Any]:
-    """Log the chosen policy on a command's own run, and return its part of the summary."""
-    winner, models = result.selection.winner, result.models
-    model, baseline = models["winner"], models.get("baseline")
+    """Log the winner and the best single trial on a command's run, and return their summary."""
+    single, models = result.selection.single, result.models
+    model, metric = models["winner"], result.finished.metric
     expected = {name: getattr(model.point, name) for name in ("precision", "recall", "alert_rate")}
+    tests = {f"{role}_test": models[role].test.scores for role in models if role != "winner"}
+    # A version's own scores were logged with it, under the first of its roles.
+    with_version = {f"{role}_test" for role in distinct(models) if role != "baseline"}
     run.log(
-        {"best.sampler": winner.policy.sampler, "best.classifier": winner.policy.classifier},
-        {f"cv_{name}": value for name, value in winner.outcome.metrics.items()}
-        | {f"baseline_test_{k}": v for k, v in (baseline.test.scores if baseline else {}).items()}
+        {"best.sampler": single.policy.sampler, "best.classifier": single.policy.classifier},
+        {f"cv_{name}": value for name, value in single.outcome.metrics.items()}
+        | {f"winner_cv_{metric}": result.selection.cv_score}
+        | {f"{test}_{k}": v for test in tests.keys() - with_version for k, v in tests[test].items()}
         | {f"expected_{name}": value for name, value in expected.items()}
         | ({} if model.threshold is None else {"threshold": model.threshold})
         | ({"test_saved": model.savings.saved} if model.savings else {})
-        | {"final_rows": model.rows},
-        tags=policy_tag(winner.policy),
+        | {"final_rows": model.rows, "members": len(model.policies)},
+        tags=policy_tag(single.policy) | members_tag(model.policies),
     )
-    return {
-        "best": winner.policy.describe(),
-        "cv": winner.outcome.metrics,
+    return tests | {
+        "best": single.policy.describe(),
+        "members": [policy.describe() | {"weight": weight} for policy, weight in model.policies],
+        "cv": single.outcome.metrics,
         "threshold": model.threshold,
         "threshold_rule": model.point.rule,
         "threshold_shortfall": model.point.shortfall or None,
@@ -179,11 +194,6 @@ def log_winner(run: Run, result: Result) -> dict[str, Any]:
         "final_rows": model.rows,
         "test": model.test.scores,
         "test_intervals": model.test.intervals,
-        **{
-            f"{role}_test": models[role].test.scores
-            for role in ("baseline", "blend", "resampled")
-            if role in models
-        },
     }
 
 

@@ -20,7 +20,7 @@ from rarelab.tracking.store import all_pages, guarded
 from rarelab.training.policy import Policy
 
 STUDY_TAG = "rarelab.study_id"
-POLICY_TAG = "rarelab.policy"
+POLICY_TAG, MEMBERS_TAG = "rarelab.policy", "rarelab.members"
 CHOSEN_TAG, MODEL_TAG = "chosen_as", "model_uri"
 _NUMBER_TAG = "rarelab.trial"
 _CANDIDATE_TAG = "rarelab.candidate"
@@ -183,6 +183,11 @@ class TrialLog:
 def policy_tag(policy: Policy) -> dict[str, str]:
     """Return the tag with a policy's exact settings, for `register`. Its params are rounded."""
     return {POLICY_TAG: json.dumps(asdict(policy))}
+
+
+def members_tag(policies: list[tuple[Policy, float]]) -> dict[str, str]:
+    """Return the tag with the policies and weights of a command's winner, for `register`."""
+    return {MEMBERS_TAG: json.dumps([[asdict(policy), weight] for policy, weight in policies])}
 
 
 def subset_metrics(metrics: dict[str, float], candidates: list[Candidate]) -> dict[str, float]:

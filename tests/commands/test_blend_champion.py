@@ -1,0 +1,65 @@
+"""The life of a champion that is a blend."""
+
+import re
+
+import mlflow
+import numpy as np
+import pandas as pd
+import pytest
+from support import TABLE, save_table, summary_of
+
+from rarelab.tracking.loading import load_model
+
+
+def slopes_and_steps(rows, seed):
+    """Many weak slopes, which suit a linear model, and one corner, which suits trees."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(rows, 10)).round(3)
+    risk = X[:, 2:].sum(axis=1) + 4 * (np.abs(X[:, 0]) > 1.3) + rng.logistic(size=rows) / 2
+    return pd.DataFrame(X).add_prefix("x").assign(label=(risk > 4.5).astype(int))
+
+
+@pytest.fixture(scope="module")
+def found(module_store):
+    save_table(slopes_and_steps(900, 0))
+    own = ["--samplers", "none", "--classifiers", "lightgbm,logistic", "--n-trials", 3]
+    own += ["--params", "lightgbm.learning_rate=0.2", "--folds", 3, "--repeats", 1]
+    return summary_of("search", *TABLE, *own, "--model-name", "m")
+
+
+def test_the_champion_is_the_blend_and_the_newest_version(found, module_store):
+    aliases = module_store.get_registered_model("m").aliases
+    assert {name: int(n) for name, n in aliases.items()} == {"single": 1, "champion": 2, "blend": 2}
+    assert found["blend_lead"]["blend_wins"] and found["blend_lead"]["on_fresh_folds"]
+    assert found["test"] == found["blend_test"]
+    (single,) = load_model("models:/m@single").model.members
+    assert single.policy == found["best"]
+    metrics = module_store.get_run(found["run_id"]).data.metrics
+    for role in ("single", "blend"):
+        assert metrics[f"{role}_test_pr_auc"] == found[f"{role}_test"]["pr_auc"]
+    assert f"Ship a blend of {len(found['members'])} models." in found["output"]
+    assert re.search(r"Scoring cost: .* ms .* best single policy, .* needs .* ms", found["output"])
+
+
+def test_it_gives_reasons(found):
+    row = slopes_and_steps(1, 1).drop(columns="label") * 0 + [3, *[0] * 9]
+    scored = mlflow.pyfunc.load_model("models:/m@champion").predict(row, params={"reasons": 1})
+    assert scored["reason_1"][0].startswith("x0 = 3")
+
+
+def test_register_of_the_search_fits_the_blend_again(found):
+    again = summary_of("register", "--run-id", found["run_id"], "--model-name", "again")
+    assert again["members"] == found["members"]
+    assert again["test"]["pr_auc"] == pytest.approx(found["test"]["pr_auc"], abs=0.01)
+
+
+def test_a_retrained_blend_is_promoted_with_a_single_policy_of_its_own(found, module_store):
+    save_table(slopes_and_steps(3_000, 1), "more.csv")
+    save_table(slopes_and_steps(8_000, 2), "later.csv")
+    new = summary_of("retrain", "--model", "models:/m@champion", "--data", "more.csv")
+    assert (new["alias"], new["members"]) == ("challenger", found["members"])
+    given = ["--model", "models:/m@challenger", "--data", "later.csv", "--promote"]
+    assert summary_of("evaluate", *given)["promoted"]
+    aliases = module_store.get_registered_model("m").aliases
+    assert {name: int(n) for name, n in aliases.items()} == {"single": 3, "champion": 4, "blend": 4}
+    assert len(load_model("models:/m@single").model.members) == 1
