@@ -115,7 +115,7 @@ class EarlyStopping:
 
 
 def pairs_choice(shape: Shape) -> Choice:
-    """`training.fit` forms the pairs, and the splines, before a classifier sees the rows."""
+    """`training.inputs` forms the pairs, and the splines, before a classifier sees the rows."""
     return Choice((False, True) if shape.width <= WIDE else (False,))
 
 

@@ -12,9 +12,8 @@ from rarelab.classifiers.base import FitInput, FittedModel, Matrix
 from rarelab.classifiers.lightgbm import shared_bins
 from rarelab.classifiers.weights import weights_for_bootstrap, with_milder_imbalance
 from rarelab.columns.rows import Rows
-from rarelab.measures.columns import Columns
-from rarelab.runtime.features import classifier_input, with_pairs
-from rarelab.runtime.fits import Fit, Inputs, Scaling
+from rarelab.runtime.features import classifier_input
+from rarelab.runtime.fits import Fit, Inputs
 from rarelab.runtime.scorers import Scorer, sigmoid
 from rarelab.samplers.kind import Resample
 from rarelab.samplers.population import Population
@@ -22,18 +21,14 @@ from rarelab.samplers.view import evenly_spaced
 from rarelab.threads import allowed_threads
 from rarelab.training.calibration import CalibratedLoss, prior_correction
 from rarelab.training.folds import Fold
+from rarelab.training.inputs import INPUT_SETTINGS, categorical, directions, learn_inputs
 from rarelab.training.missing import typical_values, values_to_fill
-from rarelab.training.pairs import related_pairs
 from rarelab.training.policy import Policy
-from rarelab.training.scaling import fit_scaling
 
 _EVAL_ROWS_A_CLASS = 8_000
-_SCALING_ROWS = 20_000
 _CHUNK_ROWS = 20_000
-_MOST_PAIR_CELLS = 1_000_000
-_MOST_DENSE_PAIRS = 24
 _NOTABLE_ODDS_FACTOR = 1.2
-_NOT_THE_LIBRARYS = ("pairs", "splines", "rounds")  # settings that this module applies itself
+_NOT_THE_LIBRARYS = (*INPUT_SETTINGS, "rounds")
 
 
 @dataclass(frozen=True)
@@ -83,7 +78,7 @@ def fit_policy(
     draws, resample = policy.draws, first
     rounds = policy.classifier_params.get("rounds", rounds)
     drawn: list[_Draw] = []
-    inputs = _inputs(fold, policy, len(first.kept) + len(population.rows(1 - first.label)))
+    inputs = learn_inputs(fold, policy, len(first.kept) + len(population.rows(1 - first.label)))
     hardness = np.zeros(len(population.rows(first.label)))
     for number in range(draws):
         if number and sampler.follow_up:
@@ -118,53 +113,6 @@ def fit_policy(
 
 def _rng(fold: Fold, number: int) -> np.random.Generator:
     return np.random.default_rng([fold.population.seed, fold.index, number])
-
-
-def _inputs(fold: Fold, policy: Policy, rows: int) -> Inputs:
-    """The pairs and the scaling that make the classifier's matrix."""
-    population, params = fold.population, policy.classifier_params
-    columns, is_dense = population.columns, fold.kinds.classifiers[policy.classifier].dense
-    inputs: Inputs = {"scaling": None}
-    if params.get("pairs"):
-        # A ratio or a product of a constrained column would escape its constraint.
-        left_out = columns.categorical | (fold.directions != 0)
-        pairs = population.shared("pairs", lambda: related_pairs(columns.values, left_out))
-        most = max(_MOST_PAIR_CELLS // rows, 4)
-        inputs["pairs"] = pairs[: min(most, _MOST_DENSE_PAIRS) if is_dense else most]
-
-    def scaling() -> Scaling:
-        sample = _scaling_sample(columns, population.rows(population.labels_by_size()[0]))
-        sample = with_pairs(sample, inputs["pairs"]) if "pairs" in inputs else sample
-        fitted = fit_scaling(Columns(sample, _padded(columns, sample)), bool(params.get("splines")))
-        return fitted | {"keeps_order": True} if fold.directions.any() else fitted
-
-    if is_dense:
-        key = ("scaling", len(inputs.get("pairs", ())), params.get("splines", False))
-        inputs["scaling"] = population.shared(key, scaling)
-    return inputs
-
-
-def _scaling_sample(columns: Columns, rare_rows: np.ndarray) -> np.ndarray:
-    """Sample the rows, with one for each level of the rare class, so that none lacks its column."""
-    rows = evenly_spaced(np.arange(len(columns.values)), _SCALING_ROWS)
-    for index in np.flatnonzero(columns.categorical):
-        firsts = np.unique(columns.values[rare_rows, index], return_index=True)[1]
-        rows = np.union1d(rows, rare_rows[firsts])
-    return columns.values[rows]
-
-
-def _padded(columns: Columns, matrix: np.ndarray) -> np.ndarray:
-    return np.pad(columns.categorical, (0, max(matrix.shape[1] - len(columns.categorical), 0)))
-
-
-def _directions(fold: Fold, inputs: Inputs, width: int) -> list[int] | None:
-    """Return the constraint on each column of the classifier's matrix, if there is any."""
-    if not fold.directions.any():
-        return None
-    directions = fold.directions
-    if inputs["scaling"] is not None:  # the numbers then come first, in their own order
-        directions = directions[~fold.population.columns.categorical]
-    return np.pad(directions, (0, width - len(directions))).tolist()
 
 
 def _training_set(
@@ -216,18 +164,17 @@ def _fit_draw(
             true_weights = eval_set.weights * np.where(eval_set.y, positive / negative, 1)
             eval_loss = CalibratedLoss(eval_set.y, true_weights)
     seed = (population.seed + 101 * fold.index + number) % 2**31
-    categorical = _padded(population.columns, train.X)
     mean_sampling_weight = float(weights.mean()) if fold.inclusion and weights is not None else 1.0
     given = FitInput(
         train,
-        categorical,
+        categorical(fold, inputs, train.X.shape[1]),
         eval_set,
         rounds,
         seed,
         allowed_threads(),
         deadline,
         max(mean_sampling_weight, 1),
-        _directions(fold, inputs, train.X.shape[1]),
+        directions(fold, inputs, train.X.shape[1]),
         binned_rows,
         eval_loss,
     )

@@ -55,8 +55,8 @@ class Fold:
     """Samplers get `population`, which holds the fold's training rows and nothing else.
 
     `valid` has had the `encodings` applied, as the population has. `table_rows` counts the
-    training rows, and `inclusion` says how they were kept from a long table. `directions` has each
-    column's monotone constraint, or 0.
+    training rows, and `inclusion` says how they were kept from a long table. `sources` has the
+    table's column behind each encoded one.
     """
 
     index: int
@@ -69,7 +69,12 @@ class Fold:
     kinds: Kinds
     table_rows: int
     inclusion: Inclusion | None
-    directions: np.ndarray
+    sources: list[Column]
+
+    @cached_property
+    def directions(self) -> np.ndarray:
+        """Each encoded column's monotone constraint, or 0."""
+        return np.array([column.get("direction", 0) for column in self.sources])
 
 
 @dataclass(frozen=True)
@@ -180,7 +185,7 @@ class FoldSet:
             self.kinds,
             len(train),
             train.inclusion,
-            np.array([column.get("direction", 0) for column in sources(self.columns)]),
+            sources(self.columns),
         )
 
 
