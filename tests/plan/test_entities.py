@@ -74,11 +74,11 @@ def test_windows_are_whole_periods_of_a_panel(times, gap, expected):
     assert names == [f"customer's rows, {window}" for window in expected]
 
 
-def test_an_entity_with_few_values_stays_a_category_and_a_constant_one_gets_no_mean():
+def test_an_entity_stays_a_feature_unless_it_is_personal_and_a_constant_one_gets_no_mean():
     frame = LOG.assign(terminal=LOG.index % 2_000, age=LOG["card"].str[-2:].astype(int))
     assert load(LOG, **CARDS).schema.roles["terminal"] == "category"
     data = load(frame, **CARDS, windows="12h,2w")
-    assert data.schema.roles["terminal"] == data.schema.roles["card"] == "entity"  # it is personal
+    assert (data.schema.roles["terminal"], data.schema.roles["card"]) == ("number", "entity")
     assert windows(data, "terminal") == [12 * HOUR, 14 * DAY]
     averaged = {(each.entity, each.column) for each in data.plan.recipe.features if each.column}
     assert averaged == {("card", "amount"), ("terminal", "amount"), ("terminal", "age")}

@@ -21,7 +21,9 @@ def leak_notices(train: Rows, columns: list[Column], trusted: list[str]) -> list
     sample, positive, notices = values[rows], y[rows] == 1, []
     for column, place in zip(columns, places(columns), strict=True):
         # A history column is known at prediction time, by construction.
-        if column.get("is_history") or column["name"] in trusted:
+        # An entity whose label recurs gives nothing away that its history would not tell.
+        is_entity = column.get("is_id") and column["kind"] == "category"
+        if column.get("is_history") or is_entity or column["name"] in trusted:
             continue
         reason = _filled_for_one_class(values[:, place], train, column)
         for index in range(place.start, place.stop) if column["kind"] != "text" else []:

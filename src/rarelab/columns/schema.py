@@ -108,7 +108,8 @@ def with_numbers(frame: pd.DataFrame, kinds: dict[str, Kind], na_values: list[st
     columns = dict(frame.items())
     for name, cells in columns.items():
         kind = kinds.get(name)
-        if isinstance(kind, dict) and kind["kind"] == "number" and cells.dtype.kind not in "iufb":
+        is_number = isinstance(kind, dict) and kind["kind"] == "number" and not kind.get("is_id")
+        if isinstance(kind, dict) and is_number and cells.dtype.kind not in "iufb":
             try:
                 columns[name] = to_numbers(without(cells, na_values), kind.get("marks", PLAIN))
             except CellError as error:
@@ -152,7 +153,7 @@ def learn_schema(
 
 def kind_of(column: Column) -> Reading:
     """A stored column without what was learnt from its rows, to learn that again."""
-    names = ("kind", "format", "first_year", "marks", "is_cyclic")
+    names = ("kind", "format", "first_year", "marks", "is_cyclic", "is_id")
     return cast(Reading, {name: column.get(name) for name in names if name in column})
 
 

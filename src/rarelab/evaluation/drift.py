@@ -103,10 +103,11 @@ def column_shifts(columns: list[Column], profile: Profile, rows: Rows, risk: flo
 
     Rows like the training rows exceed `by_chance` in any column with a chance of `risk` at most.
     History columns are left out: their windows were still filling up early in the training log.
+    So are a log's ids, which come and go.
     """
     shifts = []
     for column, place, about in zip(columns, places(columns), profile.columns, strict=True):
-        if column.get("is_history"):
+        if column.get("is_history") or column.get("is_id"):
             continue
         bins, count = _bins(rows.values[:, place], column, np.array(about.edges))
         before, now = np.array(about.shares), _shares(bins, count, rows.weights)

@@ -9,8 +9,8 @@ import pandas as pd
 from sklearn.metrics import mutual_info_score
 
 from rarelab.columns.dates import learn_zones
-from rarelab.columns.kinds import Kind
-from rarelab.columns.names import find_columns
+from rarelab.columns.kinds import Kind, are_codes
+from rarelab.columns.names import find_columns, names_a_person
 from rarelab.columns.schema import ColumnOptions
 from rarelab.errors import InputError, Notice, listing
 from rarelab.history import defaults, events
@@ -23,14 +23,14 @@ from rarelab.plan.planned import splitter_of
 from rarelab.plan.roles import Roles
 from rarelab.plan.splitting.time_cut import Delay
 from rarelab.plan.table import Table
-from rarelab.runtime.cells import loose_key, without
+from rarelab.runtime.cells import LEAST_ROUNDED, loose_key, parse_numbers, without
 from rarelab.runtime.columns import Column
 from rarelab.sources import limits
 from rarelab.sources.passes import Progress
 from rarelab.sources.refusals import explained_refusals
 from rarelab.sources.source import ExtendedSource, FrameSource, Source
 
-# An entity with more values than this, or with fewer rows for each, is no category.
+# An entity with more values than this, or with fewer rows for each, is no ordinary category.
 _MOST_LEVELS, _LEAST_ROWS_A_LEVEL = 1_000, 20
 _RELEVANCE_BINS = 10
 
@@ -207,14 +207,23 @@ def check_names(table: Table, roles: Roles) -> None:
 
 
 def kind_of_entity(table: Table, name: str, options: ColumnOptions) -> Kind:
-    """Keep an entity with few values as a category, unless the user has said otherwise."""
+    """Read an entity as a search without history would, unless the user has said otherwise.
+
+    Ids that are numbers stay numbers, because their order often tells their age or their kind.
+    """
     if name in find_columns(options.drop, list(table.frame), "--drop"):
         return "entity"
     if name in find_columns(options.categorical, list(table.frame), "--categorical"):
         return {"kind": "category"}
-    levels = table.frame[name].nunique()
-    is_few = levels <= min(_MOST_LEVELS, table.counts.sum() / _LEAST_ROWS_A_LEVEL)
-    return {"kind": "category"} if is_few else "entity"
+    if names_a_person(name):  # a model holds nobody's id
+        return "entity"
+    cells = without(table.frame[name], options.na_values)
+    numbers, odd = parse_numbers(cells)
+    is_exact = not (np.abs(numbers) >= LEAST_ROUNDED).any()
+    if cells.dtype != "category" and is_exact and not (odd.any() or are_codes(cells, numbers)):
+        return {"kind": "number", "is_id": True} if cells.nunique() > 1 else "entity"
+    is_few = cells.nunique() <= min(_MOST_LEVELS, table.counts.sum() / _LEAST_ROWS_A_LEVEL)
+    return {"kind": "category"} if is_few else {"kind": "category", "is_id": True}
 
 
 def labels_unused(recipe: Recipe) -> list[Notice]:

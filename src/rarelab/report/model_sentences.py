@@ -131,6 +131,19 @@ def history(recipe: Recipe) -> str:
     )
 
 
+def _without_history(model: FinalModel) -> str:
+    """Say how much of a model the folds have left without its history features."""
+    count = sum(policy.features == "own" for policy, _ in model.policies)
+    if count == len(model.policies):
+        return (
+            " The log's own columns did better alone, so this model makes no use of those "
+            "features. To be rid of the history, search without --entities."
+        )
+    return (
+        f" {count} of the blend's members learnt from the log's own columns alone." if count else ""
+    )
+
+
 def facts(model: FinalModel, metric: str, settings: SearchSettings) -> dict[str, str]:
     """Return what matters most about a model, by title."""
     by_title = {"Test scores": test_scores(model, metric)}
@@ -142,5 +155,5 @@ def facts(model: FinalModel, metric: str, settings: SearchSettings) -> dict[str,
     if model.savings:
         by_title["Savings"] = savings(model)
     if recipe := Recipe.of_model(model.predictor.model):
-        by_title["History"] = history(recipe)
+        by_title["History"] = history(recipe) + _without_history(model)
     return by_title

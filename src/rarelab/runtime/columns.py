@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from .cells import PLAIN, canonical, to_numbers, without
+from .cells import PLAIN, canonical, parse_numbers, to_numbers, without
 from .dates import days_since_1970, to_dates
 from .durations import to_seconds
 from .levels import Levels
@@ -28,6 +28,7 @@ class Reading(DateReading, total=False):
     period: Literal["month", "week"]  # of a time that is a number such as 202401
     is_cyclic: bool  # whether only a date's weekday and hour count
     marks: list[str | None]  # of a number that is text: its decimal and thousands mark, and a unit
+    is_id: bool  # of a log's entity. Any cell is a name there, and new ones are expected
     direction: int  # 1 if the probability may only rise with it, and -1 if it may only fall
 
 
@@ -93,7 +94,8 @@ def magnitudes(cells: pd.Series, column: Column) -> np.ndarray:
         return days_since_1970(to_dates(cells, column))
     if column["kind"] == "duration":
         return to_seconds(cells)
-    numbers = to_numbers(cells, column.get("marks", PLAIN))
+    marks = column.get("marks", PLAIN)
+    numbers = parse_numbers(cells, marks)[0] if column.get("is_id") else to_numbers(cells, marks)
     return numbers if column.get("keeps_infinity") else np.where(np.isinf(numbers), np.nan, numbers)
 
 

@@ -47,8 +47,8 @@ def with_missing_filled(values: np.ndarray, typical: np.ndarray, codes: np.ndarr
 
 
 def with_derived(values: np.ndarray, inputs: Inputs) -> np.ndarray:
-    """Append each pair's ratio, product and difference, and a column for each value table."""
-    parts = [values]
+    """The kept columns, each pair's ratio, product and difference and each table's number."""
+    parts = [values[:, inputs["kept"]] if "kept" in inputs else values]
     if "pairs" in inputs:
         first, second = values[:, inputs["pairs"][:, 0]], values[:, inputs["pairs"][:, 1]]
         with np.errstate(all="ignore"):

@@ -113,6 +113,7 @@ class Inputs(TypedDict):
     """How a classifier's matrix is made of encoded rows. Trees need no `scaling`."""
 
     scaling: Scaling | None
+    kept: NotRequired[np.ndarray]  # the columns that it gets, if not all
     pairs: NotRequired[np.ndarray]
     value_tables: NotRequired[list[ValueTable]]
     typical: NotRequired[np.ndarray]  # what fills each column's missing cells, or NaN for nothing

@@ -114,7 +114,8 @@ class InputCheck:
             return faults
         missing = self._missing - self._empty_rows
         by_fault: dict[str, dict[str, int]] = {}
-        for place in np.flatnonzero(missing + self._unseen).tolist():
+        is_checked = [not column.get("is_id") for column in self._columns]  # ids come and go
+        for place in np.flatnonzero((missing + self._unseen) * is_checked).tolist():
             for fault, count in (
                 (self._missing_fault(place), missing[place]),
                 (self._level_fault(place), self._unseen[place]),

@@ -1,13 +1,15 @@
 """Estimating the seconds that a fit will take on one worker, from those that have been measured."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean, median_low
 
 import pandas as pd
 
 from rarelab.classifiers.boosting import derived_width
 from rarelab.dimensions import Shape
+from rarelab.runtime.columns import sources
 from rarelab.scoring.bulk_scoring import speedup
+from rarelab.training.feature_sets import hidden_columns
 from rarelab.training.folds import FoldSet, Kinds
 from rarelab.training.policy import Policy
 
@@ -22,7 +24,7 @@ _PILOT_SECONDS_A_ROW, _USUAL_SCORING_SECONDS_A_ROW = 4e-7, 3e-6
 
 class Costs:
     def __init__(self, folds: FoldSet) -> None:
-        self._kinds, self._shape = folds.kinds, folds.shape
+        self._kinds, self._shape, self._sources = folds.kinds, folds.shape, sources(folds.columns)
         self._measured: dict[str, tuple[Policy, list[dict[str, float]]]] = {}
 
     def record(self, policy: Policy, fold: dict[str, float]) -> None:
@@ -65,7 +67,9 @@ class Costs:
 
     def _declared(self, policy: Policy) -> float:
         classifier = self._kinds.classifiers[policy.classifier]
-        fit = classifier.seconds(policy.shape_after(self._shape), policy.classifier_params)
+        width = int((~hidden_columns(self._sources, policy.features)).sum())
+        shape = replace(policy.shape_after(self._shape), width=width)
+        fit = classifier.seconds(shape, policy.classifier_params)
         sampling = self._kinds.samplers[policy.sampler].seconds(self._shape)
         # Quick trials are many, so nearly all find the passes over the whole table done.
         sampled = policy.shape_after(self._shape) if policy.is_quick else self._shape

@@ -57,6 +57,19 @@ def samplers_for_models(
     return list(by_sampler.values())
 
 
+def feature_sets_for_models(
+    best_first: list[Trial], metric: str, held_out_ratio: float
+) -> list[str]:
+    """List the sets of columns that the models take in turn, from trials that differ only in that.
+
+    The best has every second turn, and those that cannot be told from it share the others.
+    """
+    best, *others = best_first
+    top = best.outcome.per_fold(metric)
+    close = [t for t in others if _is_close(t.outcome.per_fold(metric), top, held_out_ratio)]
+    return [trial.policy.features for rival in close or [best] for trial in (best, rival)]
+
+
 def subsets_to_confirm(
     best_first: list[Trial], metric: str, held_out_ratio: float, rows: int
 ) -> list[Trial]:

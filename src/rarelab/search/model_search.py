@@ -1,6 +1,7 @@
 """Stage 2: search the classifiers, on the sampler settings that the first stage found."""
 
 from dataclasses import replace
+from itertools import cycle
 
 from rarelab.search import choices, portfolio
 from rarelab.search.final_fit import FinalFit
@@ -19,9 +20,12 @@ def search_models(problem: Problem, runner: TrialRunner, final_fit: FinalFit) ->
     """Try the portfolio's models, and then what Optuna proposes."""
     finished, shortlist = runner.finished, _shortlist(problem, runner.finished)
     runner.begin("models")
+    turns = cycle(_compare_feature_sets(problem, runner, shortlist))
 
     for place, model in enumerate(portfolio.models(problem.space), 1):
         reserve_later_stages(problem, finished, runner.scheduler, final_fit)
+        if (features := next(turns)) in problem.space.feature_sets(model.classifier):
+            model = model.with_features(features)
         # A model that is too slow on the main rows may have time on a subset.
         policies = [model.with_sampler_of(sampled) for sampled in shortlist]
         runner.offer(
@@ -49,6 +53,25 @@ def _shortlist(problem: Problem, finished: FinishedTrials) -> list[Policy]:
     ratio = problem.folds.held_out_ratio
     chosen = choices.samplers_for_models(allowed, finished.metric, ratio, space.is_large)
     return [trial.policy for trial in chosen]
+
+
+def _compare_feature_sets(
+    problem: Problem, runner: TrialRunner, shortlist: list[Policy]
+) -> list[str]:
+    """Score the fast classifier on each set of a log's columns. Returns the sets' turns."""
+    shape = problem.space.shape
+    base = shortlist[0]
+    if problem.space.is_large:
+        base = min(shortlist, key=lambda policy: policy.shape_after(shape).rows)
+    policies = [base.with_features(name) for name in problem.space.feature_sets(base.classifier)]
+    for policy in policies:
+        runner.offer(policy, "portfolio")
+    runner.finish()
+    if not (scored := [trial for trial in runner.finished.complete if trial.policy in policies]):
+        return [base.features]
+    return choices.feature_sets_for_models(
+        scored, runner.finished.metric, problem.folds.held_out_ratio
+    )
 
 
 def _offer_counterpart(problem: Problem, runner: TrialRunner, shortlist: list[Policy]) -> None:

@@ -11,6 +11,7 @@ from rarelab.scheduling.budget import TimeBudget, Trait
 from rarelab.scheduling.costs import slow_samplers
 from rarelab.search.space import SearchSpace
 from rarelab.settings import SearchSettings
+from rarelab.training.feature_sets import feature_sets
 from rarelab.training.folds import FoldSet, Kinds
 from rarelab.training.policy import Policy
 
@@ -39,7 +40,9 @@ class Problem:
         kinds = kinds or Kinds()
         folds = FoldSet.of(data, fresh if fresh_folds else 0, kinds)
         names = settings.samplers, settings.classifiers
-        space = SearchSpace.of(folds.shape, *names, settings, kinds)
+        space = SearchSpace.of(
+            folds.shape, *names, settings, kinds, feature_sets(data.schema.columns)
+        )
         if any("direction" in column for column in data.schema.columns):
             space.keep_monotone()
         settings = settings.model_copy(update={"repeats": data.plan.folds.repeats})

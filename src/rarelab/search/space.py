@@ -8,6 +8,7 @@ from typing import Any
 from rarelab.dimensions import MAIN_SETTINGS, Choice, Dimension, Params, Shape, Space, dimension_of
 from rarelab.errors import InputError, suggestion
 from rarelab.settings import SpaceSettings, flag
+from rarelab.training.feature_sets import ALL_FEATURES
 from rarelab.training.folds import Kinds
 from rarelab.training.policy import Policy
 from rarelab.wording import joined
@@ -40,9 +41,11 @@ class SearchSpace:
         classifiers: list[str],
         settings: SpaceSettings,
         kinds: Kinds,
+        feature_sets: tuple[str, ...] = (ALL_FEATURES,),
     ) -> "SearchSpace":
         defaults = {name: k.space(k.shape_seen(shape)) for name, k in kinds.samplers.items()}
-        defaults |= {name: kind.space(shape) for name, kind in kinds.classifiers.items()}
+        of_log: Space = {"features": Choice(feature_sets)} if len(feature_sets) > 1 else {}
+        defaults |= {name: kind.space(shape) | of_log for name, kind in kinds.classifiers.items()}
         samplers = _chosen(samplers, kinds.samplers, "sampler")
         classifiers = _chosen(classifiers, kinds.classifiers, "classifier")
         space = cls(shape, samplers, classifiers, deepcopy(defaults), kinds)
@@ -75,6 +78,11 @@ class SearchSpace:
             except ValueError as error:
                 raise InputError(f"{option} cannot be {text!r}: {error}.") from None
             self.given.append((owner, setting))
+
+    def feature_sets(self, classifier: str) -> tuple[str, ...]:
+        """List the sets of a log's columns that a classifier may learn from, or else none."""
+        choice = self.spaces[classifier].get("features")
+        return choice.options if isinstance(choice, Choice) else ()
 
     def has_settings_to_search(self, owner: str) -> bool:
         return not all(dimension.is_fixed for dimension in self.spaces[owner].values())

@@ -7,6 +7,7 @@ from rarelab.measures.columns import Columns
 from rarelab.runtime.features import with_derived
 from rarelab.runtime.fits import Inputs, Scaling
 from rarelab.samplers.view import evenly_spaced
+from rarelab.training.feature_sets import hidden_columns
 from rarelab.training.folds import Fold
 from rarelab.training.interactions import learn_interactions
 from rarelab.training.pairs import related_pairs
@@ -14,7 +15,7 @@ from rarelab.training.policy import Policy
 from rarelab.training.scaling import fit_scaling
 
 # A classifier's settings that are applied here, and not by its library.
-INPUT_SETTINGS = ("pairs", "interactions", "splines")
+INPUT_SETTINGS = ("features", "pairs", "interactions", "splines")
 _SCALING_ROWS = 20_000
 _MOST_PAIR_CELLS, _LEAST_PAIRS = 1_000_000, 4
 _MOST_DENSE_PAIRS = 24
@@ -44,16 +45,21 @@ def _derived_columns(fold: Fold, policy: Policy, most: int, is_dense: bool) -> I
     """Choose at most so many of each kind: related pairs, important pairs, counts and means."""
     population, params = fold.population, policy.classifier_params
     columns, pairs, inputs = population.columns, [], Inputs(scaling=None)
+    # A retrained model may have lost all of a set's columns, and then gets the others.
+    is_hidden = hidden_columns(fold.sources, policy.features)
+    if (is_hidden := is_hidden & ~is_hidden.all()).any():
+        inputs["kept"] = np.flatnonzero(~is_hidden)
     # What is derived from a constrained column would escape its constraint.
-    left_out = fold.directions != 0
+    left_out = is_hidden | (fold.directions != 0)
     if params.get("pairs"):
         related = population.shared(
-            "pairs", lambda: related_pairs(columns.values, left_out | columns.categorical)
+            ("pairs", policy.features),
+            lambda: related_pairs(columns.values, left_out | columns.categorical),
         )
         pairs.append(related[: min(most, _MOST_DENSE_PAIRS) if is_dense else most])
     if params.get("interactions"):
         learnt = population.shared(
-            "interactions",
+            ("interactions", policy.features),
             lambda: learn_interactions(columns, population.y, left_out, _is_private(fold)),
         )
         pairs.append(learnt.pairs[:most])
@@ -81,7 +87,7 @@ def _scaling_sample(columns: Columns, rare_rows: np.ndarray) -> np.ndarray:
 
 def categorical(fold: Fold, inputs: Inputs, width: int) -> np.ndarray:
     """Mark the categories among the columns of a matrix that has not been scaled."""
-    is_category = fold.population.columns.categorical
+    is_category = fold.population.columns.categorical[inputs.get("kept", slice(None))]
     return np.pad(is_category, (0, max(width - len(is_category), 0)))
 
 
@@ -89,7 +95,8 @@ def directions(fold: Fold, inputs: Inputs, width: int) -> list[int] | None:
     """Return the constraint on each column of the classifier's matrix, if there is any."""
     if not fold.directions.any():
         return None
-    of_columns = fold.directions
+    kept = inputs.get("kept", slice(None))
+    of_columns = fold.directions[kept]
     if inputs["scaling"] is not None:  # the numbers then come first, in their own order
-        of_columns = of_columns[~fold.population.columns.categorical]
+        of_columns = of_columns[~fold.population.columns.categorical[kept]]
     return np.pad(of_columns, (0, width - len(of_columns))).tolist()

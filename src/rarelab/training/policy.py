@@ -7,6 +7,7 @@ from typing import Any
 
 from rarelab.dimensions import Params, Shape
 from rarelab.samplers.own import is_class_path
+from rarelab.training.feature_sets import ALL_FEATURES
 
 # A model fitted on more rows is best stopped later: by this power of the rows, up to a point.
 _ROUNDS_POWER, _MOST_GROWTH = 0.35, 3
@@ -84,6 +85,11 @@ class Policy:
         return "rounds" in self.classifier_params
 
     @property
+    def features(self) -> str:
+        """The set of a log's columns that it learns from."""
+        return str(self.classifier_params.get("features", ALL_FEATURES))
+
+    @property
     def known_settings(self) -> Params:
         """The sampler's settings, unless it is the user's class, where they may mean anything."""
         return {} if is_class_path(self.sampler) else self.sampler_params
@@ -101,6 +107,9 @@ class Policy:
 
     def with_sampler_of(self, other: "Policy") -> "Policy":
         return replace(self, sampler=other.sampler, sampler_params=other.sampler_params)
+
+    def with_features(self, features: str) -> "Policy":
+        return replace(self, classifier_params=self.classifier_params | {"features": features})
 
     def has_classifier_of(self, other: "Policy") -> bool:
         same_settings = self.classifier_params == other.classifier_params
