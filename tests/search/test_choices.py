@@ -48,6 +48,12 @@ def test_the_single_trial_wins_only_if_it_is_as_good_as_the_blend(
     assert choices.single_is_as_good(scores, (log_loss, 0.2), metric, 0.25) == is_as_good
 
 
+def test_only_a_model_that_is_far_behind_on_the_same_folds_is_hopeless():
+    leader = [0.2, 0.6, 0.6]
+    assert choices.is_hopeless([0.1], leader) and not choices.is_hopeless([0.18], leader)
+    assert not choices.is_hopeless([-1.0], [-1.0, -1.0])  # a scorer may give a negated loss
+
+
 @pytest.mark.parametrize(
     ("is_large", "samplers"), [(True, ["hard_negative"]), (False, ["none", "smote"])]
 )

@@ -13,6 +13,7 @@ from rarelab.stored.trial import Trial
 # Two scores are too close to tell apart if their difference's interval at this level holds zero.
 _CLOSE, _SURE = 0.8, 0.99  # the best of many subsets is mostly the luckiest, and must be sure
 _PRUNED_SHARE, _LEAST_RIVALS = 0.25, 4
+_HOPELESS_SHARE = 0.75
 _SMALL_SHARE, _TINY_SHARE, _TOLERATED_LOSS = 0.25, 0.1, 0.01
 _HOPELESS_LOSS = 0.025  # a tiny subset that loses more in a quick trial will not be tolerated
 _CHEAP_ROWS = 10_000  # a fit on fewer rows saves hardly any more time
@@ -26,6 +27,11 @@ def trails_the_others(scores: list[float], others: list[list[float]]) -> bool:
         return False
     rivals = [fmean(folds[: len(scores)]) for folds in others]
     return bool(fmean(scores) < np.quantile(rivals, _PRUNED_SHARE))
+
+
+def is_hopeless(scores: list[float], leader: list[float]) -> bool:
+    """Tell whether a trial's first folds are so far below the leader's that no blend wants it."""
+    return fmean(scores) < _HOPELESS_SHARE * fmean(leader[: len(scores)]) > 0
 
 
 def samplers_for_models(

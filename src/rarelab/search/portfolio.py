@@ -1,6 +1,7 @@
 """The fixed policies that open each stage, before Optuna proposes any.
 
-The models in portfolio.json were learnt offline, by experiments/portfolio.
+The models in portfolio.json were learnt offline, by experiments/portfolio. Of those that add most
+to a blend, the ones that are quick on many rows come first.
 """
 
 import json

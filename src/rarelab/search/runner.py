@@ -12,7 +12,7 @@ from rarelab.scheduling import tasks
 from rarelab.scheduling.budget import Stage
 from rarelab.scheduling.scheduler import OUT_OF_TIME, Job, Scheduler
 from rarelab.scheduling.tasks import Failure, FoldResult
-from rarelab.search.choices import trails_the_others
+from rarelab.search.choices import is_hopeless, trails_the_others
 from rarelab.search.finished import FinishedTrials
 from rarelab.search.problem import Problem
 from rarelab.stored.trial import CUT_SHORT, Outcome, Proposer, Trial, TrialState
@@ -159,13 +159,13 @@ class TrialRunner:
             self._end(trial, "pruned", reason)
 
     def _reason_to_prune(self, trial: _Running) -> str:
-        """Only Optuna's models are pruned for their scores: the blend wants the portfolio's."""
+        """The blend wants the portfolio's models, so those go on unless they are dear and bad."""
         stage, to_go = self.scheduler.stage, self._folds - trial.folds_started
         if trial.required or stage == "comparison" or not (to_go and trial.done):
             return ""
         if not self.scheduler.can_finish_trial(trial.policy, to_go):
             return "its other folds would take longer than the time budget has left"
-        if stage != "models" or trial.proposed_by != "optuna":
+        if stage != "models":
             return ""
         metric = self._problem.metric
         if metric.name == "f1":  # one fold's F1 hangs on a threshold that the others have to give
@@ -173,8 +173,12 @@ class TrialRunner:
         pairs = zip(self._problem.folds.held_out, trial.done, strict=False)
         scores = [metric(rows, fold.probability) for rows, fold in pairs]
         others = [t.outcome.per_fold(metric.name) for t in self.finished.complete_in("models")]
-        if trails_the_others(scores, others):
-            return f"it trailed most other models after {len(scores)} of {self._folds} folds"
+        after = f"after {len(scores)} of {self._folds} folds"
+        if trial.proposed_by == "optuna" and trails_the_others(scores, others):
+            return f"it trailed most other models {after}"
+        leaders = self.finished.eligible if self._problem.space.is_large else []
+        if leaders and is_hopeless(scores, leaders[0].outcome.per_fold(metric.name)):
+            return f"it was far behind the best model {after}"
         return ""
 
     def _end(self, running: _Running, state: TrialState, reason: str) -> None:
