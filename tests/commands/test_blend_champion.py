@@ -1,5 +1,6 @@
 """The life of a champion that is a blend."""
 
+import json
 import re
 
 import mlflow
@@ -63,3 +64,32 @@ def test_a_retrained_blend_is_promoted_with_a_single_policy_of_its_own(found, mo
     aliases = module_store.get_registered_model("m").aliases
     assert {name: int(n) for name, n in aliases.items()} == {"single": 3, "champion": 4, "blend": 4}
     assert len(load_model("models:/m@single").model.members) == 1
+
+
+def test_run_version_and_report_link_to_each_other_and_agree_on_the_members(found, module_store):
+    version, run_id = module_store.get_model_version("m", 2), found["run_id"]
+    description = module_store.get_run(run_id).data.tags["mlflow.note.content"]
+    report = mlflow.artifacts.load_text(f"runs:/{run_id}/report.html")
+    for text in (description, report):
+        assert "#/models/m/versions/2" in text and "#/models/m/versions/1" in text
+    for text in (version.description, report):
+        assert f"/runs/{run_id}?" in text
+    assert f"/runs/{run_id}/artifacts/report.html" in version.description
+    logged = module_store.get_logged_model(version.source.removeprefix("models:/"))
+    assert json.loads(logged.tags["mlflow.modelVersions"]) == [{"name": "m", "version": 2}]
+
+    count = int(version.tags["members"])
+    assert count == len(found["members"]) == len(load_model(found["model_uri"]).model.members)
+    for text in (found["output"], description, report, version.description):
+        assert set(re.findall(r"blend of (\d+) models", text)) == {str(count)}
+    listed = re.search(r"Blend: It is (.*?)\. ", found["output"])[1]
+    assert (
+        sum(int(n or 1) for n in re.findall(r"% [^%(]+(?:\((\d) models)?(?=[ ,)])", listed))
+        == count
+    )
+
+
+def test_the_card_lists_the_columns_that_the_model_needs(found, module_store):
+    card = module_store.get_model_version("m", 2).description
+    assert "**Needs:** 10 columns, in any order: 'x0', 'x1'," in card and "'x9' (number)." in card
+    assert "history" not in card

@@ -75,9 +75,7 @@ def test_the_ui_leads_from_the_parent_run_to_everything(found):
             visit(links[title])
 
         page.goto(address)
-        expect(
-            page.get_by_text(f"Ship logistic regression with {found['best']['sampler']}").first
-        ).to_be_visible()
+        expect(page.get_by_text(re.search(r"Ship [^.]+", found["output"])[0]).first).to_be_visible()
         expect(page.get_by_text(TARGET).first).to_be_attached()
         assert page.get_by_role("link", name="click").count() == 0
         links = dict(page.get_by_role("link").evaluate_all("a => a.map(l => [l.text, l.href])"))
@@ -110,9 +108,9 @@ def test_the_ui_leads_from_the_parent_run_to_everything(found):
         assert plot.evaluate("plot => plot.data[0].x.length") == count == 10  # drawn on a canvas
         follow("The best of the undersamplers")
         expect(page.get_by_text("Comparing 3 Runs").first).to_be_visible()
-        follow("Model version 1")
-        expect(page.get_by_text("Test scores: PR-AUC").first).to_be_visible()
-        follow("Report")
+        follow(f"Model version {found['model_uri'].rpartition('/')[2]}")
+        expect(page.get_by_text("Needs: 4 columns").first).to_be_visible()
+        page.get_by_role("link", name="Report", exact=True).click()
         expect(page.frame_locator("iframe").get_by_text("How good is the model?")).to_be_visible()
         page.set_viewport_size({"width": 390, "height": 800})
         page.set_content(report_of(found))

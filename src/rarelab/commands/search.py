@@ -37,7 +37,7 @@ from rarelab.settings import SearchSettings, flag
 from rarelab.sources.passes import Passes
 from rarelab.stored.trial import Trial
 from rarelab.threads import thread_limit
-from rarelab.tracking import links, outputs, registry, reporting, results, store
+from rarelab.tracking import outputs, registry, reporting, results, store
 from rarelab.tracking.aliases import Placement
 from rarelab.tracking.choices import mark_choices
 from rarelab.tracking.kept_rule import with_champions_rule
@@ -227,8 +227,7 @@ def _publish(
         raise
     version, placement = registered.version, registered.placement
     findings = replace(findings, uris=registered.uris, alias=placement.alias)
-    own_page = {f"Model version {version.number}": links.version_page(version.name, version.number)}
-    findings = reporting.log_findings(log, findings, own_page, drawing)
+    findings = reporting.log_findings(log, findings, registered.pages, drawing)
     mark_choices(log, result.selection, registered.versions)
     seconds = result.timings | {
         "trials": sum(trial.outcome.seconds for trial in findings.trials),

@@ -67,6 +67,18 @@ def fewest_rows(findings: Findings) -> str:
     return sentences.smallest_subset(subset, findings.sampler_trials, metric)
 
 
+def rows_kept(findings: Findings) -> str:
+    """Say whose subset the report draws, which need not be the one with the fewest rows."""
+    assert findings.resampling
+    trial = next(
+        t for t in findings.trials if t.policy == findings.resampling.policy and t.outcome.folds
+    )
+    return (
+        f"This is the subset of trial {trial.number}, {trial.policy.title}, which learns from "
+        f"{trial.rows_kept:,.0f} rows in a fold."
+    )
+
+
 def associations(findings: Findings) -> list[str]:
     by_measure = findings.associations.items()
     return [

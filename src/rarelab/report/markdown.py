@@ -78,6 +78,7 @@ def model_card(
     profile: dict[str, Any],
     notices: list[Notice],
     skipped: dict[str, str],
+    pages: dict[str, str],
 ) -> str:
     """Describe a model version. The registry's list shows the first few words, as plain text."""
     metric = settings.metric
@@ -90,10 +91,19 @@ def model_card(
         "Scoring cost": model_sentences.scoring_cost(model),
     }
     start = f"{title}, {TITLES[metric]} {model.test.scores[metric]:.3f}: {model.name}."
+    if model.predictor.model.history:
+        start += " It needs a history."
     if flaw := flaw_among(notices):
         start = f"Do not ship: it {FLAWS[flaw]}. {start}"
     shown = [notice for notice in notices if notice.code not in _QUOTING_CELLS]
-    blocks = [start, _bullets(facts), *map(_warning, shown), *_not_tried(skipped)]
+    needs = _bullets({"Needs": model_sentences.inputs(model.predictor)})
+    blocks = [
+        f"{start} {links(pages)}",
+        needs,
+        _bullets(facts),
+        *map(_warning, shown),
+        *_not_tried(skipped),
+    ]
     return _fitted(blocks, _CARD_LENGTH, "The run's summary.json has the other warnings.")
 
 

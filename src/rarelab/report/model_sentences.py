@@ -8,10 +8,12 @@ from rarelab.measures.curve import TITLES
 from rarelab.plan.constraints import constrained_names
 from rarelab.report import sentences
 from rarelab.runtime.columns import Column
+from rarelab.runtime.predictor import Predictor
 from rarelab.settings import SearchSettings, ThresholdSettings
 from rarelab.wording import amount, counted, joined, percent, probability
 
 _LISTED_CONSTRAINTS = 60
+_INPUTS_LENGTH = 1_000  # a version's description has room for 5,000 characters in all
 
 
 def test_scores(model: FinalModel, metric: str) -> str:
@@ -105,6 +107,24 @@ def top_k(model: FinalModel, settings: SearchSettings) -> str:
         f"Among each day's {settings.top_k:,} highest-scoring {what}, the test precision is "
         f"{model.test.scores[TOP_K]:.3f}."
     )
+
+
+def inputs(predictor: Predictor) -> str:
+    """List the columns that a model needs, by their types. Of very many, it names the first."""
+    kinds = {c["name"]: str(c["kind"]) for c in predictor.inputs if not c.get("is_history")}
+    if recipe := Recipe.of_model(predictor.model):
+        kinds |= dict.fromkeys(recipe.entities, "id")
+        kinds |= {c["name"]: c["kind"] for c in [recipe.clock.column, *recipe.columns]}
+    by_kind: dict[str, list[str]] = {}
+    room = _INPUTS_LENGTH
+    for name, kind in kinds.items():
+        if (room := room - len(name) - 4) >= 0:
+            by_kind.setdefault(kind, []).append(repr(name))
+    lists = [f"{joined(names, len(names))} ({kind})" for kind, names in by_kind.items()]
+    said = f"{counted(len(kinds), 'column')}, in any order: {'; '.join(lists)}."
+    if room < 0:
+        said += " The others are in the model's MLmodel file, under inputs."
+    return f"{said} It also needs the rows of {recipe.reach_in_words()}." if recipe else said
 
 
 def constraints(columns: list[Column]) -> str:

@@ -93,8 +93,18 @@ def _drawn(subject: Any, **plots: Callable[[Any], Plot]) -> tuple[dict[str, Plot
     return drawn, notices
 
 
-def render(findings: Findings, plots: dict[str, Plot], pages: dict[str, str], run_id: str) -> str:
-    """Write the report of a search or a comparison. `pages` are addresses in the UI, by title."""
+def render(
+    findings: Findings,
+    plots: dict[str, Plot],
+    own_pages: dict[str, str],
+    pages: dict[str, str],
+    run_id: str,
+) -> str:
+    """Write the report of a search or a comparison.
+
+    `own_pages` has the addresses of its run and versions by title, and `pages` of those that
+    compare its trials.
+    """
     profile, model, test = findings.profile, findings.models["winner"], findings.test
     blend = findings.models.get("blend")
     counts = np.bincount(2 * model.test.flagged + test.y, test.weights, 4)[::-1]
@@ -108,6 +118,7 @@ def render(findings: Findings, plots: dict[str, Plot], pages: dict[str, str], ru
         metric=TITLES[findings.metric],
         model=model,
         run_id=run_id,
+        own_pages=own_pages,
         pages=pages,
         plots=plots,
         answer=answer,

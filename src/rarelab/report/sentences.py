@@ -92,8 +92,8 @@ def smallest_subset(subset: SmallestSubset | None, sampler_trials: list[Trial], 
     if not policy.on_reduced_table:
         whole = "all"  # this sentence has named the rows already
     return (
-        f"With {classifier}, {percent(subset.share)} of the training rows ({subset.rows:,}, chosen "
-        f"by {subset.sampler}) score about as well as {whole}: "
+        f"With {classifier}, {percent(subset.share)} of a fold's training rows ({subset.rows:,}, "
+        f"chosen by {subset.sampler}) score about as well as {whole}: "
         f"{TITLES[metric]} changes by {subset.difference}."
     )
 

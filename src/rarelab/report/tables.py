@@ -27,7 +27,7 @@ _HEADINGS = {
     "f1_at_half": "F1 at 0.5",
     "kl": "KL",
     "entropy_gap_10_bins": "entropy gap (10 bins)",
-    "train_rows": "training rows",
+    "train_rows": "training rows in a fold",
     "fit_seconds": "seconds per fold",
     "final_score": "final score",
     "log_loss": "log loss",
@@ -107,9 +107,12 @@ def cell(name: str, value: Any) -> str:
 
 def cells(row: dict[Any, Any], names: list[str]) -> dict[str, str]:
     """Write these columns of a row, keyed by their headings."""
-    if "train_rows" in names:  # the logged figure is of one draw
-        row = row | {"train_rows": row["train_rows"] * row["draws"]}
-    return {_HEADINGS.get(name, name): cell(name, row[name]) for name in names}
+    shown = {name: cell(name, row[name]) for name in names}
+    if shown.get("train_rows") and (draws := row["draws"]) > 1:  # the logged figure is of one draw
+        shown["train_rows"] = (
+            f"{draws * row['train_rows']:,.0f} ({draws} draws of {shown['train_rows']})"
+        )
+    return {_HEADINGS.get(name, name): text for name, text in shown.items()}
 
 
 def grid_of(rows: list[dict[str, str]]) -> Grid:

@@ -5,7 +5,6 @@ from statistics import fmean
 from rarelab.report import markdown
 from rarelab.report.tables import ROLES
 from rarelab.search.selection import Selection
-from rarelab.tracking import links
 from rarelab.tracking.registry import Version
 from rarelab.tracking.store import guarded
 from rarelab.tracking.trials import CHOSEN_TAG, MODEL_TAG, TrialLog
@@ -27,7 +26,7 @@ def mark_choices(log: TrialLog, selection: Selection, versions: dict[str, Versio
         run.rename(f"{trial.name} ({ROLES[role].lower()})")
         run.log(tags={CHOSEN_TAG: role, MODEL_TAG: version.uri})
         pages = {
-            f"Model version {version.number}": links.version_page(version.name, version.number),
+            f"Model version {version.number}": version.page,
             "Report": log.run.report_page,
         }
         run.describe(markdown.chosen_trial(role, version.uri, pages))

@@ -1,5 +1,6 @@
 """Registering a model."""
 
+import json
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,11 +13,13 @@ from mlflow.entities import LoggedModelOutput, Metric
 from mlflow.entities.model_registry import ModelVersion
 from mlflow.exceptions import MlflowException
 from mlflow.models import Model
+from mlflow.utils.mlflow_tags import MLFLOW_MODEL_VERSIONS
 
 from rarelab.errors import InputError, StoreError
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.files import scratch_folder
 from rarelab.plan.dataset import Dataset
+from rarelab.tracking import links
 from rarelab.tracking.aliases import read_version
 from rarelab.tracking.lock import registry_lock
 from rarelab.tracking.packaging import save_model
@@ -33,6 +36,10 @@ class Version:
     @property
     def uri(self) -> str:
         return f"models:/{self.name}/{self.number}"
+
+    @property
+    def page(self) -> str:
+        return links.version_page(self.name, self.number)
 
 
 def _is_unity_catalog() -> bool:
@@ -103,6 +110,9 @@ def register(
             version = client.create_model_version(
                 name, logged.model_uri, run.id, tags, description=card, model_id=logged.model_id
             )
+        # Without this tag, the run's page says that its model is not registered.
+        versions = json.dumps([{"name": name, "version": version.version}])
+        client.set_logged_model_tags(logged.model_id, {MLFLOW_MODEL_VERSIONS: versions})
     return Version(name, str(version.version), loaded)
 
 

@@ -48,9 +48,14 @@ def log_findings(
     findings = replace(findings, notices=(notices := findings.notices + faults))
     run, table = log.run, "leaderboard" if findings.job == "search" else "comparison"
     log.flush()
-    pages = version_pages | comparison_pages(log, findings, _RUNS_IN_REPORT)
-    addresses = {title: links.ui_address(path) for title, path in pages.items()}
-    render = partial(page.render, findings, plots, addresses, run.id)
+    own, compared = (
+        {title: links.ui_address(path) for title, path in pages.items()}
+        for pages in (
+            {"Run": run.page} | version_pages,
+            comparison_pages(log, findings, _RUNS_IN_REPORT),
+        )
+    )
+    render = partial(page.render, findings, plots, own, compared, run.id)
     if text := unless_it_fails("The report", render, notices):
         run.log_text("report.html", text)
     run.log_table(f"{table}.csv", findings.table)

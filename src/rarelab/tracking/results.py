@@ -57,6 +57,16 @@ class Registration:
     def versions(self) -> dict[str, Version]:
         return {"winner": self.version} | self.followers
 
+    @property
+    def pages(self) -> dict[str, str]:
+        """Each version's page in the UI, by its title. The winner's comes first."""
+        pages: dict[str, str] = {}
+        for role, version in self.versions.items():
+            if version.page not in pages.values():
+                note = "" if role == "winner" else f" ({role})"
+                pages[f"Model version {version.number}{note}"] = version.page
+        return pages
+
 
 def show_placement(placement: Placement, screen: Screen) -> None:
     # The model's name is long, and once is enough.
@@ -73,6 +83,7 @@ def register(
     notices: list[Notice],
     skipped: dict[str, str],
     terms: Terms,
+    has_report: bool = True,
 ) -> Registration:
     """Register each role's model, and move the aliases.
 
@@ -84,6 +95,7 @@ def register(
     of_search = [notice for notice in notices if notice not in result.notices]
     by_model: dict[int, Version] = {}
     flawed: set[str] = set()
+    pages = {"Run": run.page} | ({"Report": run.report_page} if has_report else {})
     titles = ROLES | {"winner": terms.title}
     for role, model in reversed(distinct(models).items()):
         if role == "baseline":
@@ -99,6 +111,7 @@ def register(
             data.profile(),
             model.notices + of_search,
             skipped,
+            pages,
         )
         by_model[id(model)] = version = registry.register(
             run, name, role, data, model, problem.settings.signature, card, tags
@@ -141,9 +154,11 @@ def register_alone(
         replace(notice, message=screen.applicable(notice.message))
         for notice in [*result.notices, *problem.data.notices]
     ]
-    registered = register(run, problem, result, notices, {}, terms)
+    registered = register(run, problem, result, notices, {}, terms, has_report=False)
     settings, profile = problem.settings, problem.data.profile()
-    run.describe(markdown.model_card(terms.title, model, settings, profile, notices, {}))
+    run.describe(
+        markdown.model_card(terms.title, model, settings, profile, notices, {}, registered.pages)
+    )
     summary = (
         log_winner(run, result)
         | registered.summary()

@@ -162,12 +162,16 @@ class Run:
             self.client.set_terminated(self.id, status, _ms(at))
 
     @property
+    def page(self) -> str:
+        return links.run_page(self.experiment_id, self.id)
+
+    @property
     def report_page(self) -> str:
         return links.run_page(self.experiment_id, self.id, "/artifacts/report.html")
 
     @property
     def address(self) -> str:
-        return links.ui_address(links.run_page(self.experiment_id, self.id))
+        return links.ui_address(self.page)
 
 
 def job_tags(job: str) -> dict[str, Any]:
