@@ -4,6 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+# The intervals of a score and of a difference that rest on too few positives to tell anything.
+ANY_SCORE, ANY_DIFFERENCE = (0.0, 1.0), (-1.0, 1.0)
+TOO_FEW = "too few positives for an interval"
+
 
 def counted(count: float, noun: str) -> str:
     """Write a count with its noun: "1 row", or "1,200 rows"."""
@@ -35,11 +39,21 @@ def amount(value: float) -> str:
 
 
 def with_interval(score: float, interval: Sequence[float] | None) -> str:
-    if interval is None:
+    """Write a score with its interval, in as many digits as tell the two ends apart."""
+    if (
+        interval is None or interval[0] == interval[1]
+    ):  # an earlier model's card may have such a one
         return f"{score:.3f}"
     low, high = interval
-    digits = 2 if high - low >= 0.02 and high >= 0.1 else 3
+    if (low, high) == ANY_SCORE:
+        return f"{score:.3f} ({TOO_FEW})"
+    digits = 2 if high - low >= 0.02 and high >= 0.1 else max(3, digits_apart(low, high))
     return f"{score:.3f} ({low:.{digits}f} to {high:.{digits}f})"
+
+
+def digits_apart(low: float, high: float) -> int:
+    """Count the decimals that two different numbers need in order to look different."""
+    return int(np.ceil(-np.log10(high - low)))
 
 
 def _significant(value: float) -> str:

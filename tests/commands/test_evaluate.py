@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from pathlib import Path
 
 import mlflow
@@ -9,6 +10,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from support import QUICK, command, mixed_table, refusal, save_table, summary_of
+
+from rarelab.wording import percent
 
 MODEL = ["--model", "models:/m/1"]
 SOUND = mixed_table(1_500, seed=1)
@@ -46,13 +49,36 @@ def test_a_sound_model_passes():
     found = evaluated(SOUND, "--fail-on", "any")
     assert found["codes"] == set() and says(found, "m v1 is not detectably worse than when it was")
     assert says(found, "No column has detectably shifted")
+    assert len(found["texts"][0].splitlines()) <= 8  # the report has the tables
+
+
+def test_it_gives_the_false_positive_rate_and_the_alert_rate_beside_the_cards():
+    flagged = mlflow.pyfunc.load_model(MODEL[1]).predict(SOUND)["prediction"] == "fraud"
+    found, rate = evaluated(SOUND), flagged[SOUND["label"] == "fine"].mean()
+    scores, card = (found["models"][0][part] for part in ("scores", "card"))
+    ratio = flagged.mean() / card["alert_rate"]
+    assert (scores["false_positive_rate"], scores["alert_rate_ratio"]) == pytest.approx(
+        (rate, ratio)
+    )
+    assert says(found, f"a false-positive rate of {percent(rate)}")
+    assert says(found, f"which is {ratio:.2f} times the {percent(card['alert_rate'])} on its card")
+
+
+def test_two_sound_models_are_compared_unless_positives_are_too_few():
+    found = evaluated(SOUND, "--model", "models:/m/2")
+    assert says(found, "m v1 and m v2 are not detectably worse than when they were tested.")
+    assert says(found, "m v2 is neither detectably better nor worse than m v1: the difference in")
+    few = pd.concat([SOUND[SOUND["label"] == "fine"], SOUND[SOUND["label"] == "fraud"][:2]])
+    found = evaluated(few, "--model", "models:/m/2")
+    assert says(found, "(too few positives for an interval)")
+    assert not any(re.search(r"([\d.]+) to \+?\1\)", text) for text in found["texts"])
 
 
 def test_a_collapsed_model_raises_every_alarm_and_exits_3_only_if_asked():
     found = evaluated(BROKEN)
     assert found["codes"] == {"worse", "shift", "alert_rate"}
     assert says(found, "m v1 is worse than when it was tested.")
-    assert says(found, "1 of 4 columns has shifted since training: 'a'.")
+    assert says(found, "1 of 4 columns has shifted since training: 'a' (higher).")
     assert evaluated(BROKEN, "--fail-on", "any", status=3)["codes"] == found["codes"]
 
 
@@ -66,6 +92,11 @@ def test_shift_and_alert_rate_need_no_labels():
     found = evaluated(unlabelled, "--fail-on", "worse")
     assert found["codes"] == {"shift", "alert_rate", "no_labels"}
     assert found["texts"][1].startswith("**m v1 flags far more rows than expected.")
+    assert "estimated_precision" not in found["models"][0]["scores"]
+    assert (
+        says(found, "give no estimate of the precision")
+        and "(an estimate)" not in found["texts"][2]
+    )
     evaluated(unlabelled, "--fail-on", "worse,alert_rate", status=3)
     assert evaluated(SOUND.assign(label=None), "--fail-on", "any")["codes"] == {"no_labels"}
 
@@ -83,15 +114,20 @@ def test_rows_that_are_all_negative_have_their_false_alarms_counted():
 
 def test_the_headline_names_the_weakest_segment():
     noise = np.random.default_rng(0).permutation(SOUND["a"])
-    found = evaluated(SOUND.assign(a=SOUND["a"].mask(SOUND["count"] == 4, noise)), "--by", "count")
+    rows = SOUND.assign(a=SOUND["a"].mask(SOUND["count"] == 4, noise))
+    # A tiny segment, whose few positives are its least likely rows.
+    tiny = SOUND.nsmallest(30, "a").assign(count=9, label=["fraud"] * 2 + ["fine"] * 28)
+    found = evaluated(pd.concat([rows, tiny]), "--by", "count")
+    assert min(found["segments"], key=lambda segment: segment["pr_auc"])["segment"] == "9"
     assert says(found, "The weakest segment is count = 4, with PR-AUC")
+    assert says(evaluated(SOUND, "--by", "count"), "No segment of count is detectably weaker")
 
 
 def test_the_test_scores_and_the_expected_figures_have_a_column_each():
     found = evaluated(SOUND)
     card = found["models"][0]["card"]
-    row = next(line for line in found["texts"][0].splitlines() if line.startswith("recall")).split()
-    assert (row[5], row[-1]) == (f"{card['test']['recall']:.3f}", f"{card['recall']:.3f}")
+    row = re.findall(r"<td>([\d.]+)", re.search("<td>recall</td>.*", found["texts"][2])[0])
+    assert (row[1], row[2]) == (f"{card['test']['recall']:.3f}", f"{card['recall']:.3f}")
 
 
 def test_fail_on_refuses_a_code_that_it_does_not_know():

@@ -81,7 +81,7 @@ def test_without_labels_precision_is_an_estimate(retrained):
     assert scores["estimated_precision"] == pytest.approx(
         np.mean(rows["label"][flagged] == "fraud"), abs=0.12
     )
-    assert "precision (an estimate)" in found["output"] and len(found["segments"]) == 4
+    assert "suggest a precision of" in found["output"] and len(found["segments"]) == 4
     assert "needs labels" in refusal(
         "evaluate", "--model", CHALLENGER, "--data", "unlabelled.csv", "--promote"
     )

@@ -78,3 +78,17 @@ def test_a_rule_that_the_rows_contradict_is_told(rule, warns):
         )
         == warns
     )
+
+
+@pytest.mark.parametrize(
+    ("positives", "said"),
+    [
+        (1, "1.000 (too few positives for an interval)"),
+        (10, "1.000 (0.69 to 1.00)"),
+        (9_000, "1.000 (0.9996 to 1.0000)"),
+    ],
+)
+def test_a_perfect_score_has_no_interval_of_zero_width(positives, said):
+    y = np.repeat([0, 1], [1_000, positives])
+    tested = scored(Rows(y[:, None], y), y.astype(float))
+    assert {tested.describe(name) for name in ("pr_auc", "roc_auc", "recall", "f1")} == {said}

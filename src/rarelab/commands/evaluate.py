@@ -13,7 +13,6 @@ from rarelab.evaluation.sampling import check_sampling
 from rarelab.evaluation.segments import by_segment
 from rarelab.process import Start, uninterrupted
 from rarelab.report import evaluation_answer, markdown, page, tables
-from rarelab.report.evaluation import sections
 from rarelab.report.faults import unless_it_fails
 from rarelab.report.screen import Screen
 from rarelab.scheduling.executors import usable_cores
@@ -159,14 +158,14 @@ def _report(run: Run, evaluation: Evaluation, details: list[str]) -> Evaluation:
     render = partial(page.render_evaluation, evaluation, plots, details)
     if text := unless_it_fails("The report", render, notices):
         run.log_text("report.html", text)
-    run.describe(markdown.evaluation_description(evaluation, details, run.report_page))
+    describe = partial(markdown.evaluation_description, evaluation, details, run.report_page)
+    if text := unless_it_fails("The run's description", describe, notices):
+        run.describe(text)
     return evaluation
 
 
 def _show(evaluation: Evaluation, details: list[str], screen: Screen) -> None:
     screen.fact("Table", evaluation_answer.about(evaluation))
-    for section in sections(evaluation):
-        screen.grid(section.heading, section.grid, section.note)
     screen.say("\n" + " ".join(evaluation_answer.headline(evaluation)), "bold")
     for sentence in details:
         screen.say(sentence)

@@ -15,7 +15,7 @@ from rarelab.evaluation.effective_rows import effective_rows
 from rarelab.evaluation.intervals import Tested
 from rarelab.measures.curve import TITLES
 from rarelab.runtime.card import Card
-from rarelab.wording import counted, joined, percent, with_interval
+from rarelab.wording import ANY_SCORE, counted, joined, percent, with_interval
 
 # The chance that sound rows raise one alarm. The three together stay well under 5%.
 RISK = 0.01
@@ -39,7 +39,10 @@ class Estimate:
         """
         hits = min(self.value, 1) * self.count
         low, high = stats.beta.ppf([risk, 1 - risk], hits + 0.5, self.count - hits + 0.5)
-        own_low, own_high = self.interval or (self.value, self.value)
+        is_known = self.interval and tuple(self.interval) != ANY_SCORE
+        own_low, own_high = (
+            self.interval if self.interval and is_known else (self.value, self.value)
+        )
         widening = stats.norm.isf(risk) / stats.norm.isf(0.025)
         return (
             max(self.value - low, widening * (self.value - own_low), 0),
@@ -115,8 +118,8 @@ def shifted_columns(label: str, shifts: pd.DataFrame) -> list[Notice]:
     if (shifted := shifts[shifts["shifted"]]).empty:
         return []
     described = [
-        f"{name!r} (by {shift:.0%})"
-        for name, shift in zip(shifted["column"], shifted["shift"], strict=True)
+        f"{row['column']!r} ({row['direction']}, by {row['shift']:.0%})"
+        for row in shifted.to_dict("records")
     ]
     message = (
         f"The values in {counted(len(described), 'column')} differ from those that {label} was "

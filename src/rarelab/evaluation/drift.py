@@ -122,6 +122,7 @@ def column_shifts(columns: list[Column], profile: Profile, rows: Rows, risk: flo
                 "column": column["name"],
                 "kind": column["kind"],
                 "shift": distance(before, now),
+                "direction": _direction(column, before, now),
                 "by_chance": min(by_chance, 1),
                 "importance": about.importance,
                 "missing_then": before[-1],
@@ -129,12 +130,33 @@ def column_shifts(columns: list[Column], profile: Profile, rows: Rows, risk: flo
             }
         )
     names = ["shift", "by_chance", "importance", "missing_then", "missing_now"]
-    table = pd.DataFrame(shifts, columns=["column", "kind", *names]).astype(
+    table = pd.DataFrame(shifts, columns=["column", "kind", "direction", *names]).astype(
         dict.fromkeys(names, float)
     )
     table["shifted"] = table["shift"] > table["by_chance"].clip(lower=_LEAST_SHIFT)
     weight = table["shift"] * table["importance"] + table["shifted"]
     return table.loc[weight.sort_values(ascending=False, kind="stable").index]
+
+
+def _direction(column: Column, before: np.ndarray, now: np.ndarray) -> str:
+    """Say which way a column has moved most, from the shares of its bins."""
+    change = now - before
+    if abs(change[-1]) >= np.abs(change).sum() / 4:  # at least half of the rows that moved
+        return "more often empty" if change[-1] > 0 else "less often empty"
+    if column["kind"] == "text":
+        return "other words"
+    if column["kind"] == "category":
+        gained = int(change[:-1].argmax())
+        levels = column["levels"]
+        return f"more often {levels[gained]!r}" if gained < len(levels) else "more new levels"
+    # Below each edge, a fall in the share means higher values.
+    falls = -np.diff([np.cumsum(s[:-1]) / (s[:-1].sum() or 1) for s in (before, now)], axis=0)[0]
+    up, down = falls.clip(0).sum(), -falls.clip(max=0).sum()
+    if column["kind"] == "date":
+        return "earlier" if _distance_of_dates(before, now) > _LEAST_SHIFT or down > up else "later"
+    if min(up, down) > max(up, down) / 2:
+        return "more spread out" if falls.argmin() < falls.argmax() else "less spread out"
+    return "higher" if up > down else "lower"
 
 
 def _by_chance(

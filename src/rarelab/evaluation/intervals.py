@@ -8,12 +8,15 @@ from scipy import sparse, stats
 from rarelab.columns.rows import Rows
 from rarelab.evaluation.verdict import Difference
 from rarelab.measures.curve import Curve, f1_of_flags, measure
-from rarelab.wording import with_interval
+from rarelab.wording import ANY_DIFFERENCE, ANY_SCORE, with_interval
 
 _SAMPLES = 600
 # Rows are resampled in this many random pools at most, which keeps their variance.
 _POOLS = 600
 _MOST_CURVE_POSITIVES = 1_500
+# With fewer positives, every resample has much the same ones, and its percentiles mean nothing.
+_LEAST_POSITIVES = 5
+_NO_SPREAD = 1e-6
 _RANKING = ("pr_auc", "roc_auc")
 
 Samples = dict[str, np.ndarray]
@@ -61,6 +64,10 @@ class Bootstrap:
             ends.append(np.nanquantile(values, stats.norm.cdf([-reach, reach])))
         return float(np.min(ends)), float(np.max(ends))
 
+    @property
+    def has_enough_positives(self) -> bool:
+        return bool(self.rows.y.sum() >= _LEAST_POSITIVES)
+
     def _resampled(self, curve: Curve, pool: np.ndarray, times: np.ndarray) -> Curve:
         weights = np.ones(len(pool)) if self.rows.weights is None else self.rows.weights
         shape = (2 * len(curve.lowest), times.shape[1])
@@ -77,14 +84,29 @@ def _coarse(probability: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.searchsorted(hits[:: len(hits) // _MOST_CURVE_POSITIVES + 1], probability, "right")
 
 
+def _exact_interval(score: float, count: int) -> tuple[float, float]:
+    """Return Clopper and Pearson's interval, for a score that is the same in every resample.
+
+    That is most often a perfect one, which so many rows can have by luck.
+    """
+    if not count:
+        return ANY_SCORE
+    low, high = stats.binomtest(round(np.clip(score, 0, 1) * count), count).proportion_ci()
+    return float(low), float(high)
+
+
 @dataclass(frozen=True)
 class Tested:
-    """One model on some rows: its scores, and their 95% intervals."""
+    """One model on some rows: its scores, and their 95% intervals.
+
+    `percentiles` are the bootstrap's own intervals, which can be far too narrow.
+    """
 
     probability: np.ndarray
     flagged: np.ndarray
     scores: dict[str, float]
     intervals: dict[str, tuple[float, float]]
+    percentiles: dict[str, tuple[float, float]]
     samples: list[Samples]
 
     @classmethod
@@ -94,8 +116,13 @@ class Tested:
         scores = measure(y, flagged, 0.5, weights) | {k: ranked[k] for k in (*_RANKING, "brier")}
         scores["f1_at_half"] = f1_of_flags(y, probability >= 0.5, weights)
         samples = bootstrap.samples(probability, flagged)
-        intervals = {name: bootstrap.interval([s[name] for s in samples]) for name in samples[0]}
-        return cls(probability, flagged, scores, intervals, samples)
+        percentiles = {name: bootstrap.interval([s[name] for s in samples]) for name in samples[0]}
+        intervals = dict.fromkeys(percentiles, ANY_SCORE)
+        for name, (low, high) in percentiles.items() if bootstrap.has_enough_positives else ():
+            count = int((flagged if name == "precision" else y).sum())
+            is_spread = high - low > _NO_SPREAD
+            intervals[name] = (low, high) if is_spread else _exact_interval(scores[name], count)
+        return cls(probability, flagged, scores, intervals, percentiles, samples)
 
     def describe(self, name: str) -> str:
         """Write one score with its interval."""
@@ -107,6 +134,7 @@ class Tested:
         differences = [
             a[metric] - b[metric] for a, b in zip(self.samples, other.samples, strict=True)
         ]
-        return Difference(
-            self.scores[metric] - other.scores[metric], *bootstrap.interval(differences, level), 0
-        )
+        interval = ANY_DIFFERENCE
+        if bootstrap.has_enough_positives:
+            interval = bootstrap.interval(differences, level)
+        return Difference(self.scores[metric] - other.scores[metric], *interval, 0)

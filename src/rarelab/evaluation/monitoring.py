@@ -19,7 +19,7 @@ from rarelab.runtime.columns import Column
 from rarelab.runtime.model import Model
 from rarelab.runtime.predictor import ScoredRows
 from rarelab.scoring.new_rows import ModelScores, NewRows
-from rarelab.settings import ThresholdSettings
+from rarelab.settings import ALARMS, ThresholdSettings
 
 # Below this share of known rows, a lead does not come from them.
 _HARMLESS_SEEN_SHARE = 0.005
@@ -44,6 +44,11 @@ class Scored:
 
     def raised(self, *codes: str) -> bool:
         return any(notice.code in codes for notice in self.notices)
+
+    @property
+    def is_calibrated(self) -> bool:
+        """Whether nothing suggests that its probabilities are wrong for these rows."""
+        return not self.raised(*ALARMS)
 
 
 @dataclass(frozen=True)
@@ -85,6 +90,8 @@ class Monitor:
         rows, card = replace(new.rows, costs=of_model.scored.costs), model.card
         flagged = of_model.scored.flagged(model.threshold)
         scores = alert_scores(rows, new.is_labelled, probability, flagged)
+        if card.alert_rate:
+            scores["alert_rate_ratio"] = scores["alert_rate"] / card.alert_rate
         if new.is_labelled and (savings := Savings.of(rows, flagged, rule)):
             scores["saved"] = savings.saved
         if new.is_labelled:
@@ -100,7 +107,10 @@ class Monitor:
         notices += alarms.unexpected_alert_rate(label, card, rows, probability, flagged, self._risk)
         notices += [Notice("suspect_input", f"{label}: {fault}") for fault in of_model.faults]
         scored = Scored(label, card, probability, flagged, scores, tested, notices)
-        return self._with_shifts(scored, model, of_model.scored)
+        scored = self._with_shifts(scored, model, of_model.scored)
+        if not scored.is_calibrated:
+            scored.scores.pop("estimated_precision", None)
+        return scored
 
     def _with_shifts(self, scored: Scored, model: Model, read: ScoredRows) -> Scored:
         """Add how the rows differ from the training rows, and whether they are among those."""
@@ -161,6 +171,8 @@ def alert_scores(
         scores["estimated_precision"] = weights[flagged] @ probability[flagged] / alerts
     if is_labelled:
         scores["false_alarms"] = false_alarms
+        if negatives := weights[rows.y == 0].sum():
+            scores["false_positive_rate"] = false_alarms / negatives
         if alerts:
             scores["precision"] = caught / alerts
         if caught + missed:

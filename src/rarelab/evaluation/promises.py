@@ -47,17 +47,17 @@ def signal_notices(rows: Rows, tested: Tested, lead_in_folds: float | None) -> l
     rate = rows.class_totals()[1] / rows.class_totals().sum()
     # A bootstrap of a few positives can be narrower than chance itself.
     by_chance = 0.5 + 1.64 * np.sqrt((len(rows) + 1) / (12 * negatives * positives))
-    ranks = tested.intervals["roc_auc"][0] > 0.5 and tested.scores["roc_auc"] > by_chance
+    ranks = tested.percentiles["roc_auc"][0] > 0.5 and tested.scores["roc_auc"] > by_chance
     if lead_in_folds is not None:
         agrees = lead_in_folds > _CLEAR_LEAD and tested.scores["roc_auc"] > _AGREEING_AUC
         ranks = agrees or (ranks and lead_in_folds > _SOME_LEAD)
-    if ranks or tested.intervals["pr_auc"][0] > 2 * rate:
+    if ranks or tested.percentiles["pr_auc"][0] > 2 * rate:
         return []
-    low, high = tested.intervals["roc_auc"]
-    is_luck = low > 0.5 and lead_in_folds is not None and lead_in_folds <= _SOME_LEAD
+    is_ahead = tested.intervals["roc_auc"][0] > 0.5
+    is_luck = is_ahead and lead_in_folds is not None and lead_in_folds <= _SOME_LEAD
     message = (
         "The model is not detectably better than chance: its test ROC AUC is "
-        f"{tested.scores['roc_auc']:.2f} ({low:.2f} to {high:.2f}), and its PR-AUC "
+        f"{tested.describe('roc_auc')}, and its PR-AUC "
         f"{tested.scores['pr_auc']:.3f} where guessing gives {rate:.3f}"
         f"{', but its folds show no such lead' if is_luck else ''}. Add more informative columns, "
         "or more positive rows."
@@ -68,10 +68,11 @@ def signal_notices(rows: Rows, tested: Tested, lead_in_folds: float | None) -> l
 def rule_notices(rows: Rows, tested: Tested, rule: ThresholdSettings, whose: str) -> list[Notice]:
     faults = []
     for name, least in (("recall", rule.min_recall), ("precision", rule.min_precision)):
-        low, high = tested.intervals[name]
+        high = tested.intervals[name][1]
         if least is not None and high < least and (name == "recall" or tested.flagged.any()):
-            measured = f"{tested.scores[name]:.3f} ({low:.2f} to {high:.2f})"
-            faults.append(f"the {name} is {measured}, where the rule asks for {least:g}")
+            faults.append(
+                f"the {name} is {tested.describe(name)}, where the rule asks for {least:g}"
+            )
     if rule.alert_rate is not None:
         share = float(np.average(tested.flagged, weights=rows.weights))
         is_sure = (

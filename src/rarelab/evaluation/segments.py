@@ -7,22 +7,26 @@ import pandas as pd
 from scipy import stats
 
 from rarelab.columns.rows import Rows
+from rarelab.evaluation.alarms import Estimate
 from rarelab.evaluation.effective_rows import effective_rows
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.intervals import Bootstrap, Tested
 from rarelab.evaluation.monitoring import Evaluation, Scored, alert_scores
+from rarelab.measures.curve import measure
 
-# With fewer positives, the lowest score is mostly that of the unluckiest segment.
-_TELLING_POSITIVES = 5
+_RISK = 0.05  # that any segment is called weaker by chance alone
 
 
 def by_segment(
     names: pd.Series, rows: Rows, is_labelled: bool, models: list[Scored], metric: str
 ) -> pd.DataFrame:
     """Make a row of each segment and model. A segment of one class has no ranking scores."""
-    records = []
-    for name, places in names.groupby(names, observed=True).indices.items():
+    records, by_name = [], names.groupby(names, observed=True).indices
+    rows = rows.without_values()
+    for name, places in by_name.items():
         part, first = rows.take(places), None
+        other_places = np.delete(np.arange(len(rows)), places)
+        others = rows.take(other_places)
         if part.weights is not None and not part.weights.any():
             continue  # its rows count for nothing
         # One group, as with --by the group's own column, leaves only its rows to resample.
@@ -35,8 +39,10 @@ def by_segment(
                 "model": model.label,
                 "rows": part.table_rows,
             }
-            row |= {"estimated_precision": np.nan}  # so that it is a column even with no alerts
+            row |= {"estimated_precision": np.nan, "weaker": False}
             row |= alert_scores(part, is_labelled, probability, flagged)
+            if not model.is_calibrated:
+                row["estimated_precision"] = np.nan
             row["alert_rate_low"], row["alert_rate_high"] = _share_interval(part, flagged)
             if is_labelled:
                 row["positives"] = int(part.table_counts()[1])
@@ -45,11 +51,21 @@ def by_segment(
                 tested = Tested.of(bootstrap, probability, flagged)
                 row |= tested.scores
                 row["low"], row["high"] = tested.intervals[metric]
+                if bootstrap.has_enough_positives and others.class_totals().all():
+                    row["elsewhere"] = _score(model, others, other_places, metric)
+                    here = Estimate(row[metric], part.y.sum(), tested.intervals[metric])
+                    elsewhere = Estimate(row["elsewhere"], others.y.sum())
+                    row["weaker"] = here.is_below(elsewhere, _RISK / len(by_name))
                 if first:
                     row |= tested.minus(first, bootstrap, metric).as_metrics()
                 first = first or tested
             records.append(row)
     return pd.DataFrame(records)
+
+
+def _score(model: Scored, rows: Rows, places: np.ndarray, metric: str) -> float:
+    scores = model.flagged if metric == "f1" else model.probability
+    return measure(rows.y, scores[places], 0.5, rows.weights)[metric]
 
 
 def of_test_rows(model: FinalModel, test: Rows, by: str, metric: str) -> Evaluation:
@@ -60,14 +76,10 @@ def of_test_rows(model: FinalModel, test: Rows, by: str, metric: str) -> Evaluat
     return Evaluation("the test rows", test, True, metric, [scored], by=by, segments=table)
 
 
-def weakest(segments: pd.DataFrame, label: str, metric: str) -> pd.Series | None:
-    """Find a model's segment with the lowest score, if at least two segments have a score."""
-    if metric not in segments:
-        return None
-    of_model = segments[segments["model"] == label].dropna(subset=metric)
-    telling = of_model[of_model["positives"] >= _TELLING_POSITIVES]
-    of_model = telling if len(telling) > 1 else of_model
-    return of_model.sort_values(metric).iloc[0] if len(of_model) > 1 else None
+def weakest(segments: pd.DataFrame, label: str) -> pd.Series | None:
+    """Find the segment whose score is most surely low, among those detectably below the others."""
+    weaker = segments[(segments["model"] == label) & segments["weaker"]]
+    return weaker.sort_values("high").iloc[0] if len(weaker) else None
 
 
 def most_flagged(segments: pd.DataFrame, label: str) -> pd.Series | None:

@@ -1,4 +1,4 @@
-"""The tables of `evaluate`, as text for the screen and the page alike."""
+"""The tables of `evaluate`, as text for its report."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -66,6 +66,14 @@ def _scores(evaluation: Evaluation, model: Scored) -> Section:
         )
     if evaluation.is_labelled:
         add("false alarms", f"{scores['false_alarms']:,.0f}")
+        if "false_positive_rate" in scores:
+            expected = card.error_rates and card.error_rates[0]
+            add(
+                "false-positive rate",
+                percent(scores["false_positive_rate"]),
+                "",
+                _percent(expected),
+            )
         if "saved" in scores:
             add("money saved against flagging nothing", amount(scores["saved"]))
     elif "estimated_precision" in scores:
@@ -79,6 +87,8 @@ def _scores(evaluation: Evaluation, model: Scored) -> Section:
     add(
         "rows flagged", percent(scores["alert_rate"]), "", _percent(card.expected.get("alert_rate"))
     )
+    if "alert_rate_ratio" in scores:
+        add("rows flagged, over those expected", f"{scores['alert_rate_ratio']:.2f} times")
     add("mean probability", percent(scores["mean_probability"]))
     if evaluation.is_labelled:
         totals = evaluation.rows.class_totals()
@@ -93,8 +103,8 @@ def _scores_note(evaluation: Evaluation) -> str:
     expected = '"Expected" comes from the held-out rows that set the threshold.'
     if not evaluation.is_labelled:
         return (
-            f"{expected} The precision is estimated as the mean probability of the flagged rows, "
-            "so it cannot be trusted once the columns or the alert rate have shifted."
+            f"{expected} A precision can be estimated as the mean probability of the flagged rows, "
+            "but only while neither the columns nor the alert rate have shifted."
         )
     if not evaluation.has_both_classes:
         return f"These rows have one class, so PR-AUC and ROC AUC are not defined. {expected}"
@@ -130,6 +140,8 @@ def segment_section(evaluation: Evaluation) -> Section:
         line |= {"rows flagged": percent(row["alert_rate"]), "rows": f"{row['rows']:,}"}
         if evaluation.is_labelled:
             line |= {name: cell(name, row.get(name)) for name in ("precision", "recall")}
+            rate = row.get("false_positive_rate")
+            line["false-positive rate"] = percent(rate) if pd.notna(rate) else ""
             line["positives"] = f"{row['positives']:,}"
             line["rate of positives"] = percent(row["rate"])
         else:
@@ -147,6 +159,7 @@ def _shifts(model: Scored, shifts: pd.DataFrame) -> Section:
             "column": row["column"],
             "shifted": "yes" if row["shifted"] else "no",
             "shift": f"{row['shift']:.0%}",
+            "direction": row["direction"] if row["shifted"] else "",
             "importance": f"{row['importance']:.0%}",
             "missing in training": f"{row['missing_then']:.0%}",
             "missing now": f"{row['missing_now']:.0%}",

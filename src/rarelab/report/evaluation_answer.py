@@ -5,6 +5,8 @@ from rarelab.evaluation.monitoring import Evaluation, Scored
 from rarelab.measures.curve import TITLES
 from rarelab.wording import counted, joined, percent, with_interval
 
+NO_ESTIMATE = "The rows have shifted, so its probabilities give no estimate of the precision."
+
 
 def about(evaluation: Evaluation) -> str:
     rows, positives = (
@@ -36,16 +38,14 @@ def headline(evaluation: Evaluation) -> list[str]:
 
 def details(evaluation: Evaluation) -> list[str]:
     """Give each model's figures, and how the models differ."""
+    said = []
+    for model in evaluation.models:
+        if model.tested and not model.raised("worse"):  # whose warning has the same figures
+            said.append(_score(model, evaluation.metric))
+        said.append(_alerts(evaluation, model))
     if evaluation.has_both_classes:
-        scores = [
-            _score(model, evaluation.metric)
-            for model in evaluation.models
-            if not model.raised("worse")
-        ]
-        return scores + [_difference(evaluation, model) for model in evaluation.models[1:]]
-    if evaluation.is_labelled:
-        return [_errors(evaluation, model) for model in evaluation.models]
-    return []
+        said += [_difference(evaluation, model) for model in evaluation.models[1:]]
+    return said
 
 
 def _whether_worse(evaluation: Evaluation) -> list[str]:
@@ -71,21 +71,16 @@ def _whether_worse(evaluation: Evaluation) -> list[str]:
 
 
 def _alert_rates(evaluation: Evaluation) -> list[str]:
-    """Say which models flag far more or fewer rows. Without labels, give the others' rates too."""
+    """Say which models flag far more or fewer rows than their cards expect."""
     by_side: dict[str, list[str]] = {}
-    as_expected = []
     for model in evaluation.models:
-        rate, expected = model.scores["alert_rate"], model.card.expected.get("alert_rate")
         if model.raised("alert_rate"):
-            side = "more" if rate > model.card.expected["alert_rate"] else "fewer"
-            by_side.setdefault(side, []).append(model.label)
-        elif not evaluation.is_labelled:
-            beside = "" if expected is None else f", where {percent(expected)} were expected"
-            as_expected.append(f"{model.label} flags {percent(rate)} of these rows{beside}.")
+            is_more = model.scores["alert_rate"] > model.card.expected["alert_rate"]
+            by_side.setdefault("more" if is_more else "fewer", []).append(model.label)
     return [
         f"{joined(labels)} {'flag' if len(labels) > 1 else 'flags'} far {side} rows than expected."
         for side, labels in by_side.items()
-    ] + as_expected
+    ]
 
 
 def _shifts(models: list[Scored]) -> list[str]:
@@ -94,7 +89,8 @@ def _shifts(models: list[Scored]) -> list[str]:
     for model in sorted(models, key=lambda model: not model.raised("shift")):
         if model.shifts is None:
             continue
-        names = [repr(name) for name in model.shifts["column"][model.shifts["shifted"]]]
+        shifted = model.shifts[model.shifts["shifted"]].to_dict("records")
+        names = [f"{row['column']!r} ({row['direction']})" for row in shifted]
         sentence = "no column has detectably shifted since training."
         if names:
             sentence = (
@@ -115,11 +111,19 @@ def weakest_segment(evaluation: Evaluation) -> list[str]:
         return []
     label, metric = evaluation.models[0].label, evaluation.metric
     whose = f" for {label}" if len(evaluation.models) > 1 else ""
-    if (row := segments.weakest(evaluation.segments, label, metric)) is not None:
+    if (row := segments.weakest(evaluation.segments, label)) is not None:
+        totals = evaluation.rows.class_totals()
+        is_rarer = metric != "roc_auc" and row["rate"] < totals[1] / totals.sum() / 2
         return [
             f"The weakest segment{whose} is {evaluation.by} = {row['segment']}, with "
-            f"{TITLES[metric]} {with_interval(row[metric], (row['low'], row['high']))}."
+            f"{TITLES[metric]} {with_interval(row[metric], (row['low'], row['high']))}, against "
+            f"{row['elsewhere']:.3f} elsewhere."
+            + (" Its positives are rarer too, which lowers that score." if is_rarer else "")
         ]
+    if "elsewhere" in evaluation.segments:
+        return [f"No segment of {evaluation.by} is detectably weaker than the others{whose}."]
+    if evaluation.has_both_classes and evaluation.segments["segment"].nunique() > 1:
+        return [f"The segments of {evaluation.by} have too few positives to be compared."]
     if (row := segments.most_flagged(evaluation.segments, label)) is not None:
         return [
             f"The most flagged segment{whose} is {evaluation.by} = {row['segment']}, with "
@@ -151,10 +155,25 @@ def _difference(evaluation: Evaluation, model: Scored) -> str:
     return sentence
 
 
-def _errors(evaluation: Evaluation, model: Scored) -> str:
-    if evaluation.rows.y.any():
-        return f"{model.label} catches {percent(model.scores['recall'])} of these positives."
-    return (
-        f"{model.label} raises {counted(model.scores['false_alarms'], 'false alarm')}, on "
-        f"{percent(model.scores['alert_rate'])} of these rows."
+def _alerts(evaluation: Evaluation, model: Scored) -> str:
+    """Say how many rows a model flags beside its card, and what is known of how right those are."""
+    scores, card = model.scores, model.card
+    if evaluation.is_labelled and evaluation.rows.y.all():
+        return f"{model.label} catches {percent(scores['recall'])} of these positives."
+    said = f"{model.label} flags {percent(scores['alert_rate'])} of these rows"
+    if card.alert_rate:
+        ratio = scores["alert_rate_ratio"]
+        said += f", which is {ratio:.2f} times the {percent(card.alert_rate)} on its card"
+    if not evaluation.is_labelled:
+        if "estimated_precision" in scores:
+            estimate = scores["estimated_precision"]
+            return f"{said}. Its probabilities suggest a precision of {estimate:.3f}."
+        return f"{said}." if model.is_calibrated else f"{said}. {NO_ESTIMATE}"
+    errors = (
+        f"raises {counted(scores['false_alarms'], 'false alarm')}, a false-positive rate of "
+        f"{percent(scores['false_positive_rate'])}"
     )
+    if model.tested:
+        precision, recall = scores["precision"], scores["recall"]
+        errors = f"has precision {precision:.3f} and recall {recall:.3f}, and {errors}"
+    return f"{said}. It {errors}."

@@ -57,6 +57,7 @@ def segments(evaluation: Evaluation) -> Plot:
 
     def intervals(value: str, low: str, high: str) -> list[ErrorBar]:
         rows = table.dropna(subset=value)
+        rows = rows[rows[high] - rows[low] < 1]  # the others have too few positives
         names = rows["segment"].mask(rows["segment"].duplicated(), "")
         fields = names, rows[value], rows[low], rows[high], rows["model"].map(colours)
         return [ErrorBar(*row) for row in zip(*fields, strict=True)]

@@ -1,5 +1,7 @@
 """What is said of one finished model, in the same words on the screen, the card and the page."""
 
+import re
+
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.promises import unmet_minimum
 from rarelab.evaluation.top_k import TOP_K
@@ -18,7 +20,7 @@ _INPUTS_LENGTH = 1_000  # a version's description has room for 5,000 characters 
 
 def test_scores(model: FinalModel, metric: str) -> str:
     """Give the metric with its interval, and then the other scores."""
-    of_metric = model.test.describe(metric).replace("(", "(95% interval ")
+    of_metric = re.sub(r"\((?=\d)", "(95% interval ", model.test.describe(metric))
     others = [
         f"{title} {model.test.scores[name]:.3f}" for name, title in TITLES.items() if name != metric
     ]

@@ -156,8 +156,8 @@ def _without_absent_columns(
 def _no_labels(settings: SplitSettings) -> Notice:
     cause = "is empty" if settings.target else "was not found (name it with --target)"
     message = (
-        f"The label's column {cause}, so the precision is only an estimate, and the warning "
-        "`worse` cannot be raised."
+        f"The label's column {cause}, so no score can be measured, and the warning `worse` "
+        "cannot be raised."
     )
     return Notice("no_labels", message)
 
