@@ -16,14 +16,14 @@ def slopes_and_steps(rows, seed):
     """Many weak slopes, which suit a linear model, and one corner, which suits trees."""
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(rows, 10)).round(3)
-    risk = X[:, 2:].sum(axis=1) + 4 * (np.abs(X[:, 0]) > 1.3) + rng.logistic(size=rows) / 2
-    return pd.DataFrame(X).add_prefix("x").assign(label=(risk > 4.5).astype(int))
+    risk = X[:, 2:].sum(axis=1) + 3 * (np.abs(X[:, 0]) > 1.3) + rng.logistic(size=rows) / 2
+    return pd.DataFrame(X).add_prefix("x").assign(label=(risk > 4).astype(int))
 
 
 @pytest.fixture(scope="module")
 def found(module_store):
-    save_table(slopes_and_steps(900, 0))
-    own = ["--samplers", "none", "--classifiers", "lightgbm,logistic", "--n-trials", 3]
+    save_table(slopes_and_steps(1_200, 0))
+    own = ["--samplers", "none", "--classifiers", "lightgbm,logistic", "--n-trials", 4]
     own += ["--params", "lightgbm.learning_rate=0.2", "--folds", 3, "--repeats", 1]
     return summary_of("search", *TABLE, *own, "--model-name", "m")
 
@@ -55,8 +55,8 @@ def test_register_of_the_search_fits_the_blend_again(found):
 
 
 def test_a_retrained_blend_is_promoted_with_a_single_policy_of_its_own(found, module_store):
-    save_table(slopes_and_steps(3_000, 1), "more.csv")
-    save_table(slopes_and_steps(8_000, 2), "later.csv")
+    for seed, name in enumerate(["more.csv", "later.csv"], 1):  # in which one slope has turned
+        save_table(slopes_and_steps(1_200, seed).assign(x2=lambda rows: -rows["x2"]), name)
     new = summary_of("retrain", "--model", "models:/m@champion", "--data", "more.csv")
     assert (new["alias"], new["members"]) == ("challenger", found["members"])
     given = ["--model", "models:/m@challenger", "--data", "later.csv", "--promote"]
