@@ -61,7 +61,7 @@ def test_a_cost_rule_tells_the_money_saved_and_no_threshold_that_is_none(module_
     saved = gains[flagged].sum()
     assert found["savings"] == {"saved": saved, "cost_without_alerts": gains[gains > 0].sum()}
     for text in texts_of(found):
-        assert f"saves {saved:,} against flagging nothing" in text
+        assert f"On the 600 test rows the model saves {saved:,} against flagging nothing" in text
         assert ("no single threshold" in text) == (miss == "amount")
     logged = module_store.get_run(found["run_id"]).data.metrics.get("threshold")
     assert found["threshold"] == logged and (logged is None) == (miss == "amount")

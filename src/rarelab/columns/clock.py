@@ -76,3 +76,13 @@ class Clock:
             return self.span_in_words(ticks)
         text = str(np.datetime64(int(ticks), "us").astype("datetime64[m]"))
         return text.replace("T", " ").removesuffix(" 00:00")
+
+    def range_in_words(self, first: int, last: int) -> str:
+        if not self.has_dates:
+            ends = dict.fromkeys(map(self.time_in_words, (first, last)))
+            return f"{self.column['name']!r} {' to '.join(ends)}"
+        start, end = (self.time_in_words(ticks // DAY * DAY) for ticks in (first, last))
+        if last - first < 3 * DAY and (first % DAY or last % DAY):
+            return f"the time from {self.time_in_words(first)} to {self.time_in_words(last)}"
+        days = last // DAY - first // DAY + 1
+        return f"the {days:,} days from {start} to {end}" if days > 1 else f"the day {start}"

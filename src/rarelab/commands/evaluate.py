@@ -124,6 +124,7 @@ def _evaluate(
         level=level,
         by=settings.by,
         top_k=new.top_k,
+        period=new.period,
         segments=segments,
         notices=[notice for scored_model in scored for notice in scored_model.notices]
         + new.notices,

@@ -69,13 +69,8 @@ class Importances:
 
     def of_columns(self, names: list[str]) -> np.ndarray:
         """Return the share of each of X's columns. A history column counts for its source."""
-        sources = {}
-        if recipe := Recipe.of_model(self.model.model):
-            time = recipe.clock.column["name"]
-            sources = {
-                feature.name: feature.column or feature.entity or time
-                for feature in recipe.features
-            }
+        recipe = Recipe.of_model(self.model.model)
+        sources = recipe.origins if recipe else {}
         places = column_positions(names, [sources.get(name, name) for name in self._shares])
         return np.bincount(places, list(self._shares.values()), len(names))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rarelab.columns.rows import Rows
+from rarelab.history.recipe import Feature, Recipe
 from rarelab.runtime.columns import Column, missing_cells, places
 from rarelab.runtime.model import Member
 from rarelab.runtime.predictor import Predictor, blended
@@ -14,6 +15,7 @@ from rarelab.runtime.reasons import rows_with
 _COLUMNS, _LEAST_COLUMNS = 6, 3
 _QUANTILES = np.linspace(0.02, 0.98, 17)
 _LEVELS = 8
+_SIGNS = {"difference": 1, "days from": -1}  # how such a feature moves with its column
 
 
 @dataclass(frozen=True)
@@ -35,23 +37,66 @@ class Dependence:
 def partial_dependence(
     model: Predictor, sample: Rows, importance: dict[str, float], deadline: float
 ) -> list[Dependence]:
-    """Trace the most important columns, except text, of a model that is not yet calibrated."""
+    """Trace the most important columns, except text and ids, of a model that is not calibrated yet.
+
+    A column of a log counts together with the history features that are made of it.
+    """
     assert sample.weights is not None
     columns, curves = model.model.columns, list[Dependence]()
+    recipe = Recipe.of_model(model.model)
+    derived = [feature for feature in recipe.features if feature.column] if recipe else []
+    shares = dict(importance)
+    for feature in derived:
+        shares[str(feature.column)] = shares.get(str(feature.column), 0) + shares.pop(
+            feature.name, 0
+        )
     traced = [
         (column, place)
         for column, place in zip(columns, places(columns), strict=True)
-        if importance.get(column["name"]) and column["kind"] != "text"
+        if shares.get(column["name"]) and column["kind"] != "text" and not column.get("is_id")
     ]
-    for column, place in sorted(traced, key=lambda pair: -importance[pair[0]["name"]])[:_COLUMNS]:
+    for column, place in sorted(traced, key=lambda pair: -shares[pair[0]["name"]])[:_COLUMNS]:
         if time.monotonic() > deadline and len(curves) >= _LEAST_COLUMNS:
             break
         values, blocks = _grid(sample.values[:, place], column)
         if len(values) > 1:
-            scores = model.member_scores(rows_with(sample.values, place, blocks))
-            scores = scores.reshape(-1, len(values), len(sample))
+            rows = rows_with(sample.values, place, blocks)
+            _follow(
+                rows,
+                np.tile(sample.values, (len(values), 1)),
+                columns,
+                [f for f in derived if f.column == column["name"]],
+            )
+            scores = model.member_scores(rows).reshape(-1, len(values), len(sample))
             curves.append(Dependence(column, values, scores, sample.weights))
     return curves
+
+
+def _follow(
+    rows: np.ndarray, before: np.ndarray, columns: list[Column], features: list[Feature]
+) -> None:
+    """Bring the features that set a column against its past in line with its changed cells."""
+    by_name = {
+        column["name"]: (place.start, column.get("scale", 1), column.get("offset", 0))
+        for column, place in zip(columns, places(columns), strict=True)
+    }
+
+    def read(values: np.ndarray, name: str | None) -> np.ndarray:
+        index, scale, offset = by_name[str(name)]
+        return values[:, index].astype(float) * scale + offset
+
+    present = [feature for feature in features if feature.name in by_name]
+    means = {(f.entity, f.window): f.name for f in present if f.measure == "mean"}
+    for feature in present:
+        value, old = read(rows, feature.column), read(before, feature.name)
+        if feature.measure == "ratio" and (mean := means.get((feature.entity, feature.window))):
+            new = value / np.where(read(rows, mean) > 0, read(rows, mean), np.nan)
+        elif sign := _SIGNS.get(feature.measure):
+            new = old + sign * (value - read(before, feature.column))
+        else:
+            continue
+        index, scale, offset = by_name[feature.name]
+        rows[:, index] = (new - offset) / scale
 
 
 def _grid(block: np.ndarray, column: Column) -> tuple[list, np.ndarray]:

@@ -46,6 +46,7 @@ class FinalModel:
     held_out_probability: np.ndarray
     tested: Tested | None
     savings: Savings | None
+    test_period: str
     rows: int
     refitted: bool
     scoring_ms: float
@@ -117,6 +118,7 @@ class ModelBuilder:
             final.probability,
             tested,
             Savings.of(data.test, tested.flagged, settings) if data.test and tested else None,
+            data.test_period,
             rows,
             refitted,
             1e6 * scoring / len(tested.probability) if tested else 0.0,
@@ -167,7 +169,6 @@ class ModelBuilder:
             bare_model(data, members, final.calibrations),
             threshold=final.point.threshold,
             costs=data.costs,
-            history=data.plan.recipe.as_json() if data.plan.recipe else None,
             marks=None if marks == [".", None] else marks,
             classes=sorted(data.plan.labels.classes, key=str),
             settings=given | settled,

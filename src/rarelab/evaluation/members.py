@@ -33,11 +33,12 @@ class MemberFits:
 
 
 def bare_model(data: Dataset, members: list[MemberFits], calibrations: list[list[float]]) -> Model:
-    """Return as much of a model as is needed to give probabilities."""
+    """Return as much of a model as is needed to give probabilities, and to explain them."""
     return Model(
         format_version=FORMAT_VERSION,
         columns=data.schema.columns,
         labels=[data.plan.labels.negative, data.plan.labels.positive],
+        history=data.plan.recipe.as_json() if data.plan.recipe else None,
         members=[
             Member(
                 policy=member.policy.describe(),

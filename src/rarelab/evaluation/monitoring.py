@@ -64,6 +64,7 @@ class Evaluation:
     level: float = 0.95
     by: str | None = None
     top_k: int | None = None
+    period: str = ""
     segments: pd.DataFrame | None = None
     notices: list[Notice] = field(default_factory=list)
 

@@ -166,6 +166,12 @@ class Recipe:
         youngest = max(self.label_delay or 0, 1) if feature.uses_labels else 1
         return youngest, youngest + feature.window - 1
 
+    @property
+    def origins(self) -> dict[str, str]:
+        """The column, or else the entity or the time, that each feature is made of."""
+        time = self.clock.column["name"]
+        return {feature.name: feature.column or feature.entity or time for feature in self.features}
+
     def of_entity(self, entity: str | None) -> list[Feature]:
         return [feature for feature in self.features if feature.entity == entity]
 

@@ -56,6 +56,7 @@ class Dataset:
     notices: list[Notice]
     test: Rows | None = None
     test_units: list[np.ndarray] = field(default_factory=list)
+    test_period: str = ""
     long_test: LongTest | None = None
     trusted: list[str] = field(default_factory=list)
     budget_notices: list[Notice] = field(default_factory=list)
@@ -172,6 +173,7 @@ def _with_test(planned: Planned, trust: list[str], by: str | None, passes: Passe
         data,
         test=test.rows,
         test_units=test.units,
+        test_period=test.period,
         long_test=test.long_test,
         trusted=[name for name in trusted if name in plan.schema.names],
         notices=data.notices + grouped(notices + history_advice(plan.schema, frame, plan.roles)),

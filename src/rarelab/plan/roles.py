@@ -17,6 +17,7 @@ from rarelab.plan.splitting.time_cut import Delay
 from rarelab.runtime.cells import as_text, canonical
 from rarelab.runtime.columns import Column
 from rarelab.runtime.ids import require_exact_ids
+from rarelab.runtime.spellings import NO_TIME
 from rarelab.settings import SplitSettings
 from rarelab.sources.refusals import explained_ambiguity
 
@@ -121,6 +122,16 @@ class Roles:
     def clock(self, frame: pd.DataFrame) -> Clock:
         assert self.time
         return Clock.of(self.time, self.time_cells(frame))
+
+    def period(self, frame: pd.DataFrame) -> str:
+        """Say which times these rows cover, such as "the 7 days from 2025-01-01 to 2025-01-07"."""
+        if not has_column(self.time_name, list(frame.columns)):
+            return ""
+        clock = self.clock(frame)
+        ticks = clock.ticks_or_none(self.time_cells(frame))
+        if not len(ticks := ticks[ticks != NO_TIME]):
+            return ""
+        return clock.range_in_words(int(ticks.min()), int(ticks.max()))
 
     def entity_numbers(self, frame: pd.DataFrame, name: str | None) -> np.ndarray:
         """Return a number for each row's entity. A row without one gets a number of its own."""

@@ -26,6 +26,7 @@ class HeldOutRows:
     units: list[np.ndarray]
     long_test: LongTest | None
     notices: list[Notice]
+    period: str = ""
 
 
 def held_out_rows(planned: Planned, train: Rows, by: str | None, passes: Passes) -> HeldOutRows:
@@ -34,9 +35,9 @@ def held_out_rows(planned: Planned, train: Rows, by: str | None, passes: Passes)
     if own_test := planned.table.own_test:
         with in_test_data():
             frame, test = _own_file(own_test, planned, train, ties, passes)
-            return _with_segments(test, frame, by, planned.plan) if by else test
+            return _described(test, frame, by, planned.plan)
     test, places = _part_of_table(planned, ties, passes), planned.plan.split.held_out
-    return _with_segments(test, planned.table.frame.iloc[places], by, planned.plan) if by else test
+    return _described(test, planned.table.frame.iloc[places], by, planned.plan)
 
 
 def _part_of_table(planned: Planned, ties: TrainingTies, passes: Passes) -> HeldOutRows:
@@ -79,7 +80,11 @@ def _own_file(
     return frame, HeldOutRows(rows, ties.units(frame), long_test, overlap.notices())
 
 
-def _with_segments(test: HeldOutRows, frame: pd.DataFrame, by: str, plan: Plan) -> HeldOutRows:
+def _described(test: HeldOutRows, frame: pd.DataFrame, by: str | None, plan: Plan) -> HeldOutRows:
+    """Add the rows' period, and any segments."""
+    test = replace(test, period=plan.roles.period(frame))
+    if not by:
+        return test
     inclusion = test.rows.inclusion
     known = [*plan.schema.columns, *([plan.roles.time] if plan.roles.time else [])]
     usual = frame[inclusion.is_uniform()] if inclusion else frame

@@ -3,7 +3,7 @@
 from rarelab.evaluation import segments
 from rarelab.evaluation.monitoring import Evaluation, Scored
 from rarelab.measures.curve import TITLES
-from rarelab.wording import counted, joined, percent, with_interval
+from rarelab.wording import amount, counted, joined, percent, with_interval
 
 NO_ESTIMATE = "The rows have shifted, so its probabilities give no estimate of the precision."
 
@@ -42,7 +42,7 @@ def details(evaluation: Evaluation) -> list[str]:
     for model in evaluation.models:
         if model.tested and not model.raised("worse"):  # whose warning has the same figures
             said.append(_score(model, evaluation.metric))
-        said.append(_alerts(evaluation, model))
+        said.append(_alerts(evaluation, model) + _savings(evaluation, model))
     if evaluation.has_both_classes:
         said += [_difference(evaluation, model) for model in evaluation.models[1:]]
     return said
@@ -153,6 +153,14 @@ def _difference(evaluation: Evaluation, model: Scored) -> str:
     if ahead.has_seen_the_rows:
         sentence += f" That is no fair test, because {ahead.label} was trained on them."
     return sentence
+
+
+def _savings(evaluation: Evaluation, model: Scored) -> str:
+    if (saved := model.scores.get("saved")) is None:
+        return ""
+    verb, more = ("saves", "against") if saved >= 0 else ("costs", "more than")
+    period = f"Over {evaluation.period}" if evaluation.period else "On these rows"
+    return f" {period}, it {verb} {amount(abs(saved))} {more} flagging nothing."
 
 
 def _alerts(evaluation: Evaluation, model: Scored) -> str:

@@ -3,11 +3,14 @@
 from functools import partial
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
 from rarelab.columns.rows import Rows
 from rarelab.evaluation.diagnostics import SHOWN_COLUMNS, ResamplingPlotData
-from rarelab.evaluation.operating_points import operating_points
+from rarelab.evaluation.final_model import FinalModel
+from rarelab.evaluation.operating_points import Savings, operating_points
+from rarelab.history.recipe import Recipe
 from rarelab.measures.curve import Curve
 from rarelab.report.drawing import (
     BLACK,
@@ -20,12 +23,15 @@ from rarelab.report.drawing import (
     Plot,
     bar_plot,
     key_entry,
+    labelled_rows,
     percent_axis,
     picture,
 )
 from rarelab.report.findings import Findings
 from rarelab.report.tables import ROLES, distinct
+from rarelab.runtime.predictor import decision_scores
 from rarelab.samplers.view import evenly_spaced
+from rarelab.settings import ThresholdSettings
 
 _LINES = {
     "winner": (BLUE, "-"),
@@ -79,7 +85,28 @@ def shifts(findings: Findings) -> Plot:
 
 
 def importances(findings: Findings) -> Plot:
-    return _column_bars(findings.importance, "importance", BLUE)
+    """Draw the columns' importances. In a log, each has that of its history features added."""
+    recipe, own = Recipe.of_model(findings.models["winner"].predictor.model), findings.importance
+    if not recipe:
+        return _column_bars(own, "importance", BLUE)
+    origins = recipe.origins
+    totals = pd.Series(own).groupby(lambda name: origins.get(name, name)).sum()
+    totals = totals[totals > 0].nlargest(SHOWN_COLUMNS)
+
+    def panel(axes: Axes, places: np.ndarray) -> None:
+        axes.barh(places, totals, color=ORANGE)
+        axes.barh(places, [own.get(name, 0) for name in totals.index], color=BLUE)
+        axes.set_xlabel("importance")
+        percent_axis(axes)
+
+    features = {name: share for name, share in own.items() if name in origins}
+    panels = labelled_rows(list(totals.index), panel) if len(totals) else []
+    panels += _column_bars(features, "importance of history features", ORANGE).panels
+    key = [
+        key_entry("the column itself", BLUE, "s"),
+        key_entry("history features made of it", ORANGE, "s"),
+    ]
+    return Plot(panels, key)
 
 
 def _column_bars(values: dict[str, float], label: str, colour: str) -> Plot:
@@ -144,10 +171,37 @@ def along_alert_rate(findings: Findings) -> Plot:
 
     lines = {"precision": BLUE, "recall": ORANGE}
     panels: list[Panel] = [partial(panel, lines=lines, label="precision and recall")]
-    if "saved" in points:
-        panels.append(partial(panel, lines={"saved": GREEN}, label="saved per 1,000 rows"))
+    if savings := Savings.of(model.held_out, _flagged(model), findings.settings):
+        panels.append(partial(_costs, model=model, savings=savings, settings=findings.settings))
     key = [key_entry(name, colour, "-") for name, colour in lines.items()]
+    if savings:
+        key += [key_entry("cost", GREEN, "-"), key_entry("cost of flagging nothing", GREY, ":")]
     return Plot(picture(panels, wide=True), [*key, key_entry("as the model flags", RED, "|")])
+
+
+def _flagged(model: FinalModel) -> np.ndarray:
+    return (
+        decision_scores(model.held_out_probability, model.held_out.costs) >= model.point.threshold
+    )
+
+
+def _costs(axes: Axes, model: FinalModel, savings: Savings, settings: ThresholdSettings) -> None:
+    """Draw the cost against the threshold. Where each row's costs decide, the model is a level."""
+    rows = model.held_out
+    most = min(max(0.5, 2 * model.point.alert_rate), 1)
+    rates = np.geomspace(min(0.0005, model.point.alert_rate / 4 or 1), most, _ALERT_RATES)
+    points = operating_points(rows, model.held_out_probability, settings, [*rates])
+    per_1000 = 1_000 / rows.class_totals().sum()
+    without_alerts = per_1000 * savings.cost_without_alerts
+    axes.plot(points["threshold"], without_alerts - points["saved"], color=GREEN)
+    axes.axhline(without_alerts, color=GREY, linestyle=":")
+    if model.threshold is None:
+        axes.axhline(without_alerts - per_1000 * savings.saved, color=RED, linewidth=1)
+    else:
+        axes.axvline(model.threshold, color=RED, linewidth=1)
+    axes.set(xlabel="threshold", ylabel="cost per 1,000 rows", ylim=(0, 1.5 * without_alerts or 1))
+    axes.set_xscale("log")
+    percent_axis(axes)
 
 
 def reliability(rows: Rows, probability: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

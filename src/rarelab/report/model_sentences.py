@@ -57,8 +57,10 @@ def savings(model: FinalModel) -> str:
     if not (saving := model.savings):
         return ""
     verb, more = ("saves", "against") if saving.saved >= 0 else ("costs", "more than")
+    rows = f"the {model.predictor.model.card.test_rows:,} test rows"
+    rows += f", which cover {model.test_period}," if model.test_period else ""
     return (
-        f"On the test rows the model {verb} {amount(abs(saving.saved))} {more} flagging nothing, "
+        f"On {rows} the model {verb} {amount(abs(saving.saved))} {more} flagging nothing, "
         f"which would cost {amount(saving.cost_without_alerts)}."
     )
 

@@ -154,7 +154,7 @@ def shown_test_scores(models: dict[str, FinalModel], metric: str, uris: dict[str
         row = {"model": f"{ROLES[role]}: {model.name}"}
         row |= {TITLES[name]: model.test.describe(name) for name in [metric, *TITLES]}
         row |= cells(model.test.scores, ["precision", "recall"])
-        row["money saved"] = amount(model.savings.saved) if model.savings else ""
+        row["saved on the test rows"] = amount(model.savings.saved) if model.savings else ""
         row |= cells({"scoring_ms": model.scoring_ms}, ["scoring_ms"])
         rows.append(row | {"registered as": uris.get(role, "")})
     return grid_of(rows)

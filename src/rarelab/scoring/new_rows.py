@@ -50,6 +50,7 @@ class NewRows:
     segments: pd.Series | None = None
     top_k: int | None = None
     is_weighted: bool = False
+    period: str = ""
 
     @property
     def has_both_classes(self) -> bool:
@@ -130,6 +131,7 @@ def score_new_rows(
         notices=opened.notices + ([] if labels else [_no_labels(settings)]),
         segments=segments(frame) if segments else None,
         top_k=settings.top_k,
+        period=roles.period(frame),
         is_weighted=bool(settings.sample_weight or settings.negative_rate),
     )
     return new, [
