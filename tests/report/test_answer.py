@@ -7,7 +7,7 @@ from pathlib import Path
 import mlflow
 import numpy as np
 import pytest
-from support import QUICK, mixed_table, model_of, save_table, summary_of
+from support import QUICK, TABLE, mixed_table, model_of, save_table, summary_of
 
 from rarelab.report import glossary, model_sentences
 from rarelab.samplers.table import SAMPLERS
@@ -88,3 +88,33 @@ def test_every_sampler_is_explained_and_only_once():
     terms = glossary.Glossary()
     assert list(terms.new_in([["borderline_smote", "KL"]])) == ["borderline_smote", "KL"]
     assert list(terms.new_in("KL of smote")) == ["smote"]
+
+
+def test_compare_says_how_its_two_precisions_differ(module_store):
+    save_table()
+    given = ["--classifier", "logistic", "--samplers", "random_under", "--folds", 3, "--repeats", 1]
+    found = summary_of("compare", *TABLE, *given)
+    page = mlflow.artifacts.load_text(f"runs:/{found['run_id']}/report.html")
+    assert f"The expected precision, {found['expected']['precision']:.3f}, comes from" in page
+    assert f"The test precision above, {found['test']['precision']:.3f} (" in page
+    assert re.findall(r">([\w ]*precision)</th>", page) == ["test precision", "expected precision"]
+
+
+def test_where_resampling_helps_every_page_says_so_and_that_it_may_be_luck(module_store):
+    """A tree with large leaves cannot set a few positives apart, until they are copied."""
+    save_table(mixed_table(1_500, 0.04), "rare.csv")
+    given = [
+        "--classifiers",
+        "decision_tree",
+        "--samplers",
+        "none,random_over,smote",
+        "--n-trials",
+        3,
+    ]
+    given += ["--params", "decision_tree.min_samples_leaf=300", "--folds", 10]
+    found = summary_of("search", "--data", "rare.csv", "--target", "label", *given)
+    output, description, _, report = texts_of(found)
+    assert found["verdict"] == "helps" and found["difference"]["low"] > 0
+    for text in (output, description, report):
+        assert re.search(r"With decision tree, resampling helps: \w+ changes PR-AUC by \+0", text)
+        assert "the best of 2 trials with resampling, so it may be partly luck" in text

@@ -40,6 +40,15 @@ def threshold(model: FinalModel, rule: ThresholdSettings) -> str:
     return " ".join([f"{how}, for the {point.rule}.", expected, *_below_minimum(model, rule)])
 
 
+def two_precisions(model: FinalModel) -> str:
+    """Say how the expected precision differs from that on the test rows."""
+    return (
+        f"The expected precision, {model.point.precision:.3f}, comes from the held-out rows that "
+        f"set the threshold. The test precision above, {model.test.describe('precision')}, is that "
+        "of the same rule on the test rows alone. These are two samples, so they seldom agree exactly."
+    )
+
+
 def _below_minimum(model: FinalModel, rule: ThresholdSettings) -> list[str]:
     if not (unmet := unmet_minimum(model.point, rule)):
         return []

@@ -153,7 +153,7 @@ def shown_test_scores(models: dict[str, FinalModel], metric: str, uris: dict[str
     for role, model in distinct(models).items():
         row = {"model": f"{ROLES[role]}: {model.name}"}
         row |= {TITLES[name]: model.test.describe(name) for name in [metric, *TITLES]}
-        row |= cells(model.test.scores, ["precision", "recall"])
+        row |= {f"test {k}": cell(k, model.test.scores[k]) for k in ("precision", "recall")}
         row["saved on the test rows"] = amount(model.savings.saved) if model.savings else ""
         row |= cells({"scoring_ms": model.scoring_ms}, ["scoring_ms"])
         rows.append(row | {"registered as": uris.get(role, "")})
@@ -189,7 +189,7 @@ def shown_operating_points(points: pd.DataFrame) -> Grid:
         if abs(point["alert_rate"] / point["wanted"] - 1) > _ALERT_RATE_TOLERANCE:
             share += f" (nearest: {percent(point['alert_rate'])})"
         row = {"rows flagged": share, "threshold": np.format_float_positional(point["threshold"])}
-        row |= cells(point, ["precision", "recall"])
+        row |= {f"expected {name}": cell(name, point[name]) for name in ("precision", "recall")}
         row["saved per 1,000 rows"] = amount(point["saved"]) if "saved" in point else ""
         rows.append(row)
     return grid_of(rows)
