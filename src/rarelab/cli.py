@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from importlib import import_module
+from itertools import starmap
 from types import FrameType
 from typing import Any, NoReturn, get_origin
 
@@ -11,6 +12,7 @@ import click
 
 from rarelab import __version__, settings
 from rarelab.errors import AlarmError, RareLabError, is_out_of_memory
+from rarelab.help import GroupedCommand
 from rarelab.process import STOP_SIGNALS, Start, collect_garbage_less_often, creating_store
 from rarelab.report.screen import Screen, harmless
 from rarelab.scratch import remove_abandoned_folders
@@ -27,17 +29,6 @@ COMMANDS: dict[str, tuple[type[settings.Settings], str]] = {
     "retrain": (settings.RetrainSettings, "Train a registered model again on new rows."),
     "reproduce": (settings.ReproduceSettings, "Rerun the two published studies."),
 }
-_LEADING = (
-    "run_id",
-    "model",
-    "data",
-    "target",
-    "output",
-    "positive",
-    "drop",
-    "time_budget",
-    "n_trials",
-)
 
 
 def _option(name: str, field: Any) -> click.Option:
@@ -115,13 +106,11 @@ def _command(name: str) -> click.Command:
                 _stop(screen.applicable(f"Error: {error}"), 2)
             raise
 
-    fields = kind.model_fields
-    order = dict.fromkeys([*(field for field in _LEADING if field in fields), *fields])
     config = click.Option(
         ["--config"], multiple=True, metavar="FILE", help="A YAML file of any of these settings."
     )
-    options: list[click.Parameter] = [*(_option(field, fields[field]) for field in order), config]
-    return click.Command(name, callback=call, params=options, help=about)
+    options: list[click.Parameter] = [*starmap(_option, kind.model_fields.items()), config]
+    return GroupedCommand(name, callback=call, params=options, help=about)
 
 
 class _Stopping:

@@ -368,7 +368,9 @@ class SearchSettings(ModelSettings, ScoringSettings):
         "quick",
     )
     by: Text | None = _about(_BY)
-    blend: bool = _about("Also register an average of the best policies.", True)
+    blend: bool = _about(
+        "Make an average of the best policies the champion, unless one alone is as good.", True
+    )
     model_name: ModelName | None = _about("The registered model. Default: rarelab-TABLE.")
     study_name: Text | None = _about("Names the study. The same name again resumes it.")
     storage: str | None = _about(

@@ -16,6 +16,7 @@ from rarelab.classifiers import CLASSIFIERS
 from rarelab.cli import COMMANDS
 from rarelab.dimensions import Shape
 from rarelab.samplers.table import SAMPLERS
+from rarelab.settings import flag
 
 
 def blocks(page):
@@ -120,3 +121,12 @@ def test_the_reference_names_every_setting():
     settings = {name for kind in kinds.values() for name in kind.space(Shape(50, 500, 5))}
     fields = {name for kind, _ in COMMANDS.values() for name in kind.model_fields}
     assert {*COMMANDS, *kinds, *settings, *fields} - named == set()
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_has_every_flag_once_and_the_common_ones_first(name):
+    page = command(name, "--help")
+    flags = [flag(field) for field in [*COMMANDS[name][0].model_fields, "config", "help"]]
+    assert sorted(re.findall(r"^  (--[\w-]+)", page, re.MULTILINE)) == sorted(flags)
+    common = re.search(r"^(\w.*):\n((?:  .*\n)+)", page, re.MULTILINE)
+    assert common[1] == "Common" and "--data " in common[2] and common[2].count("\n  --") < 8
