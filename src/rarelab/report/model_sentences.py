@@ -45,7 +45,7 @@ def two_precisions(model: FinalModel) -> str:
     return (
         f"The expected precision, {model.point.precision:.3f}, comes from the held-out rows that "
         f"set the threshold. The test precision above, {model.test.describe('precision')}, is that "
-        "of the same rule on the test rows alone. These are two samples, so they seldom agree exactly."
+        "of the same rule on the test rows alone. Two samples seldom agree exactly."
     )
 
 
