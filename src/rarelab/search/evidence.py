@@ -30,9 +30,9 @@ class Evidence:
         self._folds, self._metric, self._held_out = problem.folds, problem.metric, finished.held_out
         self._calibrations: dict[tuple[int, int], np.ndarray] = {}
 
-    def scores(self, members: Members) -> list[float]:
-        """Score one trial, or a blend, on each fold that all its members have."""
-        count, name, first = self._fold_count(members), self._metric.name, members[0][0]
+    def scores(self, members: Members, count: int | None = None) -> list[float]:
+        """Score one trial or a blend on so many folds, or else on all that its members have."""
+        count, name, first = count or self._fold_count(members), self._metric.name, members[0][0]
         known, probabilities = first.outcome.per_fold(name), self._held_out[first.number]
         worst = min(known)  # it stands in where the user's scorer gives no number
         if len(members) > 1:
@@ -45,7 +45,7 @@ class Evidence:
 
     def cv_score(self, members: Members) -> float:
         """Return the mean score on the shared folds, which compares between searches."""
-        return fmean(self.scores(members)[: self._folds.n_shared])
+        return fmean(self.scores(members, self._folds.n_shared))
 
     def log_loss(self, members: Members, count: int | None = None) -> float:
         count = count or self._fold_count(members)

@@ -129,7 +129,17 @@ class FinalFit:
         kept = self._scheduler.affordable(batches, "final fit")
         policies = [job.policy for batch in kept for job in batch]
         trials = [trial for trial, _ in members["blend"] if trial.policy in policies]
-        return self.sibling_fits.affordable(single_of(members), trials)
+        single, needs = single_of(members), (self.threshold_folds, self.sibling_fits)
+        for_threshold = {
+            trial: [
+                replace(job, required=trial is single)
+                for need in needs
+                for job in need.needed_by(trial)
+            ]
+            for trial in without_repeats([single, *trials])
+        }
+        kept = self._scheduler.affordable([*for_threshold.values()], "threshold")
+        return [trial for trial in trials if for_threshold[trial] in kept]
 
     def run(self, members: dict[str, Members]) -> Refits:
         single, required = single_of(members), self._required_jobs(members)

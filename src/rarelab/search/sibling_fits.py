@@ -13,7 +13,7 @@ from rarelab.columns.rows import Rows
 from rarelab.evaluation.calibrator import Siblings, threshold_from_test
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job, Scheduler
-from rarelab.search.finished import REGISTERED_ROLES, Members, without_repeats
+from rarelab.search.finished import REGISTERED_ROLES, Members
 from rarelab.search.problem import Problem
 from rarelab.stored.trial import Trial
 from rarelab.training.fit import FoldFit
@@ -47,13 +47,9 @@ class SiblingFits:
                 known |= {trial.number for trial in trials}
         return self._scheduler.affordable(batches, "threshold")
 
-    def affordable(self, single: Trial, blend: list[Trial]) -> list[Trial]:
-        """Keep the members of a blend whose fits there is time for, after the single trial's."""
-        if not self._is_wanted:
-            return blend
-        batches = [self._jobs(trial) for trial in without_repeats([single, *blend])]
-        kept = {batch[0].label[1] for batch in self._scheduler.affordable(batches, "threshold")}
-        return [trial for trial in blend if trial.number in kept or trial is single]
+    def needed_by(self, trial: Trial) -> list[Job]:
+        """List the fits without which a model with this trial would flag the wrong share."""
+        return self._jobs(trial) if self._is_wanted else []
 
     def scores(self, results: dict[Any, Any]) -> Siblings | None:
         """Gather the probabilities of each trial whose two fits ended."""

@@ -35,9 +35,10 @@ class ThresholdFolds:
         if not self._options and is_promise:
             # A promise must not rest on early stopping, so the shared folds run with fixed rounds.
             self._options = [problem.folds.splits[: problem.folds.n_shared]]
+        self._is_promise = bool(is_promise)
         self._is_strict = "strict threshold" in problem.traits
         # With many positives, one number of rounds cannot fit them well enough to matter.
-        self._is_required = bool(is_promise) and "few positives" in problem.traits
+        self._is_required = self._is_promise and "few positives" in problem.traits
 
     def jobs(self, members: dict[str, Members]) -> list[list[Job]]:
         """List a batch for each model that there is time for, on the most folds that suit all."""
@@ -53,6 +54,10 @@ class ThresholdFolds:
         if self._is_strict:  # a delay in the final fit must not cost it its folds
             return [[replace(job, required=True) for job in batch] for batch in kept]
         return kept
+
+    def needed_by(self, trial: Trial) -> list[Job]:
+        """List the fewest fits with which a model with this trial can promise its minimum."""
+        return self._jobs(trial, self._options[-1]) if self._is_promise else []
 
     def scores(self, results: dict[Any, Any]) -> tuple[ThresholdRows | None, dict[int, np.ndarray]]:
         """Return the held-out rows, and the probabilities of each trial whose folds all ended."""
