@@ -1,6 +1,6 @@
 """Learn the portfolio, and try selection rules and blends, from what `record.py` stored.
 
-    python experiments/portfolio/learn.py results/zoo [--write] [--worth SETTING]
+    python experiments/portfolio/learn.py results/zoo [--write]
 
 Policies are added greedily, by how much each improves the test scores of blend and champion,
 for its cost. Every figure that is printed is of a table that had no part in its portfolio.
@@ -121,30 +121,15 @@ def greedy(tables: list[Table]) -> list[str]:
     return chosen
 
 
-def print_worth(tables: list[Table], setting: str) -> None:
-    """Print what the portfolio's policies with a setting add to the product's blend."""
-    listed = json.loads(PORTFOLIO.read_text())["policies"]
-    names = [BASELINE, *(name for name, policy in POLICIES.items() if policy in listed)]
-    others = [name for name in names if not POLICIES[name]["settings"].get(setting)]
-    gains = pd.Series({t.name: t.products_blend(names) - t.products_blend(others) for t in tables})
-    print(
-        gains.round(4).to_string(), f"\nmean {gains.mean():+.4f}, standard error {gains.sem():.4f}"
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--write", action="store_true", help="replace the product's portfolio")
-    parser.add_argument("--worth", metavar="SETTING", help="only measure what this setting adds")
     args = parser.parse_args()
     names = sorted(
         {path.name.partition(".")[0] for path in args.folder.glob(f"*.{[*POLICIES][-1]}.npz")}
     )
     tables = [Table.read(args.folder, name) for name in names]
-    if args.worth:
-        print_worth(tables, args.worth)
-        return
     results, sources = {}, sorted({table.name for table in tables})
     for part in range(4):
         judges = [table for table in tables if table.name in sources[part::4]]

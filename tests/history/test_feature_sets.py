@@ -27,7 +27,7 @@ def clicks(rows=3_000, seed=0):
 )
 @pytest.mark.parametrize("classifier", ["lightgbm", "logistic"])
 def test_a_model_scores_by_its_own_set_of_columns(classifier, features, unused):
-    settings = {"features": features, "pairs": True, "interactions": True, "learning_rate": 0.2}
+    settings = {"features": features, "pairs": True, "learning_rate": 0.2}
     problem = prepared(clicks(), **LOG)
     predictor = model_of(clicks(), "none", classifier, settings, **LOG).predictor
     values, columns = problem.data.rows.values[-300:], predictor.model.columns

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from support import model_of
 
-from rarelab.runtime.features import with_derived
+from rarelab.runtime.features import kept_with_pairs
 from rarelab.runtime.predictor import Predictor
 from rarelab.training.pairs import related_pairs
 
@@ -19,7 +19,7 @@ def test_only_related_numbers_are_paired_and_the_closest_come_first():
 
 def test_a_ratio_to_zero_and_an_overflow_are_missing():
     values = np.array([[6, 2], [1, 0], [2.0**100, 2.0**100]], dtype=np.float32)
-    made = with_derived(values, {"pairs": np.array([[0, 1]])})
+    made = kept_with_pairs(values, {"pairs": np.array([[0, 1]])})
     np.testing.assert_array_equal(made[:, 2:], [[3, 12, 4], [np.nan, 0, 1], [1, np.nan, 0]])
     assert made.dtype == np.float32
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from rarelab.classifiers.base import WIDE, EarlyStopping, FitInput, Matrix, pairs_choice
-from rarelab.dimensions import Choice, Interval, Params, Shape, Space
+from rarelab.dimensions import Interval, Params, Shape, Space
 
 _ROUNDS = (150, 3_000)
 # The least learning rate to search, and the first to try. On a large table rounds are dear.
@@ -21,7 +21,6 @@ def common_space(shape: Shape) -> Space:
         if shape.width > WIDE
         else Interval(0.25, 1.0, 0.6 if shape.width > 3 else 1.0, log=False, most=1),
         "pairs": pairs_choice(shape),
-        "interactions": Choice((False, True)),
     }
 
 
@@ -39,12 +38,6 @@ def step_limit(given: FitInput) -> Params:
     return {"max_delta_step": 1} if given.mean_sampling_weight > 1 else {}
 
 
-def derived_width(shape: Shape, params: Params) -> float:
-    """Estimate the width of a booster's matrix, with its pairs and interactions."""
-    interactions = min(4 * shape.width, 60) if params.get("interactions") else 0
-    return shape.width * (2.5 if params.get("pairs") else 1) + interactions
-
-
 def boosting_seconds(a_round: float, a_cell: float, shape: Shape, params: Params) -> float:
-    width = derived_width(shape, params) * params["colsample_bytree"]
+    width = shape.width * (2.5 if params.get("pairs") else 1) * params["colsample_bytree"]
     return 12 / params["learning_rate"] * (a_round + shape.rows * (width + 20) * a_cell)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .fits import Encodings, Inputs, Scaling, ValueTable, WordWeights
+from .fits import Encodings, Inputs, Scaling, WordWeights
 
 
 def with_encodings(values: np.ndarray, encodings: Encodings) -> np.ndarray:
@@ -33,7 +33,7 @@ def classifier_input(values: np.ndarray, inputs: Inputs) -> np.ndarray:
     """Make a classifier's matrix of rows that have their encodings already."""
     if "typical" in inputs:
         values = with_missing_filled(values, inputs["typical"], inputs["missing_codes"])
-    values = with_derived(values, inputs)
+    values = kept_with_pairs(values, inputs)
     return values if inputs["scaling"] is None else dense(values, inputs["scaling"])
 
 
@@ -46,33 +46,15 @@ def with_missing_filled(values: np.ndarray, typical: np.ndarray, codes: np.ndarr
     return np.where(missing, typical, values) if missing.any() else values
 
 
-def with_derived(values: np.ndarray, inputs: Inputs) -> np.ndarray:
-    """The kept columns, each pair's ratio, product and difference and each table's number."""
-    parts = [values[:, inputs["kept"]] if "kept" in inputs else values]
-    if "pairs" in inputs:
-        first, second = values[:, inputs["pairs"][:, 0]], values[:, inputs["pairs"][:, 1]]
-        with np.errstate(all="ignore"):
-            made = np.hstack([first / second, first * second, first - second])
-        parts.append(np.where(np.isfinite(made), made, np.nan))
-    parts += [_looked_up(values, table)[:, None] for table in inputs.get("value_tables", [])]
-    return np.hstack(parts) if len(parts) > 1 else parts[0]
-
-
-def short_hashes(numbers: np.ndarray) -> np.ndarray:
-    """Hash numbers to 16 bits. Zero has one hash whatever its sign, and so has NaN."""
-    bits = np.where(np.isnan(numbers), np.inf, numbers + 0).astype(np.float32).view(np.uint32)
-    bits = (bits ^ (bits >> 15)) * np.uint32(0x9E3779B1)
-    return (bits >> 16).astype(np.uint16)
-
-
-def _looked_up(values: np.ndarray, table: ValueTable) -> np.ndarray:
-    """Return how often each row's value occurred, or how far the row is from that value's mean."""
-    hashes = short_hashes(values[:, table["column"]])
-    places = np.searchsorted(table["hashes"], hashes).clip(max=len(table["hashes"]) - 1)
-    is_known, numbers = table["hashes"][places] == hashes, table["numbers"][places]
-    if "of" in table:
-        return np.where(is_known, values[:, table["of"]] - numbers, np.nan)
-    return np.where(is_known, numbers, 0)
+def kept_with_pairs(values: np.ndarray, inputs: Inputs) -> np.ndarray:
+    """Take the kept columns, and append the ratio, product and difference of each pair."""
+    kept = values[:, inputs["kept"]] if "kept" in inputs else values
+    if "pairs" not in inputs:
+        return kept
+    first, second = values[:, inputs["pairs"][:, 0]], values[:, inputs["pairs"][:, 1]]
+    with np.errstate(all="ignore"):
+        made = np.hstack([first / second, first * second, first - second])
+    return np.hstack([kept, np.where(np.isfinite(made), made, np.nan)])
 
 
 def dense(values: np.ndarray, scaling: Scaling) -> np.ndarray:

@@ -100,22 +100,12 @@ class Scaling(TypedDict):
     keeps_order: NotRequired[bool]
 
 
-class ValueTable(TypedDict):
-    """A number for each common value of a column: its count, or the mean of the column `of`."""
-
-    column: int
-    of: NotRequired[int]
-    hashes: np.ndarray  # sorted. They are short, so that they do not give the values away
-    numbers: np.ndarray
-
-
 class Inputs(TypedDict):
     """How a classifier's matrix is made of encoded rows. Trees need no `scaling`."""
 
     scaling: Scaling | None
     kept: NotRequired[np.ndarray]  # the columns that it gets, if not all
     pairs: NotRequired[np.ndarray]
-    value_tables: NotRequired[list[ValueTable]]
     typical: NotRequired[np.ndarray]  # what fills each column's missing cells, or NaN for nothing
     missing_codes: NotRequired[np.ndarray]  # each category's code for a missing cell
 

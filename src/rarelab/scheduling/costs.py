@@ -5,7 +5,6 @@ from statistics import fmean, median_low
 
 import pandas as pd
 
-from rarelab.classifiers.boosting import derived_width
 from rarelab.dimensions import Shape
 from rarelab.runtime.columns import sources
 from rarelab.scoring.bulk_scoring import speedup
@@ -60,7 +59,8 @@ class Costs:
         params, seconds = policy.classifier_params, self.of_scoring(policy, rows)
         if policy.classifier != "lightgbm":
             return seconds
-        return seconds / speedup(round(derived_width(self._shape, params)), params["num_leaves"])
+        width = self._shape.width * (3 if params.get("pairs") else 1)
+        return seconds / speedup(width, params["num_leaves"])
 
     def _mean(self, policy: Policy, name: str) -> float:
         return fmean(fold.get(name, 0) for fold in self._measured[policy.key][1])
