@@ -2,6 +2,8 @@
 
 import click
 
+from rarelab.settings import flag
+
 # Each setting is in one group: the common ones, or else that of its purpose.
 _GROUPS = {
     "Common": "run_id model data target output positive drop time_budget model_name keep sampler "
@@ -24,8 +26,8 @@ FLAG_GROUPS = {title: names.split() for title, names in _GROUPS.items()}
 
 class GroupedCommand(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        records = {param.name: param.get_help_record(ctx) for param in self.get_params(ctx)}
+        records = {param.opts[0]: param.get_help_record(ctx) for param in self.get_params(ctx)}
         for title, names in FLAG_GROUPS.items():
-            if rows := [record for name in names if (record := records.get(name))]:
+            if rows := [record for name in names if (record := records.get(flag(name)))]:
                 with formatter.section(title):
                     formatter.write_dl(rows)

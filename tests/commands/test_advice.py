@@ -12,7 +12,7 @@ from rarelab.advice import without_flags
 from rarelab.cli import main
 
 # Those of MLflow and Optuna, in commands that a message spells out.
-OTHER_PROGRAMS = {"--backend-store-uri", "--experiment-name"}
+OTHER_PROGRAMS = {"--backend-store-uri", "--experiment-name", "--help"}
 TABLE = mixed_table().assign(day=pd.date_range("2024", periods=600, freq="D"), weight=1.0)
 EARLY = TABLE.assign(label=TABLE["label"].mask(TABLE.index > 400, "fine"))
 FAULTY = {
