@@ -30,7 +30,7 @@ def test_a_search_ends_with_a_dozen_short_lines(module_store):
     start, _, end = found["output"].partition("\nShip ")
     assert "number: 39 columns" in start and "sensor" not in start
     lines = end.splitlines()
-    assert len(lines) <= 12 and max(map(len, lines)) < 200 and end.count("http://") == 2
+    assert len(lines) <= 13 and max(map(len, lines)) < 200 and end.count("http://") == 2
     titles = {line.partition(":")[0] for line in lines}
     assert titles >= {"Test scores", "Threshold", "Resampling", "Settings", "Report", "Run"}
     assert f"PR-AUC {found['test']['pr_auc']:.3f}" in end and found["model_uri"] in lines[0]

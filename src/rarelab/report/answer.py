@@ -111,25 +111,27 @@ def last_warnings(findings: Findings) -> list[Notice]:
 
 def _blend_or_single(findings: Findings) -> dict[str, str]:
     """Say why the blend or the single policy has won, and what the other would give and cost."""
-    models, lead, metric = findings.models, findings.blend_lead, findings.metric
+    models, lead, title = findings.models, findings.blend_lead, TITLES[findings.metric]
     winner = models["winner"]
     cost = model_sentences.scoring_cost(winner)
     if not (lead and models["blend"].is_blend) or findings.flaw:
         return {"Scoring cost": cost}
-    folds = "fresh folds" if lead.on_fresh_folds else "the search's folds"
-    change = f"{TITLES[metric]} by {lead.difference}"
-    if winner.is_blend:
-        role, other = "single", f"The best single policy, {models['single'].name},"
-        said = f"It is {model_sentences.composition(winner)}. On {folds}, blending changes {change}"
-        if lead.difference.mean <= 0:
-            said += ", and lowers the log loss"
-    else:
-        role, other = "blend", "The blend"
-        said = (
-            f"This policy is as good as {models['blend'].name}, which on {folds} changes {change}"
-        )
-    cost += (
-        f" {other} needs {models[role].scoring_ms:,.1f} ms, has a test {TITLES[metric]} of "
-        f"{models[role].test.scores[metric]:.3f}, and is {findings.uris[role]}."
+    role = "single" if winner.is_blend else "blend"
+    other, folds = models[role], "fresh folds" if lead.on_fresh_folds else "the search's folds"
+    described = (
+        f"{other.name}, {findings.uris[role]}, with a test {title} of "
+        f"{other.test.scores[findings.metric]:.3f}. On {folds}, blending changes {title} by "
+        f"{lead.difference}"
     )
-    return {"Blend": f"{said}.", "Scoring cost": cost}
+    needs = f"needs {model_sentences.milliseconds(other)}."
+    if not winner.is_blend:
+        return {
+            "Blend": f"This policy is as good as {described}.",
+            "Scoring cost": f"{cost} The blend {needs}",
+        }
+    why = ", and lowers the log loss" if lead.difference.mean <= 0 else ""
+    return {
+        "Blend": f"It is {model_sentences.composition(winner)}.",
+        "Single policy": f"The best is {described}{why}.",
+        "Scoring cost": f"{cost} The single policy {needs}",
+    }

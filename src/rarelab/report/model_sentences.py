@@ -107,9 +107,13 @@ def policy(model: FinalModel) -> str:
     return f"{model.name} ({sentences.settings(model.policies[0][0])})."
 
 
+def milliseconds(model: FinalModel) -> str:
+    return f"about {model.scoring_ms:,.1f} ms" if model.scoring_ms >= 0.1 else "under 0.1 ms"
+
+
 def scoring_cost(model: FinalModel) -> str:
     return (
-        f"It scores 1,000 rows in about {model.scoring_ms:,.1f} ms on one core, and takes up "
+        f"It scores 1,000 rows in {milliseconds(model)} on one core, and takes up "
         f"{model.size_kb:,.0f} kB."
     )
 
