@@ -65,7 +65,7 @@ def test_the_attributes_describe_the_trials_and_the_model_that_predicts():
     given = {"n_trials": 6, "classifiers": ["logistic", "lightgbm"], "samplers": ["none", "cssmc"]}
     model = pickle.loads(pickle.dumps(RareLabClassifier(folds=3, **given).fit(X, Y)))
     stored = [member.weight for member in model._predictor.model.members]
-    assert list(model.members_["weight"]) == sorted(stored, reverse=True) and len(stored) > 1
+    assert list(model.members_["weight"]) == sorted(stored, reverse=True)
     assert list(model.members_) == ["sampler", "classifier", "params", "weight"]
     results, board = pd.DataFrame(model.cv_results_), model.leaderboard_.sort_values("trial")
     assert results["params"][results["rank_test_score"].argmin()] == model.best_params_
@@ -150,8 +150,7 @@ def test_sparse_rows_beyond_the_memory_limit_are_refused_before_they_are_made_de
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("blend", [True, False])
-def test_the_warnings_are_those_of_the_model_that_predicts(monkeypatch, blend):
+def test_the_warnings_are_those_of_the_model_that_predicts(monkeypatch):
     def with_a_notice_for_each_role(*arguments, run_search=searched.run_search):
         result = run_search(*arguments)
         roles = result.models.items()
@@ -161,11 +160,11 @@ def test_the_warnings_are_those_of_the_model_that_predicts(monkeypatch, blend):
         return replace(result, models=own)
 
     monkeypatch.setattr(searched, "run_search", with_a_notice_for_each_role)
-    given = ONE | {"n_trials": 3, "classifiers": ["logistic", "lightgbm"], "blend": blend}
+    given = ONE | {"n_trials": 3, "classifiers": ["logistic", "lightgbm"]}
     with warnings.catch_warnings(record=True, action="always") as caught:
         RareLabClassifier(**given).fit(X, Y)
     said = [str(each.message) for each in caught]
-    assert said == [f"{'blend' if blend else 'winner'}: `time_budget`"]
+    assert said == ["winner: `time_budget`"]
 
 
 def test_the_estimator_refuses_and_warns_of_the_rows_that_predict_does():

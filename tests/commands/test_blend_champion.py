@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from support import TABLE, save_table, summary_of
 
+from rarelab import RareLabClassifier
 from rarelab.tracking.loading import load_model
 
 
@@ -39,7 +40,16 @@ def test_the_champion_is_the_blend_and_the_newest_version(found, module_store):
     for role in ("single", "blend"):
         assert metrics[f"{role}_test_pr_auc"] == found[f"{role}_test"]["pr_auc"]
     assert f"Ship a blend of {len(found['members'])} models." in found["output"]
-    assert re.search(r"Scoring cost: .* ms .* best single policy, .* needs .* ms", found["output"])
+    assert re.search(r"Single policy: The best is .*, models:/m/1, with a test", found["output"])
+    assert re.search(r"Scoring cost: .* ms .* The single policy needs .* ms", found["output"])
+
+
+def test_the_estimator_predicts_with_the_blend():
+    rows = slopes_and_steps(1_200, 0)
+    own = {"samplers": ["none"], "classifiers": ["lightgbm", "logistic"], "n_trials": 3, "folds": 3}
+    model = RareLabClassifier(**own).fit(rows.drop(columns="label"), rows["label"])
+    assert set(model.members_["classifier"]) == {"lightgbm", "logistic"}
+    assert model.members_["weight"].sum() == pytest.approx(1)
 
 
 def test_it_gives_reasons(found):
@@ -82,7 +92,7 @@ def test_run_version_and_report_link_to_each_other_and_agree_on_the_members(foun
     assert count == len(found["members"]) == len(load_model(found["model_uri"]).model.members)
     for text in (found["output"], description, report, version.description):
         assert set(re.findall(r"blend of (\d+) models", text)) == {str(count)}
-    listed = re.search(r"Blend: It is (.*?)\. ", found["output"])[1]
+    listed = re.search(r"Blend: It is (.*)\.", found["output"])[1]
     assert (
         sum(int(n or 1) for n in re.findall(r"% [^%(]+(?:\((\d) models)?(?=[ ,)])", listed))
         == count
@@ -93,3 +103,15 @@ def test_the_card_lists_the_columns_that_the_model_needs(found, module_store):
     card = module_store.get_model_version("m", 2).description
     assert "**Needs:** 10 columns, in any order: 'x0', 'x1'," in card and "'x9' (number)." in card
     assert "history" not in card
+
+
+def test_a_single_policy_that_is_as_good_as_the_blend_is_the_champion(module_store):
+    """One tree learns these steps exactly, so nothing adds to it."""
+    rows = slopes_and_steps(600, 0).round()
+    save_table(rows.assign(label=((rows["x0"] > 0) & (rows["x1"] > 0)).astype(int)), "steps.csv")
+    own = ["--samplers", "none", "--classifiers", "decision_tree,logistic", "--n-trials", 4]
+    own += ["--data", "steps.csv", "--folds", 3, "--repeats", 1, "--model-name", "steps"]
+    found = summary_of("search", *TABLE, *own)
+    assert found["model_uri"] == found["single_uri"] != found["blend_uri"]
+    assert found["alias"] == "champion" and not found["blend_lead"]["blend_wins"]
+    assert "This policy is as good as a blend of" in found["output"]

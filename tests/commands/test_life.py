@@ -103,6 +103,7 @@ def test_promotion_takes_a_detectable_lead_on_rows_that_the_rival_never_saw(
     assert won["promoted"] and "@champion moved from version 1 to version 2" in won["output"]
     assert {k: str(v) for k, v in module_store.get_registered_model("m").aliases.items()} == {
         "champion": "2",
+        "single": "2",
         "blend": "2",
         "resampled": "2",
     }

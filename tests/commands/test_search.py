@@ -169,13 +169,6 @@ def test_a_blend_of_several_members_predicts_their_weighted_mean(found):
     assert len(members) > 2 and list(served) == pytest.approx(list(mean))
 
 
-def test_a_single_policy_that_is_as_good_as_the_blend_is_the_champion(found):
-    """The label follows a linear score, so nothing adds to logistic regression."""
-    assert found["model_uri"] == found["single_uri"] != found["blend_uri"]
-    assert found["blend_lead"]["difference"]["mean"] <= 0
-    assert "This policy is as good as a blend of" in found["output"]
-
-
 def test_the_version_has_a_card_and_its_test_scores_name_their_data(found, module_store):
     version = module_store.get_model_version_by_alias("m", "champion")
     assert all(

@@ -22,7 +22,8 @@ def test_the_segments_are_those_that_evaluate_finds_on_the_test_rows(store):
         tables = [pd.DataFrame(each["segments"]).drop(columns="model") for each in (found, judged)]
         pd.testing.assert_frame_equal(*tables, atol=1e-5)
         assert tables[0]["rows"].sum() == found["data"]["test_rows"] == 300
-        assert f"The weakest segment is {by} = " in found["output"]
+        said = f"No segment of {by} is detectably weaker than the others."
+        assert said in found["output"] and said in judged["output"]
         page = Path(store.download_artifacts(found["run_id"], "report.html")).read_text()
         assert f"differ by {by}?" in page and 'id="segments"' in page and "<b>red" not in page
         assert len(pd.read_csv(store.download_artifacts(found["run_id"], "segments.csv"))) == len(

@@ -89,6 +89,7 @@ def test_the_tutorial(store):
     assert set(store.get_registered_model("failures").aliases) == {
         "champion",
         "challenger",
+        "single",
         "blend",
         "resampled",
     }

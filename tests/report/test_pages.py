@@ -110,7 +110,7 @@ def test_the_ui_leads_from_the_parent_run_to_everything(found):
         expect(page.get_by_text("Comparing 3 Runs").first).to_be_visible()
         follow(f"Model version {found['model_uri'].rpartition('/')[2]}")
         expect(page.get_by_text("Needs: 4 columns").first).to_be_visible()
-        page.get_by_role("link", name="Report", exact=True).click()
+        visit(page.get_by_role("link", name="Report", exact=True).evaluate("link => link.href"))
         expect(page.frame_locator("iframe").get_by_text("How good is the model?")).to_be_visible()
         page.set_viewport_size({"width": 390, "height": 800})
         page.set_content(report_of(found))

@@ -39,4 +39,4 @@ def test_other_test_rows_change_no_choice_and_a_seed_repeats(store):
     scores = [store.get_run(found.run_id).data.metrics for found in (first, second)]
     assert scores[0]["threshold"] == scores[1]["threshold"]
     assert scores[0]["test_roc_auc"] > 0.9 > 0.5 > scores[1]["test_roc_auc"]
-    assert str(store.get_registered_model("rarelab-dataframe").aliases["champion"]) == "1"
+    assert store.get_model_version_by_alias("rarelab-dataframe", "champion").run_id == first.run_id

@@ -157,6 +157,7 @@ def test_two_searches_in_one_new_folder_of_any_name_both_finish(tmp_path, monkey
     assert set(client.get_registered_model("rarelab-table").aliases) == {
         "champion",
         "challenger",
+        "single",
         "resampled",
     }
     assert list(tmp_path.parent.iterdir()) == [tmp_path]

@@ -19,9 +19,9 @@ def found(module_store):
 
 
 def winners(client, found):
-    return [
-        r for r in children(client, found["run_id"]) if r.data.tags.get("chosen_as") == "winner"
-    ]
+    """List the trials that are marked as the best: a blend's is the best single policy."""
+    role = "single" if len(found["members"]) > 1 else "winner"
+    return [r for r in children(client, found["run_id"]) if r.data.tags.get("chosen_as") == role]
 
 
 def test_the_winner_is_marked_has_the_deciding_figures_and_leads_to_its_version(
@@ -32,9 +32,10 @@ def test_the_winner_is_marked_has_the_deciding_figures_and_leads_to_its_version(
     assert winner.info.run_id == board["run_id"][0] and winner.info.run_name.endswith("(winner)")
     for name in ("final_score", "log_loss"):
         assert winner.data.metrics[name] == pytest.approx(board[name][0])
-    assert winner.data.tags["model_uri"] == found["model_uri"]
-    assert "(#/models/m/versions/1?" in winner.data.tags["mlflow.note.content"]
-    assert module_store.get_model_version("m", "1").tags["trial_run_id"] == winner.info.run_id
+    assert winner.data.tags["model_uri"] == found["single_uri"]
+    number = found["single_uri"].rpartition("/")[2]
+    assert f"(#/models/m/versions/{number}?" in winner.data.tags["mlflow.note.content"]
+    assert module_store.get_model_version("m", number).tags["trial_run_id"] == winner.info.run_id
 
 
 def test_each_version_begins_its_description_in_its_own_way(found, module_store):
@@ -79,4 +80,4 @@ def test_a_resumed_study_marks_only_its_own_winner(found, module_store):
         module_store.set_tag(loser.info.run_id, tag, first.data.tags[tag])
     again = summary_of(*SEARCH, "--n-trials", 15)
     (winner,) = winners(module_store, again)
-    assert winner.data.tags["model_uri"] == again["model_uri"] != found["model_uri"]
+    assert winner.data.tags["model_uri"] == again["single_uri"] != found["single_uri"]

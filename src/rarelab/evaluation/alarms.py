@@ -39,10 +39,9 @@ class Estimate:
         """
         hits = min(self.value, 1) * self.count
         low, high = stats.beta.ppf([risk, 1 - risk], hits + 0.5, self.count - hits + 0.5)
-        is_known = self.interval and tuple(self.interval) != ANY_SCORE
-        own_low, own_high = (
-            self.interval if self.interval and is_known else (self.value, self.value)
-        )
+        own_low = own_high = self.value
+        if self.interval and tuple(self.interval) != ANY_SCORE:
+            own_low, own_high = self.interval
         widening = stats.norm.isf(risk) / stats.norm.isf(0.025)
         return (
             max(self.value - low, widening * (self.value - own_low), 0),

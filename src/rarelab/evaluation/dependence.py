@@ -47,9 +47,8 @@ def partial_dependence(
     derived = [feature for feature in recipe.features if feature.column] if recipe else []
     shares = dict(importance)
     for feature in derived:
-        shares[str(feature.column)] = shares.get(str(feature.column), 0) + shares.pop(
-            feature.name, 0
-        )
+        origin = str(feature.column)
+        shares[origin] = shares.get(origin, 0) + shares.pop(feature.name, 0)
     traced = [
         (column, place)
         for column, place in zip(columns, places(columns), strict=True)
@@ -61,12 +60,8 @@ def partial_dependence(
         values, blocks = _grid(sample.values[:, place], column)
         if len(values) > 1:
             rows = rows_with(sample.values, place, blocks)
-            _follow(
-                rows,
-                np.tile(sample.values, (len(values), 1)),
-                columns,
-                [f for f in derived if f.column == column["name"]],
-            )
+            features = [feature for feature in derived if feature.column == column["name"]]
+            _follow(rows, np.tile(sample.values, (len(values), 1)), columns, features)
             scores = model.member_scores(rows).reshape(-1, len(values), len(sample))
             curves.append(Dependence(column, values, scores, sample.weights))
     return curves

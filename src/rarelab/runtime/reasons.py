@@ -78,11 +78,7 @@ def _log_odds_with(
     return np.concatenate(means)
 
 
-def rows_with(
-    values: np.ndarray,
-    place: slice,
-    cells: np.ndarray,
-) -> np.ndarray:
+def rows_with(values: np.ndarray, place: slice, cells: np.ndarray) -> np.ndarray:
     """Repeat the rows for each of the `cells`, with one column set to that."""
     changed = np.tile(values, (len(cells), 1))
     changed[:, place] = np.repeat(cells, len(values), axis=0)

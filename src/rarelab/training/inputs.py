@@ -20,7 +20,7 @@ _MOST_DENSE_PAIRS = 24
 
 
 def learn_inputs(fold: Fold, policy: Policy, rows: int) -> Inputs:
-    """Choose the columns, their pairs and their scaling, for a classifier that gets so many rows."""
+    """Choose the columns, pairs and scaling for a classifier that gets so many rows."""
     population, params = fold.population, policy.classifier_params
     is_dense = fold.kinds.classifiers[policy.classifier].dense
     most_pairs = max(_MOST_PAIR_CELLS // rows, _LEAST_PAIRS)
