@@ -120,7 +120,8 @@ def test_a_long_table_keeps_the_digest_of_format_5():
 
 
 @pytest.mark.parametrize(
-    ("name", "said"), [("v8", "had the digest"), ("v9", "cells differ in 'a'"), ("v10", "in 'a'")]
+    ("name", "said"),
+    [("v8", "had the digest"), ("v9", "cells differ in 'a'"), ("v10", "in 'a'"), ("v11", "in 'a'")],
 )
 def test_a_stored_study_refuses_another_table_and_then_resumes_on_its_own(store, name, said):
     shutil.copytree(PROJECT / "tests" / "stored" / name, ".", dirs_exist_ok=True)
