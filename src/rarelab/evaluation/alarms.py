@@ -117,7 +117,7 @@ def shifted_columns(label: str, shifts: pd.DataFrame) -> list[Notice]:
     if (shifted := shifts[shifts["shifted"]]).empty:
         return []
     described = [
-        f"{row['column']!r} ({row['direction']}, by {row['shift']:.0%})"
+        f"{row['column']!r} ({row['direction']}, a shift of {row['shift']:.0%})"
         for row in shifted.to_dict("records")
     ]
     message = (
