@@ -24,7 +24,7 @@ from sklearn.metrics import average_precision_score
 from rarelab.settings import ALARMS
 
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
-OURS = ["blend", "champion"]
+OURS = ["single", "blend", "champion"]
 LAST_CELL = {"rarelab": "champion"}
 
 
@@ -63,6 +63,7 @@ def run_rarelab(folder, test, target, budget) -> list[dict]:
         "seconds": time.monotonic() - started,
         "trials": summary["n_trials"],
         "policy": "{sampler} + {classifier}".format(**summary["best"]),
+        "members": [f"{m['sampler']} + {m['classifier']}" for m in summary["members"]],
         "warnings": [warning["code"] for warning in summary["warnings"]],
     }
     test.to_parquet(folder / "test.parquet", index=False)
@@ -111,8 +112,7 @@ def differences(ours: pd.Series, theirs: pd.Series) -> dict:
         "mean": by_table.mean(),
         "low": np.quantile(means, 0.025),
         "high": np.quantile(means, 0.975),
-        "median": gaps.median(),
-        "splits won": f"{(gaps > 0).sum()} of {len(gaps)}",
+        "median": by_table.median(),
         "tables won": f"{(by_table > 0).sum()} of {len(by_table)}",
     }
 

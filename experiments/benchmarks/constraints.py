@@ -38,7 +38,7 @@ def run(entry: dict, split: int, flags: list[str], args: argparse.Namespace) -> 
             Path(name), "search", *given, "--split", "random", "--time-budget", args.budget, *flags
         )
         mlflow.set_tracking_uri(f"sqlite:///{name}/mlflow.db")
-        aliases = ("champion", "blend")
+        aliases = ("champion", "single")
         models = {
             alias: mlflow.pyfunc.load_model(f"models:/benchmark@{alias}") for alias in aliases
         }

@@ -40,7 +40,7 @@ def protocol(log: pd.DataFrame, folder: Path) -> dict:
     known_from = days[frauds.index].groupby(frauds["CUSTOMER_ID"]).min() + WEEK + DAY
     is_new = ~(known_from.reindex(test["CUSTOMER_ID"]).to_numpy() <= days[test.index].to_numpy())
     found = {"rows": int(is_new.sum()), "positives": int(test["TX_FRAUD"][is_new].sum())}
-    for alias in ("champion", "blend"):
+    for alias in ("champion", "single"):
         scores = predict(folder, alias, "--history", "earlier.parquet")
         found[alias] = average_precision_score(test["TX_FRAUD"][is_new], scores[is_new])
     return found

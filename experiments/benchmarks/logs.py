@@ -60,7 +60,7 @@ def run_rarelab(folder: Path, about: dict, budget: float, method: str) -> list[d
     history = ["--history", "earlier.parquet"] if has_history else []
     return [
         {"method": method, "alias": alias, "scores": predict(folder, alias, *history), **facts}
-        for alias in ("champion", "blend")
+        for alias in ("champion", "single")
     ]
 
 

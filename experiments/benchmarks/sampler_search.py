@@ -78,7 +78,7 @@ def measure(table: pd.DataFrame, target: str, budget: float, peer_seconds: float
         "a minute": a_minute(trials),
         "a minute by Optuna": a_minute(proposed) if proposed else None,
         "champion": summary["test"]["pr_auc"],
-        "blend": summary["blend_test"]["pr_auc"],
+        "single": summary["single_test"]["pr_auc"],
     }
     if peer_seconds and sizes:
         result |= sampler_peer.trials_a_minute(table, target, subsets, peer_seconds)

@@ -49,7 +49,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         os.environ["MLFLOW_TRACKING_URI"] = f"sqlite:///{folder}/mlflow.db"
         rarelab.search(train, target, split="random", time_budget=args.budget, model_name="m")
-        for alias in ("champion", "blend"):
+        for alias in ("champion", "single"):
             model = mlflow.pyfunc.load_model(f"models:/m@{alias}")
             scorers[alias] = lambda rows, model=model: model.predict(rows)["probability"]
     rows = test.drop(columns=target)
