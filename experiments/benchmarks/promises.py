@@ -23,7 +23,6 @@ from rarelab.evaluation.final_model import ModelBuilder
 from rarelab.evaluation.intervals import Bootstrap, Tested
 from rarelab.measures.curve import measure
 from rarelab.plan.dataset import load_dataset
-from rarelab.report.model_sentences import history
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import InProcess
 from rarelab.search.final_fit import FinalFit
@@ -82,7 +81,7 @@ def models_by_rule(frame: pd.DataFrame, family: str, seed: int, rules: dict, **g
     for name, rule in rules.items():
         with_rule = settings.model_copy(update=rule)
         builder = ModelBuilder(problem.data, with_rule, problem.folds, rows, {})
-        models[name] = refits.models({"blend": members}, history, rescored, builder)["blend"]
+        models[name] = refits.models({"blend": members}, finished, rescored, builder)["blend"]
     return models
 
 
