@@ -68,14 +68,14 @@ def fewest_rows(findings: Findings) -> str:
 
 
 def rows_kept(findings: Findings) -> str:
-    """Say whose subset the report draws, which need not be the one with the fewest rows."""
+    """Say whose rows the report draws, which need not be the trial with the fewest."""
     assert findings.resampling
     trial = next(
         t for t in findings.trials if t.policy == findings.resampling.policy and t.outcome.folds
     )
     return (
-        f"This is the subset of trial {trial.number}, {trial.policy.title}, which learns from "
-        f"{trial.rows_kept:,.0f} rows in a fold."
+        f"These are the rows of trial {trial.number}, {trial.policy.title}, which learns from "
+        f"{trial.rows_kept:,.0f} in a fold."
     )
 
 

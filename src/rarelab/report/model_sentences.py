@@ -37,7 +37,16 @@ def threshold(model: FinalModel, rule: ThresholdSettings) -> str:
         f"Expect {percent(point.alert_rate)} to be flagged, with precision {point.precision:.3f} "
         f"and recall {point.recall:.3f}."
     )
-    return " ".join([f"{how}, for the {point.rule}.", expected, *_below_minimum(model, rule)])
+    why = point.rule if rule.cost_miss is None else f"least cost. {_costs(rule)}"
+    return " ".join([f"{how}, for the {why}.", expected, *_below_minimum(model, rule)])
+
+
+def _costs(rule: ThresholdSettings) -> str:
+    false_alarm, miss = (
+        f"{cost:g}" if isinstance(cost, float) else f"the row's {cost!r}"
+        for cost in (rule.cost_false_alarm, rule.cost_miss)
+    )
+    return f"A false alarm costs {false_alarm}, and a miss costs {miss}"
 
 
 def two_precisions(model: FinalModel) -> str:
