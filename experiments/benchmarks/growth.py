@@ -15,11 +15,14 @@ from pathlib import Path
 
 import lightgbm
 import long_table
+import mlflow
 import numpy as np
 import pandas as pd
 import psutil
 from long_peers import batches
 from sklearn.metrics import average_precision_score
+
+from rarelab.tracking.loading import load_model
 
 TOOLS = ["rarelab", "two_passes", "two_passes_capped", "all_rows"]
 FRESH_ROWS = 10_000_000
@@ -49,9 +52,11 @@ def rarelab(table: Path, fresh: Path, budget: str | None) -> dict:
         search += ["--summary", "summary.json", *(["--time-budget", budget] if budget else [])]
         found = measured([*RARELAB, *search], folder)
         summary = json.loads((folder / "summary.json").read_text())
-        predict = ["predict", "--model", summary["model_uri"], "--data", str(fresh)]
+        predict = ["predict", "--model", summary["single_uri"], "--data", str(fresh)]
         measured([*RARELAB, *predict, "--keep", "label", "--output", "scores.parquet"], folder)
         scores = pd.read_parquet(folder / "scores.parquet")
+        mlflow.set_tracking_uri(f"sqlite:///{folder}/mlflow.db")
+        card = load_model(summary["single_uri"]).model.card
     y, flagged = scores["label"] == 1, scores["prediction"] == 1
     true = {
         "precision": y[flagged].mean(),
@@ -63,7 +68,7 @@ def rarelab(table: Path, fresh: Path, budget: str | None) -> dict:
         "passes_seconds": summary["seconds"]["passes"],
         "trials": summary["n_trials"],
         "best": f"{summary['best']['sampler']} + {summary['best']['classifier']}",
-        "card": summary["expected"],
+        "card": card.expected,
         "true": true,
         "warnings": [warning["code"] for warning in summary["warnings"]],
     }
