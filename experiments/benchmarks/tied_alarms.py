@@ -19,6 +19,7 @@ import pandas as pd
 from rarelab.evaluation.monitoring import Monitor
 from rarelab.plan.dataset import load_dataset
 from rarelab.scheduling.executors.base import InProcess
+from rarelab.scoring.labelled_table import open_labelled
 from rarelab.scoring.new_rows import score_new_rows
 from rarelab.search.problem import Problem
 from rarelab.search.run import fit_policies
@@ -86,7 +87,8 @@ def one_model(family: str, seed: int) -> list[dict]:
                 history.to_parquet(paths["history"])
             named = paths if history is not None else {"data": paths["data"]}
             evaluating = EvaluateSettings.resolve(model="m", **named)
-            new, (scores,) = score_new_rows(evaluating, [model.model], 1, Passes())
+            table = open_labelled(evaluating, [model.model], Passes(), True)
+            new, (scores,) = score_new_rows(table, None, 1, Passes())
             scored = Monitor(new, settings.metric).judge("m", scores, settings)
             raised = {code: scored.raised(code) for code in ALARMS}
             results.append({"feed": feed, "family": family, "size": size} | raised)

@@ -12,6 +12,7 @@ from rarelab.evaluation.alarms import Estimate
 from rarelab.evaluation.effective_rows import effective_rows
 from rarelab.evaluation.monitoring import Monitor
 from rarelab.evaluation.segments import by_segment
+from rarelab.scoring.labelled_table import open_labelled
 from rarelab.scoring.new_rows import NewRows, score_new_rows
 from rarelab.settings import ALARMS, EvaluateSettings, ThresholdSettings
 from rarelab.sources.passes import Passes
@@ -135,7 +136,8 @@ def test_a_few_owners_with_many_rows_seldom_raise_an_alarm(given, tmp_path):
     def alarms_for(frame):
         frame.to_parquet(path)
         settings = EvaluateSettings.resolve(model="m", data=str(path))
-        new, (scores,) = score_new_rows(settings, [model], 1, Passes())
+        table = open_labelled(settings, [model], Passes(), True)
+        new, (scores,) = score_new_rows(table, None, 1, Passes())
         scored = Monitor(new, "pr_auc").judge("m", scores, ThresholdSettings())
         return {code for code in ALARMS if scored.raised(code)}
 

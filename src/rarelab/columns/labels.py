@@ -56,16 +56,37 @@ class LabelCounts:
         self.counts.update(later.counts)
         self.empty += later.empty
 
-    def check_complete(self) -> None:
-        """Refuse rows without a label. A word such as NA is a label if there is only one other."""
-        words = (_NO_LABEL if len(self.counts) > 2 else {""}) & set(self.counts)
-        if missing := self.empty + sum(self.counts[word] for word in words):
-            first = min(row for key, row in self.first_rows.items() if key is None or key in words)
-            raise InputError(
-                f"The target {self.name!r} has no label in {missing:,} of "
-                f"{self.counts.total() + self.empty:,} rows, first in row {first}. Label those "
-                "rows, or remove them."
-            )
+    @property
+    def rows(self) -> int:
+        return self.counts.total() + self.empty
+
+    def blank_words(self, classes: frozenset[Key] = frozenset()) -> set[Key]:
+        """Return the spellings that mean "no label".
+
+        A word such as NA is a label if it is among the known `classes`, or if there is only one
+        other.
+        """
+        words = _NO_LABEL - classes if classes or len(self.counts) > 2 else {""}
+        return {key for key in self.counts if key in words}
+
+    def blank(self, classes: frozenset[Key] = frozenset()) -> int:
+        """Count the rows without a label."""
+        return self.empty + sum(self.counts[word] for word in self.blank_words(classes))
+
+    def blank_error(self, classes: frozenset[Key] = frozenset(), advice: str = "") -> InputError:
+        words = self.blank_words(classes)
+        first = min(row for key, row in self.first_rows.items() if key is None or key in words)
+        return InputError(
+            f"The target {self.name!r} has no label in {self.blank(classes):,} of {self.rows:,} "
+            f'rows, first in row {first}. If a blank means "no", write the negative label there. '
+            f"If those labels are not known, remove the rows.{advice}"
+        )
+
+
+def is_blank(column: pd.Series, words: set[Key]) -> np.ndarray:
+    """Mark the cells that are empty, or hold one of the `words`."""
+    codes, distinct = pd.factorize(column)
+    return np.array([*(loose_key(value) in words for value in distinct), True])[codes]
 
 
 @dataclass(frozen=True)
@@ -79,7 +100,8 @@ class Labels:
     @classmethod
     def fit(cls, labels: LabelCounts, positive: str | None, typed: bool) -> "Labels":
         """Spellings that differ only in letter case, spaces or a trailing .0 are one label."""
-        labels.check_complete()
+        if labels.blank():
+            raise labels.blank_error()
         spelling, counts = labels.spelling, labels.counts
         shown = ", ".join(
             f"{str(spelling[key]).strip()!r}: {n:,}" for key, n in counts.most_common(8)
@@ -107,7 +129,8 @@ class Labels:
 
     def check(self, labels: LabelCounts) -> None:
         """Refuse rows without a label, or with one that is not among the classes."""
-        labels.check_complete()
+        if labels.blank(self.classes):
+            raise labels.blank_error(self.classes)
         if unknown := [str(labels.spelling[k]) for k in labels.counts if k not in self.classes]:
             raise InputError(
                 f"These rows have the labels {unknown[:5]}, which the training rows lack. "

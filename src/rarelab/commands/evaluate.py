@@ -17,6 +17,7 @@ from rarelab.report.faults import unless_it_fails
 from rarelab.report.screen import Screen
 from rarelab.scheduling.executors import usable_cores
 from rarelab.scheduling.passes import open_passes
+from rarelab.scoring.labelled_table import open_labelled
 from rarelab.scoring.new_rows import ModelScores, NewRows, score_new_rows
 from rarelab.settings import EvaluateSettings
 from rarelab.tracking import outputs, results, store
@@ -32,9 +33,10 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
     outputs.check_outputs(settings)
     models = _models(settings)
     with open_passes(screen) as passes:
-        new, scores = score_new_rows(
-            settings, [loaded.model for loaded in models], usable_cores(None), passes
-        )
+        # Rows that come with their history columns may have had any history.
+        stored, takes_history_columns = [loaded.model for loaded in models], not settings.promote
+        table = open_labelled(settings, stored, passes, takes_history_columns)
+        new, scores = score_new_rows(table, settings.by, usable_cores(None), passes)
     if settings.promote and not new.has_both_classes:
         raise InputError(
             "--promote needs labels of both classes. Give rows that have both, and if the "
@@ -54,7 +56,9 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
             _log(run, models, evaluation)
             evaluation = _report(run, evaluation, details)
             promotion = {"promoted": placement is not None, "decision": decision}
+            unlabelled = table.labelled.unlabelled
             summary = _summary(models, evaluation) | promotion
+            summary["unlabelled_rows"] = unlabelled.rows if unlabelled else 0
             results.publish(run, summary, settings.summary, evaluation.notices)
     _show(evaluation, details, screen)
     if placement:

@@ -81,6 +81,7 @@ class Monitor:
 
     def __init__(self, new: NewRows, metric: str, model_count: int = 1) -> None:
         self._new, self._metric, self._risk = new, metric, alarms.RISK / model_count
+        self._of_whole = Monitor(new.whole, metric, model_count) if new.whole else None
         self.bootstrap = (
             Bootstrap.with_entities(new.rows, new.units) if new.has_both_classes else None
         )
@@ -109,6 +110,8 @@ class Monitor:
         notices += [Notice("suspect_input", f"{label}: {fault}") for fault in of_model.faults]
         scored = Scored(label, card, probability, flagged, scores, tested, notices)
         scored = self._with_shifts(scored, model, of_model.scored)
+        if self._of_whole and of_model.whole:
+            scored = _with_checks_of(self._of_whole.judge(label, of_model.whole, rule), scored)
         if not scored.is_calibrated:
             scored.scores.pop("estimated_precision", None)
         return scored
@@ -136,6 +139,16 @@ class Monitor:
         }
         scored = replace(scored, scores=scored.scores | moved, notices=notices + seen)
         return replace(scored, shifts=shifts, has_seen_the_rows=has_seen)
+
+
+def _with_checks_of(whole: Scored, labelled: Scored) -> Scored:
+    """Take whatever needs no labels from all rows. A fault shows first in the newest."""
+    codes = ("alert_rate", "shift", "suspect_input")
+    notices = [notice for notice in labelled.notices if notice.code not in codes]
+    notices += [notice for notice in whole.notices if notice.code in codes]
+    names = whole.scores.keys() & {"alert_rate", "alert_rate_ratio", "score_shift"}
+    scores = labelled.scores | {name: whole.scores[name] for name in names}
+    return replace(labelled, scores=scores, notices=notices, shifts=whole.shifts)
 
 
 def _seen_notices(label: str, columns: list[Column], hashes: RowHashes, rows: Rows) -> list[Notice]:

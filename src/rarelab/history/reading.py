@@ -99,13 +99,13 @@ def read_events(
     """Add the log's own rows, and `note` their times."""
     with _if_long(progress, "Reading the log", source) as show:
         for batch in source.batches():
-            done, batch = batch.index.stop - 1, _without_blank_rows(batch, recipe)
+            done, batch = batch.index.max(), _without_blank_rows(batch, recipe)
             if len(batch):
                 with explained_refusals(source.name, batch):
                     times = recipe.clock.ticks(cells_of(batch, recipe.clock.column["name"]))
                     log.add(batch, times)
                 note(times)
-            show(done)
+                show(done)
 
 
 def with_columns(

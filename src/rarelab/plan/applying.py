@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from rarelab.columns.labels import LabelCounts
 from rarelab.columns.names import find_columns
 from rarelab.columns.schema import with_numbers
 from rarelab.errors import Notice, OtherTableError, listing
 from rarelab.history.reading import with_history
 from rarelab.plan.digests import CellDigests
 from rarelab.plan.entities import with_history_of_test
+from rarelab.plan.labelled import Unlabelled
 from rarelab.plan.plan import Plan
 from rarelab.plan.planned import Planned, splitter_of, with_ties
 from rarelab.plan.reducing.reduction import keep_again
@@ -26,13 +28,17 @@ def apply_plan(
     _check_columns(plan, source.columns, find_columns(settings.drop, source.columns, "--drop"))
     if plan.has_own_test != bool(own_test):
         raise OtherTableError(f"it had {'a' if plan.has_own_test else 'no'} test file of its own")
+    newest: list[Source] = []
+    if plan.unlabelled:
+        source, *newest = plan.unlabelled.divide(source)
+        _check_unlabelled(plan, plan.unlabelled, *newest)
     if plan.recipe:
         histories = [history] if history else []
         extended = with_history(
             source, plan.recipe, histories, True, passes.progress, for_training=True
         )
         own_test, notices = with_history_of_test(
-            own_test, plan.recipe, [source, *histories], passes.progress
+            own_test, plan.recipe, [source, *newest, *histories], passes.progress
         )
         source, notices = extended.source, extended.notices + notices
 
@@ -68,6 +74,17 @@ def _check_columns(plan: Plan, columns: list[str], dropped: list[str]) -> None:
         raise OtherTableError(f"--drop leaves out {listing(features)}")
     if new := [name for name in columns if name not in then and name not in dropped]:
         raise OtherTableError(f"it also has {listing(new)}")
+
+
+def _check_unlabelled(plan: Plan, then: Unlabelled, newest: Source) -> None:
+    now = LabelCounts(plan.target)
+    for batch in newest.batches():
+        now.merge(LabelCounts.of(batch[plan.target]))
+    if (now.rows, blank := now.blank(plan.labels.classes)) != (then.rows, then.blank):
+        raise OtherTableError(
+            f"{then.blank:,} of its newest {then.rows:,} rows had no label, and now {blank:,} of "
+            f"{now.rows:,} have none"
+        )
 
 
 def _check_cells(plan: Plan, now: CellDigests) -> None:

@@ -111,6 +111,7 @@ class Dataset:
             "test_rows": sum(test),
             "test_positives": test[1],
             "left_out_rows": sum(left_out),
+            "unlabelled_rows": plan.unlabelled.rows if plan.unlabelled else 0,
             "trial_rows": len(self.train),
             "split": asdict(plan.split_choice),
             "split_reason": plan.split_choice.reason,
@@ -139,7 +140,7 @@ def load_dataset(
     if isinstance(earlier, Plan):
         planned = apply_plan(earlier, opened, settings, history, passes)
     else:
-        table = Table.read(opened, settings.target, settings.positive, settings.seed, passes)
+        table = Table.read(opened, settings, passes)
         planned = make_plan(
             table,
             settings,

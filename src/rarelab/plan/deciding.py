@@ -43,7 +43,7 @@ def make_plan(
     """Decide everything about a table. Unless it `is_tested`, no rows are set aside."""
     settings, split_choice = with_split(table, given, precedent.columns, precedent.split_choice)
     options, roles = ColumnOptions.of(settings), Roles.of(table.frame, settings)
-    seed, notices = settings.seed, list[Notice]()
+    seed, notices = settings.seed, list(table.notices)
     kinds = _kinds(table, options, roles, precedent, notices)
 
     recipe, history_notices = None, list[Notice]()
@@ -95,6 +95,7 @@ def make_plan(
         most_trial_rows=trial_rows,
         folds=folds,
         notices=notices,
+        unlabelled=table.unlabelled,
     )
     if precedent.check:
         precedent.check(plan, table)

@@ -18,7 +18,7 @@ from rarelab.history.columns import EventLog
 from rarelab.history.reading import earliest_time, read_events, with_columns, with_history
 from rarelab.history.recipe import LabelColumn, Measure, Recipe
 from rarelab.history.strays import Timeline
-from rarelab.plan.held_out import in_test_data
+from rarelab.plan.held_out import about_test_data, in_test_data
 from rarelab.plan.planned import splitter_of
 from rarelab.plan.roles import Roles
 from rarelab.plan.splitting.time_cut import Delay
@@ -28,7 +28,7 @@ from rarelab.runtime.columns import Column
 from rarelab.sources import limits
 from rarelab.sources.passes import Progress
 from rarelab.sources.refusals import explained_refusals
-from rarelab.sources.source import ExtendedSource, FrameSource, Source
+from rarelab.sources.source import ExtendedSource, ReadSource, Source
 
 # An entity with more values than this, or with fewer rows for each, is no ordinary category.
 _MOST_LEVELS, _LEAST_ROWS_A_LEVEL = 1_000, 20
@@ -79,9 +79,7 @@ class Log:
     @cached_property
     def _source(self) -> Source:
         table = self.table
-        return (
-            table.survey.source if table.survey else FrameSource(table.frame, name=table.name.short)
-        )
+        return table.survey.source if table.survey else ReadSource(table.frame, table.name.short)
 
     @property
     def _histories(self) -> list[Source]:
@@ -90,7 +88,8 @@ class Log:
     def _extended(
         self, source: ExtendedSource, recipe: Recipe, notices: list[Notice]
     ) -> tuple[Table, Recipe, list[Notice]]:
-        table, past = self.table, [self._source, *self._histories]
+        table = self.table
+        past = [self._source, *([table.newest] if table.newest else []), *self._histories]
         own_test, of_test = with_history_of_test(table.own_test, recipe, past, self.progress)
         if not (survey := table.survey):
             limits.check_size(
@@ -191,8 +190,7 @@ def with_history_of_test(
     with in_test_data():
         # A test that lacks some past can only understate the model, so it is not refused.
         extended = with_history(test, recipe, past, True, progress)
-    notices = [replace(n, message=f"For --test-data: {n.message}") for n in extended.notices]
-    return extended.source, notices
+    return extended.source, about_test_data(extended.notices)
 
 
 def check_names(table: Table, roles: Roles) -> None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from rarelab.errors import InputError
+from rarelab.errors import InputError, Notice
 from rarelab.plan.roles import Roles
 from rarelab.runtime.columns import ColumnError
 
@@ -55,6 +55,10 @@ def require_both_classes(counts: np.ndarray) -> None:
         raise InputError(
             f"{counts[1]} of its {counts.sum():,} rows are positive. It needs both classes."
         )
+
+
+def about_test_data(notices: list[Notice]) -> list[Notice]:
+    return [replace(notice, message=f"For --test-data: {notice.message}") for notice in notices]
 
 
 @contextmanager

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from rarelab.columns.labels import explained_units
 from rarelab.columns.rows import Rows
 from rarelab.columns.segments import Segments
 from rarelab.plan.held_out import TrainingTies, require_both_classes
@@ -47,7 +46,7 @@ class LongTest:
     @classmethod
     def of_own_file(
         cls,
-        source: Source,
+        survey: Survey,
         train: Rows,
         reader: RowReader,
         training: TrainingRows,
@@ -55,18 +54,19 @@ class LongTest:
         passes: Passes,
     ) -> tuple["LongTest", pd.DataFrame]:
         """Check every row of a long test file, and keep those that a pilot finds important."""
-        labels, target = reader.labels, reader.target_in(source.head)
-        assert labels
-        survey = Survey.of(source, target, str(labels.positive), seed, passes)
-        with explained_units(source.head):
-            labels.check(survey.labels)
         y = reader.labels_of(survey.frame)
         guide = reader.table(survey.frame, y).with_inclusion(survey.inclusion)
         require_both_classes(guide.table_counts())
         fitted = train.take(rows_for_pilot(train.y, np.arange(len(train))))
         pilot = Pilot.fit(fitted, reader.schema.columns, seed)
         test = cls(
-            source, guide.table_counts(), reader, training.ties, seed, passes, training=training
+            survey.source,
+            guide.table_counts(),
+            reader,
+            training.ties,
+            seed,
+            passes,
+            training=training,
         )
         kept = test._keep("reduce", pilot, guide)
         return replace(test, sample=kept.rows(test.reader)), kept.frame

@@ -12,6 +12,7 @@ from rarelab.errors import Notice
 from rarelab.history.recipe import Recipe
 from rarelab.plan.digests import CellDigests
 from rarelab.plan.folds import Folds
+from rarelab.plan.labelled import Unlabelled
 from rarelab.plan.reducing.reduction import KeptRows
 from rarelab.plan.roles import Roles
 from rarelab.plan.splitting.auto_split import SplitChoice
@@ -55,6 +56,7 @@ class Plan:
     most_trial_rows: int
     folds: Folds
     notices: list[Notice]  # what the user should know of these decisions
+    unlabelled: Unlabelled | None = None  # the newest rows, which are no part of the table
 
     @property
     def id(self) -> str:

@@ -48,11 +48,10 @@ class Roles:
     def of(cls, frame: pd.DataFrame, settings: SplitSettings, known: Sequence[Column] = ()) -> Self:
         """Find the columns that the settings name. `known` columns may say how to read the time."""
         names = list(frame.columns)
-        group, time, weight = (
+        group, weight = (
             find_column(name, names, option) if name else None
             for option, name in (
                 ("--group-column", settings.group_column),
-                ("--time-column", settings.time_column),
                 ("--sample-weight", settings.sample_weight),
             )
         )
@@ -60,7 +59,7 @@ class Roles:
         splittable = (name for name in entities if frame[name].nunique() >= _LEAST_ENTITIES)
         return cls(
             group=group,
-            time=describe_time(frame[time], settings.date_format, known) if time else None,
+            time=time_column(frame, settings, known),
             label_delay=settings.time_gap,
             entities=entities,
             split_entity=next(splittable, None),
@@ -167,6 +166,16 @@ class Roles:
         return (
             replace(splitter, times=self.times(frame), delay=self.delay) if self.time else splitter
         )
+
+
+def time_column(
+    frame: pd.DataFrame, settings: SplitSettings, known: Sequence[Column] = ()
+) -> Column | None:
+    """Describe any time column. One that RareLab chose for another table may be absent."""
+    name = settings.time_column
+    if not name or (settings.is_split_chosen and not has_column(name, list(frame.columns))):
+        return None
+    return describe_time(column_named(frame, name, "--time-column"), settings.date_format, known)
 
 
 def column_named(frame: pd.DataFrame, name: str | None, option: str) -> pd.Series:

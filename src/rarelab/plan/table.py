@@ -1,7 +1,7 @@
 """A table with its labels read and the user's named columns found, before any split."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,14 +10,16 @@ import pandas as pd
 
 from rarelab.columns.inclusion import table_counts
 from rarelab.columns.kinds import Kind, for_whole_table
-from rarelab.columns.labels import LabelCounts, Labels, explained_units
+from rarelab.columns.labels import Labels, explained_units
 from rarelab.columns.names import find_column, find_columns
 from rarelab.columns.schema import ColumnOptions, Schema, find_kinds, kind_of, learn_schema
 from rarelab.errors import InputError, Notice, grouped, listing
+from rarelab.plan.labelled import Labelled, Unlabelled
 from rarelab.plan.reducing.survey import Survey
+from rarelab.plan.roles import time_column
 from rarelab.runtime.cells import without
 from rarelab.runtime.columns import Column
-from rarelab.settings import FileSettings, TableSettings
+from rarelab.settings import FileSettings, SplitSettings, TableSettings
 from rarelab.sources import builtin
 from rarelab.sources.opening import open_source
 from rarelab.sources.passes import Passes
@@ -76,7 +78,10 @@ def open_table(settings: TableSettings, given: pd.DataFrame | None) -> OpenTable
 
 @dataclass(frozen=True)
 class Table:
-    """A long table has a `survey`, and `frame` and `y` then hold only the survey's sample."""
+    """A long table has a `survey`, and `frame` and `y` then hold only the survey's sample.
+
+    `newest` has the rows that were set aside as `unlabelled`.
+    """
 
     name: TableName
     frame: pd.DataFrame
@@ -86,39 +91,45 @@ class Table:
     own_test: Source | None = None
     is_typed: bool = True
     survey: Survey | None = None
+    unlabelled: Unlabelled | None = None
+    newest: Source | None = None
+    notices: list[Notice] = field(default_factory=list)
 
     @classmethod
     def load(cls, settings: TableSettings, passes: Passes | None = None) -> "Table":
-        return cls.read(
-            open_table(settings, None), settings.target, settings.positive, settings.seed, passes
-        )
+        return cls.read(open_table(settings, None), settings, passes)
 
     @classmethod
-    def read(
-        cls,
-        opened: OpenTable,
-        target: str | None,
-        positive: str | None,
-        seed: int,
-        passes: Passes | None,
-    ) -> "Table":
-        """Read a table, or survey a long one. Without `passes`, any table is read whole."""
-        name, source = opened.name, opened.source
-        whole = source.if_short() if passes else source.whole()
-        frame = source.head if whole is None else whole
-        if frame.empty:
+    def read(cls, opened: OpenTable, settings: TableSettings, passes: Passes | None) -> "Table":
+        """Read a table, or survey a long one. Without `passes`, any table is read whole.
+
+        A table that is to be split may end in rows without labels.
+        """
+        name, source, positive = opened.name, opened.source, settings.positive
+        if source.head.empty:
             raise InputError(f"The table {name.short} has no rows.")
-        if not (target := target or opened.target):
-            raise InputError(f"Name the label's column with --target: {listing(frame.columns)}.")
-        target, survey = find_column(target, list(frame.columns), "--target"), None
-        if passes and whole is None:
-            survey = Survey.of(source, target, positive, seed, passes)
-        with explained_units(frame):
-            counts = survey.labels if survey else LabelCounts.of(frame[target])
-            labels = Labels.fit(counts, positive, source.is_typed)
-        frame = survey.frame if survey else frame
-        y = labels.encode(frame[target])
-        return cls(name, frame, target, labels, y, opened.own_test, source.is_typed, survey)
+        if not (target := settings.target or opened.target):
+            raise InputError(f"Name the label's column with --target: {listing(source.columns)}.")
+        target = find_column(target, source.columns, "--target")
+        read = Labelled.read(source, target, positive, settings.seed, passes)
+        if isinstance(settings, SplitSettings) and read.counts.blank():
+            time = time_column(read.frame, settings)
+            read = read.without_newest(time, positive, settings.seed, passes)
+        with explained_units(source.head):
+            labels = Labels.fit(read.counts, positive, source.is_typed)
+        return cls(
+            name=name,
+            frame=read.frame,
+            target=target,
+            labels=labels,
+            y=labels.encode(read.frame[target]),
+            own_test=opened.own_test,
+            is_typed=source.is_typed,
+            survey=read.survey,
+            unlabelled=read.unlabelled,
+            newest=read.newest,
+            notices=read.notices,
+        )
 
     def surveyed(self, seed: int, passes: Passes) -> "Table":
         """Treat a frame whose labels came apart from it, as 0 and 1, as a long table."""

@@ -9,7 +9,8 @@ from rarelab.columns.labels import explained_units
 from rarelab.columns.rows import Rows
 from rarelab.columns.segments import Segments
 from rarelab.errors import Notice
-from rarelab.plan.held_out import TrainingTies, in_test_data, require_both_classes
+from rarelab.plan.held_out import TrainingTies, about_test_data, in_test_data, require_both_classes
+from rarelab.plan.labelled import Labelled
 from rarelab.plan.long_test import LongTest
 from rarelab.plan.overlap import TrainingRows
 from rarelab.plan.plan import Plan
@@ -64,20 +65,26 @@ def _own_file(
     """Read a test file, without the rows that training has had too."""
     reader, long_test = planned.reader, None
     training = TrainingRows.of(planned.rows, planned.table.frame, reader.schema, ties)
-    if (frame := source.if_short()) is None:
+    plan, target = planned.plan, reader.target_in(source.head)
+    positive, time = str(plan.labels.positive), plan.roles.present_in(source.head).time
+    read = Labelled.read(source, target, positive, plan.seed, passes)
+    read = read.without_newest(time, positive, plan.seed, passes, plan.labels.classes)
+    with explained_units(source.head):
+        plan.labels.check(read.counts)
+    if read.survey:
         long_test, frame = LongTest.of_own_file(
-            source, train, reader, training, planned.plan.seed, passes
+            read.survey, train, reader, training, plan.seed, passes
         )
         assert long_test.sample
         rows = long_test.sample
     else:
-        with explained_units(frame):
-            y = reader.labels_of(frame)
+        y = reader.labels_of(frame := read.frame)
         require_both_classes(np.bincount(y, minlength=2))
         rows = reader.table(frame, y)
     overlap = training.overlap(frame, rows)
     frame, rows = frame[overlap.is_new], rows.take(np.flatnonzero(overlap.is_new))
-    return frame, HeldOutRows(rows, ties.units(frame), long_test, overlap.notices())
+    notices = about_test_data(read.notices) + overlap.notices()
+    return frame, HeldOutRows(rows, ties.units(frame), long_test, notices)
 
 
 def _described(test: HeldOutRows, frame: pd.DataFrame, by: str | None, plan: Plan) -> HeldOutRows:

@@ -18,6 +18,8 @@ def about(evaluation: Evaluation) -> str:
     if not evaluation.has_both_classes:
         label = "positive" if positives else "negative"
         return f"{evaluation.table} has {rows}, all labelled {label}."
+    if any(notice.code == "unlabelled" for notice in evaluation.notices):
+        rows += " before the first that lacks its label"
     return f"{evaluation.table} has {rows}, with {counted(positives, 'positive')}."
 
 

@@ -6,10 +6,11 @@ A batch's index numbers its rows from 1, below the header, so that messages can 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from rarelab.errors import InputError, first_line
@@ -24,7 +25,7 @@ _BATCH_CELLS = 4_000_000
 _HEAD_ROWS = 20
 
 Batches = Iterator[pd.DataFrame]
-AddColumns = Callable[[pd.DataFrame], pd.DataFrame]
+ChangeBatch = Callable[[pd.DataFrame], pd.DataFrame]
 IsWanted = Callable[[pd.Series], bool]
 
 
@@ -84,7 +85,7 @@ class Source(ABC):
     def parts(self) -> Iterator[Part]:
         """Divide the rows among workers. What cannot be read in pieces is read here."""
         for batch in filter(len, self._read()):
-            yield Part(range(batch.index.start, batch.index.stop), partial(list, [batch]))
+            yield Part(range(batch.index[0], batch.index[-1] + 1), partial(list, [batch]))
 
     @cached_property
     def head(self) -> pd.DataFrame:
@@ -107,9 +108,9 @@ class Source(ABC):
         return self._read_until(limits.is_long)
 
     def _read_until(self, is_too_long: Callable[[str, int, int], Any]) -> pd.DataFrame | None:
-        batches = []
+        batches, rows = [], 0
         for batch in self.batches():
-            if is_too_long(self.name, batch.index.stop - 1, batch.shape[1]):
+            if is_too_long(self.name, rows := rows + len(batch), batch.shape[1]):
                 return None
             batches.append(batch)
         return pd.concat(batches)
@@ -143,15 +144,27 @@ class FrameSource(Source):
         return next(tidied([self._frame], 1, self.name, self._options))
 
 
-class ExtendedSource(Source):
-    """Another source, with further columns from files that only this machine has.
+class ReadSource(Source):
+    """Rows that another source has given, under the numbers that they had there."""
 
-    `add_columns` takes any of that source's rows, under their own numbers.
-    """
+    def __init__(self, frame: pd.DataFrame, name: str, is_typed: bool = True) -> None:
+        self.name, self.is_typed, self._frame = name, is_typed, frame
 
-    def __init__(self, source: Source, add_columns: AddColumns) -> None:
+    @property
+    def estimated_rows(self) -> int:
+        return len(self._frame)
+
+    def _read(self) -> Batches:
+        step = batch_rows(self._frame.shape[1])
+        return (self._frame.iloc[n : n + step] for n in range(0, len(self._frame) or 1, step))
+
+
+class _ChangedSource(Source):
+    """Another source, each of whose batches goes through a function."""
+
+    def __init__(self, source: Source, change: ChangeBatch) -> None:
         self.name, self.is_typed = source.name, source.is_typed
-        self._source, self.add_columns = source, add_columns
+        self._source, self._change = source, change
 
     @property
     def estimated_rows(self) -> int:
@@ -165,15 +178,43 @@ class ExtendedSource(Source):
         self._source.check_unchanged()
 
     def _read(self) -> Batches:
-        return map(self.add_columns, self._source._read())
+        is_empty = True
+        for batch in map(self._change, self._source._read()):
+            if len(batch):
+                is_empty = False
+                yield batch
+        if is_empty:
+            yield batch
 
     def parts(self) -> Iterator[Part]:
         for part in self._source.parts():
-            yield Part(part.rows, partial(_extended, part.batches, self.add_columns))
+            yield replace(part, batches=partial(_changed, part.batches, self._change))
 
 
-def _extended(batches: Callable[[], Iterable[pd.DataFrame]], add_columns: AddColumns) -> Batches:
-    return map(add_columns, batches())
+def _changed(batches: Callable[[], Iterable[pd.DataFrame]], change: ChangeBatch) -> Batches:
+    return filter(len, map(change, batches()))
+
+
+class FilteredSource(_ChangedSource):
+    """Those rows of another source that a function marks. They keep their numbers."""
+
+    def __init__(self, source: Source, is_kept: Callable[[pd.DataFrame], np.ndarray]) -> None:
+        super().__init__(source, partial(_filtered, is_kept))
+
+
+def _filtered(is_kept: Callable[[pd.DataFrame], np.ndarray], batch: pd.DataFrame) -> pd.DataFrame:
+    return batch[is_kept(batch)]
+
+
+class ExtendedSource(_ChangedSource):
+    """Another source, with further columns from files that only this machine has."""
+
+    def add_columns(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Extend any of that source's rows, under their own numbers."""
+        return self._change(rows)
+
+    def parts(self) -> Iterator[Part]:
+        return (replace(part, files=()) for part in super().parts())
 
 
 def batch_rows(columns: int) -> int:

@@ -15,6 +15,7 @@ from rarelab.errors import Notice
 from rarelab.history.recipe import Recipe
 from rarelab.plan.digests import CellDigests
 from rarelab.plan.folds import Folds
+from rarelab.plan.labelled import Unlabelled
 from rarelab.plan.plan import Plan
 from rarelab.plan.reducing.reduction import KeptRows
 from rarelab.plan.roles import Roles
@@ -46,6 +47,7 @@ def plan_from_text(text: str) -> Plan:
         "split_choice": SplitChoice(**stored["split_choice"]),
         "split": Split(**stored["split"]),
         "folds": Folds(**folds | splits),
+        "unlabelled": stored.get("unlabelled") and Unlabelled(**stored["unlabelled"]),
         "notices": [Notice(**notice) for notice in stored["notices"]],
     }
     return Plan(**stored | parts)

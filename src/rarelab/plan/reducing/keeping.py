@@ -141,7 +141,7 @@ class _Keeper(Accumulator):
             )
 
     def merge(self, later: Self) -> None:
-        self.frames.append(pd.concat(later.frames))
+        self.frames += [pd.concat(later.frames)] if later.frames else []
         self.facts += later.facts
         self.counts.update(later.counts)
         self._add_sums(later.sums)
