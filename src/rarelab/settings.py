@@ -128,6 +128,12 @@ def _about(description: str, default: Any = None, **limits: Any) -> Any:
     return Field(default, description=description, **limits)
 
 
+def _require_one(settings: BaseModel, names: tuple[str, ...], clash: str) -> None:
+    given = [flag(name) for name in names if getattr(settings, name) is not None]
+    if len(given) > 1:
+        raise ValueError(f"{' and '.join(given)} {clash}. Give one of them.")
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
     _config_file: Path | None = PrivateAttr(None)
@@ -318,9 +324,7 @@ class ThresholdSettings(Settings):
         if self.confidence and not (self.min_recall or self.min_precision):
             raise ValueError("--confidence needs --min-recall or --min-precision.")
         rules = ("beta", "min_precision", "min_recall", "alert_rate", "cost_miss")
-        given = [flag(name) for name in rules if getattr(self, name) is not None]
-        if len(given) > 1:
-            raise ValueError(f"{' and '.join(given)} each set the threshold. Give one of them.")
+        _require_one(self, rules, "each set the threshold")
         return self
 
     @property
@@ -439,8 +443,17 @@ class PredictSettings(FileSettings):
     output: Path = _about("The table to write: .csv, .tsv, .csv.gz, .parquet or .xlsx.", ...)
     keep: ColumnNames = _about("Columns to copy to the output, such as ids, or all.", [])
     threshold: float | None = _about("Overrides the model's threshold.", ge=0, le=1)
+    top_k: int | None = _about(
+        "Flag each day's so many highest scores, or entities if the model has those.", ge=1
+    )
+    alert_rate: float | None = _about("Flag this share of the file's rows.", gt=0, lt=1)
     reasons: int = _about("How many reasons to give for each row's score.", 0, ge=0, le=50)
     date_format: str | None = _about("How this file's dates are written, if not as in training.")
+
+    @model_validator(mode="after")
+    def _one_rule(self) -> Self:
+        _require_one(self, ("threshold", "top_k", "alert_rate"), "each decide what is flagged")
+        return self
 
 
 class NewRowsSettings(RunSettings, FileSettings):

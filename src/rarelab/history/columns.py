@@ -14,10 +14,10 @@ import pandas as pd
 from rarelab.files import explained_lack_of_room
 from rarelab.history import events
 from rarelab.history.recipe import Feature, Recipe
-from rarelab.history.spill import Spill
 from rarelab.runtime.ids import require_exact_ids
 from rarelab.scratch import Scratch
 from rarelab.sources.parquet import in_runs
+from rarelab.spill import Spill
 
 if TYPE_CHECKING:
     from rarelab.history.engine import Rhythm

@@ -14,13 +14,13 @@ from rarelab.history.events import cells_of, is_among_columns
 from rarelab.history.matching import entity_fault, label_fault
 from rarelab.history.recipe import Recipe
 from rarelab.history.strays import Timeline
-from rarelab.runtime.cells import as_text
 from rarelab.runtime.columns import column_positions
 from rarelab.runtime.spellings import NO_TIME
 from rarelab.sources import limits
 from rarelab.sources.passes import Progress, silent
 from rarelab.sources.refusals import explained_refusals
 from rarelab.sources.source import ExtendedSource, Source
+from rarelab.sources.tidy import is_blank_row
 
 NoteTimes = Callable[[np.ndarray], None]
 
@@ -99,13 +99,12 @@ def read_events(
     """Add the log's own rows, and `note` their times."""
     with _if_long(progress, "Reading the log", source) as show:
         for batch in source.batches():
-            done, batch = batch.index.max(), _without_blank_rows(batch, recipe)
-            if len(batch):
+            if len(batch := batch[~is_blank_row(batch)]):
                 with explained_refusals(source.name, batch):
                     times = recipe.clock.ticks(cells_of(batch, recipe.clock.column["name"]))
                     log.add(batch, times)
                 note(times)
-                show(done)
+                show(batch.index[-1])
 
 
 def with_columns(
@@ -120,14 +119,6 @@ def _if_long(
 ) -> AbstractContextManager[Callable[[int], None]]:
     rows = source.estimated_rows
     return (progress if rows > limits.LONG_ROWS else silent)(title, rows)
-
-
-def _without_blank_rows(batch: pd.DataFrame, recipe: Recipe) -> pd.DataFrame:
-    """Leave out the rows that `predict` keeps only to stay in step with the file."""
-    times = cells_of(batch, recipe.clock.column["name"])
-    suspects = batch[(as_text(times) if times.dtype == "str" else times).isna()]
-    is_blank = np.all([as_text(cells).isna() for _, cells in suspects.items()], axis=0)
-    return batch.drop(index=suspects.index[is_blank])
 
 
 def check_columns(source: Source, recipe: Recipe) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from rarelab.errors import InputError
@@ -77,3 +78,13 @@ def _tidy_numbers(frame: pd.DataFrame, options: FileSettings) -> pd.DataFrame:
         cells = pd.array([tidy(cell, column) for cell in distinct], dtype=column.dtype)
         frame[name] = cells.take(codes)
     return frame
+
+
+def is_blank_row(batch: pd.DataFrame) -> np.ndarray:
+    """Mark the rows without a filled cell, which `predict` keeps to stay in step with the file."""
+    is_blank = np.ones(len(batch), dtype=bool)
+    for _, cells in batch.items():
+        if not len(cells := cells[is_blank]):
+            break
+        is_blank[is_blank] = (cells if cells.dtype.kind in "iufbM" else as_text(cells)).isna()
+    return is_blank

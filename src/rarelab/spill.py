@@ -1,4 +1,4 @@
-"""Sorting rows into numbered files, so that a log of any length is worked on in pieces."""
+"""Sorting rows into numbered files, so that a table of any length is worked on in pieces."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +8,7 @@ import pandas as pd
 
 from rarelab.errors import StoreError
 from rarelab.files import explained_lack_of_room
+from rarelab.scratch import Scratch
 
 
 @dataclass(frozen=True)
@@ -47,3 +48,23 @@ class Spill:
 
     def _path(self, number: int) -> Path:
         return self.stem.with_name(f"{self.stem.name}-{number}")
+
+
+class FrameSpill:
+    """Frames that wait in temporary files."""
+
+    def __init__(self) -> None:
+        with explained_lack_of_room():
+            self._folder = Scratch()
+        self.count = 0
+
+    def add(self, frame: pd.DataFrame) -> int:
+        """Store a frame, and return its number."""
+        with explained_lack_of_room():
+            frame.to_pickle(self._folder.path / str(self.count))
+        self.count += 1
+        return self.count - 1
+
+    def read(self, number: int) -> pd.DataFrame:
+        frame: pd.DataFrame = pd.read_pickle(self._folder.path / str(number))
+        return frame
