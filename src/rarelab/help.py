@@ -16,7 +16,7 @@ _GROUPS = {
     "The search": "samplers classifiers clusters sample_size bins epsilon params n_trials "
     "score_candidates tables hacide",
     "The threshold": "beta min_precision min_recall confidence alert_rate cost_false_alarm "
-    "cost_miss threshold",
+    "cost_miss threshold threshold_only",
     "The model": "blend refit signature reasons",
     "Reading a file": "separator encoding decimal thousands skip_rows header sheet",
     "Records and machines": "config summary experiment study_name storage n_jobs scheduler help",

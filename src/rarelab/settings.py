@@ -472,12 +472,22 @@ class NewRowsSettings(RunSettings, FileSettings):
 
 class RetrainSettings(ModelSettings, NewRowsSettings):
     model: str = _about("The model's URI, such as models:/NAME@champion.", ...)
+    threshold_only: bool = _about(
+        "Keep the fitted model, and only set its threshold again on these rows.", False
+    )
     test_data: Text | None = _about("A file of test rows. Default: a share of the data.")
     trust: ColumnNames = _about(_TRUST, [])
     split: Literal["auto", "random"] | None = _about("Default: that of the model.")
     model_name: ModelName | None = _about("The registered model. Default: that of --model.")
     samplers: Names = _about(_OWN_SAMPLERS, [])
     n_jobs: int | None = _about("The cores to use. Default: all.", ge=1)
+
+    @model_validator(mode="after")
+    def _nothing_to_train(self) -> Self:
+        for name in ("test_data", "trust", "split", "refit"):
+            if self.threshold_only and name in self.model_fields_set:
+                raise ValueError(f"--threshold-only trains no model, so leave out {flag(name)}.")
+        return self
 
 
 class EvaluateSettings(NewRowsSettings):

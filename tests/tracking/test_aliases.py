@@ -18,7 +18,7 @@ def add(store, score, blend=True, rule="best F1", sampler="none", **tags):
     number = str(store.create_model_version("m", "unused", tags=tags).version)
     if blend:
         link_followers(store, "m", number, {"blend": number})
-    return place(store, "m", number, score)
+    return place(store, "m", number)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """`evaluate`: registered models on a new table, side by side, and promotion on that evidence."""
 
+import shlex
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ import pandas as pd
 
 from rarelab.errors import AlarmError, InputError
 from rarelab.evaluation.monitoring import Evaluation, Monitor
+from rarelab.evaluation.new_threshold import has_enough_labels
 from rarelab.evaluation.sampling import check_sampling
 from rarelab.evaluation.segments import by_segment
 from rarelab.process import Start, uninterrupted
@@ -19,7 +21,7 @@ from rarelab.scheduling.executors import usable_cores
 from rarelab.scheduling.passes import open_passes
 from rarelab.scoring.labelled_table import open_labelled
 from rarelab.scoring.new_rows import ModelScores, NewRows, score_new_rows
-from rarelab.settings import EvaluateSettings
+from rarelab.settings import EvaluateSettings, NewRowsSettings, flag
 from rarelab.tracking import outputs, results, store
 from rarelab.tracking.loading import LoadedModel, load_model
 from rarelab.tracking.promotion import promote_best
@@ -37,16 +39,19 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
         stored, takes_history_columns = [loaded.model for loaded in models], not settings.promote
         table = open_labelled(settings, stored, passes, takes_history_columns)
         new, scores = score_new_rows(table, settings.by, usable_cores(None), passes)
-    if settings.promote and not new.has_both_classes:
-        raise InputError(
-            "--promote needs labels of both classes. Give rows that have both, and if the "
-            "label's column has another name than in training, name it with --target."
-        )
     was_sampled = models[0].settings.keys() & {"negative_rate", "sample_weight"}
     if was_sampled and not new.is_weighted:
         check_sampling(models[0].model.card, new.rows.table_counts(), is_taken_as_sample=False)
     evaluation = _evaluate(models, scores, new, settings)
+    # Thresholds are compared by their alert rates, which need no labels.
+    needs_labels = not all(map(evaluation.has_same_scores, evaluation.models))
+    if settings.promote and needs_labels and not new.has_both_classes:
+        raise InputError(
+            "--promote needs labels of both classes. Give rows that have both, and if the "
+            "label's column has another name than in training, name it with --target."
+        )
     details, decision, placement = evaluation_answer.details(evaluation), None, None
+    details += _threshold_advice(models, evaluation, settings)
     with closing(Run.start("evaluate", f"evaluate {evaluation.table}", settings.experiment)) as run:
         run.log_settings(settings)
         with uninterrupted():
@@ -133,6 +138,31 @@ def _evaluate(
         notices=[notice for scored_model in scored for notice in scored_model.notices]
         + new.notices,
     )
+
+
+def _threshold_advice(
+    models: list[LoadedModel], evaluation: Evaluation, settings: EvaluateSettings
+) -> list[str]:
+    """Give the command that mends the first model, if only its alert rate has drifted."""
+    model, scored = models[0], evaluation.models[0]
+    if scored.raised("worse", "shift", "suspect_input") or not scored.raised("alert_rate"):
+        return []
+    if settings.promote or not model.name or scored.has_seen_the_rows is not False:
+        return []
+    given = settings.model_dump(include=set(NewRowsSettings.model_fields), exclude_unset=True)
+    given = {"model": model.uri, "threshold_only": "true"} | given
+    if not (model.threshold_settings.alert_rate or has_enough_labels(evaluation.rows)):
+        given["alert_rate"] = f"{scored.card.alert_rate:.3g}"
+    words = [
+        word
+        for name, value in given.items()
+        if name != "summary"
+        for word in (flag(name), str(value))
+    ]
+    return [
+        f"Only the alert rate of {scored.label} has drifted. To keep the model and set its "
+        f"threshold again, run: rarelab retrain {shlex.join(words)}"
+    ]
 
 
 def _log(run: Run, models: list[LoadedModel], evaluation: Evaluation) -> None:

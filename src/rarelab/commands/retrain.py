@@ -1,4 +1,7 @@
-"""`retrain`: a registered model's policy, column roles and threshold rule, on new rows."""
+"""`retrain`: a registered model's policy, column roles and threshold rule, on new rows.
+
+With `--threshold-only`, the fitted model stays, and only its threshold is set again.
+"""
 
 from rarelab.errors import InputError
 from rarelab.evaluation.sampling import check_sampling
@@ -19,6 +22,7 @@ from rarelab.tracking import outputs, registry, results, store
 from rarelab.tracking.fixed_policies import fit_and_register
 from rarelab.tracking.kept_rule import with_champions_rule
 from rarelab.tracking.loading import LoadedModel, load_model
+from rarelab.tracking.new_threshold import set_threshold_again
 from rarelab.training.folds import Kinds
 from rarelab.urls import without_password
 
@@ -27,6 +31,10 @@ from rarelab.urls import without_password
 def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
     outputs.check_outputs(given)
     model = load_model(given.model)
+    if given.threshold_only:
+        with open_passes(screen, given.n_jobs) as passes:
+            set_threshold_again(model, given, passes, screen)
+        return
     if not (model.settings or given.target):
         raise InputError(
             f"The run that made {given.model} is not in this store, so its label's column is not "
@@ -40,7 +48,7 @@ def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
     defaults: Json = {"positive": str(model.model.positive), "model_name": model.name}
     defaults |= {"na_values": model.model.columns[0]["na_values"], "folds": None, "repeats": None}
     settings = SearchSettings.resolve(
-        **overridden(model.settings | defaults, given.given("model", "samplers"))
+        **overridden(model.settings | defaults, given.given("model", "samplers", "threshold_only"))
     )
     held_back = "a retrained model must first beat it on new rows"
     terms = results.Terms(str(settings.model_name), bool(settings.rule), held_back, "Retrained")

@@ -72,6 +72,10 @@ class Evaluation:
     def has_both_classes(self) -> bool:
         return self.models[0].tested is not None
 
+    def has_same_scores(self, rival: Scored) -> bool:
+        """Tell whether a model can differ from the first only in its threshold."""
+        return np.array_equal(rival.probability, self.models[0].probability)
+
 
 class Monitor:
     """Judges models on the same new rows, and raises their warnings.

@@ -145,6 +145,8 @@ def _score(model: Scored, metric: str) -> str:
 
 def _difference(evaluation: Evaluation, model: Scored) -> str:
     first, difference = evaluation.models[0], evaluation.differences[model.label]
+    if evaluation.has_same_scores(model) and evaluation.metric != "f1":
+        return f"{model.label} gives the same probabilities as {first.label}."
     figures = f"the difference in {TITLES[evaluation.metric]} is {difference}"
     if difference.verdict == "no detectable difference":
         return (

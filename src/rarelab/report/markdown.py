@@ -12,13 +12,14 @@ from rarelab.report.findings import Findings
 from rarelab.report.ranking import TablesFindings
 from rarelab.report.screen import about_table
 from rarelab.report.tables import Grid
+from rarelab.runtime.predictor import Predictor
 from rarelab.settings import SearchSettings
 from rarelab.wording import joined
 
 # MLflow holds 8,000 characters of a run's description, and 5,000 of a model version's.
 _RUN_LENGTH, _CARD_LENGTH = 7_900, 4_900
 # A registered model holds nobody's cells, and neither does its card.
-_QUOTING_CELLS = ("read_as_categories", "unread_dates")
+_QUOTING_CELLS = ("read_as_categories", "unread_dates", "shift", "suspect_input")
 _TABLE_ROWS, _MOST_WARNINGS = 20, 5
 
 
@@ -104,6 +105,22 @@ def model_card(
         *map(_warning, shown),
         *_not_tried(skipped),
     ]
+    return _fitted(blocks, _CARD_LENGTH, "The run's summary.json has the other warnings.")
+
+
+def threshold_card(
+    predictor: Predictor,
+    source: str,
+    facts: dict[str, str],
+    notices: list[Notice],
+    pages: dict[str, str],
+) -> str:
+    """Describe a version that has only a new threshold."""
+    start = f"New threshold for {text(source)}."
+    if predictor.model.history:
+        start += " It needs a history."
+    blocks = [f"{start} {links(pages)}", _bullets({"Needs": model_sentences.inputs(predictor)})]
+    blocks += [_bullets(facts), *(_warning(n) for n in notices if n.code not in _QUOTING_CELLS)]
     return _fitted(blocks, _CARD_LENGTH, "The run's summary.json has the other warnings.")
 
 

@@ -8,11 +8,11 @@ from rarelab.evaluation.top_k import TOP_K
 from rarelab.history.recipe import Recipe
 from rarelab.measures.curve import TITLES
 from rarelab.plan.constraints import constrained_names
-from rarelab.report import sentences
+from rarelab.report import sentences, threshold_sentences
 from rarelab.runtime.columns import Column
 from rarelab.runtime.predictor import Predictor
 from rarelab.settings import SearchSettings, ThresholdSettings
-from rarelab.wording import amount, counted, joined, percent, probability
+from rarelab.wording import amount, counted, joined
 
 _LISTED_CONSTRAINTS = 60
 _INPUTS_LENGTH = 1_000  # a version's description has room for 5,000 characters in all
@@ -29,24 +29,8 @@ def test_scores(model: FinalModel, metric: str) -> str:
 
 def threshold(model: FinalModel, rule: ThresholdSettings) -> str:
     """Say how rows are flagged, and what to expect of that on new rows."""
-    point = model.point
-    how = f"Rows are flagged from a probability of {probability(point.threshold)}"
-    if model.threshold is None:
-        how = "There is no single threshold: each row's own costs decide"
-    expected = (
-        f"Expect {percent(point.alert_rate)} to be flagged, with precision {point.precision:.3f} "
-        f"and recall {point.recall:.3f}."
-    )
-    why = point.rule if rule.cost_miss is None else f"least cost. {_costs(rule)}"
-    return " ".join([f"{how}, for the {why}.", expected, *_below_minimum(model, rule)])
-
-
-def _costs(rule: ThresholdSettings) -> str:
-    false_alarm, miss = (
-        f"{cost:g}" if isinstance(cost, float) else f"the row's {cost!r}"
-        for cost in (rule.cost_false_alarm, rule.cost_miss)
-    )
-    return f"A false alarm costs {false_alarm}, and a miss costs {miss}"
+    said = threshold_sentences.threshold(model.predictor.model, rule)
+    return " ".join([said, *_below_minimum(model, rule)])
 
 
 def two_precisions(model: FinalModel) -> str:

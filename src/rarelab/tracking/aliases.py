@@ -9,6 +9,7 @@ from mlflow.entities.model_registry import ModelVersion
 
 from rarelab.errors import FLAWS
 from rarelab.measures.curve import TITLES
+from rarelab.runtime.card import Card
 from rarelab.stored import migrate
 from rarelab.tracking.lock import registry_lock
 from rarelab.tracking.store import guarded
@@ -49,9 +50,16 @@ class Placement:
     advice: str = ""
 
 
-def place(
-    client: MlflowClient, name: str, number: str, score: CrossValidatedScore, held_back: str = ""
-) -> Placement:
+def rule_tags(card: Card, is_given: bool) -> dict[str, str]:
+    """Return the tags of a version's threshold rule."""
+    return {
+        RULE_TAG: str(card.rule),
+        RULE_GIVEN_TAG: str(is_given),
+        RULE_MET_TAG: str(not card.shortfall),
+    }
+
+
+def place(client: MlflowClient, name: str, number: str, held_back: str = "") -> Placement:
     """Make a new version the champion or the challenger. Test scores play no part.
 
     `held_back` is a reason why its score may not unseat a sound champion.
@@ -66,9 +74,9 @@ def place(
         if "champion" not in before:
             return _crown(client, new, before)
         champion = read_version(client, name, before["champion"])
-        if not (reason := _why_it_stays(champion, new, score, held_back)):
+        if not (reason := _why_it_stays(champion, new, held_back)):
             return _crown(client, new, before)
-        if champion.tags.get("cv_basis") == score.basis:
+        if champion.tags.get("cv_basis", "") == new.tags.get("cv_basis"):
             # Only where the champion has none.
             after = _followers(new) | _followers(champion) | after
         placement = _move(client, name, before, after, "challenger")
@@ -111,21 +119,19 @@ def aliases_of(client: MlflowClient, name: str) -> dict[str, str]:
         return {alias: str(n) for alias, n in client.get_registered_model(name).aliases.items()}
 
 
-def _why_it_stays(
-    champion: ModelVersion, new: ModelVersion, score: CrossValidatedScore, held_back: str
-) -> str:
+def _why_it_stays(champion: ModelVersion, new: ModelVersion, held_back: str) -> str:
     if flaw_of(champion):
         return ""
     if held_back:
         return held_back
     if broken := broken_rule(champion, new):
         return f"this one {broken}"
-    if champion.tags.get("cv_basis") != score.basis:
+    if champion.tags.get("cv_basis") != (basis := new.tags["cv_basis"]):
         return "it was scored on other data or folds, by another metric, or under other constraints"
-    if (own_score := float(champion.tags["cv_score"])) >= score.score:
+    if (own_score := float(champion.tags["cv_score"])) >= (score := float(new.tags["cv_score"])):
         return (
-            f"its cross-validated {TITLES[score.metric]} is {own_score:.4f}, against "
-            f"{score.score:.4f} for this one"
+            f"its cross-validated {TITLES[basis.split()[0]]} is {own_score:.4f}, against "
+            f"{score:.4f} for this one"
         )
     return ""
 
@@ -167,7 +173,7 @@ def _crown(client: MlflowClient, new: ModelVersion, before: dict[str, str]) -> P
         said = []
         if flaw := flaw_of(former):
             said.append(f"Version {former.version} is replaced, because it {FLAWS[flaw]}.")
-        if _changes_rule(former, new):
+        if changes_rule(former, new):
             said.append(
                 f"The threshold rule is now the {rule_of(new)}, and was the {rule_of(former)}."
             )
@@ -209,7 +215,7 @@ def rule_of(version: ModelVersion) -> str | None:
 
 def broken_rule(champion: ModelVersion, new: ModelVersion) -> str:
     """Say how a version would break the champion's threshold rule, unless the user asked for it."""
-    if _changes_rule(champion, new):
+    if changes_rule(champion, new):
         is_given = new.tags.get(RULE_GIVEN_TAG) == "True"
         return "" if is_given else f"does not keep the champion's rule, the {rule_of(champion)}"
     if new.tags.get(RULE_MET_TAG) == "False" != champion.tags.get(RULE_MET_TAG):
@@ -217,7 +223,7 @@ def broken_rule(champion: ModelVersion, new: ModelVersion) -> str:
     return ""
 
 
-def _changes_rule(champion: ModelVersion, new: ModelVersion) -> bool:
+def changes_rule(champion: ModelVersion, new: ModelVersion) -> bool:
     """Tell whether the rules differ in more than their confidence."""
     rules = [re.sub(r", with \S+ confidence$", "", rule_of(v) or "") for v in (champion, new)]
     return bool(rules[0]) and rules[0] != rules[1]

@@ -42,7 +42,7 @@ def save_model(folder: Path, predictor: Predictor, model: Model, form: str) -> N
             code_paths=[str(code)],
             mlflow_model=model,
             signature=_signature(predictor, form),
-            input_example=_made_up_rows(predictor),
+            input_example=made_up_rows(predictor),
             pip_requirements=[_pin(package) for package in requirements],
             model_config={"output": "all"},
             metadata={
@@ -84,7 +84,7 @@ def _signature(predictor: Predictor, form: str) -> ModelSignature:
     )
 
 
-def _made_up_rows(predictor: Predictor) -> pd.DataFrame:
+def made_up_rows(predictor: Predictor) -> pd.DataFrame:
     """Make up a request from what the model knows of its columns, with nobody's row in it."""
     profile = predictor.model.profile
     assert profile

@@ -11,7 +11,7 @@ from rarelab.tracking.loading import LoadedModel
 from rarelab.tracking.lock import registry_lock
 from rarelab.tracking.run import Run
 from rarelab.tracking.store import guarded
-from rarelab.wording import joined
+from rarelab.wording import joined, percent
 
 
 def promote_best(
@@ -31,20 +31,31 @@ def promote_best(
             return "No rival is promoted, because the champion has changed in the meantime.", None
         rivals = zip(versions, evaluation.models[1:], strict=True)
         reasons = []
-        for version, rival in sorted(
-            rivals, key=lambda r: -evaluation.differences[r[1].label].mean
-        ):
+        leads = {label: difference.mean for label, difference in evaluation.differences.items()}
+        for version, rival in sorted(rivals, key=lambda r: -leads.get(r[1].label, 0)):
             if obstacle := _obstacle(champion, version, rival, evaluation, fail_on):
                 reasons.append(f"{rival.label} {obstacle}")
                 continue
             evidence = (
-                f"{rival.label} differed from {evaluation.models[0].label} by "
-                f"{evaluation.differences[rival.label]} in {TITLES[evaluation.metric]}, on "
-                f"{evaluation.rows.table_rows:,} rows of {evaluation.table} (run {run.id})."
+                f"{_evidence(rival, evaluation)}, on {evaluation.rows.table_rows:,} rows of "
+                f"{evaluation.table} (run {run.id})."
             )
             placement = aliases.promote(client, name, str(version.version), evidence)
             return f"{rival.label} is promoted to champion.", placement
     return f"The champion stays, because {joined(reasons)}.", None
+
+
+def _evidence(rival: Scored, evaluation: Evaluation) -> str:
+    first = evaluation.models[0]
+    if evaluation.has_same_scores(rival):
+        rates = [percent(model.scores["alert_rate"]) for model in (rival, first)]
+        return (
+            f"{rival.label} flagged {rates[0]} and kept its rule. {first.label} flagged {rates[1]}"
+        )
+    return (
+        f"{rival.label} differed from {first.label} by {evaluation.differences[rival.label]} in "
+        f"{TITLES[evaluation.metric]}"
+    )
 
 
 def _obstacle(
@@ -60,6 +71,8 @@ def _obstacle(
         return FLAWS[flaw]
     if aliases.flaw_of(champion):  # its scores mean nothing, and so neither does the difference
         return ""
+    if evaluation.has_same_scores(rival):
+        return _obstacle_to_threshold(champion, version, rival, first, fail_on)
     if rival.has_seen_the_rows:
         return "learnt from these rows"
     if rival.has_seen_the_rows is None:
@@ -70,4 +83,18 @@ def _obstacle(
         return "raised a warning that --fail-on includes"
     if rival.raised("threshold_contradicted") and not first.raised("threshold_contradicted"):
         return "breaks its threshold rule on these rows"
+    return aliases.broken_rule(champion, version)
+
+
+def _obstacle_to_threshold(
+    champion: ModelVersion, version: ModelVersion, rival: Scored, first: Scored, fail_on: list[str]
+) -> str:
+    """Judge a rival that differs only in its threshold, by which of the two keeps to its card."""
+    faults = ("alert_rate", "threshold_contradicted")
+    if rival.raised(*faults):
+        return "does not keep to its card on these rows"
+    if rival.raised(*fail_on):
+        return "raised a warning that --fail-on includes"
+    if not (first.raised(*faults) or aliases.changes_rule(champion, version)):
+        return "has the champion's scores, and the champion's threshold still keeps to its card"
     return aliases.broken_rule(champion, version)

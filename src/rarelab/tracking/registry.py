@@ -8,7 +8,9 @@ from typing import Any
 
 import mlflow
 import numpy as np
+import pandas as pd
 from mlflow import MlflowClient
+from mlflow.entities import Dataset as LoggedDataset
 from mlflow.entities import LoggedModelOutput, Metric
 from mlflow.entities.model_registry import ModelVersion
 from mlflow.exceptions import MlflowException
@@ -16,14 +18,13 @@ from mlflow.models import Model
 from mlflow.utils.mlflow_tags import MLFLOW_MODEL_VERSIONS
 
 from rarelab.errors import InputError, StoreError
-from rarelab.evaluation.final_model import FinalModel
 from rarelab.files import scratch_folder
-from rarelab.plan.dataset import Dataset
+from rarelab.runtime.predictor import Predictor
 from rarelab.tracking import links
 from rarelab.tracking.aliases import read_version
 from rarelab.tracking.lock import registry_lock
-from rarelab.tracking.packaging import save_model
-from rarelab.tracking.run import Run, logged_dataset
+from rarelab.tracking.packaging import made_up_rows, save_model
+from rarelab.tracking.run import Run
 from rarelab.tracking.store import connect, guarded, is_not_found, unless_it_exists
 
 
@@ -40,6 +41,23 @@ class Version:
     @property
     def page(self) -> str:
         return links.version_page(self.name, self.number)
+
+
+@dataclass(frozen=True)
+class TrainingRecord:
+    """What is known of a model that has just been trained, with its `scores` on the `test` rows."""
+
+    policy: str
+    first_rows: pd.DataFrame
+    test: LoggedDataset
+    scores: dict[str, float]
+
+    def metrics(self, model_id: str) -> list[Metric]:
+        now, test = int(1_000 * time.time()), self.test
+        return [
+            Metric(name, value, now, 0, model_id, test.name, test.digest)
+            for name, value in self.scores.items()
+        ]
 
 
 def _is_unity_catalog() -> bool:
@@ -68,41 +86,37 @@ def champion_of(name: str) -> ModelVersion | None:
 def register(
     run: Run,
     name: str,
-    role: str,
-    data: Dataset,
-    model: FinalModel,
+    title: str,
+    predictor: Predictor,
     form: str,
     card: str,
     tags: dict[str, Any],
+    trained: TrainingRecord | None = None,
 ) -> Version:
     """A version is made only of a logged model that has been loaded and has predicted."""
-    client, title = run.client, "model" if role == "winner" else role
+    client, model = run.client, predictor.model
     if form == "auto":
         form = "named" if _is_unity_catalog() else "open"
     with guarded():
-        cut = "by each row's costs" if model.threshold is None else f"{model.threshold:.6g}"
-        params = {"policy": model.name, "threshold": cut}
+        cut = "by each row's costs" if model.costs else f"{model.threshold:.6g}"
+        params = {"threshold": cut} | ({"policy": trained.policy} if trained else {})
         logged = client.create_logged_model(run.experiment_id, title, run.id, params=params)
         try:
             with scratch_folder() as scratch:
                 folder = Path(scratch, "model")
                 about = Model(logged.artifact_location, run.id, model_id=logged.model_id)
-                save_model(folder, model.predictor, about, form)
+                save_model(folder, predictor, about, form)
                 with guarded():  # a lack of room is now the store's
                     client.log_model_artifacts(logged.model_id, str(folder))
-            loaded = _load_checked(logged.model_uri, data, model)
+            rows = trained.first_rows if trained else made_up_rows(predictor)
+            loaded = _load_checked(logged.model_uri, rows, predictor)
         except BaseException:
             client.finalize_logged_model(logged.model_id, "FAILED")
             raise
         client.finalize_logged_model(logged.model_id, "READY")
         client.log_outputs(run.id, [LoggedModelOutput(logged.model_id, 0)])
-        test, now = logged_dataset(data, "test"), int(1_000 * time.time())
-        prefix = "test" if role == "winner" else f"{role}_test"
-        scores = [
-            Metric(f"{prefix}_{metric}", value, now, 0, logged.model_id, test.name, test.digest)
-            for metric, value in model.test.scores.items()
-        ]
-        client.log_batch(run.id, scores, synchronous=True)
+        if trained:
+            client.log_batch(run.id, trained.metrics(logged.model_id), synchronous=True)
         if _stored(client, name) is None:
             with unless_it_exists():
                 client.create_registered_model(name)
@@ -116,12 +130,9 @@ def register(
     return Version(name, str(version.version), loaded)
 
 
-def _load_checked(uri: str, data: Dataset, model: FinalModel) -> Any:
+def _load_checked(uri: str, rows: pd.DataFrame, predictor: Predictor) -> Any:
     loaded = mlflow.pyfunc.load_model(uri, suppress_warnings=True)
-    scores = [
-        scorer.predict(data.first_rows)["probability"] for scorer in (loaded, model.predictor)
-    ]
-    if not np.allclose(*scores):
+    if not np.allclose(*(scorer.predict(rows)["probability"] for scorer in (loaded, predictor))):
         raise StoreError("The stored model scores rows differently, so it is not registered.")
     return loaded
 

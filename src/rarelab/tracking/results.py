@@ -16,8 +16,8 @@ from rarelab.settings import FORMAT_VERSION
 from rarelab.summaries import write_summary
 from rarelab.tracking import aliases, links, registry
 from rarelab.tracking.aliases import CrossValidatedScore, Placement
-from rarelab.tracking.registry import Version
-from rarelab.tracking.run import SUMMARY_FILE, Run
+from rarelab.tracking.registry import TrainingRecord, Version
+from rarelab.tracking.run import SUMMARY_FILE, Run, logged_dataset
 from rarelab.tracking.trials import members_tag, policy_tag
 
 
@@ -113,8 +113,11 @@ def register(
             skipped,
             pages,
         )
+        title, prefix = ("model", "test") if role == "winner" else (role, f"{role}_test")
+        scores = {f"{prefix}_{metric}": value for metric, value in model.test.scores.items()}
+        trained = TrainingRecord(model.name, data.first_rows, logged_dataset(data, "test"), scores)
         by_model[id(model)] = version = registry.register(
-            run, name, role, data, model, problem.settings.signature, card, tags
+            run, name, title, model.predictor, problem.settings.signature, card, tags, trained
         )
         if flaw:
             flawed.add(version.number)
@@ -125,16 +128,12 @@ def register(
     for version in by_model.values():
         aliases.link_followers(run.client, name, version.number, numbers)
     winner = by_model[id(models["winner"])]
-    placement = aliases.place(run.client, name, winner.number, score, terms.held_back)
+    placement = aliases.place(run.client, name, winner.number, terms.held_back)
     return Registration(winner, followers, placement)
 
 
 def _tags(model: FinalModel, terms: Terms) -> dict[str, Any]:
-    tags = {
-        aliases.RULE_TAG: model.point.rule,
-        aliases.RULE_GIVEN_TAG: str(terms.is_rule_given),
-        aliases.RULE_MET_TAG: str(not model.point.shortfall),
-    }
+    tags = aliases.rule_tags(model.predictor.model.card, terms.is_rule_given)
     if model.is_blend:
         return tags | {"members": str(len(model.policies))}
     policy = model.policies[0][0]

@@ -1,0 +1,102 @@
+"""Setting a fitted model's threshold again, on rows that it has not learnt from."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from rarelab.columns.rows import Rows
+from rarelab.errors import InputError
+from rarelab.evaluation import drift, promises
+from rarelab.evaluation.effective_rows import effective_rows
+from rarelab.runtime.model import Model
+from rarelab.runtime.predictor import decision_scores
+from rarelab.scoring.new_rows import ModelScores, NewRows
+from rarelab.settings import FORMAT_VERSION, ThresholdSettings
+from rarelab.training.ensemble import HeldOut
+from rarelab.training.threshold import (
+    OperatingPoint,
+    choose_threshold,
+    cuts_for_shares,
+    point_at,
+    rule_name,
+)
+from rarelab.wording import counted
+
+_LEAST_POSITIVES, _LEAST_ALERTS = 10, 10
+_WITHOUT_THRESHOLD = ("pr_auc", "roc_auc", "brier", "f1_at_half", "precision_top_k")
+
+
+def with_new_threshold(
+    model: Model, new: NewRows, scores: ModelScores, rule: ThresholdSettings
+) -> Model:
+    """Return the model with the rule's threshold for these rows, and a card to match.
+
+    Its probabilities stay as they are, and so do the test scores that no threshold affects.
+    """
+    assert model.profile
+    whole, of_whole = new.whole or new, scores.whole or scores
+    labelled = replace(new.rows, costs=scores.scored.costs)
+    probability, has_labels = scores.scored.probability, has_enough_labels(new.rows)
+    if rule.alert_rate:
+        point = _for_alert_rate(whole.rows, of_whole.scored.probability, rule)
+        if has_labels:
+            known = point_at(labelled, probability, point.threshold, point.rule)
+            point = replace(point, precision=known.precision, recall=known.recall)
+    elif has_labels:
+        whole, of_whole = new, scores
+        point = choose_threshold(
+            HeldOut.of(labelled, [np.arange(len(labelled))]), probability, rule
+        )
+    else:
+        raise _too_few_labels(model, new, rule)
+
+    rows, read = whole.rows, of_whole.scored
+    flagged = decision_scores(read.probability, read.costs) >= point.threshold
+    card = replace(
+        model.card,
+        **vars(point),
+        test={k: v for k, v in model.card.test.items() if k in _WITHOUT_THRESHOLD},
+        test_intervals={
+            k: v for k, v in model.card.test_intervals.items() if k in _WITHOUT_THRESHOLD
+        },
+        effective_rows=effective_rows(flagged, rows),
+    )
+    others = {k: v for k, v in model.settings.items() if k not in ThresholdSettings.model_fields}
+    return replace(
+        model,
+        format_version=FORMAT_VERSION,
+        threshold=point.threshold,
+        settings=others | rule.rule,
+        card=card if has_labels else replace(card, precision=None, recall=None),
+        profile=replace(model.profile, scores=drift.score_histogram(read.probability, rows)),
+    )
+
+
+def has_enough_labels(rows: Rows) -> bool:
+    """Tell whether rows can set a threshold by their labels. Without labels, all are negative."""
+    return bool(np.bincount(rows.y, minlength=2).min() >= _LEAST_POSITIVES)
+
+
+def _for_alert_rate(rows: Rows, probability: np.ndarray, rule: ThresholdSettings) -> OperatingPoint:
+    assert rule.alert_rate
+    if rows.table_rows < (needed := _LEAST_ALERTS / rule.alert_rate):
+        raise InputError(
+            f"{counted(rows.table_rows, 'row')} are too few to find the threshold that flags "
+            f"{rule.alert_rate:g} of them. Give at least {np.ceil(needed):,.0f}."
+        )
+    (cut,) = cuts_for_shares(rows, probability, np.array([rule.alert_rate]))
+    share = float(np.average(probability >= cut, weights=rows.weights))
+    point = OperatingPoint(float(cut), rule_name(rule), 0, 0, share)
+    return promises.with_alert_rate_checked(point, rule)
+
+
+def _too_few_labels(model: Model, new: NewRows, rule: ThresholdSettings) -> InputError:
+    negatives, positives = new.rows.table_counts()
+    have = (
+        f"{positives:,} positives and {negatives:,} negatives" if new.is_labelled else "no labels"
+    )
+    return InputError(
+        f"The threshold for the {rule_name(rule)} needs {_LEAST_POSITIVES} labelled rows of each "
+        f"class, and these rows have {have}. Give more labelled rows. Or flag a share of the rows, "
+        f"which needs no labels, with --alert-rate {model.card.alert_rate or 0.01:.3g}."
+    )

@@ -1,0 +1,122 @@
+"""Registering a fitted model again with a new threshold, for `retrain --threshold-only`."""
+
+from dataclasses import replace
+
+from rarelab.errors import InputError, Notice
+from rarelab.evaluation.monitoring import Monitor
+from rarelab.evaluation.new_threshold import with_new_threshold
+from rarelab.evaluation.sampling import check_sampling
+from rarelab.plan.row_reader import describe_costs
+from rarelab.process import uninterrupted
+from rarelab.report import markdown, threshold_sentences
+from rarelab.report.screen import Screen
+from rarelab.runtime.model import Model
+from rarelab.runtime.predictor import Predictor
+from rarelab.scheduling.executors import usable_cores
+from rarelab.scoring.labelled_table import open_labelled
+from rarelab.scoring.new_rows import NewRows, score_new_rows
+from rarelab.settings import RetrainSettings, ThresholdSettings
+from rarelab.sources.passes import Passes
+from rarelab.tracking import aliases, registry, results
+from rarelab.tracking.loading import LoadedModel
+from rarelab.tracking.run import Run, closing
+from rarelab.tracking.store import guarded
+
+_HELD_BACK = "a new threshold must first prove itself on new rows"
+
+
+def set_threshold_again(
+    loaded: LoadedModel, given: RetrainSettings, passes: Passes, screen: Screen
+) -> None:
+    """Set a registered model's threshold on new rows, and register that as the challenger."""
+    if not (loaded.name and loaded.version):
+        raise InputError(
+            "--threshold-only takes a registered version, whose tags the new one inherits. Give "
+            "--model as models:/NAME@champion."
+        )
+    if not loaded.model.profile:
+        raise InputError(
+            f"{given.model} was stored without summaries of its training rows, so it cannot tell "
+            "whether it learnt from these. Retrain it without --threshold-only."
+        )
+    registry.check_name(name := given.model_name or loaded.name)
+    rule = ThresholdSettings.resolve(**given.rule) if given.rule else loaded.threshold_settings
+    model, new, notices = _with_threshold(loaded, given, rule, passes)
+    source = f"models:/{loaded.name}/{loaded.version}"
+    facts = threshold_sentences.facts(model, loaded.model, source, new, rule)
+    run = Run.start("retrain", "retrain threshold", given.experiment, {"retrained_from": source})
+    with closing(run), uninterrupted():
+        run.log_settings(given)
+        predictor, pages = Predictor(model), {"Run": run.page}
+        card = markdown.threshold_card(predictor, source, facts, notices, pages)
+        tags = _inherited_tags(run, loaded, name) | aliases.rule_tags(model.card, bool(given.rule))
+        version = registry.register(run, name, "model", predictor, given.signature, card, tags)
+        followers = dict.fromkeys(_own_aliases(run, loaded), version.number)
+        aliases.link_followers(run.client, name, version.number, followers)
+        placement = aliases.place(run.client, name, version.number, _HELD_BACK)
+        threshold = None if model.costs else model.threshold
+        expected = {f"expected_{score}": value for score, value in model.card.expected.items()}
+        run.log(metrics=expected | ({} if threshold is None else {"threshold": threshold}))
+        pages = {f"Model version {version.number}": version.page}
+        run.describe(markdown.threshold_card(predictor, source, facts, notices, pages))
+        summary = {
+            "model_uri": version.uri,
+            "alias": placement.alias,
+            "threshold": threshold,
+            "threshold_rule": model.card.rule,
+            "threshold_shortfall": model.card.shortfall or None,
+            "expected": model.card.expected,
+        }
+        results.publish(run, summary, given.summary, notices)
+    screen.answer(f"Registered {version.uri}, the {placement.alias}.", [], facts)
+    results.show_placement(placement, screen)
+    screen.alarm(notices)
+    results.show_run(run, screen)
+
+
+def _with_threshold(
+    loaded: LoadedModel, given: RetrainSettings, rule: ThresholdSettings, passes: Passes
+) -> tuple[Model, NewRows, list[Notice]]:
+    """Score the rows, refuse any that the model has learnt from, and set the threshold."""
+    model = loaded.model
+    table = open_labelled(given, [model], passes, takes_history_columns=True)
+    costs = describe_costs(table.labelled.frame, {}, rule.cost_false_alarm, rule.cost_miss)
+    table = replace(table, models=[replace(table.models[0], costs=costs)])
+    new, (scores,) = score_new_rows(table, None, usable_cores(given.n_jobs), passes)
+    if model.settings.keys() & {"negative_rate", "sample_weight"} and not new.is_weighted:
+        check_sampling(model.card, new.rows.table_counts(), is_taken_as_sample=False)
+    judged = Monitor(new, "pr_auc").judge(given.model, scores, rule)
+    if judged.has_seen_the_rows:
+        raise InputError(
+            f"{given.model} has learnt from some of these rows, and scores those unlike new ones. "
+            "Give only rows that came after its training."
+            + (" Give the earlier ones as --history." if model.history else "")
+        )
+    model = with_new_threshold(replace(model, costs=costs), new, scores, rule)
+    notices = [n for n in new.notices if n.code != "no_labels"]
+    notices += [n for n in judged.notices if n.code in ("shift", "suspect_input")]
+    if model.card.shortfall:
+        notices.append(Notice("threshold_shortfall", model.card.shortfall))
+    return model, new, notices
+
+
+def _source_tags(run: Run, loaded: LoadedModel) -> dict[str, str]:
+    with guarded():
+        return dict(aliases.read_version(run.client, str(loaded.name), str(loaded.version)).tags)
+
+
+def _inherited_tags(run: Run, loaded: LoadedModel, name: str) -> dict[str, str]:
+    """Return the tags that are about the fitted model, such as its flaw and its followers."""
+    left_out = [
+        aliases.PROMOTION_TAG,
+        *(aliases.FOLLOWER_TAGS.values() if name != loaded.name else []),
+    ]
+    return {tag: value for tag, value in _source_tags(run, loaded).items() if tag not in left_out}
+
+
+def _own_aliases(run: Run, loaded: LoadedModel) -> list[str]:
+    """List the following aliases that the earlier version would itself have taken."""
+    tags = _source_tags(run, loaded)
+    return [
+        alias for alias, tag in aliases.FOLLOWER_TAGS.items() if tags.get(tag) == loaded.version
+    ]
