@@ -87,8 +87,9 @@ def _whole_records(file: TextFile, separator: str, skipped_lines: int) -> Iterat
 def _end_of_records(block: str, separator: str) -> int:
     """Find where the last whole record ends. Only a quote at a cell's start opens a quoted cell."""
     edges = rf"{re.escape(separator)}\r\n"
-    quoted, literal_quote = rf'(?<![^{edges}])"(?:[^"]++|"")*+"', rf'(?<=[^{edges}])"'
-    records = re.compile(rf'(?:(?:[^"\r\n]++|{quoted}|{literal_quote})*+[\r\n])++')
+    # The groups are atomic, because Python before 3.11.5 matches possessive ones wrongly.
+    quoted, literal_quote = rf'(?<![^{edges}])"(?>(?:[^"]++|"")*)"', rf'(?<=[^{edges}])"'
+    records = re.compile(rf'(?:(?>(?:[^"\r\n]++|{quoted}|{literal_quote})*)[\r\n])+')
     # After a single quote that follows a letter, no cell is open. So the end alone will often do.
     closed = re.compile(rf'[^{edges}"]"(?!")').search(block, max(len(block) - _TAIL, 0))
     whole = (closed and records.match(block, closed.end())) or records.match(block)
