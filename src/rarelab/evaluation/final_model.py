@@ -126,6 +126,14 @@ class ModelBuilder:
             notices,
         )
 
+    def _learnt_until(self) -> float | None:
+        data = self._data
+        if (times := data.splitter.times) is None:
+            return None
+        return float(
+            (times if is_refitted(data, self._settings) else times[data.split.train]).max()
+        )
+
     def _lead_in_folds(self, members: list[MemberFits]) -> float | None:
         """Measure the folds' lead over chance. It says nothing of later rows, or of a test file."""
         if self._data.splitter.times is not None or not len(self._data.split.held_out):
@@ -182,6 +190,7 @@ class ModelBuilder:
                 test_intervals=tested.intervals if tested else {},
                 top_k=settings.top_k,
                 effective_rows=effective_rows(flagged, final.rows),
+                learnt_until=self._learnt_until(),
             ),
             profile=profile,
         )

@@ -27,6 +27,7 @@ class Card:
     test_intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
     top_k: int | None = None
     effective_rows: float | None = None  # how many independent rows its alert rate is worth
+    learnt_until: float | None = None  # the time of its newest training row, as times are read
 
     @property
     def expected(self) -> dict[str, float]:
