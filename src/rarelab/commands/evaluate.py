@@ -11,7 +11,7 @@ import pandas as pd
 from rarelab.errors import AlarmError, InputError
 from rarelab.evaluation.monitoring import Evaluation, Monitor
 from rarelab.evaluation.new_threshold import has_enough_labels
-from rarelab.evaluation.sampling import check_sampling
+from rarelab.evaluation.sampling import check_taken_as_whole
 from rarelab.evaluation.segments import by_segment
 from rarelab.process import Start, uninterrupted
 from rarelab.report import evaluation_answer, markdown, page, tables
@@ -38,10 +38,8 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
         # Rows that come with their history columns may have had any history.
         stored, takes_history_columns = [loaded.model for loaded in models], not settings.promote
         table = open_labelled(settings, stored, passes, takes_history_columns)
+        check_taken_as_whole(table)
         new, scores = score_new_rows(table, settings.by, usable_cores(None), passes)
-    was_sampled = models[0].settings.keys() & {"negative_rate", "sample_weight"}
-    if was_sampled and not new.is_weighted:
-        check_sampling(models[0].model.card, new.rows.table_counts(), is_taken_as_sample=False)
     evaluation = _evaluate(models, scores, new, settings)
     # Thresholds are compared by their alert rates, which need no labels.
     needs_labels = not all(map(evaluation.has_same_scores, evaluation.models))
@@ -97,20 +95,13 @@ def _models(settings: EvaluateSettings) -> list[LoadedModel]:
     return [champion, *others.values()]
 
 
-def _label(model: LoadedModel) -> str:
-    if not model.name:
-        return without_password(model.uri)
-    label, alias = f"{model.name} v{model.version}", model.uri.partition("@")[2]
-    return f"{label} ({alias})" if alias else label
-
-
 def _evaluate(
     models: list[LoadedModel], scores: list[ModelScores], new: NewRows, settings: EvaluateSettings
 ) -> Evaluation:
     metric = settings.metric or models[0].settings.get("metric", "pr_auc")
     monitor = Monitor(new, metric, len(models))
     scored = [
-        monitor.judge(_label(model), of_model, model.threshold_settings)
+        monitor.judge(model.label, of_model, model.threshold_settings)
         for model, of_model in zip(models, scores, strict=True)
     ]
     # The best of several rivals has had several chances, so a promotion takes wider intervals.
@@ -173,8 +164,10 @@ def _log(run: Run, models: list[LoadedModel], evaluation: Evaluation) -> None:
             f"model{place}_" if place > 1 else "",
         )
         scores = scored.scores | (difference.as_metrics() if difference else {})
-        uri = f"models:/{model.name}/{model.version}" if model.name else scored.label
-        run.log({f"model{place}": uri}, {prefix + name: value for name, value in scores.items()})
+        run.log(
+            {f"model{place}": model.version_uri},
+            {prefix + name: value for name, value in scores.items()},
+        )
     shifts = {
         scored_model.label: scored_model.shifts
         for scored_model in evaluation.models

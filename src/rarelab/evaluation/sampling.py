@@ -2,12 +2,24 @@
 
 import numpy as np
 
+from rarelab.columns.inclusion import table_counts
 from rarelab.errors import InputError
 from rarelab.runtime.card import Card
+from rarelab.scoring.labelled_table import LabelledTable
 from rarelab.wording import percent
 
 # Between the odds of a positive in the training table and in reality. Less would matter little.
 _LEAST_FACTOR = 1.5
+
+
+def check_taken_as_whole(table: LabelledTable) -> None:
+    """Refuse new rows that have no weights, but seem to be sampled as the model's own were."""
+    model, settings, read = table.models[0], table.settings, table.labelled
+    was_sampled = model.settings.keys() & {"negative_rate", "sample_weight"}
+    if was_sampled and not (settings.sample_weight or settings.negative_rate):
+        inclusion = read.survey.inclusion if read.survey else None
+        counts = table_counts(table.reader.labels_of(read.frame), inclusion)
+        check_sampling(model.card, counts, is_taken_as_sample=False)
 
 
 def check_sampling(card: Card, counts: np.ndarray, is_taken_as_sample: bool) -> None:

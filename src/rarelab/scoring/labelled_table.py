@@ -38,7 +38,7 @@ def open_labelled(
 ) -> LabelledTable:
     """Read a table as the first model's own was read, or survey a long one."""
     stored = models[0].settings
-    settings = _settings_for_new_rows(given, stored)
+    settings = settings_for_new_rows(given, stored)
     table = NewTable(
         given.data, given.history, given.cold_start, settings, given.date_format, given.target
     )
@@ -79,7 +79,7 @@ def require_time(stored: dict[str, Any], need: str, advice: str = "") -> None:
         )
 
 
-def _settings_for_new_rows(given: NewRowsSettings, stored: dict[str, Any]) -> SplitSettings:
+def settings_for_new_rows(given: NewRowsSettings, stored: dict[str, Any]) -> SplitSettings:
     """Join a model's stored settings with those given.
 
     A negative rate is not taken over: new rows are more often whole than sampled alike.

@@ -44,7 +44,6 @@ class NewRows:
     notices: list[Notice] = field(default_factory=list)
     segments: pd.Series | None = None
     top_k: int | None = None
-    is_weighted: bool = False
     period: str = ""
     whole: "NewRows | None" = None
 
@@ -101,7 +100,6 @@ def _scored(
         segments=segments(frame) if segments else None,
         top_k=settings.top_k,
         period=roles.period(frame),
-        is_weighted=bool(settings.sample_weight or settings.negative_rate),
     )
     return new, [
         ModelScores(scorer.predictor.model, scorer.score(frame), checked.finish())

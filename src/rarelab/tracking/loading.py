@@ -23,6 +23,7 @@ from rarelab.tracking.origin import read_settings
 from rarelab.tracking.packaging import DATA_FOLDER
 from rarelab.tracking.store import connect, guarded, session, shown_uri
 from rarelab.training.policy import Policy
+from rarelab.urls import without_password
 
 _REGISTERED = re.compile(r"models:/([^/@]+)(?:@(.+)|/(\d+|latest))")
 
@@ -35,6 +36,19 @@ class LoadedModel:
     model: Model
     name: str | None
     version: str | None
+
+    @property
+    def version_uri(self) -> str:
+        """A URI that stays true when an alias moves."""
+        return f"models:/{self.name}/{self.version}" if self.name else without_password(self.uri)
+
+    @property
+    def label(self) -> str:
+        """As a sentence has it, such as "fraud v3 (champion)"."""
+        if not self.name:
+            return without_password(self.uri)
+        label, alias = f"{self.name} v{self.version}", self.uri.partition("@")[2]
+        return f"{label} ({alias})" if alias else label
 
     @property
     def settings(self) -> Json:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rarelab.errors import InputError, Notice
 from rarelab.evaluation.monitoring import Monitor
 from rarelab.evaluation.new_threshold import with_new_threshold
-from rarelab.evaluation.sampling import check_sampling
+from rarelab.evaluation.sampling import check_taken_as_whole
 from rarelab.plan.row_reader import describe_costs
 from rarelab.process import uninterrupted
 from rarelab.report import markdown, threshold_sentences
@@ -42,7 +42,7 @@ def set_threshold_again(
     registry.check_name(name := given.model_name or loaded.name)
     rule = ThresholdSettings.resolve(**given.rule) if given.rule else loaded.threshold_settings
     model, new, notices = _with_threshold(loaded, given, rule, passes)
-    source = f"models:/{loaded.name}/{loaded.version}"
+    source = loaded.version_uri
     facts = threshold_sentences.facts(model, loaded.model, source, new, rule)
     run = Run.start("retrain", "retrain threshold", given.experiment, {"retrained_from": source})
     with closing(run), uninterrupted():
@@ -80,11 +80,10 @@ def _with_threshold(
     """Score the rows, refuse any that the model has learnt from, and set the threshold."""
     model = loaded.model
     table = open_labelled(given, [model], passes, takes_history_columns=True)
+    check_taken_as_whole(table)
     costs = describe_costs(table.labelled.frame, {}, rule.cost_false_alarm, rule.cost_miss)
     table = replace(table, models=[replace(table.models[0], costs=costs)])
     new, (scores,) = score_new_rows(table, None, usable_cores(given.n_jobs), passes)
-    if model.settings.keys() & {"negative_rate", "sample_weight"} and not new.is_weighted:
-        check_sampling(model.card, new.rows.table_counts(), is_taken_as_sample=False)
     judged = Monitor(new, "pr_auc").judge(given.model, scores, rule)
     if judged.has_seen_the_rows:
         raise InputError(
