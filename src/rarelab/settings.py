@@ -503,6 +503,16 @@ class EvaluateSettings(NewRowsSettings):
     )
 
 
+class BacktestSettings(NewRowsSettings):
+    model: str = _about("The model's URI, such as models:/NAME@champion.", ...)
+    data: Text = _about("The log to replay.", ...)
+    every: Text = _about("The length of a period: 30d, or a number for numeric times.", ...)
+    top_k: int | None = _about(_TOP_K, ge=1)
+    samplers: Names = _about(_OWN_SAMPLERS, [])
+    scheduler: str | None = _about("The address of a Dask scheduler, to run the periods there.")
+    n_jobs: int | None = _about("The cores to use. Default: all.", ge=1)
+
+
 class ReproduceSettings(RunSettings):
     study: Literal["all", "cssmc", "entropy"] = _about("Which published study to rerun.", "all")
     data: Text | None = _about("The ULB card data, for cssmc. Default: openml:1597.")

@@ -17,7 +17,7 @@ ORDER = [
     "commands",
     "tracking",
     "report",
-    "estimators resampled",
+    "estimators resampled backtesting",
     "search",
     "stored",
     "scheduling",

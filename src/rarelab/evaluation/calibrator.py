@@ -15,7 +15,7 @@ from rarelab.training.folds import FoldSet
 from rarelab.training.score_scale import ScoreScale
 from rarelab.training.threshold import OperatingPoint, choose_threshold, cuts_for_shares
 
-_ENOUGH_TO_CALIBRATE = 60
+ENOUGH_TO_CALIBRATE = 60
 _ENOUGH_WITHOUT_FORWARD_FOLDS = 20  # other folds would promise more than later rows keep
 
 
@@ -63,7 +63,7 @@ def threshold_from_test(data: Dataset, settings: SearchSettings) -> bool:
 def _can_calibrate(data: Dataset) -> bool:
     """Tell whether the test rows have enough positives to do that better than the folds."""
     is_forward = data.train_splitter.times is not None
-    enough = _ENOUGH_TO_CALIBRATE if is_forward else _ENOUGH_WITHOUT_FORWARD_FOLDS
+    enough = ENOUGH_TO_CALIBRATE if is_forward else _ENOUGH_WITHOUT_FORWARD_FOLDS
     return bool(data.test and data.test.y.sum() >= enough)
 
 

@@ -126,7 +126,7 @@ def _encode(
     )
     # Of all the values, so that the digest tells the table and not what a model may keep of it.
     digest = reduction.digest if reduction else digest_of_rows(rows, schema.columns, train)
-    return *_without_personal_values(schema, rows, frame, train, roles, ordinary), digest
+    return *without_personal_values(schema, rows, frame, train, roles, ordinary), digest
 
 
 def _kinds(
@@ -170,7 +170,7 @@ def _ordinary_categories(
     return named + [column["name"] for column in like or [] if column["kind"] == "category"]
 
 
-def _without_personal_values(
+def without_personal_values(
     schema: Schema,
     rows: Rows,
     frame: pd.DataFrame,

@@ -18,7 +18,7 @@ TRIAL_ROWS = 200_000
 # Trials see so many rows, chosen at random, of a long table that is held whole.
 RANDOM_TRIAL_ROWS = 300_000
 SMALL_CELLS = 200_000
-_VERY_FEW_POSITIVES, _MANY_POSITIVES = 60, 2_000
+_VERY_FEW_POSITIVES, MANY_POSITIVES = 60, 2_000
 MOST_FRESH_REPEATS = 4
 
 
@@ -66,7 +66,7 @@ def usual_repeats(train: Rows) -> int:
 
 
 def _fresh_repeats(train: Rows) -> int:
-    if train.shape().minority >= _MANY_POSITIVES:
+    if train.shape().minority >= MANY_POSITIVES:
         return 0
     return MOST_FRESH_REPEATS if train.values.size < SMALL_CELLS else 1
 

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Literal, ParamSpec, TypeVar
+from typing import Any, Literal, ParamSpec, TypeVar
 
 import numpy as np
 from lightgbm.basic import LightGBMError
@@ -39,6 +39,10 @@ class Failure:
 
     reason: str
 
+    @classmethod
+    def of(cls, error: Exception) -> "Failure":
+        return cls(f"{type(error).__name__}: {first_line(error)}")
+
 
 @dataclass(frozen=True)
 class FoldResult:
@@ -68,7 +72,7 @@ def _task(function: Callable[P, T]) -> Callable[P, T | Failure]:
             with warnings.catch_warnings(action="ignore"):  # convergence: the scores tell more
                 return function(*args, **kwargs)
         except TRIAL_ERRORS as error:
-            return Failure(f"{type(error).__name__}: {first_line(error)}")
+            return Failure.of(error)
 
     return guarded
 
@@ -118,8 +122,7 @@ def score_fold(
     )
 
 
-@_task
-def fit_rows(
+def fit_on_rows(
     folds: FoldSet,
     policy: Policy,
     rounds: int | None,
@@ -137,6 +140,12 @@ def fit_rows(
     fold = for_sampler(fold, policy)
     scaled = round((rounds or 1) * policy.rounds_factor(folds.shape, train.shape()))
     return fit_policy(fold, policy, draw(fold, policy), max(scaled, 1), deadline)
+
+
+@_task
+def fit_rows(*arguments: Any) -> FoldFit:
+    """Make `fit_on_rows` a task."""
+    return fit_on_rows(*arguments)
 
 
 def fit_split(

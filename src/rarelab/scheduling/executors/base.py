@@ -2,13 +2,15 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 from rarelab.threads import thread_limit
 
 T = TypeVar("T")
+L = TypeVar("L")
 
 
 class WorkerLost(Exception):
@@ -37,6 +39,26 @@ class Executor(ABC):
     def wait(self, futures: Collection[Future[Any]], seconds: float) -> None:
         """Until one of them is done, or for that long."""
         wait(futures, max(seconds, 0) if math.isfinite(seconds) else None, FIRST_COMPLETED)
+
+
+def in_order(
+    executor: Executor, function: Callable[..., T], jobs: Iterable[tuple[L, tuple[Any, ...]]]
+) -> Iterator[tuple[L, T]]:
+    """Run a function on each job's arguments, and yield each job's label with its result.
+
+    Only as many jobs are taken ahead as keep the workers busy.
+    """
+    waiting = deque[tuple[L, Future[T]]]()
+    try:
+        for label, arguments in jobs:
+            waiting.append((label, executor.submit(function, *arguments)))
+            while waiting and (len(waiting) > executor.slots or waiting[0][1].done()):
+                yield waiting[0][0], waiting.popleft()[1].result()
+        while waiting:
+            yield waiting[0][0], waiting.popleft()[1].result()
+    finally:
+        for _, future in waiting:
+            executor.abandon(future)
 
 
 class InProcess(Executor):

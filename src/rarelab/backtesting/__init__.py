@@ -1,0 +1,1 @@
+"""Replaying a log period by period, with a frozen model and with its policy retrained."""

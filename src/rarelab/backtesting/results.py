@@ -1,0 +1,79 @@
+"""One period's scores, for each model that has scored it."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from rarelab.backtesting.retraining import Retrainer
+from rarelab.columns.rows import Rows
+from rarelab.evaluation.intervals import Bootstrap, Tested
+from rarelab.evaluation.monitoring import alert_scores
+from rarelab.evaluation.operating_points import Savings
+from rarelab.evaluation.top_k import top_k_scores
+from rarelab.evaluation.verdict import Difference
+
+FROZEN, RETRAINED, STAND_IN = "frozen", "retrained", "stand_in"
+
+
+@dataclass(frozen=True)
+class Period:
+    """`scores` are by model, and `difference` is the retrained model's PR-AUC less the reference's.
+
+    It counts for the verdict if the period `is_compared`.
+    """
+
+    number: int
+    ticks: range
+    training_rows: int = 0
+    training_positives: int = 0
+    why_not_retrained: str = ""
+    is_compared: bool = False
+    rows: int = 0
+    positives: int = 0
+    scores: dict[str, dict[str, float]] = field(default_factory=dict)
+    difference: Difference | None = None
+
+
+def measured_period(
+    period: Period,
+    frame: pd.DataFrame,
+    probability: pd.DataFrame,
+    flagged: pd.DataFrame,
+    costs: np.ndarray | None,
+    reference: str,
+    retrainer: Retrainer,
+) -> Period:
+    """Add a period's scores. `probability` and `flagged` have a column for each model."""
+    reader = retrainer.reader
+    y = reader.labels_of(frame)
+    rows, bootstrap = replace(reader.table(frame, y), costs=costs), None
+    if len(probability.columns) and rows.class_totals().all():
+        bootstrap = Bootstrap.with_entities(rows, reader.roles.splitter(frame, y).units())
+    scores, tested = dict[str, dict[str, float]](), dict[str, Tested]()
+    for model in probability.columns:
+        outputs = probability[model].to_numpy(), flagged[model].to_numpy()
+        scores[model] = {}
+        if bootstrap:
+            tested[model] = Tested.of(bootstrap, *outputs)
+            pr_auc, (low, high) = tested[model].scores["pr_auc"], tested[model].intervals["pr_auc"]
+            scores[model] |= {"pr_auc": pr_auc, "pr_auc_low": low, "pr_auc_high": high}
+        scores[model] |= _scores_of_alerts(rows, *outputs, retrainer)
+    difference = None
+    if bootstrap and period.is_compared and {reference, RETRAINED} <= tested.keys():
+        difference = tested[RETRAINED].minus(tested[reference], bootstrap, "pr_auc")
+    return replace(
+        period, rows=len(y), positives=int(y.sum()), scores=scores, difference=difference
+    )
+
+
+def _scores_of_alerts(
+    rows: Rows, probability: np.ndarray, flagged: np.ndarray, retrainer: Retrainer
+) -> dict[str, float]:
+    scores = alert_scores(rows, True, probability, flagged)
+    scores = {
+        name: scores[name] for name in ("precision", "recall", "alert_rate") if name in scores
+    }
+    if savings := Savings.of(rows, flagged, retrainer.rule):
+        scores["saved"] = savings.saved
+    return scores | top_k_scores(rows, probability, retrainer.reader.top_k)
