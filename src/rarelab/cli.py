@@ -27,6 +27,7 @@ COMMANDS: dict[str, tuple[type[settings.Settings], str]] = {
     "predict": (settings.PredictSettings, "Score a file with a registered model."),
     "evaluate": (settings.EvaluateSettings, "Check that registered models are sound on new rows."),
     "retrain": (settings.RetrainSettings, "Train a registered model again on new rows."),
+    "backtest": (settings.BacktestSettings, "Replay a log, and say whether retraining helps."),
     "reproduce": (settings.ReproduceSettings, "Rerun the two published studies."),
 }
 

@@ -7,7 +7,7 @@ from rarelab.settings import flag
 # Each setting is in one group: the common ones, or else that of its purpose.
 _GROUPS = {
     "Common": "run_id model data target output positive drop time_budget model_name keep sampler "
-    "classifier fail_on promote study",
+    "classifier fail_on promote every study",
     "Columns": "categorical na_values date_format trust increasing decreasing sample_weight "
     "negative_rate weight_column",
     "Splits and scores": "metric split group_column time_column time_gap test_data test_size folds "

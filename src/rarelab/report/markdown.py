@@ -3,11 +3,19 @@
 import re
 from typing import Any
 
+from rarelab.backtesting.conclusions import Backtest
 from rarelab.errors import FLAWS, Notice, flaw_among
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.monitoring import Evaluation
 from rarelab.measures.curve import TITLES
-from rarelab.report import answer, comparison, evaluation_answer, model_sentences, sentences
+from rarelab.report import (
+    answer,
+    backtest_answer,
+    comparison,
+    evaluation_answer,
+    model_sentences,
+    sentences,
+)
 from rarelab.report.findings import Findings
 from rarelab.report.ranking import TablesFindings
 from rarelab.report.screen import about_table
@@ -56,6 +64,14 @@ def evaluation_description(evaluation: Evaluation, details: list[str], report: s
     headline = text(" ".join(evaluation_answer.headline(evaluation)))
     blocks = [f"**{headline}** {links({'Report': report})}", *map(text, details)]
     blocks += [*_warnings(evaluation.notices), text(evaluation_answer.about(evaluation))]
+    return _fitted(blocks, _RUN_LENGTH, "The report has the rest.")
+
+
+def backtest_description(backtest: Backtest, notices: list[Notice], report: str) -> str:
+    headline, *lead = backtest_answer.answer(backtest)
+    blocks = [f"**{text(headline)}** {links({'Report': report})}", *map(text, lead)]
+    blocks += [_table(backtest_answer.overview(backtest)), *_warnings(notices)]
+    blocks += map(text, [*backtest_answer.remarks(backtest), backtest_answer.about(backtest)])
     return _fitted(blocks, _RUN_LENGTH, "The report has the rest.")
 
 

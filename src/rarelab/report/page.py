@@ -8,12 +8,15 @@ from typing import Any
 import jinja2
 import numpy as np
 
+from rarelab.backtesting.conclusions import Backtest
 from rarelab.errors import ID_ROLE, KEEP_AN_ID, Notice
 from rarelab.evaluation.monitoring import Evaluation
 from rarelab.evaluation.operating_points import alert_rates_to_show, operating_points
 from rarelab.measures.curve import TITLES
 from rarelab.report import (
     answer,
+    backtest_answer,
+    backtest_plots,
     comparison,
     dependence_plots,
     evaluation,
@@ -164,6 +167,21 @@ def render_evaluation(results: Evaluation, plots: dict[str, Plot], details: list
         notices=results.notices,
         sections=evaluation.sections(results),
         plots=plots,
+    )
+
+
+def render_backtest(backtest: Backtest, notices: list[Notice]) -> str:
+    """Write the report of a backtest. Any fault is added to `notices`."""
+    plots, faults = _drawn(backtest, scores=backtest_plots.scores, alerts=backtest_plots.alerts)
+    notices += faults
+    return _render(
+        "backtest.html",
+        Glossary(),
+        title=backtest.table,
+        backtest=backtest,
+        answer=backtest_answer,
+        plots=plots,
+        notices=notices,
     )
 
 
