@@ -22,7 +22,7 @@ from pydantic import (
 from rarelab.errors import InputError, suggestion
 from rarelab.urls import without_password
 
-FORMAT_VERSION = 11
+FORMAT_VERSION = 12
 MAX_WINDOWS = 100
 DEFAULT_CONFIDENCE = 0.9
 # The warnings of `evaluate` that say that a model is no longer sound.

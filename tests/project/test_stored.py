@@ -99,7 +99,10 @@ def test_a_model_is_evaluated_explained_and_retrained(release):
     given = ["--model", "model", "--data", "table.csv", "--target", "label"]
     found = summary_of("evaluate", *given)
     rows, scores = pd.read_csv("table.csv"), pd.read_csv("scores.csv")
-    expected = average_precision_score(rows["label"] == "fraud", scores["probability"])
+    known = rows["label"].notna()
+    expected = average_precision_score(
+        rows["label"][known] == "fraud", scores["probability"][known]
+    )
     assert found["models"][0]["scores"]["pr_auc"] == pytest.approx(expected, abs=1e-3)
     has_summaries = "profile" in json.loads(Path("model/data/predictor/model.json").read_text())
     assert ("no_summaries" in str(found["warnings"])) != has_summaries
@@ -121,7 +124,7 @@ def test_a_long_table_keeps_the_digest_of_format_5():
 
 @pytest.mark.parametrize(
     ("name", "said"),
-    [("v8", "had the digest"), ("v9", "cells differ in 'a'"), ("v10", "in 'a'"), ("v11", "in 'a'")],
+    [("v8", "had the digest"), *((f"v{n}", "cells differ in 'a'") for n in range(9, 13))],
 )
 def test_a_stored_study_refuses_another_table_and_then_resumes_on_its_own(store, name, said):
     shutil.copytree(PROJECT / "tests" / "stored" / name, ".", dirs_exist_ok=True)

@@ -56,7 +56,7 @@ class Plan:
     most_trial_rows: int
     folds: Folds
     notices: list[Notice]  # what the user should know of these decisions
-    unlabelled: Unlabelled | None = None  # the newest rows, which are no part of the table
+    unlabelled: Unlabelled | None  # the newest rows, which are no part of the table
 
     @property
     def id(self) -> str:

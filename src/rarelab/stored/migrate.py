@@ -51,8 +51,8 @@ def model(stored: Json, read_run: Callable[[], tuple[Json, dict[str, float]]]) -
     No step changes a score. What a format added to a model is an option that earlier ones lack:
     a `profile` in format 2; a column's `keeps_infinity` and `any_script`, and a fit's `typical`
     values, in 4; a `history` in 6; a column's `direction` in 7; its `is_cyclic` in 8; the
-    `effective_rows` of a card and a profile in 10; and a column's `is_id` and a fit's `kept`
-    columns in 11.
+    `effective_rows` of a card and a profile in 10; a column's `is_id` and a fit's `kept` columns
+    in 11; and a card's `learnt_until` in 12.
     """
     steps: Steps = [
         (1, lambda model: _model_of_format_1(model, *read_run())),
@@ -157,7 +157,12 @@ def _recipe_of_format_9(recipe: Json) -> Json:
 
 
 def plan(stored: Json) -> Json:
-    return _upgraded(stored, [(9, _plan_of_format_9)])
+    return _upgraded(stored, [(9, _plan_of_format_9), (11, _plan_of_format_11)])
+
+
+def _plan_of_format_11(plan: Json) -> Json:
+    """Up to format 11, a table had to have every label."""
+    return plan | {"unlabelled": None}
 
 
 def _plan_of_format_9(plan: Json) -> Json:

@@ -47,7 +47,7 @@ def plan_from_text(text: str) -> Plan:
         "split_choice": SplitChoice(**stored["split_choice"]),
         "split": Split(**stored["split"]),
         "folds": Folds(**folds | splits),
-        "unlabelled": stored.get("unlabelled") and Unlabelled(**stored["unlabelled"]),
+        "unlabelled": stored["unlabelled"] and Unlabelled(**stored["unlabelled"]),
         "notices": [Notice(**notice) for notice in stored["notices"]],
     }
     return Plan(**stored | parts)
