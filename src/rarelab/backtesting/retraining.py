@@ -4,7 +4,7 @@ import math
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from statistics import median
+from statistics import median_high
 from typing import cast
 
 import numpy as np
@@ -28,6 +28,7 @@ from rarelab.runtime.model import Member, Model
 from rarelab.runtime.predictor import Predictor, blended
 from rarelab.scheduling.tasks import TRIAL_ERRORS, Failure, fit_on_rows
 from rarelab.settings import ThresholdSettings
+from rarelab.training.ensemble import HeldOut
 from rarelab.training.fit import FoldFit, draw, fit_policy
 from rarelab.training.folds import FoldSet, Kinds
 from rarelab.training.policy import Policy
@@ -35,7 +36,6 @@ from rarelab.training.reduced import for_sampler
 from rarelab.training.score_scale import ScoreScale
 from rarelab.training.threshold import choose_threshold
 
-_HELD_OUT_SHARE = 0.25
 _MOST_SIBLING_ROWS = 40_000
 _CACHED_COPIES = 6
 _TOO_FEW = "too few positives were known"
@@ -93,28 +93,33 @@ def _encoded(retrainer: Retrainer, known: TrainingSet) -> tuple[list[Column], Ro
 
 
 def _splits(retrainer: Retrainer, known: TrainingSet, rows: Rows) -> list[Split]:
-    """Hold out the newest rows. If those have few positives, folds go further back."""
+    """Draw folds that go forward in time. With many positives, two are enough."""
     roles = retrainer.reader.roles
     splitter = roles.splitter(known.frame, known.y)
     if roles.entities:
         splitter = replace(splitter, entities=roles.entity_numbers(known.frame, roles.split_entity))
-    with suppress(InputError):
-        split = splitter.test_split(_HELD_OUT_SHARE, retrainer.seed)
-        if (
-            min(known.y[side].sum() for side in (split.train, split.held_out))
-            >= ENOUGH_TO_CALIBRATE
-        ):
-            return [split]
+    if rows.shape().minority >= MANY_POSITIVES:
+        with suppress(InputError):
+            return Folds.draw(rows, splitter, 2, 1, retrainer.seed).shared
     return Folds.draw(rows, splitter, None, 1, retrainer.seed).shared
 
 
+def _newest_folds(folds: FoldSet) -> range:
+    """Return the last folds, as many as have enough positives to set a threshold."""
+    positives = np.cumsum([rows.y.sum() for rows in reversed(folds.held_out)])
+    return folds.shared[-1 - int(np.searchsorted(positives, ENOUGH_TO_CALIBRATE)) :]
+
+
 def _fitted(retrainer: Retrainer, folds: FoldSet) -> Model:
-    held_out, members, calibrated, rounds = folds.end_to_end(folds.n_shared), [], [], []
+    newest, members, calibrated, rounds = _newest_folds(folds), [], [], []
+    held_out = HeldOut.of(folds.rows, [folds.splits[index].held_out for index in newest])
     for member in retrainer.model.members:
         policy = Policy.from_description(member.policy)
         fits = [_on_fold(folds, policy, index) for index in folds.shared]
-        rounds.append(round(median(fit.rounds or 1 for fit in fits)))
-        calibration, probability = held_out.calibrated(np.hstack([f.probability for f in fits]))
+        # A fold across a change of the rule stops at once, so of two folds the longer counts.
+        rounds.append(median_high(fit.rounds or 1 for fit in fits))
+        scores = np.hstack([fits[index].probability for index in newest])
+        calibration, probability = held_out.calibrated(scores)
         final = fit_on_rows(folds, policy, rounds[-1], folds.rows, None, "final", math.inf)
         members.append(Member(member.policy, member.weight, calibration, final.fits, []))
         calibrated.append(member.weight * probability)
