@@ -156,6 +156,7 @@ def test_a_long_log_is_reduced_and_gives_much_the_same(small_limits, monkeypatch
     log = shifting(rows=30_000)
     whole = replayed(log)["periods"][-1]
     monkeypatch.setattr(known_rows, "_MOST_ROWS", 6_000)
+    monkeypatch.setattr("rarelab.backtesting.periods._ROWS_A_FRAME", 2_000)
     reduced = replayed(log)["periods"][-1]
     assert (
         reduced["frozen"] == whole["frozen"] and reduced["training_rows"] == whole["training_rows"]

@@ -11,13 +11,13 @@ from rarelab.errors import InputError, Notice
 from rarelab.history.strays import Timeline
 from rarelab.plan.roles import Roles
 from rarelab.runtime.spellings import NO_TIME
-from rarelab.sources import limits
 from rarelab.sources.passes import Progress
 from rarelab.sources.source import Source
 from rarelab.spill import FrameSpill
 from rarelab.wording import counted
 
 MAX_PERIODS = 200
+_ROWS_A_FRAME = 120_000
 
 
 @dataclass(frozen=True)
@@ -132,8 +132,8 @@ class PeriodLog:
         return [Notice("rows_left_out", message)] if self._strays else []
 
     def _read(self, pieces: list[_Piece]) -> Iterator[pd.DataFrame]:
-        """Join the pieces into frames that may be held whole, each in the table's order."""
+        """Join the pieces into frames of about one size, each in the table's order."""
         sizes = np.array([piece.rows for piece in pieces], dtype=int)
         numbers = pd.Series([piece.number for piece in pieces])
-        for _, run in numbers.groupby((np.cumsum(sizes) - sizes) // limits.LONG_ROWS):
+        for _, run in numbers.groupby((np.cumsum(sizes) - sizes) // _ROWS_A_FRAME):
             yield pd.concat(map(self._frames.read, run)).sort_index()
