@@ -87,9 +87,10 @@ def test_they_are_history_for_a_test_file_which_may_end_in_blanks_too():
     np.testing.assert_array_equal(*counts)
 
 
-def test_a_long_table_and_its_stored_plan(small_limits):
+@pytest.mark.parametrize("dtype", [float, "Int8", "boolean", "category"])
+def test_a_long_table_and_its_stored_plan(small_limits, dtype):
     table = long_table()
-    rows = blanked(table, table.index >= 29_000).astype({"label": float})
+    rows = blanked(table, table.index >= 29_000).astype({"label": float}).astype({"label": dtype})
     data = loaded(rows, split="random")
     assert data.plan.kept and data.counts.sum(0)[1] == table["label"][:29_000].sum()
     stored = plan_from_text(plan_as_text(data.plan))

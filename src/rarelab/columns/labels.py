@@ -43,7 +43,7 @@ class LabelCounts:
         for value, count in column.value_counts().items():
             if count:
                 counted.spelling.setdefault(key := loose_key(value), value)
-                counted.counts[key] += count
+                counted.counts[key] += int(count)
                 if key in _NO_LABEL:
                     row = column.isin([value]).idxmax()
                     counted.first_rows[key] = min(row, counted.first_rows.get(key, row))
