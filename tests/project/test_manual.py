@@ -64,15 +64,17 @@ def test_the_tutorial(store):
         "rarelab compare": "rarelab compare --classifier logistic",
         "n_trials=3": "n_trials=3, classifiers='logistic'",
     }
+    said = ""
     for kind, text in blocks("docs/tutorial.md"):
         for written, run in changes.items():
             text = text.replace(written, run)
-        if kind in ("text", "sh flights"):  # output, and the chapter that needs a download
+        if kind == "text":
             continue
         if kind == "python":
             exec(text, {})
         elif kind == "sh" and text.startswith("rarelab "):  # in this process, to save its start
-            command(*shlex.split(text.replace("\\\n", ""))[1:])
+            for line in text.replace("\\\n", "").splitlines():
+                said += command(*shlex.split(line)[1:])
         elif kind == "sh":
             shell(text)
         elif kind == "sh server":
@@ -96,6 +98,10 @@ def test_the_tutorial(store):
     assert list(pd.read_csv("scores.csv")) == ["machine_id", "probability", "prediction"]
     usual, large = pd.read_csv("alerts.csv")["probability"]
     assert large > 5 * usual
+    cases = pd.read_csv("cases.csv").query("prediction == 1")
+    assert set(cases.groupby(cases["time"].str[:10])["card"].nunique()) == {5}
+    assert "have no label yet" in said and "Retraining every 14 days helps" in said
+    assert "(challenger) is promoted to champion" in said
 
 
 def test_the_readmes_commands(checkout):
