@@ -43,7 +43,7 @@ def test_the_better_model_wins_a_race_in_which_the_worse_one_writes_last(store, 
     meeting = threading.Barrier(2)
     with ThreadPoolExecutor(2) as pool:
         races = [
-            pool.submit(place, SlowClient(meeting, 0.7 - score.score), "m", str(number), score)
+            pool.submit(place, SlowClient(meeting, 0.7 - score.score), "m", str(number))
             for number, score in enumerate(scores, 1)
         ]
     best = max((0, 1), key=lambda index: scores[index].score)
