@@ -114,7 +114,8 @@ class Labelled:
     ) -> tuple[Unlabelled, bool]:
         """Find the first blank, and tell whether most of the newest rows are blank too."""
         target, words = self.counts.name, self.counts.blank_words(classes)
-        is_newest_first = not time and is_blank(self.source.head[target], words)[0]
+        # One blank below the header is more often a row of units than the newest row.
+        is_newest_first = not time and is_blank(self.source.head[target], words)[:2].all()
         order = Unlabelled(time, -1 if is_newest_first else 1, blank=self.counts.blank(classes))
         since, times, blanks = np.inf, np.empty(0), np.empty(0, dtype=bool)
         for batch in self.source.batches():

@@ -106,7 +106,7 @@ class Table:
         A table that is to be split may end in rows without labels.
         """
         name, source, positive = opened.name, opened.source, settings.positive
-        if source.head.empty:
+        if not source.has_rows:
             raise InputError(f"The table {name.short} has no rows.")
         if not (target := settings.target or opened.target):
             raise InputError(f"Name the label's column with --target: {listing(source.columns)}.")

@@ -44,7 +44,7 @@ def open_labelled(
     )
     opened = open_rows(table, models, passes.progress, takes_history_columns=takes_history_columns)
     source, first, columns = opened.source, opened.models[0], list(opened.source.head.columns)
-    if source.head.empty:
+    if not source.has_rows:
         raise InputError(f"{given.data} has no rows.")
     settings = _without_absent_columns(settings, given, stored, columns)
     target = settings.target and find_column(settings.target, columns, "--target")

@@ -97,6 +97,10 @@ class Source(ABC):
         """The names of the source's own columns."""
         return list(self.head.columns)
 
+    @property
+    def has_rows(self) -> bool:
+        return not self.head.empty or any(not batch.empty for batch in self.batches())
+
     def whole(self) -> pd.DataFrame:
         """Read all rows at once, or refuse if they do not fit in memory."""
         frame = self._read_until(limits.check_size)
