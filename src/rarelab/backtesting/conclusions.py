@@ -9,11 +9,11 @@ from scipy import stats
 
 from rarelab.backtesting.periods import Periods
 from rarelab.backtesting.results import FROZEN, RETRAINED, STAND_IN, Period
+from rarelab.evaluation.intervals import POSITIVES_FOR_AN_INTERVAL
 from rarelab.evaluation.verdict import Difference
 from rarelab.wording import ANY_DIFFERENCE
 
 _REACH = stats.norm.ppf(0.975)
-_LEAST_POSITIVES = 5
 # A fit varies by about this part of the standard error of a score on its training positives.
 _LUCK_OF_A_FIT = 0.5
 
@@ -83,7 +83,7 @@ def gain_of_retraining(periods: list[Period], reference: str) -> Difference | No
     positives = np.array([period.positives for period, _ in compared])
     weights = positives / positives.sum()
     mean = float(weights @ [difference.mean for _, difference in compared])
-    if positives.sum() < _LEAST_POSITIVES:
+    if positives.sum() < POSITIVES_FOR_AN_INTERVAL:
         return Difference(mean, *ANY_DIFFERENCE, len(compared))
     variance = weights**2 @ [_variance(difference) for _, difference in compared]
     training_positives = compared[0][0].training_positives

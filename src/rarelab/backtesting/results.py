@@ -8,9 +8,7 @@ import pandas as pd
 from rarelab.backtesting.retraining import Retrainer
 from rarelab.columns.rows import Rows
 from rarelab.evaluation.intervals import Bootstrap, Tested
-from rarelab.evaluation.monitoring import alert_scores
-from rarelab.evaluation.operating_points import Savings
-from rarelab.evaluation.top_k import top_k_scores
+from rarelab.evaluation.monitoring import alert_scores, savings_and_top_k
 from rarelab.evaluation.verdict import Difference
 
 FROZEN, RETRAINED, STAND_IN = "frozen", "retrained", "stand_in"
@@ -74,6 +72,5 @@ def _scores_of_alerts(
     scores = {
         name: scores[name] for name in ("precision", "recall", "alert_rate") if name in scores
     }
-    if savings := Savings.of(rows, flagged, retrainer.rule):
-        scores["saved"] = savings.saved
-    return scores | top_k_scores(rows, probability, retrainer.reader.top_k)
+    top_k = retrainer.reader.top_k
+    return scores | savings_and_top_k(rows, probability, flagged, retrainer.rule, top_k)

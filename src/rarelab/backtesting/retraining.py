@@ -1,7 +1,6 @@
 """Training a model's policies again for one period. It is `retrain` without the test."""
 
 import math
-import warnings
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from statistics import median_high
@@ -26,17 +25,16 @@ from rarelab.plan.splitting.splitter import MIN_TRAINING_POSITIVES, Split
 from rarelab.runtime.columns import Column
 from rarelab.runtime.model import Member, Model
 from rarelab.runtime.predictor import Predictor, blended
-from rarelab.scheduling.tasks import TRIAL_ERRORS, Failure, fit_on_rows
+from rarelab.scheduling.tasks import Failure, fit_on_rows, task
 from rarelab.settings import ThresholdSettings
 from rarelab.training.ensemble import HeldOut
 from rarelab.training.fit import FoldFit, draw, fit_policy
 from rarelab.training.folds import FoldSet, Kinds
 from rarelab.training.policy import Policy
 from rarelab.training.reduced import for_sampler
-from rarelab.training.score_scale import ScoreScale
+from rarelab.training.score_scale import MOST_SCORED_ROWS, ScoreScale
 from rarelab.training.threshold import choose_threshold
 
-_MOST_SIBLING_ROWS = 40_000
 _CACHED_COPIES = 6
 _TOO_FEW = "too few positives were known"
 
@@ -65,11 +63,9 @@ def retrain(_: object, retrainer: Retrainer, known: TrainingSet | None) -> Model
         return Failure(_TOO_FEW)
     cache = Cache(_CACHED_COPIES * rows.values.nbytes)
     folds = FoldSet(rows, columns, splits, len(splits), retrainer.seed, retrainer.kinds, cache)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return _fitted(retrainer, folds)
-    except TRIAL_ERRORS as error:
-        return Failure(f"its fit failed ({Failure.of(error).reason})")
+    if isinstance(fitted := task(_fitted)(retrainer, folds), Failure):
+        return Failure(f"its fit failed ({fitted.reason})")
+    return fitted
 
 
 def _encoded(retrainer: Retrainer, known: TrainingSet) -> tuple[list[Column], Rows]:
@@ -142,7 +138,7 @@ def _scale(model: Model, folds: FoldSet, rounds: list[int], held_out: np.ndarray
     """Measure how the model will spread new rows' scores, with two siblings of each member."""
     rows, policies = folds.rows, [Policy.from_description(m.policy) for m in model.members]
     half = (mixed(np.arange(len(rows)), folds.seed, "siblings") % np.uint64(2)).astype(int)
-    scored, places = rows.thinned(held_out, _MOST_SIBLING_ROWS, folds.seed)
+    scored, places = rows.thinned(held_out, MOST_SCORED_ROWS, folds.seed)
     by_side = []
     for side in (0, 1):
         train = rows.take(np.delete(np.arange(len(rows)), held_out[half[held_out] == side]))

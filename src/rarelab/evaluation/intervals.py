@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse, stats
 
 from rarelab.columns.rows import Rows
-from rarelab.evaluation.verdict import Difference
+from rarelab.evaluation.verdict import NO_SPREAD, Difference
 from rarelab.measures.curve import Curve, f1_of_flags, measure
 from rarelab.wording import ANY_DIFFERENCE, ANY_SCORE, with_interval
 
@@ -15,8 +15,7 @@ _SAMPLES = 600
 _POOLS = 600
 _MOST_CURVE_POSITIVES = 1_500
 # With fewer positives, every resample has much the same ones, and its percentiles mean nothing.
-_LEAST_POSITIVES = 5
-_NO_SPREAD = 1e-6
+POSITIVES_FOR_AN_INTERVAL = 5
 _RANKING = ("pr_auc", "roc_auc")
 
 Samples = dict[str, np.ndarray]
@@ -66,7 +65,7 @@ class Bootstrap:
 
     @property
     def has_enough_positives(self) -> bool:
-        return bool(self.rows.y.sum() >= _LEAST_POSITIVES)
+        return bool(self.rows.y.sum() >= POSITIVES_FOR_AN_INTERVAL)
 
     def _resampled(self, curve: Curve, pool: np.ndarray, times: np.ndarray) -> Curve:
         weights = np.ones(len(pool)) if self.rows.weights is None else self.rows.weights
@@ -120,7 +119,7 @@ class Tested:
         intervals = dict.fromkeys(percentiles, ANY_SCORE)
         for name, (low, high) in percentiles.items() if bootstrap.has_enough_positives else ():
             count = int((flagged if name == "precision" else y).sum())
-            is_spread = high - low > _NO_SPREAD
+            is_spread = high - low > NO_SPREAD
             intervals[name] = (low, high) if is_spread else _exact_interval(scores[name], count)
         return cls(probability, flagged, scores, intervals, percentiles, samples)
 

@@ -98,10 +98,8 @@ class Monitor:
         scores = alert_scores(rows, new.is_labelled, probability, flagged)
         if card.alert_rate:
             scores["alert_rate_ratio"] = scores["alert_rate"] / card.alert_rate
-        if new.is_labelled and (savings := Savings.of(rows, flagged, rule)):
-            scores["saved"] = savings.saved
         if new.is_labelled:
-            scores |= top_k_scores(rows, probability, new.top_k)
+            scores |= savings_and_top_k(rows, probability, flagged, rule, new.top_k)
         tested, notices = None, []
         if self.bootstrap:
             tested = Tested.of(self.bootstrap, probability, flagged)
@@ -169,6 +167,18 @@ def _seen_notices(label: str, columns: list[Column], hashes: RowHashes, rows: Ro
             )
             return [Notice("rows_seen_in_training", message)]
     return []
+
+
+def savings_and_top_k(
+    rows: Rows,
+    probability: np.ndarray,
+    flagged: np.ndarray,
+    rule: ThresholdSettings,
+    top_k: int | None,
+) -> dict[str, float]:
+    """Return the scores that only a model with costs, or with a `top_k`, has."""
+    savings = Savings.of(rows, flagged, rule)
+    return ({"saved": savings.saved} if savings else {}) | top_k_scores(rows, probability, top_k)
 
 
 def alert_scores(

@@ -11,7 +11,7 @@ from rarelab.wording import ANY_DIFFERENCE, TOO_FEW, digits_apart
 
 Verdict = Literal["helps", "hurts", "no detectable difference"]
 _FEW_POINTS = 20
-_NO_SPREAD = 1e-6
+NO_SPREAD = 1e-6
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Difference:
         """Write the difference, with a fourth digit where an end would round to zero."""
         if (self.low, self.high) == ANY_DIFFERENCE:
             return f"{self.mean:+z.3f} ({TOO_FEW})"
-        if self.high - self.low < _NO_SPREAD:
+        if self.high - self.low < NO_SPREAD:
             return f"{self.mean:+z.3f} (the same in every {'fold' if self.folds else 'resample'})"
         is_near_zero = any(0 < abs(end) < 0.0005 for end in (self.low, self.high))
         digits = max(4 if is_near_zero else 3, digits_apart(self.low, self.high))

@@ -39,10 +39,6 @@ class Failure:
 
     reason: str
 
-    @classmethod
-    def of(cls, error: Exception) -> "Failure":
-        return cls(f"{type(error).__name__}: {first_line(error)}")
-
 
 @dataclass(frozen=True)
 class FoldResult:
@@ -65,19 +61,21 @@ class FoldResult:
         return self.facts["fit_seconds"] + self.candidate_seconds
 
 
-def _task(function: Callable[P, T]) -> Callable[P, T | Failure]:
+def task(function: Callable[P, T]) -> Callable[P, T | Failure]:
+    """Let a function give a `Failure` where a policy does not suit the data."""
+
     @wraps(function)
     def guarded(*args: P.args, **kwargs: P.kwargs) -> T | Failure:
         try:
             with warnings.catch_warnings(action="ignore"):  # convergence: the scores tell more
                 return function(*args, **kwargs)
         except TRIAL_ERRORS as error:
-            return Failure.of(error)
+            return Failure(f"{type(error).__name__}: {first_line(error)}")
 
     return guarded
 
 
-@_task
+@task
 def score_fold(
     folds: FoldSet,
     policy: Policy,
@@ -142,7 +140,7 @@ def fit_on_rows(
     return fit_policy(fold, policy, draw(fold, policy), max(scaled, 1), deadline)
 
 
-@_task
+@task
 def fit_rows(*arguments: Any) -> FoldFit:
     """Make `fit_on_rows` a task."""
     return fit_on_rows(*arguments)
@@ -162,7 +160,7 @@ def fit_split(
     return fit_rows(folds, policy, rounds, train, held_out, key, seconds)
 
 
-@_task
+@task
 def score_own_candidates(
     folds: FoldSet, policy: Policy, index: int, seconds: float
 ) -> list[Candidate]:
@@ -172,14 +170,14 @@ def score_own_candidates(
     )
 
 
-@_task
+@task
 def resampling_plot(
     folds: FoldSet, policy: Policy, seconds: float
 ) -> diagnostics.ResamplingPlotData:
     return diagnostics.resampling_plot_data(for_sampler(folds.fold(0), policy), policy)
 
 
-@_task
+@task
 def explain(
     folds: FoldSet, policy: Policy, model: Predictor, sample: Rows, traces: bool, seconds: float
 ) -> tuple[dict[str, float], list[Dependence]]:

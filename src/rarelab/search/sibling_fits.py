@@ -17,10 +17,10 @@ from rarelab.search.finished import REGISTERED_ROLES, Members
 from rarelab.search.problem import Problem
 from rarelab.stored.trial import Trial
 from rarelab.training.fit import FoldFit
+from rarelab.training.score_scale import MOST_SCORED_ROWS
 
 # Of the rows, so large a part is scored that about so many are flagged.
 _SCORED_SHARES, _FLAGGED_ROWS = (0.25, 0.5), 200
-_MOST_SCORED_ROWS = 40_000
 
 
 class SiblingFits:
@@ -110,6 +110,6 @@ class SiblingFits:
             order = bits if data.splitter.times is None else data.splitter.times[places]
             is_scored = order >= np.quantile(order, 1 - share, method="lower")
         half = (bits % np.uint64(2)).astype(int)
-        scored, among = rows.thinned(np.flatnonzero(is_scored), _MOST_SCORED_ROWS, seed)
+        scored, among = rows.thinned(np.flatnonzero(is_scored), MOST_SCORED_ROWS, seed)
         without = [rows.take(np.flatnonzero(~is_scored | (half != side))) for side in (0, 1)]
         return scored, half[among], without

@@ -12,6 +12,7 @@ from rarelab.columns.rows import Rows
 from rarelab.runtime.scorers import logit, sigmoid
 from rarelab.training.threshold import OperatingPoint, cuts_for_shares, has_ties_near, point_at
 
+MOST_SCORED_ROWS = 40_000  # on which a scale is measured
 _SHARES = np.geomspace(1e-5, 1, 40)
 
 
