@@ -38,11 +38,16 @@ def amount(value: float) -> str:
     return f"{value:z,.0f}" if abs(value) >= 100 else _significant(value)
 
 
+def saves(money: float) -> str:
+    """Write what a model saves, which may be less than nothing."""
+    verb, more = ("saves", "against") if money >= 0 else ("costs", "more than")
+    return f"{verb} {amount(abs(money))} {more} flagging nothing"
+
+
 def with_interval(score: float, interval: Sequence[float] | None) -> str:
     """Write a score with its interval, in as many digits as tell the two ends apart."""
-    if (
-        interval is None or interval[0] == interval[1]
-    ):  # an earlier model's card may have such a one
+    # An earlier model's card may have an interval without width.
+    if interval is None or interval[0] == interval[1]:
         return f"{score:.3f}"
     low, high = interval
     if (low, high) == ANY_SCORE:

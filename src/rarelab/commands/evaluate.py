@@ -15,7 +15,6 @@ from rarelab.evaluation.sampling import check_taken_as_whole
 from rarelab.evaluation.segments import by_segment
 from rarelab.process import Start, uninterrupted
 from rarelab.report import evaluation_answer, markdown, page, tables
-from rarelab.report.faults import unless_it_fails
 from rarelab.report.screen import Screen
 from rarelab.scheduling.executors import usable_cores
 from rarelab.scheduling.passes import open_passes
@@ -184,11 +183,8 @@ def _report(run: Run, evaluation: Evaluation, details: list[str]) -> Evaluation:
     plots, faults = page.draw_evaluation(evaluation)
     evaluation = replace(evaluation, notices=(notices := evaluation.notices + faults))
     render = partial(page.render_evaluation, evaluation, plots, details)
-    if text := unless_it_fails("The report", render, notices):
-        run.log_text("report.html", text)
     describe = partial(markdown.evaluation_description, evaluation, details, run.report_page)
-    if text := unless_it_fails("The run's description", describe, notices):
-        run.describe(text)
+    results.log_report(run, render, describe, notices)
     return evaluation
 
 

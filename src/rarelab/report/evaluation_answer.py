@@ -3,7 +3,7 @@
 from rarelab.evaluation import segments
 from rarelab.evaluation.monitoring import Evaluation, Scored
 from rarelab.measures.curve import TITLES
-from rarelab.wording import amount, counted, joined, percent, with_interval
+from rarelab.wording import counted, joined, percent, saves, with_interval
 
 NO_ESTIMATE = "The rows have shifted, so its probabilities give no estimate of the precision."
 
@@ -162,9 +162,8 @@ def _difference(evaluation: Evaluation, model: Scored) -> str:
 def _savings(evaluation: Evaluation, model: Scored) -> str:
     if (saved := model.scores.get("saved")) is None:
         return ""
-    verb, more = ("saves", "against") if saved >= 0 else ("costs", "more than")
     period = f"Over {evaluation.period}" if evaluation.period else "On these rows"
-    return f" {period}, it {verb} {amount(abs(saved))} {more} flagging nothing."
+    return f" {period}, it {saves(saved)}."
 
 
 def _alerts(evaluation: Evaluation, model: Scored) -> str:

@@ -108,20 +108,9 @@ def model_card(
         "Scoring cost": model_sentences.scoring_cost(model),
     }
     start = f"{title}, {TITLES[metric]} {model.test.scores[metric]:.3f}: {model.name}."
-    if model.predictor.model.history:
-        start += " It needs a history."
     if flaw := flaw_among(notices):
         start = f"Do not ship: it {FLAWS[flaw]}. {start}"
-    shown = [notice for notice in notices if notice.code not in _QUOTING_CELLS]
-    needs = _bullets({"Needs": model_sentences.inputs(model.predictor)})
-    blocks = [
-        f"{start} {links(pages)}",
-        needs,
-        _bullets(facts),
-        *map(_warning, shown),
-        *_not_tried(skipped),
-    ]
-    return _fitted(blocks, _CARD_LENGTH, "The run's summary.json has the other warnings.")
+    return _card(start, model.predictor, facts, notices, skipped, pages)
 
 
 def threshold_card(
@@ -132,11 +121,27 @@ def threshold_card(
     pages: dict[str, str],
 ) -> str:
     """Describe a version that has only a new threshold."""
-    start = f"New threshold for {text(source)}."
+    return _card(f"New threshold for {text(source)}.", predictor, facts, notices, {}, pages)
+
+
+def _card(
+    start: str,
+    predictor: Predictor,
+    facts: dict[str, str],
+    notices: list[Notice],
+    skipped: dict[str, str],
+    pages: dict[str, str],
+) -> str:
     if predictor.model.history:
         start += " It needs a history."
-    blocks = [f"{start} {links(pages)}", _bullets({"Needs": model_sentences.inputs(predictor)})]
-    blocks += [_bullets(facts), *(_warning(n) for n in notices if n.code not in _QUOTING_CELLS)]
+    shown = [notice for notice in notices if notice.code not in _QUOTING_CELLS]
+    blocks = [
+        f"{start} {links(pages)}",
+        _bullets({"Needs": model_sentences.inputs(predictor)}),
+        _bullets(facts),
+        *map(_warning, shown),
+        *_not_tried(skipped),
+    ]
     return _fitted(blocks, _CARD_LENGTH, "The run's summary.json has the other warnings.")
 
 

@@ -12,7 +12,7 @@ from rarelab.report import sentences, threshold_sentences
 from rarelab.runtime.columns import Column
 from rarelab.runtime.predictor import Predictor
 from rarelab.settings import SearchSettings, ThresholdSettings
-from rarelab.wording import amount, counted, joined
+from rarelab.wording import amount, counted, joined, saves
 
 _LISTED_CONSTRAINTS = 60
 _INPUTS_LENGTH = 1_000  # a version's description has room for 5,000 characters in all
@@ -58,11 +58,10 @@ def savings(model: FinalModel) -> str:
     """Say what the model saves under a cost rule. Under any other rule this is empty."""
     if not (saving := model.savings):
         return ""
-    verb, more = ("saves", "against") if saving.saved >= 0 else ("costs", "more than")
     rows = f"the {model.predictor.model.card.test_rows:,} test rows"
     rows += f", which cover {model.test_period}," if model.test_period else ""
     return (
-        f"On {rows} the model {verb} {amount(abs(saving.saved))} {more} flagging nothing, "
+        f"On {rows} the model {saves(saving.saved)}, "
         f"which would cost {amount(saving.cost_without_alerts)}."
     )
 

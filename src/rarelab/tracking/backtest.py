@@ -8,7 +8,6 @@ import pandas as pd
 from rarelab.backtesting.conclusions import Backtest
 from rarelab.errors import Notice
 from rarelab.report import markdown, page
-from rarelab.report.faults import unless_it_fails
 from rarelab.tracking import results
 from rarelab.tracking.loading import LoadedModel
 from rarelab.tracking.run import Run
@@ -33,13 +32,9 @@ def log_backtest(
         tags={"verdict": backtest.verdict},
     )
     run.log_table("periods.csv", table)
-    if text := unless_it_fails(
-        "The report", partial(page.render_backtest, backtest, notices), notices
-    ):
-        run.log_text("report.html", text)
+    render = partial(page.render_backtest, backtest, notices)
     describe = partial(markdown.backtest_description, backtest, notices, run.report_page)
-    if text := unless_it_fails("The run's description", describe, notices):
-        run.describe(text)
+    results.log_report(run, render, describe, notices)
     answers: dict[str, object] = {
         "model_uri": loaded.version_uri,
         "verdict": backtest.verdict,

@@ -1,6 +1,7 @@
 """The last steps of a command: models into the registry, and the result into its run and file."""
 
 import re
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from rarelab.errors import FLAWS, Notice, flaw_among
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.report import markdown, model_sentences
+from rarelab.report.faults import unless_it_fails
 from rarelab.report.screen import Screen
 from rarelab.report.tables import ROLES, distinct
 from rarelab.search.problem import Problem
@@ -223,6 +225,16 @@ def publish(
     if path:
         write_summary(path, summary)
     return summary
+
+
+def log_report(
+    run: Run, render: Callable[[], str], describe: Callable[[], str], notices: list[Notice]
+) -> None:
+    """Log a run's report and its description. If either fails, that is added to `notices`."""
+    if text := unless_it_fails("The report", render, notices):
+        run.log_text("report.html", text)
+    if text := unless_it_fails("The run's description", describe, notices):
+        run.describe(text)
 
 
 def show_run(run: Run, screen: Screen, has_report: bool = False) -> None:
