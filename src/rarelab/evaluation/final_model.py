@@ -107,7 +107,7 @@ class ModelBuilder:
         notices = promises.notices_of_test(
             data.test, tested, settings, refitted, self._lead_in_folds(members)
         )
-        notices += promises.threshold_notices(final.point)
+        notices += promises.threshold_notices(final.point.shortfall)
         wanted = len(data.rows) if settings.refit else rows
         notices += promises.fit_notices(cut_short, rows, wanted, bool(data.rows.inclusion))
         return FinalModel(

@@ -9,9 +9,8 @@ from rarelab.errors import InputError
 from rarelab.evaluation import drift, promises
 from rarelab.evaluation.effective_rows import effective_rows
 from rarelab.runtime.model import Model
-from rarelab.runtime.predictor import decision_scores
 from rarelab.scoring.new_rows import ModelScores, NewRows
-from rarelab.settings import FORMAT_VERSION, ThresholdSettings
+from rarelab.settings import ThresholdSettings
 from rarelab.training.ensemble import HeldOut
 from rarelab.training.threshold import (
     OperatingPoint,
@@ -51,7 +50,7 @@ def with_new_threshold(
         raise _too_few_labels(model, new, rule)
 
     rows, read = whole.rows, of_whole.scored
-    flagged = decision_scores(read.probability, read.costs) >= point.threshold
+    flagged = read.flagged(point.threshold)
     card = replace(
         model.card,
         **vars(point),
@@ -64,7 +63,6 @@ def with_new_threshold(
     others = {k: v for k, v in model.settings.items() if k not in ThresholdSettings.model_fields}
     return replace(
         model,
-        format_version=FORMAT_VERSION,
         threshold=point.threshold,
         settings=others | rule.rule,
         card=card if has_labels else replace(card, precision=None, recall=None),

@@ -119,8 +119,8 @@ def with_alert_rate_checked(point: OperatingPoint, rule: ThresholdSettings) -> O
     return replace(point, shortfall=shortfall)
 
 
-def threshold_notices(point: OperatingPoint) -> list[Notice]:
-    return [Notice("threshold_shortfall", point.shortfall)] if point.shortfall else []
+def threshold_notices(shortfall: str) -> list[Notice]:
+    return [Notice("threshold_shortfall", shortfall)] if shortfall else []
 
 
 def fit_notices(

@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+from mlflow.entities.model_registry import ModelVersion
+
 from rarelab.errors import InputError, Notice
 from rarelab.evaluation.monitoring import Monitor
 from rarelab.evaluation.new_threshold import with_new_threshold
+from rarelab.evaluation.promises import threshold_notices
 from rarelab.evaluation.sampling import check_taken_as_whole
 from rarelab.plan.row_reader import describe_costs
 from rarelab.process import uninterrupted
@@ -49,9 +52,11 @@ def set_threshold_again(
         run.log_settings(given)
         predictor, pages = Predictor(model), {"Run": run.page}
         card = markdown.threshold_card(predictor, source, facts, notices, pages)
-        tags = _inherited_tags(run, loaded, name) | aliases.rule_tags(model.card, bool(given.rule))
+        with guarded():
+            earlier = aliases.read_version(run.client, loaded.name, loaded.version)
+        tags = _inherited_tags(earlier, name) | aliases.rule_tags(model.card, bool(given.rule))
         version = registry.register(run, name, "model", predictor, given.signature, card, tags)
-        followers = dict.fromkeys(_own_aliases(run, loaded), version.number)
+        followers = dict.fromkeys(_own_aliases(earlier), version.number)
         aliases.link_followers(run.client, name, version.number, followers)
         placement = aliases.place(run.client, name, version.number, _HELD_BACK)
         threshold = None if model.costs else model.threshold
@@ -94,28 +99,18 @@ def _with_threshold(
     model = with_new_threshold(replace(model, costs=costs), new, scores, rule)
     notices = [n for n in new.notices if n.code != "no_labels"]
     notices += [n for n in judged.notices if n.code in ("shift", "suspect_input")]
-    if model.card.shortfall:
-        notices.append(Notice("threshold_shortfall", model.card.shortfall))
-    return model, new, notices
+    return model, new, notices + threshold_notices(model.card.shortfall)
 
 
-def _source_tags(run: Run, loaded: LoadedModel) -> dict[str, str]:
-    with guarded():
-        return dict(aliases.read_version(run.client, str(loaded.name), str(loaded.version)).tags)
-
-
-def _inherited_tags(run: Run, loaded: LoadedModel, name: str) -> dict[str, str]:
+def _inherited_tags(earlier: ModelVersion, name: str) -> dict[str, str]:
     """Return the tags that are about the fitted model, such as its flaw and its followers."""
-    left_out = [
-        aliases.PROMOTION_TAG,
-        *(aliases.FOLLOWER_TAGS.values() if name != loaded.name else []),
-    ]
-    return {tag: value for tag, value in _source_tags(run, loaded).items() if tag not in left_out}
+    left_out = [aliases.PROMOTION_TAG]
+    if name != earlier.name:  # they hold the numbers of another model's versions
+        left_out += aliases.FOLLOWER_TAGS.values()
+    return {tag: value for tag, value in earlier.tags.items() if tag not in left_out}
 
 
-def _own_aliases(run: Run, loaded: LoadedModel) -> list[str]:
+def _own_aliases(earlier: ModelVersion) -> list[str]:
     """List the following aliases that the earlier version would itself have taken."""
-    tags = _source_tags(run, loaded)
-    return [
-        alias for alias, tag in aliases.FOLLOWER_TAGS.items() if tags.get(tag) == loaded.version
-    ]
+    number, followers = str(earlier.version), aliases.FOLLOWER_TAGS
+    return [alias for alias, tag in followers.items() if earlier.tags.get(tag) == number]
