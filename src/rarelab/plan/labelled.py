@@ -8,10 +8,10 @@ import pandas as pd
 
 from rarelab.columns.clock import Clock
 from rarelab.columns.labels import Key, LabelCounts, explained_units, is_blank
-from rarelab.columns.names import find_column
 from rarelab.columns.times import times_or_nan
 from rarelab.errors import Notice
 from rarelab.plan.reducing.survey import Survey
+from rarelab.plan.roles import column_named
 from rarelab.runtime.columns import Column
 from rarelab.sources.passes import Passes
 from rarelab.sources.source import FilteredSource, ReadSource, Source
@@ -37,7 +37,7 @@ class Unlabelled:
     def times(self, batch: pd.DataFrame) -> np.ndarray:
         if not self.time:
             return self.direction * batch.index.to_numpy(float)
-        cells = batch[find_column(self.time["name"], list(batch.columns), "--time-column")]
+        cells = column_named(batch, self.time["name"], "--time-column")
         return np.nan_to_num(times_or_nan(cells, self.time), nan=-np.inf)
 
     def divide(self, source: Source) -> tuple[Source, Source]:
@@ -132,7 +132,7 @@ class Labelled:
             return []
         which = f"The {'last' if unlabelled.direction > 0 else 'first'} {{}} of the table"
         if time := unlabelled.time:
-            clock = Clock.of(time, self.frame[find_column(time["name"], list(self.frame), "")])
+            clock = Clock.of(time, column_named(self.frame, time["name"], "--time-column"))
             start = clock.time_in_words(round(unlabelled.since * clock.unit))
             which = f"The newest {{}}, from {start} on,"
         which = which.format(counted(unlabelled.rows, "row"))

@@ -96,10 +96,8 @@ def _without_absent_columns(
     settings: SplitSettings, given: NewRowsSettings, stored: dict[str, Any], columns: list[str]
 ) -> SplitSettings:
     """Unset the stored roles whose columns this table lacks."""
-    roles, top_k = (
-        ("target", "sample_weight", "group_column", "time_column"),
-        given.given().get("top_k"),
-    )
+    roles = ("target", "sample_weight", "group_column", "time_column")
+    top_k = getattr(given, "top_k", None)
     unnamed = [role for role in roles if role not in given.given()]
     absent = [role for role in unnamed if not has_column(getattr(settings, role), columns)]
     if "time_column" in absent and top_k:

@@ -138,9 +138,7 @@ class FrameSource(Source):
         return len(self._frame)
 
     def _read(self) -> Batches:
-        step = batch_rows(self._frame.shape[1])
-        starts = range(0, len(self._frame) or 1, step)
-        return tidied((self._frame.iloc[n : n + step] for n in starts), 1, self.name, self._options)
+        return tidied(_in_batches(self._frame), 1, self.name, self._options)
 
     def _read_until(self, is_too_long: Callable[[str, int, int], Any]) -> pd.DataFrame | None:
         if is_too_long(self.name, *self._frame.shape):
@@ -159,8 +157,7 @@ class ReadSource(Source):
         return len(self._frame)
 
     def _read(self) -> Batches:
-        step = batch_rows(self._frame.shape[1])
-        return (self._frame.iloc[n : n + step] for n in range(0, len(self._frame) or 1, step))
+        return _in_batches(self._frame)
 
 
 class _ChangedSource(Source):
@@ -219,6 +216,11 @@ class ExtendedSource(_ChangedSource):
 
     def parts(self) -> Iterator[Part]:
         return (replace(part, files=()) for part in super().parts())
+
+
+def _in_batches(frame: pd.DataFrame) -> Batches:
+    step = batch_rows(frame.shape[1])
+    return (frame.iloc[n : n + step] for n in range(0, len(frame) or 1, step))
 
 
 def batch_rows(columns: int) -> int:
