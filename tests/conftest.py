@@ -2,6 +2,7 @@ import os
 import shutil
 
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"  # tests reach loopback addresses only
 os.environ["LOKY_MAX_CPU_COUNT"] = "1"  # test files run side by side, on one core each
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 for inherited in (
@@ -23,9 +24,9 @@ settings.load_profile("quick")
 
 
 def pytest_collection_modifyitems(items):
-    """A test that needs an MLflow store is slow, and so no part of `make quick`."""
+    """A test that needs an MLflow store or a server is slow, and so no part of `make quick`."""
     for item in items:
-        if "empty_database" in item.fixturenames:
+        if {"empty_database", "postgres_server", "s3_server"} & set(item.fixturenames):
             item.add_marker("slow")
 
 
@@ -76,3 +77,37 @@ def small_limits(monkeypatch):
     monkeypatch.setattr(folds, "TRIAL_ROWS", 5_000)
     monkeypatch.setattr(parquet_source, "PART_ROWS", 5_000)
     monkeypatch.setattr(source, "BATCH_ROWS", 4_000)
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    import servers
+
+    with servers.postgres() as url:
+        yield url
+
+
+@pytest.fixture
+def postgres(postgres_server):
+    """The URL of a new, empty database."""
+    import servers
+
+    return servers.new_database(postgres_server)
+
+
+@pytest.fixture(scope="session")
+def s3_server(tmp_path_factory):
+    import servers
+
+    with servers.s3(tmp_path_factory.mktemp("s3")) as environment:
+        yield environment
+
+
+@pytest.fixture
+def bucket(s3_server, monkeypatch):
+    """The URL of a new, empty bucket, whose server and keys are in the environment."""
+    import servers
+
+    for name, value in s3_server.items():
+        monkeypatch.setenv(name, value)
+    return servers.new_bucket(s3_server)

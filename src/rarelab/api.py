@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from rarelab.errors import InputError
+from rarelab.locations import FRAME, addressable
 from rarelab.process import Start
 from rarelab.report.screen import Screen
-from rarelab.settings import SearchSettings
+from rarelab.settings import SearchSettings, Settings
 from rarelab.summaries import remove_earlier_summary
-from rarelab.threads import polars_limit
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+S = TypeVar("S", bound=Settings)
 
 
 class SearchResult(NamedTuple):
@@ -52,25 +57,35 @@ def search(frame: Any, target: Any = None, **settings: Any) -> SearchResult:
     --------
     >>> leaderboard, model, run_id = search("table.csv", "fraud", n_trials=8)  # doctest: +SKIP
     """
-    start, frames = Start.now(), {}
-    tables = {"data": frame, "test_data": settings.get("test_data")}
-    paths = {
-        name: table if isinstance(table, str | Path) else None for name, table in tables.items()
-    }
-    remove_earlier_summary(settings | paths)
-    # Imported only now, so that the time budget covers the libraries' loading too.
-    from rarelab.commands.search import run
+    start, tables = Start.now(), {"data": frame}
+    if hasattr(target, "__len__") and not isinstance(target, str):
+        tables["data"], target = _with_labels(frame, target)
+    with _command("search", SearchSettings, settings | tables | {"target": target}) as given:
+        from rarelab.commands.search import run
+
+        return SearchResult(*run(given, Screen(), start))
+
+
+def _with_labels(table: Any, labels: Any) -> tuple[pd.DataFrame, str]:
     from rarelab.sources.source import as_frame
 
-    for name, table in tables.items():
-        if table is not None and paths[name] is None:
-            frames[name] = as_frame(table)
-    if hasattr(target, "__len__") and not isinstance(target, str):
-        labels = as_frame(target)
-        if "data" not in frames or labels.shape != (len(frames["data"]), 1):
-            raise InputError("Give one label for each row of a frame or array, or a column's name.")
-        target = str(getattr(target, "name", None) or "target")
-        frames["data"] = frames["data"].assign(**{target: labels.iloc[:, 0].to_numpy()})
-    resolved = SearchSettings.resolve(target=target, **settings | paths)
-    with polars_limit(resolved.n_jobs):
-        return SearchResult(*run(resolved, Screen(), start, frames))
+    column = as_frame(labels)
+    if isinstance(table, str | Path) or column.shape != (len(frame := as_frame(table)), 1):
+        raise InputError("Give one label for each row of a frame or array, or a column's name.")
+    name = str(getattr(labels, "name", None) or "target")
+    return frame.assign(**{name: column.iloc[:, 0].to_numpy()}), name
+
+
+@contextmanager
+def _command(name: str, kind: type[S], values: dict[str, Any]) -> Iterator[S]:
+    """Resolve a command's settings, in which each frame has an address."""
+    from rarelab.sources.source import as_frame
+
+    frames = {}
+    for role in ("data", "test_data", "history"):
+        if not isinstance(table := values.get(role), str | Path | None):
+            values[role] = FRAME + ("" if role == "data" else role)
+            frames[values[role]] = as_frame(table)
+    remove_earlier_summary(values)
+    with addressable(frames):
+        yield kind.resolve(**values)

@@ -13,6 +13,7 @@ import click
 from rarelab import __version__, settings
 from rarelab.errors import AlarmError, RareLabError, is_out_of_memory
 from rarelab.help import GroupedCommand
+from rarelab.locations import flag
 from rarelab.process import STOP_SIGNALS, Start, collect_garbage_less_often, creating_store
 from rarelab.report.screen import Screen, harmless
 from rarelab.scratch import remove_abandoned_folders
@@ -42,7 +43,7 @@ def _option(name: str, field: Any) -> click.Option:
         {"is_flag": False, "flag_value": "true"} if field.annotation is bool else {}
     )
     return click.Option(
-        [settings.flag(name)],
+        [flag(name)],
         multiple=True,
         metavar="|".join(c for c in getattr(field.annotation, "__args__", ()) if isinstance(c, str))
         or "VALUE",
@@ -64,8 +65,7 @@ def _given(
         given[name] = values if takes_several else values[-1]
         if not takes_several and len(set(values)) > 1:
             screen.warn(
-                f"{settings.flag(name)} was given {len(values)} times, and only its last value "
-                "is used."
+                f"{flag(name)} was given {len(values)} times, and only its last value is used."
             )
     return given
 
@@ -73,7 +73,7 @@ def _given(
 def lacking_flags(name: str) -> set[str]:
     """Return the flags that other commands have, and this one does not."""
     fields = {field for kind, _ in COMMANDS.values() for field in kind.model_fields}
-    return {settings.flag(field) for field in fields - set(COMMANDS[name][0].model_fields)}
+    return {flag(field) for field in fields - set(COMMANDS[name][0].model_fields)}
 
 
 def _command(name: str) -> click.Command:

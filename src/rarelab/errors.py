@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -135,6 +136,18 @@ def check_database_url(url: str) -> None:
             f"The URL {without_password(url)} cannot be read. Write each @ in its password as "
             "%40, and its port as a number."
         )
+
+
+@contextmanager
+def needing(package: str, purpose: str) -> Iterator[None]:
+    """Say which package to install, if an import in the block fails."""
+    try:
+        yield
+    except ImportError as error:
+        raise InputError(
+            f"{purpose} needs a package that is not installed ({first_line(error)}). Install it "
+            f"with: pip install {package}"
+        ) from None
 
 
 def described(error: BaseException) -> str:

@@ -2,7 +2,7 @@
 
 import click
 
-from rarelab.settings import flag
+from rarelab.locations import flag
 
 # Each setting is in one group: the common ones, or else that of its purpose.
 _GROUPS = {
@@ -18,6 +18,8 @@ _GROUPS = {
     "The threshold": "beta min_precision min_recall confidence alert_rate cost_false_alarm "
     "cost_miss threshold threshold_only",
     "The model": "blend refit signature reasons",
+    "Databases": "table query history_table history_query test_table test_query output_table "
+    "if_exists",
     "Reading a file": "separator encoding decimal thousands skip_rows header sheet",
     "Records and machines": "config summary experiment study_name storage n_jobs scheduler help",
 }

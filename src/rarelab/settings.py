@@ -3,6 +3,7 @@
 import codecs
 import math
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -20,15 +21,25 @@ from pydantic import (
 )
 
 from rarelab.errors import InputError, suggestion
-from rarelab.urls import without_password
+from rarelab.locations import (
+    LOCATION_SETTINGS,
+    TABLE_SETTINGS,
+    Location,
+    check_tables,
+    flag,
+    is_database,
+    with_implied_databases,
+)
+from rarelab.urls import redact_sql, without_password
 
 FORMAT_VERSION = 12
 MAX_WINDOWS = 100
 DEFAULT_CONFIDENCE = 0.9
 # The warnings of `evaluate` that say that a model is no longer sound.
 ALARMS = ("worse", "shift", "alert_rate")
-_HISTORY = "A file or folder of earlier rows, with their labels where known, for history features."
+_HISTORY = "Earlier rows, with their labels where known, for history features."
 _COLD_START = "Go on even if the history lacks what the model looks back on."
+_TEST_DATA = "A table of test rows. Default: a share of the data."
 _BY = "Also score each value of this column, or each day, week or month of a date."
 _TRUST = "Columns that are known when a row is scored, however well they predict the label."
 _OWN_SAMPLERS = "Your own sampler, as package.module:Class, if the policy has one."
@@ -69,8 +80,9 @@ def _tables(value: Any) -> list[dict[str, Any]]:
     tables = []
     for entry in value if isinstance(value, list | tuple) else [value]:
         if not isinstance(entry, dict):
-            is_file = os.path.exists(os.path.expanduser(str(entry)))
-            tables += [{"data": path} for path in ([str(entry)] if is_file else _names(entry))]
+            is_whole = is_database(entry) or os.path.exists(os.path.expanduser(str(entry)))
+            addresses = re.split(r",(?=[\w+]+://)", str(entry)) if is_whole else _names(entry)
+            tables += [{"data": address} for address in addresses]
             continue
         own = {str(name).replace("-", "_"): setting for name, setting in entry.items()}
         if "data" not in own:
@@ -168,6 +180,14 @@ class Settings(BaseModel):
         """The settings that were not left to their defaults."""
         return self.model_dump(exclude_unset=True, exclude=set(but))
 
+    def location(self, role: str) -> Location | None:
+        """Return where the table is that a setting such as `history` names, if it names one."""
+        return Location.of(vars(self), role)
+
+    @property
+    def data_location(self) -> Location:
+        return self.location("data") or Location("payments")
+
     def as_config(self) -> dict[str, Any]:
         """What `resolve` reads back, without any passwords."""
         values = self.model_dump(mode="json", exclude_none=True)
@@ -188,10 +208,67 @@ class FileSettings(Settings):
     sheet: Text | None = _about("The sheet to read, if the workbook has several.")
 
 
-class TableSettings(FileSettings):
+class DataInDatabase(Settings):
+    table: Text | None = _about("The table or view to read, if --data is a database's URL.")
+    query: Text | None = _about("The SELECT statement to read, in place of --table.")
+
+
+class HistoryInDatabase(Settings):
+    history_table: Text | None = _about(
+        "The history's table, in the database of --history or else of --data."
+    )
+    history_query: Text | None = _about("The history's SELECT statement, in place of its table.")
+
+
+class HeldOutInDatabase(Settings):
+    test_table: Text | None = _about(
+        "The test rows' table, in the database of --test-data or else of --data."
+    )
+    test_query: Text | None = _about("The test rows' SELECT statement, in place of their table.")
+
+
+class SourceSettings(DataInDatabase, FileSettings):
+    """The settings of a command that reads a table from any source."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _implied_databases(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return with_implied_databases(values)
+
+    @model_validator(mode="after")
+    def _tables_have_databases(self) -> Self:
+        if not getattr(self, "tables", None):  # each of those is checked on its own
+            check_tables(vars(self))
+        return self
+
+
+class OutputSettings(Settings):
+    output: Text = _about(
+        "Where to write: a .csv, .tsv, .csv.gz, .parquet or .xlsx file, here or in an object "
+        "store, or a database's URL.",
+        ...,
+    )
+    output_table: Text | None = _about("The table to write, if --output is a database's URL.")
+    if_exists: Literal["fail", "append", "replace"] = _about(
+        "What to do if that table exists.", "fail"
+    )
+
+    @model_validator(mode="after")
+    def _whole_output(self) -> Self:
+        if is_database(self.output) and not self.output_table:
+            raise ValueError("--output is a database. Name the table to write with --output-table.")
+        if self.if_exists == "append" and not is_database(self.output):
+            raise ValueError(
+                "--if-exists append needs a database's URL in --output: a file is always replaced."
+            )
+        return self
+
+
+class TableSettings(SourceSettings):
     data: Text | None = _about(
         "A CSV, TSV, JSON Lines, Parquet, Feather, xlsx, xls or ARFF file, compressed or not, a "
-        "folder of Parquet parts, hacide, payments_log or openml:ID. Default: generated payments."
+        "folder of Parquet parts or a Delta table, here or in an object store; a database's URL; "
+        "or hacide, payments_log or openml:ID. Default: generated payments."
     )
     target: Text | None = _about("The label's column.")
     positive: Text | None = _about("The positive label. Default: the rarer one.")
@@ -202,8 +279,8 @@ class TableSettings(FileSettings):
     seed: int = _about("Seeds the split, the folds, the search and the models.", 0, ge=0, lt=2**31)
 
 
-class SplitSettings(TableSettings):
-    test_data: Text | None = _about("A file of test rows. Default: a share of the data.")
+class SplitSettings(HeldOutInDatabase, HistoryInDatabase, TableSettings):
+    test_data: Text | None = _about(_TEST_DATA)
     test_size: float = _about("The share of rows held out for the test.", 0.25, gt=0, lt=1)
     split: Literal["auto", "random", "group", "time"] = _about(
         "auto splits by an id or by time where a random split would flatter the model, and stores "
@@ -415,17 +492,20 @@ class CompareSettings(ScoringSettings):
     def of_table(self, table: dict[str, Any]) -> "CompareSettings":
         """Return the settings of one of the `tables`, whose own come before the shared ones."""
         shared = self.given("tables", "summary")
+        if is_database(table["data"]):
+            return CompareSettings.resolve(**shared | table)
         own = CompareSettings.resolve(**shared | table | {"data": None})
         return own.model_copy(update={"data": str(table["data"])})  # its name may hold a comma
 
 
-class ResampleSettings(RunSettings, SpaceSettings, TableSettings):
+class ResampleSettings(OutputSettings, RunSettings, SpaceSettings, TableSettings):
     sampler: str = _about("The sampler's name.", "cssmc")
-    output: Path = _about("The table to write: .csv, .tsv, .csv.gz, .parquet or .xlsx.", ...)
     weight_column: Text | None = _about("Write each row's training weight under this name.")
 
 
-class RegisterSettings(ModelSettings, RunSettings):
+class RegisterSettings(
+    HeldOutInDatabase, HistoryInDatabase, DataInDatabase, ModelSettings, RunSettings
+):
     run_id: Text = _about("A trial's run, or a search's run for its winner.", ...)
     data: Text | None = _about("Where the search's table is now, if it has moved.")
     test_data: Text | None = _about("Where its test table is now, if it has moved.")
@@ -435,13 +515,16 @@ class RegisterSettings(ModelSettings, RunSettings):
     samplers: Names = _about(_OWN_SAMPLERS, [])
 
 
-class PredictSettings(FileSettings):
+class ScoreSettings(HistoryInDatabase, SourceSettings):
+    """The settings of `predict` that do not say where the scores go."""
+
     model: str = _about("The model's URI, such as models:/NAME@champion.", ...)
     data: Text = _about("The table to score.", ...)
     history: Text | None = _about(_HISTORY)
     cold_start: bool = _about(_COLD_START, False)
-    output: Path = _about("The table to write: .csv, .tsv, .csv.gz, .parquet or .xlsx.", ...)
-    keep: ColumnNames = _about("Columns to copy to the output, such as ids, or all.", [])
+    keep: ColumnNames = _about(
+        "Columns to copy to the output, such as ids, or all. Default: a table's primary key.", []
+    )
     threshold: float | None = _about("Overrides the model's threshold.", ge=0, le=1)
     top_k: int | None = _about(
         "Flag each day's so many highest scores, or entities if the model has those.", ge=1
@@ -456,7 +539,11 @@ class PredictSettings(FileSettings):
         return self
 
 
-class NewRowsSettings(RunSettings, FileSettings):
+class PredictSettings(OutputSettings, ScoreSettings):
+    pass
+
+
+class NewRowsSettings(HistoryInDatabase, RunSettings, SourceSettings):
     """Whatever is not given is as the model's own search had it."""
 
     data: Text = _about("The new table.", ...)
@@ -470,12 +557,12 @@ class NewRowsSettings(RunSettings, FileSettings):
     )
 
 
-class RetrainSettings(ModelSettings, NewRowsSettings):
+class RetrainSettings(HeldOutInDatabase, ModelSettings, NewRowsSettings):
     model: str = _about("The model's URI, such as models:/NAME@champion.", ...)
     threshold_only: bool = _about(
         "Keep the fitted model, and only set its threshold again on these rows.", False
     )
-    test_data: Text | None = _about("A file of test rows. Default: a share of the data.")
+    test_data: Text | None = _about(_TEST_DATA)
     trust: ColumnNames = _about(_TRUST, [])
     split: Literal["auto", "random"] | None = _about("Default: that of the model.")
     model_name: ModelName | None = _about("The registered model. Default: that of --model.")
@@ -526,7 +613,7 @@ STORED_SETTINGS = {
     *SplitSettings.model_fields,
     *ThresholdSettings.model_fields,
     "metric",
-} - {"data", "test_data", "history", "cold_start", "drop", "categorical"}
+} - {*LOCATION_SETTINGS, "cold_start", "drop", "categorical"}
 
 
 def merged(config: str | Path | None, given: dict[str, Any]) -> dict[str, Any]:
@@ -534,26 +621,30 @@ def merged(config: str | Path | None, given: dict[str, Any]) -> dict[str, Any]:
     return _without_empty(_read_config(Path(config)) if config else {}) | _without_empty(given)
 
 
-def input_paths(values: dict[str, Any]) -> dict[Path, str]:
-    """Return each file or folder that these settings may read, with its flag."""
-    paths = {
-        Path(path): flag(name)
-        for name in ("data", "test_data", "history", "model", "hacide", "config")
-        if values.get(name)
-        for path in (_names(values[name]) if name == "model" else [str(values[name])])
-    }
+def input_locations(values: dict[str, Any]) -> list[Location]:
+    """List each table, model and config that these settings may read."""
+    tables = [values]
     with suppress(ValueError):  # the settings will refuse it
-        for table in _tables(values.get("tables") or values.get("data") or []):
-            own = [table[name] for name in ("data", "test_data", "history") if table.get(name)]
-            paths |= {Path(str(path)): "--data" for path in own}
-    return paths
+        tables += _tables(values.get("tables") or values.get("data") or [])
+    roles = ("data", "test_data", "history")
+    locations = [Location.of(table, role) for table in tables for role in roles]
+    others = {name: [str(values[name])] for name in ("hacide", "config") if values.get(name)}
+    others["model"] = _names(values.get("model") or "")
+    locations += [Location(path, role=name) for name, paths in others.items() for path in paths]
+    return [location for location in locations if location]
 
 
 def overridden(earlier: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     """Put the `new` settings over the `earlier` ones.
 
-    A threshold rule or a chosen split is replaced whole, and trusted columns are added.
+    A threshold rule or a chosen split is replaced whole, and trusted columns are added. A table
+    that has moved to another database keeps its name, and a URL gets its password back.
     """
+    for role, names in TABLE_SETTINGS.items():
+        if new.keys() & set(names) or (role in new and not is_database(new[role])):
+            earlier = earlier | {name: None for name in names if name in earlier}
+        if "data" in new and earlier.get(role) == without_password(new["data"]):
+            earlier = earlier | {role: new["data"]}
     if new.keys() & ThresholdSettings.model_fields:
         earlier = earlier | dict.fromkeys(ThresholdSettings.model_fields)
     if "split" in new and earlier.get("split") in ("group", "time"):
@@ -561,14 +652,10 @@ def overridden(earlier: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     return earlier | new | {"trust": [*earlier.get("trust", []), *new.get("trust", [])]}
 
 
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
 def refuse_logged_passwords(given: dict[str, Any], run_id: str) -> None:
     """Refuse a password among the parameters of `mlflow run`, which has logged them already."""
     for name, value in given.items():
-        if _without_passwords(value) != value:
+        if _without_passwords({name: value}) != {name: value}:
             fix = "the environment variable RARELAB_STORAGE"
             fix = fix if name == "storage" else "a file for --config"
             raise InputError(
@@ -582,7 +669,10 @@ def _without_passwords(value: Any) -> Any:
     if isinstance(value, list):
         return [*map(_without_passwords, value)]
     if isinstance(value, dict):
-        return {name: _without_passwords(own) for name, own in value.items()}
+        return {
+            name: redact_sql(str(own)) if name.endswith("query") else _without_passwords(own)
+            for name, own in value.items()
+        }
     return without_password(value) if isinstance(value, str) else value
 
 

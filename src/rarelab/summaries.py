@@ -7,7 +7,7 @@ from typing import Any
 
 from rarelab.errors import InputError
 from rarelab.files import overlaps, written_whole
-from rarelab.settings import input_paths, merged
+from rarelab.settings import input_locations, merged
 
 _LARGEST_BYTES = 50_000_000
 
@@ -38,9 +38,8 @@ def remove_earlier_summary(given: dict[str, Any]) -> None:
         return
     path = Path(str(given["summary"]))
     with suppress(OSError):
-        if _is_summary(path) and not any(
-            overlaps(path, input_path) for input_path in input_paths(given)
-        ):
+        inputs = [source.path for source in input_locations(given) if not source.scheme]
+        if _is_summary(path) and not any(overlaps(path, other) for other in inputs if other):
             path.unlink()
 
 

@@ -6,15 +6,28 @@ SQLAlchemy is imported only once there is a URL, because it would slow down ever
 import re
 
 _URL = re.compile(r"\w[\w+]*://\S+")
-# In a query or a connection string, which may itself be percent-encoded.
+_QUOTED_URL = re.compile(r"\w[\w+]*://[^\s']+")
+# In a query string or a connection string, which may itself be percent-encoded.
 _SECRET_VALUE = re.compile(
-    r"(password|passwd|pwd|token|secret|signature|\bsig)(=|%3D)[^\s&;]+", re.IGNORECASE
+    r"(password|passwd|passphrase|pwd|token|secret|signature|credentials?|\bsig"
+    r"|(?:access|account|api|private|secret)_?key)"
+    r"(=|%3D)(?:\{[^}]*\}|[^\s&;])+",
+    re.IGNORECASE,
 )
+# All parts of a signed query string are hidden, as some name the key that has signed it.
+_SIGNED_QUERY = re.compile(r"\?(?:[^?]*[&-])?(?:signature|sig)=.*", re.IGNORECASE)
+_PASSWORD_IN_SQL = re.compile(r"\b(password=)[^\s';]+(?=[^']*'(?:[^']*'[^']*')*[^']*$)", re.I)
 
 
 def redact(text: str) -> str:
     """Hide the passwords of any URLs in a text."""
     return _SECRET_VALUE.sub(r"\1\2***", _URL.sub(lambda url: without_password(url[0]), text))
+
+
+def redact_sql(query: str) -> str:
+    """Hide the passwords in a query's strings, such as those of dblink. Its columns stay."""
+    hidden = _QUOTED_URL.sub(lambda url: without_password(url[0]), query)
+    return _PASSWORD_IN_SQL.sub(r"\1***", hidden)
 
 
 def without_password(url: str) -> str:
@@ -23,7 +36,7 @@ def without_password(url: str) -> str:
         return url
     from sqlalchemy import make_url
 
-    url = _SECRET_VALUE.sub(r"\1\2***", url)
+    url = _SECRET_VALUE.sub(r"\1\2***", _SIGNED_QUERY.sub("?***", url))
     # The parser ends a password at its first @, but people leave that sign unescaped.
     credentials, at, place = url.rpartition("@")
     if not at or (parsed := make_url(credentials.replace("@", "%40") + at)).password is None:

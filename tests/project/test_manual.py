@@ -15,8 +15,8 @@ from support import BIN, PROJECT, WITH_BIN, children, command, free_port, runnin
 from rarelab.classifiers import CLASSIFIERS
 from rarelab.cli import COMMANDS
 from rarelab.dimensions import Shape
+from rarelab.locations import flag
 from rarelab.samplers.table import SAMPLERS
-from rarelab.settings import flag
 
 
 def blocks(page):

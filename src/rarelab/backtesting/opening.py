@@ -14,9 +14,10 @@ from rarelab.plan.roles import Roles, column_named, time_column
 from rarelab.runtime.model import Model
 from rarelab.samplers.view import evenly_spaced
 from rarelab.scoring import labelled_table
-from rarelab.settings import BacktestSettings, ThresholdSettings
+from rarelab.settings import BacktestSettings, SplitSettings, ThresholdSettings
 from rarelab.sources.opening import open_source
 from rarelab.sources.passes import Passes
+from rarelab.sources.source import Source
 from rarelab.training.folds import Kinds
 
 _TIMES_A_BATCH = 200
@@ -38,12 +39,15 @@ def open_log(
 ) -> OpenLog:
     """Add the history columns to the whole log, once, and sort its labelled rows into periods."""
     labelled_table.require_time(model.settings, "A backtest needs each row's time")
-    _check_periods(model, given)
-    table = labelled_table.open_labelled(given, [model], passes, takes_history_columns=False)
+    settings = labelled_table.settings_for_new_rows(given, model.settings)
+    _check_periods(
+        source := open_source(given.data_location, settings), model, settings, given.every
+    )
+    table = labelled_table.open_labelled(given, [model], passes, False, source)
     (model,), labelled = table.models, table.labelled
     if not table.reader.labels:
         raise InputError(
-            f"{given.data} has no labels, so no period can be scored. Give a log with labels, and "
+            f"{source.name} has no labels, so no period can be scored. Give a log with labels, and "
             "if their column has another name than in training, name it with --target."
         )
     check_taken_as_whole(table)
@@ -52,23 +56,21 @@ def open_log(
     span = span_of(map(roles.time_cells, labelled.source.batches()), clock)
     if (periods := Periods.of(roles, clock, span, given.every)).count < 2:
         raise InputError(
-            f"A period of {given.every} is as long as the labelled rows of {given.data} or longer: "
-            f"they cover {periods.covered}. Give a shorter --every, or a longer log."
+            f"A period of {given.every} is as long as the labelled rows of {given.data_location} "
+            f"or longer: they cover {periods.covered}. Give a shorter --every, or a longer log."
         )
     log = PeriodLog(labelled.source, roles, periods, passes.progress)
     without_fits = replace(model, members=[replace(member, fits=[]) for member in model.members])
     reader = replace(table.reader, roles=roles)
     retrainer = Retrainer(without_fits, reader, kinds, rule, table.settings.seed)
-    return OpenLog(given.data, log, model, retrainer, table.notices + log.notices)
+    return OpenLog(source.name, log, model, retrainer, table.notices + log.notices)
 
 
-def _check_periods(model: Model, given: BacktestSettings) -> None:
+def _check_periods(source: Source, model: Model, settings: SplitSettings, every: str) -> None:
     """Refuse a log without times, or too many periods, before any history is computed."""
-    settings = labelled_table.settings_for_new_rows(given, model.settings)
-    source = open_source(given.data, settings)
     if not has_column(name := settings.time_column, source.columns):
         raise InputError(
-            f"{given.data} has no column {name!r}, which holds the model's times. It has "
+            f"{source.name} has no column {name!r}, which holds the model's times. It has "
             f"{listing(source.columns)}. Give a log with that column."
         )
     columns = (column_named(batch, name, "The time") for batch in source.batches())
@@ -76,4 +78,4 @@ def _check_periods(model: Model, given: BacktestSettings) -> None:
     if len(sample := times.to_frame()):
         roles = Roles(time=time_column(sample, settings, labelled_table.known_columns(model)))
         clock = roles.clock(sample)
-        Periods.of(roles, clock, span_of([times], clock), given.every)
+        Periods.of(roles, clock, span_of([times], clock), every)

@@ -1,7 +1,5 @@
 """`backtest`: replay a log with a frozen and a retrained model, and say if retraining helps."""
 
-from pathlib import Path
-
 from rarelab.backtesting.conclusions import Backtest
 from rarelab.backtesting.opening import OpenLog, open_log
 from rarelab.backtesting.replay import Replayed, replay
@@ -35,7 +33,7 @@ def run(given: BacktestSettings, screen: Screen, start: Start) -> None:
         opened = open_log(given, loaded.model, loaded.threshold_settings, kinds, passes)
         cells = limits.LONG_ROWS * len(loaded.model.columns)
         executor.load(None, limits.workers_that_fit(cells))
-        name = Path(given.data).name
+        name = given.data_location.name
         with closing(Run.start("backtest", f"backtest {name}", given.experiment)) as run:
             run.log_settings(given)
             replayed = _replay(opened, executor, screen)

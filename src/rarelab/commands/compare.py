@@ -21,7 +21,6 @@ from rarelab.threads import thread_limit
 from rarelab.tracking import comparing, outputs, results, several_tables, store
 from rarelab.tracking.run import Run, closing
 from rarelab.training.folds import Kinds
-from rarelab.urls import without_password
 from rarelab.wording import counted
 
 _ANY_SHAPE = Shape(minority=10**4, majority=10**9, width=10)
@@ -93,7 +92,7 @@ def _by_name(tables: list[CompareSettings]) -> dict[str, CompareSettings]:
     """Name each table after its file, and number those that would have the same name."""
     named, counts = {}, Counter[str]()
     for table in tables:
-        counts[short := TableName.of(table.data).short] += 1
+        counts[short := TableName.of(table.data_location).short] += 1
         named[short if counts[short] == 1 else f"{short} #{counts[short]}"] = table
     return named
 
@@ -108,7 +107,7 @@ def _one_of_several(
     screen: Screen,
 ) -> TableResult:
     """Compare one table, unless an unfinished command has. `seen` names each digest's table."""
-    data, child = without_password(str(settings.data)), None
+    data, child = str(settings.data_location), None
     try:
         table = comparing.prepare(
             settings, kinds, TimeBudget(settings.time_budget), executor, screen

@@ -3,7 +3,6 @@
 import shlex
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -13,6 +12,7 @@ from rarelab.evaluation.monitoring import Evaluation, Monitor
 from rarelab.evaluation.new_threshold import has_enough_labels
 from rarelab.evaluation.sampling import check_taken_as_whole
 from rarelab.evaluation.segments import by_segment
+from rarelab.locations import flag
 from rarelab.process import Start, uninterrupted
 from rarelab.report import evaluation_answer, markdown, page, tables
 from rarelab.report.screen import Screen
@@ -20,7 +20,7 @@ from rarelab.scheduling.executors import usable_cores
 from rarelab.scheduling.passes import open_passes
 from rarelab.scoring.labelled_table import open_labelled
 from rarelab.scoring.new_rows import ModelScores, NewRows, score_new_rows
-from rarelab.settings import EvaluateSettings, NewRowsSettings, flag
+from rarelab.settings import EvaluateSettings, NewRowsSettings
 from rarelab.tracking import outputs, results, store
 from rarelab.tracking.loading import LoadedModel, load_model
 from rarelab.tracking.promotion import promote_best
@@ -114,7 +114,7 @@ def _evaluate(
     if new.segments is not None:
         segments = by_segment(new.segments, new.rows, new.is_labelled, scored, metric)
     return Evaluation(
-        table=Path(settings.data).name,
+        table=settings.data_location.name,
         rows=new.rows,
         is_labelled=new.is_labelled,
         metric=metric,
@@ -139,8 +139,9 @@ def _threshold_advice(
         return []
     if settings.promote or not model.name or scored.has_seen_the_rows is not False:
         return []
-    given = settings.model_dump(include=set(NewRowsSettings.model_fields), exclude_unset=True)
-    given = {"model": model.uri, "threshold_only": "true"} | given
+    shared = settings.model_fields_set & NewRowsSettings.model_fields.keys()
+    given = {name: value for name, value in settings.as_config().items() if name in shared}
+    given = {"model": without_password(model.uri), "threshold_only": "true"} | given
     if not (model.threshold_settings.alert_rate or has_enough_labels(evaluation.rows)):
         given["alert_rate"] = f"{scored.card.alert_rate:.3g}"
     words = [

@@ -28,7 +28,7 @@ def run(given: RegisterSettings, screen: Screen, start: Start) -> None:
         raise InputError("That search was given a DataFrame. Save it, and give the file to --data.")
     outputs.check_outputs(settings)
     outputs.check_outputs(given)  # which alone knows its config
-    name = settings.model_name or f"rarelab-{TableName.of(settings.data).short}"
+    name = settings.model_name or f"rarelab-{TableName.of(settings.data_location).short}"
     terms = results.Terms(name, bool(settings.rule), title="From a trial")
     if origin.was_overruled:
         why = "this trial's search chose another model, after scoring its finalists again"
@@ -48,8 +48,8 @@ def _stored_table(
         data = load_dataset(settings, earlier=origin.plan, passes=passes)
     except OtherTableError as change:
         raise InputError(
-            f"The table {settings.data} has changed since that run: {change}. Give the same rows "
-            "to --data, or search again."
+            f"{settings.data_location.title} has changed since that run: {change}. Give the same "
+            "rows to --data, or search again."
         ) from None
     screen.table_read(data.profile())
     if data.plan.digest != origin.data_digest:

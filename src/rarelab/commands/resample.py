@@ -30,13 +30,14 @@ from rarelab.scheduling.tasks import TRIAL_ERRORS
 from rarelab.search.space import SearchSpace
 from rarelab.settings import ResampleSettings
 from rarelab.sources.passes import Passes
-from rarelab.sources.write import check_format, is_text, write_table
+from rarelab.sources.write import Output
 from rarelab.threads import thread_limit
 from rarelab.tracking import outputs, results, store
 from rarelab.tracking.run import Run, closing
 from rarelab.tracking.trials import candidate_steps, subset_metrics
 from rarelab.training.folds import VIEW_WIDTH, Kinds
 from rarelab.training.policy import Policy
+from rarelab.urls import without_password
 
 _LONGEST_SECONDS = 3_600
 # From here on a number may be a long id, whose last digits a float would change.
@@ -45,10 +46,9 @@ _LONG_NUMBER = 1e15
 
 @store.session()
 def run(settings: ResampleSettings, screen: Screen, start: Start) -> None:
-    check_format(settings.output)
-    outputs.check_outputs(settings)
+    output = outputs.open_output(settings)
     with open_passes(screen) as passes, thread_limit(usable_cores(None)):
-        _resample(_load(settings, passes), settings, passes, screen)
+        _resample(_load(settings, passes), settings, output, passes, screen)
 
 
 def _load(settings: ResampleSettings, passes: Passes) -> Table:
@@ -64,7 +64,9 @@ def _load(settings: ResampleSettings, passes: Passes) -> Table:
         ) from None
 
 
-def _resample(table: Table, settings: ResampleSettings, passes: Passes, screen: Screen) -> None:
+def _resample(
+    table: Table, settings: ResampleSettings, output: Output, passes: Passes, screen: Screen
+) -> None:
     schema, is_long = table.whole_schema(ColumnOptions.of(settings)), bool(table.survey)
     screen.table_read(table.profile(schema))
     space = _space(table, len(sources(schema.columns)), settings)
@@ -86,9 +88,8 @@ def _resample(table: Table, settings: ResampleSettings, passes: Passes, screen: 
     table, population, resample = _draw(table, schema, policy, settings.seed, passes)
 
     with closing(Run.start("resample", name, settings.experiment)) as run:
-        write_table(
-            settings.output, [_resampled_table(table, schema, population, resample, settings)]
-        )
+        rows = _resampled_table(table, schema, population, resample, settings, output.is_text)
+        output.write([rows])
         counts = np.bincount(resample.training_set(population)[1], minlength=2).tolist()
         candidates = measure_candidates(population, policy, resample, None)
         measures = subset_measures(population, resample)
@@ -102,7 +103,7 @@ def _resample(table: Table, settings: ResampleSettings, passes: Passes, screen: 
         }
         run.log(used, measures, candidate_steps(candidates))
         summary = {
-            "output": str(settings.output),
+            "output": without_password(settings.output),
             "sampler": policy.sampler,
             "params": sampler_params,
         }
@@ -111,7 +112,7 @@ def _resample(table: Table, settings: ResampleSettings, passes: Passes, screen: 
         "Wrote {rows:,} rows, {positives:,} of them positive, to {output}. The resampled class has "
         "a KL of {kl:.4g} from the original. With 10 bins, its entropy is "
         "{entropy_10_bins:.4g} and the entropy gap {entropy_gap_10_bins:.4g}.".format(
-            output=settings.output, **measures
+            output=output.location, **measures
         )
     )
     if (own_gap := measures.get("entropy_gap_own_bins")) is not None:
@@ -175,10 +176,11 @@ def _resampled_table(
     population: Population,
     resample: Resample,
     settings: ResampleSettings,
+    as_text: bool,
 ) -> pd.DataFrame:
     """Kept rows in their own order, cell for cell, and then any new ones."""
     frame = table.frame
-    if not (is_text(settings.output) or table.is_typed):
+    if not (as_text or table.is_typed):
         frame = _with_types(table, schema)
     rows = resample.rows(population)
     order = np.argsort(rows, kind="stable")

@@ -67,12 +67,12 @@ def _retrain(
     passes: ScheduledPasses,
     screen: Screen,
 ) -> None:
-    table = NewTable(given.data, file_options=settings, date_format=given.date_format)
+    table = NewTable.of(given, settings)
     earlier = table.as_read_by(model.model)
 
     def check(plan: Plan, rows: Table) -> None:
         """Refuse rows that the model itself would refuse, such as those of a broken feed."""
-        (scorer := TableScorer(Predictor(earlier), given.data)).read(rows.frame)
+        (scorer := TableScorer(Predictor(earlier), given.data_location.title)).read(rows.frame)
         scorer.finish()
 
     precedent = Precedent(earlier.columns, Recipe.of_model(earlier), check=check)

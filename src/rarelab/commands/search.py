@@ -14,6 +14,7 @@ from typing import Any
 import pandas as pd
 
 from rarelab.errors import OtherTableError, StoreError
+from rarelab.locations import flag
 from rarelab.plan.dataset import Dataset, load_dataset, settled
 from rarelab.plan.plan import Plan
 from rarelab.plan.table import TableName
@@ -33,7 +34,7 @@ from rarelab.search.finished import FinishedTrials
 from rarelab.search.problem import Problem
 from rarelab.search.run import Listener, Result, run_search
 from rarelab.search.storage import StoredStudy, open_study
-from rarelab.settings import SearchSettings, flag
+from rarelab.settings import SearchSettings
 from rarelab.sources.passes import Passes
 from rarelab.stored.trial import Trial
 from rarelab.threads import thread_limit
@@ -47,12 +48,7 @@ from rarelab.training.folds import Kinds
 from rarelab.wording import counted
 
 
-def run(
-    settings: SearchSettings,
-    screen: Screen,
-    start: Start,
-    frames: dict[str, pd.DataFrame] | None = None,
-) -> tuple[pd.DataFrame, Any, str]:
+def run(settings: SearchSettings, screen: Screen, start: Start) -> tuple[pd.DataFrame, Any, str]:
     """Search and register. Returns the leaderboard, the loaded model and the run's id."""
     if settings.time_budget is None and settings.n_trials is None:
         settings = settings.model_copy(update={"time_budget": DEFAULT_SECONDS})
@@ -67,8 +63,8 @@ def run(
         ExitStack() as stack,
     ):
         passes = ScheduledPasses(lambda: executor, screen, budget)
-        terms = results.Terms(_model_name(settings, frames), bool(settings.rule))
-        problem, study = _prepare(settings, terms.name, frames, budget, passes, screen, stack)
+        terms = results.Terms(_model_name(settings), bool(settings.rule))
+        problem, study = _prepare(settings, terms.name, budget, passes, screen, stack)
         name, tags = problem.data.name.short, {STUDY_TAG: study.id}
         log = TrialLog(
             Run.start("search", f"search {name}", settings.experiment, tags),
@@ -81,15 +77,13 @@ def run(
             return _publish(problem, result, terms, log, passes, budget, screen)
 
 
-def _model_name(settings: SearchSettings, frames: dict[str, pd.DataFrame] | None) -> str:
-    table = TableName.of(settings.data, "data" in (frames or {}))
-    return settings.model_name or f"rarelab-{table.short}"
+def _model_name(settings: SearchSettings) -> str:
+    return settings.model_name or f"rarelab-{TableName.of(settings.data_location).short}"
 
 
 def _prepare(
     settings: SearchSettings,
     model_name: str,
-    frames: dict[str, pd.DataFrame] | None,
     budget: TimeBudget,
     passes: Passes,
     screen: Screen,
@@ -107,7 +101,7 @@ def _prepare(
         if settings.study_name
         else None
     )
-    data = _read_table(settings, frames or {}, study, passes)
+    data = _read_table(settings, study, passes)
     screen.table_read(data.profile())
     problem, name = Problem.of(data, settings, kinds), data.name.short
     own_samplers.try_out(problem)
@@ -132,19 +126,14 @@ def _of_superseded_trials(count: int) -> str:
     )
 
 
-def _read_table(
-    settings: SearchSettings,
-    frames: dict[str, pd.DataFrame],
-    study: StoredStudy | None,
-    passes: Passes,
-) -> Dataset:
+def _read_table(settings: SearchSettings, study: StoredStudy | None, passes: Passes) -> Dataset:
     """Read the table, by the plan of the study if that has begun."""
     earlier = study.plan if study else None
     if study and isinstance(earlier, Plan):
         changes = earlier.changes_in(settings.model_dump())
         study.refuse_changes({flag(name): change for name, change in changes.items()})
     try:
-        return load_dataset(settings, frames.get("data"), frames.get("test_data"), earlier, passes)
+        return load_dataset(settings, earlier=earlier, passes=passes)
     except OtherTableError as change:
         assert study
         raise study.refusal(f"the table: {change}") from None

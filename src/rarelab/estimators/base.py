@@ -24,6 +24,7 @@ from rarelab.estimators.attributes import Importances, members
 from rarelab.evaluation.diagnostics import rows_for_importance
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.history.recipe import Recipe
+from rarelab.locations import FRAME, Location
 from rarelab.plan.dataset import Dataset
 from rarelab.plan.deciding import make_plan
 from rarelab.plan.plan import Precedent
@@ -151,7 +152,9 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
             settings = settings.model_copy(update={"split": "random"})
         if settings.entities:
             frame = self._history = frame.assign(**{_LABEL: y})
-        table = Table(TableName("frame", None), frame, _LABEL, Labels(0, 1, frozenset([0, 1])), y)
+        table = Table(
+            TableName("frame", Location(FRAME)), frame, _LABEL, Labels(0, 1, frozenset([0, 1])), y
+        )
         if len(frame) > limits.LONG_ROWS and self._takes_weights():
             table = table.surveyed(settings.seed, passes)
         precedent = Precedent(columns, self._recipe())

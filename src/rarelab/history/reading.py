@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rarelab.errors import ColdStartError, InputError, Notice, listing
+from rarelab.history import server
 from rarelab.history.columns import EventLog
 from rarelab.history.coverage import Coverage
 from rarelab.history.events import cells_of, is_among_columns
@@ -50,11 +51,13 @@ def with_history(
 
     A history that lacks what the recipe looks back on is refused, or with `cold_start` warned of.
     """
-    sources = [source, *histories]
     check_columns(source, recipe)
     for history in histories:
         with _in_history():
             check_columns(history, recipe)
+    if any(map(server.can_choose_rows, histories)):
+        histories = _chosen_by_servers(histories, source, recipe)
+    sources = [source, *histories]
     ids = [name for name in recipe.ids if all(is_among_columns(s.columns, name) for s in sources)]
     averaged = [feature.column for feature in recipe.features if feature.entity and feature.column]
     count = sum(source.estimated_rows for source in sources)
@@ -75,6 +78,19 @@ def with_history(
             notices.append(Notice("cold_start", fault))
     start = covered.earliest if covered.period else None
     return WithHistory(with_columns(source, log, recipe, progress), notices, start)
+
+
+def _chosen_by_servers(histories: list[Source], source: Source, recipe: Recipe) -> list[Source]:
+    """Have each database send only the history that the rows need."""
+    covered, name = Coverage(recipe), _time_name(source, recipe)
+    for batch in source.batches():
+        times = recipe.clock.ticks_or_none(batch[name])
+        covered.add_rows(times[times != NO_TIME])
+    with _in_history():
+        return [
+            server.rows_for(history, _time_name(history, recipe), recipe.clock, covered.needed)
+            for history in histories
+        ]
 
 
 def _fault(
@@ -143,6 +159,8 @@ def earliest_time(history: Source, recipe: Recipe, period: range) -> int:
     with _in_history():
         check_columns(history, recipe)
         name = _time_name(history, recipe)
+        if (start := server.earliest_time(history, name, clock, period)) is not None:
+            return start
         for batch in history.batches_where(name, may_hide_a_pause, not clock.has_dates):
             timeline.add(clock.ticks(batch[name]))
     return timeline.period(around=period).start

@@ -3,7 +3,7 @@
 import numpy as np
 
 # A time is a stray if it is this many times further from the others than those span.
-_FAR = 2
+FAR = 2
 _MOST_STRAYS = 0.1  # at either end
 _POINTS, _PAUSES = 200, 10  # that are kept of each batch
 
@@ -51,5 +51,5 @@ class Timeline:
 def _furthest(times: np.ndarray, edge: int, span: int, least_pause: int) -> int:
     """Follow the times upwards from the `edge` of a period, until a pause dwarfs that period."""
     beyond = np.unique(np.append(times[times > edge], edge))
-    is_far = np.diff(beyond) > np.maximum(_FAR * (span + beyond[:-1] - float(edge)), least_pause)
+    is_far = np.diff(beyond) > np.maximum(FAR * (span + beyond[:-1] - float(edge)), least_pause)
     return int(beyond[is_far.argmax() if is_far.any() else -1])

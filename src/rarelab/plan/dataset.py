@@ -23,7 +23,7 @@ from rarelab.plan.plan import Plan, Precedent
 from rarelab.plan.planned import Planned
 from rarelab.plan.roles import Roles
 from rarelab.plan.splitting.splitter import Split, Splitter
-from rarelab.plan.table import Table, TableName, describe_table, located, open_table
+from rarelab.plan.table import Table, TableName, describe_table, open_table
 from rarelab.plan.testing import held_out_rows
 from rarelab.runtime.cells import as_text, without
 from rarelab.runtime.columns import Column, magnitudes
@@ -130,9 +130,9 @@ def load_dataset(
 ) -> Dataset:
     """Read a table by an `earlier` plan, or else make its plan, after any precedent."""
     passes, by = passes or Passes(), getattr(settings, "by", None)
-    test = settings.test_data if test_frame is None else test_frame
+    test = settings.location("test_data") if test_frame is None else test_frame
     own_test = None if test is None else open_source(test, settings)
-    history = open_source(settings.history, settings) if settings.history else None
+    history = open_source(past, settings) if (past := settings.location("history")) else None
     opened = open_table(settings, frame)
     opened = opened._replace(own_test=own_test or opened.own_test)
     if by and not settings.entities:  # before any pass
@@ -229,9 +229,7 @@ def _as_request(
 
 def settled(settings: S, data: Dataset, **more: object) -> S:
     """Return the settings with no default left that depends on the folder or the release."""
-    paths = {
-        "data": data.name.location,
-        "test_data": settings.test_data and located(settings.test_data),
-        "history": settings.history and located(settings.history),
-    }
-    return settings.model_copy(update=paths | data.plan.settled | more)
+    others = filter(None, map(settings.location, ("test_data", "history")))
+    locations = [data.name.location, *(location.absolute() for location in others)]
+    addresses = {location.role: location.address for location in locations}
+    return settings.model_copy(update=addresses | data.plan.settled | more)

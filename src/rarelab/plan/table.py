@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from rarelab.columns.labels import Labels, explained_units
 from rarelab.columns.names import find_column, find_columns
 from rarelab.columns.schema import ColumnOptions, Schema, find_kinds, kind_of, learn_schema
 from rarelab.errors import InputError, Notice, grouped, listing
+from rarelab.locations import FRAME, Location
 from rarelab.plan.labelled import Labelled, Unlabelled
 from rarelab.plan.reducing.survey import Survey
 from rarelab.plan.roles import time_column
@@ -29,24 +29,21 @@ from rarelab.sources.source import Source
 
 @dataclass(frozen=True)
 class TableName:
-    """`short` is for the names of runs and models. `location` is what --data takes to read the same
-    rows again, which a DataFrame lacks.
-    """
+    """`short` is for the names of runs and models. `location` finds the rows from any folder."""
 
     short: str
-    location: str | None
+    location: Location
     generated: bool = False
 
     @classmethod
-    def of(cls, data: str | None, is_frame: bool = False) -> "TableName":
-        if is_frame:
-            return cls("dataframe", None)
-        if (data := data or "payments") in ("payments", "payments_log", "hacide"):
-            return cls(data, data, True)
+    def of(cls, location: Location) -> "TableName":
+        if (data := location.address) in ("payments", "payments_log", "hacide"):
+            return cls(data, location, True)
         if data.startswith("openml:"):
-            return cls(data.replace(":", "-"), data)
-        name = re.sub(r"[^\w-]+", "-", Path(data).name.split(".")[0])
-        return cls(name or "table", located(data))
+            return cls(data.replace(":", "-"), location)
+        # A file's name is followed by its endings, and a table's may follow that of its schema.
+        name = location.name.split(".")[-1 if location.is_database else 0]
+        return cls(re.sub(r"[^\w-]+", "-", name) or "table", location.absolute())
 
 
 class OpenTable(NamedTuple):
@@ -60,20 +57,19 @@ class OpenTable(NamedTuple):
 
 def open_table(settings: TableSettings, given: pd.DataFrame | None) -> OpenTable:
     """Open the frame that is `given`, or else what --data names."""
-    data, target, own_test = settings.data or "payments", None, None
-    name, frame = TableName.of(data, given is not None), given
-    if name.location == "payments":
+    location = settings.data_location if given is None else Location(FRAME)
+    data, frame, target, own_test = location.address, given, None, None
+    if data == "payments":
         frame, target = builtin.payments(), "fraud"
-    elif name.location == "payments_log":
+    elif data == "payments_log":
         frame, target = payments_log(), "fraud"
-    elif name.location == "hacide":
+    elif data == "hacide":
         frame, target = builtin.hacide(1_000, 0), "cls"
         own_test = open_source(builtin.hacide(250, 1), settings)
-    elif given is None and data.startswith("openml:"):
+    elif data.startswith("openml:"):
         frame, target = builtin.openml(data.removeprefix("openml:"))
-    return OpenTable(
-        name, open_source(data if frame is None else frame, settings), target, own_test
-    )
+    source = open_source(location if frame is None else frame, settings)
+    return OpenTable(TableName.of(location), source, target, own_test)
 
 
 @dataclass(frozen=True)
@@ -208,7 +204,3 @@ def describe_table(
         "roles": schema.roles,
         "warnings": [notice.message for notice in schema.notices],
     }
-
-
-def located(path: str) -> str:
-    return str(Path(path).expanduser().resolve())

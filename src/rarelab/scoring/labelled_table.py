@@ -1,12 +1,13 @@
 """Opening a table of new rows with their labels, as a model's own table was read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rarelab.columns.labels import Labels, explained_units
 from rarelab.columns.names import find_column, has_column
 from rarelab.errors import InputError, Notice
 from rarelab.history.recipe import Recipe
+from rarelab.locations import LOCATION_SETTINGS
 from rarelab.plan.labelled import Labelled
 from rarelab.plan.roles import Roles
 from rarelab.plan.row_reader import RowReader
@@ -34,18 +35,23 @@ class LabelledTable:
 
 
 def open_labelled(
-    given: NewRowsSettings, models: list[Model], passes: Passes, takes_history_columns: bool
+    given: NewRowsSettings,
+    models: list[Model],
+    passes: Passes,
+    takes_history_columns: bool,
+    source: Source | None = None,
 ) -> LabelledTable:
-    """Read a table as the first model's own was read, or survey a long one."""
+    """Read a table as the first model's own was read, or survey a long one.
+
+    `source` is the table, if it is open already.
+    """
     stored = models[0].settings
     settings = settings_for_new_rows(given, stored)
-    table = NewTable(
-        given.data, given.history, given.cold_start, settings, given.date_format, given.target
-    )
+    table = replace(NewTable.of(given, settings), rows=source or given.data_location)
     opened = open_rows(table, models, passes.progress, takes_history_columns=takes_history_columns)
     source, first, columns = opened.source, opened.models[0], list(opened.source.head.columns)
     if not source.has_rows:
-        raise InputError(f"{given.data} has no rows.")
+        raise InputError(f"{source.name} has no rows.")
     settings = _without_absent_columns(settings, given, stored, columns)
     target = settings.target and find_column(settings.target, columns, "--target")
     if by := getattr(given, "by", None):  # before any long pass
@@ -86,7 +92,7 @@ def settings_for_new_rows(given: NewRowsSettings, stored: dict[str, Any]) -> Spl
     """
     if getattr(given, "top_k", None):
         require_time(stored, "--top-k needs each row's day")
-    values = stored | {"negative_rate": None, "time_gap": None} | given.given("history")
+    values = stored | {"negative_rate": None, "time_gap": None} | given.given(*LOCATION_SETTINGS)
     return SplitSettings.resolve(
         **{k: v for k, v in values.items() if k in SplitSettings.model_fields}
     )

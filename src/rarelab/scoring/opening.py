@@ -10,8 +10,9 @@ from rarelab.history import coverage
 from rarelab.history.events import is_among_columns
 from rarelab.history.reading import with_history
 from rarelab.history.recipe import Recipe
+from rarelab.locations import Location
 from rarelab.runtime.model import Model
-from rarelab.settings import FileSettings
+from rarelab.settings import FileSettings, NewRowsSettings, ScoreSettings
 from rarelab.sources.opening import open_source
 from rarelab.sources.passes import Progress, silent
 from rarelab.sources.source import Source
@@ -21,12 +22,23 @@ from rarelab.sources.source import Source
 class NewTable:
     """What the user says of new rows. `target` is their label's column, if that was renamed."""
 
-    rows: str | pd.DataFrame
-    history: str | pd.DataFrame | None = None
+    rows: Source | Location | pd.DataFrame
+    history: Location | pd.DataFrame | None = None
     cold_start: bool = False
     file_options: FileSettings = FileSettings()
     date_format: str | None = None
     target: str | None = None
+
+    @classmethod
+    def of(cls, given: NewRowsSettings | ScoreSettings, file_options: FileSettings) -> "NewTable":
+        return cls(
+            rows=given.data_location,
+            history=given.location("history"),
+            cold_start=given.cold_start,
+            file_options=file_options,
+            date_format=given.date_format,
+            target=getattr(given, "target", None),
+        )
 
     def as_read_by(self, model: Model) -> Model:
         """Return a model that reads this table's dates and numbers."""
@@ -62,7 +74,8 @@ def open_rows(
     If it `takes_history_columns`, rows that bring those along need no history.
     """
     models = _with_distinct_history_names([table.as_read_by(model) for model in models])
-    source = open_source(table.rows, table.file_options, keeps_blank_rows)
+    if not isinstance(source := table.rows, Source):
+        source = open_source(source, table.file_options, keeps_blank_rows)
     histories = [] if table.history is None else [open_source(table.history, table.file_options)]
     recipes = [recipe for model in models if (recipe := Recipe.of_model(model))]
     notices = [coverage.not_needed()] if histories and not recipes else []

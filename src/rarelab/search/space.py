@@ -7,7 +7,8 @@ from typing import Any
 
 from rarelab.dimensions import MAIN_SETTINGS, Choice, Dimension, Params, Shape, Space, dimension_of
 from rarelab.errors import InputError, suggestion
-from rarelab.settings import SpaceSettings, flag
+from rarelab.locations import flag
+from rarelab.settings import SpaceSettings
 from rarelab.training.feature_sets import ALL_FEATURES
 from rarelab.training.folds import Kinds
 from rarelab.training.policy import Policy

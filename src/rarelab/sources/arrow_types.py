@@ -1,7 +1,9 @@
 """Arrow's columns as pandas', with types that are the same in every batch."""
 
+from collections.abc import Collection
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -21,6 +23,54 @@ def _plain(kind: pa.DataType) -> pa.DataType:
     if isinstance(kind, pa.BaseExtensionType) and not kind.extension_name.startswith("pandas."):
         kind = kind.storage_type
     return _PLAIN_TYPES.get(kind, kind)
+
+
+def plain_batch(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """Convert the types that only databases have, so that Parquet and pandas can hold them."""
+    return pa.RecordBatch.from_arrays([*map(_plain_cells, batch.columns)], batch.schema.names)
+
+
+def _plain_cells(cells: pa.Array) -> pa.Array:
+    kind = cells.type
+    if kind == pa.uuid():
+        return _spelt_uuids(cells.storage)
+    if kind == pa.month_day_nano_interval():
+        return _durations(cells)
+    if pa.types.is_dictionary(kind):
+        return cells.dictionary_decode()
+    if pa.types.is_timestamp(kind) and kind.tz:  # the connection's zone is no fact of the rows
+        return cells.cast(pa.timestamp(kind.unit, "UTC"))
+    return cells.cast(_plain(kind))
+
+
+def _fixed_cells(cells: pa.Array, dtype: Any) -> np.ndarray:
+    """View the bytes of cells that all have one width."""
+    return np.frombuffer(cells.buffers()[1] or b"", dtype, cells.offset + len(cells))[
+        cells.offset :
+    ]
+
+
+def _spelt_uuids(cells: pa.Array) -> pa.Array:
+    digits = np.frombuffer(_fixed_cells(cells, "V16").tobytes().hex().encode(), np.uint8)
+    letters = np.insert(digits.reshape(-1, 32), [8, 12, 16, 20], ord("-"), axis=1)
+    spelt = np.ascontiguousarray(letters).view("S36").ravel()
+    return pa.array(spelt, mask=np.asarray(cells.is_null())).cast(pa.string())
+
+
+def with_uuids(table: pa.Table, names: Collection[str]) -> pa.Table:
+    """Turn some columns' text back into the UUIDs that it was read from."""
+    for name in set(names) & set(table.column_names):
+        cells = [text and bytes.fromhex(text.replace("-", "")) for text in table[name].to_pylist()]
+        table = table.set_column(table.column_names.index(name), name, pa.array(cells, pa.uuid()))
+    return table
+
+
+def _durations(cells: pa.Array) -> pa.Array:
+    """Count a month as 30 days, as SQL does when it compares intervals."""
+    parts = _fixed_cells(cells, [("months", "i4"), ("days", "i4"), ("nanoseconds", "i8")])
+    days = 30 * parts["months"].astype(np.int64) + parts["days"]
+    microseconds = days * 86_400 * 10**6 + parts["nanoseconds"] // 1_000
+    return pa.array(microseconds, pa.duration("us"), mask=np.asarray(cells.is_null()))
 
 
 def to_frame(batch: Any) -> pd.DataFrame:

@@ -14,11 +14,14 @@ import pandas as pd
 import pyarrow as pa
 
 from rarelab.errors import InputError, first_line
+from rarelab.locations import Location
 from rarelab.runtime.ids import with_exact_ids
 from rarelab.scratch import Scratch
 from rarelab.settings import FileSettings
 from rarelab.sources import packed
 from rarelab.sources.arff import arff_rows
+from rarelab.sources.databases.connecting import database_scheme
+from rarelab.sources.databases.source import DatabaseSource
 from rarelab.sources.delimited import delimited_cells
 from rarelab.sources.feather import FeatherSource, is_feather
 from rarelab.sources.header import below_header
@@ -38,9 +41,11 @@ _READ_AT_ONCE = (".arff", ".xlsx", ".xlsm", ".xls")
 
 
 def open_source(
-    table: str | pd.DataFrame, options: FileSettings | None = None, keeps_blank_rows: bool = False
+    table: Location | str | pd.DataFrame,
+    options: FileSettings | None = None,
+    keeps_blank_rows: bool = False,
 ) -> Source:
-    """Open a file, a folder or a frame. Its rows are those that it has now.
+    """Open a table, wherever it is. Its rows are those that it has now.
 
     A file's rows without a filled cell are left out, unless it `keeps_blank_rows` so that scores
     stay in step with the file.
@@ -48,14 +53,24 @@ def open_source(
     options = options or FileSettings()
     if isinstance(table, pd.DataFrame):
         return FrameSource(table, options)
-    path = Path(table).expanduser()
+    location = Location(table) if isinstance(table, str) else table
+    if location.is_frame:
+        return FrameSource(location.frame(), options, location.title)
+    if location.is_database:
+        return DatabaseSource(location, options)
+    name, path = str(location), Path(location.address).expanduser()
     if not path.exists():
         raise InputError(f"There is no file {path.resolve()}. Check the path.")
-    with _explained_faults(table, path):
-        return _open_file(table, path, options, keeps_blank_rows)
+    with _explained_faults(name, path):
+        return _open_file(name, path, options, keeps_blank_rows)
 
 
 def _open_file(name: str, path: Path, options: FileSettings, keeps_blank_rows: bool) -> Source:
+    if path.is_file() and (scheme := database_scheme(path)):
+        raise InputError(
+            f"{name} is a database. Give it as {scheme}:///FILE, with the file's path on this "
+            "machine, and name its table with --table."
+        )
     if path.is_dir() or is_parquet(path) or path.suffix.lower() in _PARQUET:
         return ParquetSource(name, path, options)
     if is_feather(path) or path.suffix.lower() in _FEATHER:

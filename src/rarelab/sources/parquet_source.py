@@ -1,16 +1,20 @@
 """A Parquet table as a source, whose parts can be read side by side."""
 
-from collections.abc import Callable, Iterator
+import weakref
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 import pyarrow as pa
 
+from rarelab.files import explained_lack_of_room
+from rarelab.scratch import Scratch
 from rarelab.settings import FileSettings
 from rarelab.sources.parquet import ParquetTable, RowGroups, in_runs
 from rarelab.sources.source import Batches, IsWanted, Part, Source, batch_rows
+from rarelab.sources.spool import spool
 from rarelab.sources.tidy import tidied
 
 PART_ROWS = 250_000
@@ -21,9 +25,18 @@ class ParquetSource(Source):
 
     is_typed = True
 
-    def __init__(self, name: str, path: Path, options: FileSettings) -> None:
+    def __init__(self, name: str, table: Path | ParquetTable, options: FileSettings) -> None:
         self.name, self._options = name, options
-        self._table = ParquetTable.open(path, PART_ROWS)
+        self._table = ParquetTable.open(table, PART_ROWS) if isinstance(table, Path) else table
+
+    @classmethod
+    def spooled(cls, name: str, batches: Iterable[pa.RecordBatch], options: FileSettings) -> Self:
+        """Read a stream once, into temporary files that last as long as the source."""
+        with explained_lack_of_room():
+            scratch = Scratch()
+        source = cls(name, spool(batches, scratch.path, PART_ROWS), options)
+        weakref.finalize(source, Scratch.remove, scratch)
+        return source
 
     @property
     def estimated_rows(self) -> int:

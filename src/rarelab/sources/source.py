@@ -4,7 +4,7 @@ A batch's index numbers its rows from 1, below the header, so that messages can 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -47,6 +47,8 @@ class Source(ABC):
 
     name: str
     is_typed: bool
+    primary_key: Sequence[str] = ()
+    uuids: Sequence[str] = ()  # the columns whose text was stored as UUIDs
 
     @property
     @abstractmethod
@@ -165,6 +167,7 @@ class _ChangedSource(Source):
 
     def __init__(self, source: Source, change: ChangeBatch) -> None:
         self.name, self.is_typed = source.name, source.is_typed
+        self.primary_key, self.uuids = source.primary_key, source.uuids
         self._source, self._change = source, change
 
     @property

@@ -1,8 +1,8 @@
-"""Writing a table, chunk by chunk, in the format that the file's ending names."""
+"""Writing a table, chunk by chunk, to a database or in the format that a file's ending names."""
 
 import csv
 import gzip
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,11 @@ import pyarrow.parquet as pq
 
 from rarelab.errors import InputError
 from rarelab.files import written_whole
+from rarelab.locations import Location
 from rarelab.runtime.cells import CURRENCIES
+from rarelab.settings import OutputSettings
+from rarelab.sources.arrow_types import with_uuids
+from rarelab.sources.databases.writing import TableWriter
 from rarelab.sources.sheets import write_sheet
 
 Chunks = Iterable[pd.DataFrame]
@@ -53,17 +57,27 @@ def _without_formulas(cells: pd.Series) -> pd.Series:
     return text.mask(is_formula, "'" + text) if is_formula.any() else cells
 
 
-def check_format(path: Path) -> None:
-    _writer(path)
+class Output:
+    """Where a command's rows go: a file or a database's table. `inputs` are what it reads."""
+
+    def __init__(self, settings: OutputSettings, inputs: list[Location]) -> None:
+        self.location = location = Location(settings.output, settings.output_table, role="output")
+        self.is_text = not location.is_database and _writer(Path(location.name)) is _write_text
+        self._table = TableWriter(location, settings.if_exists, inputs)
+        if location.is_database:
+            self._table.check()
+
+    def write(self, chunks: Chunks, uuids: Collection[str] = ()) -> None:
+        """Write all chunks or none. A database stores the text of the `uuids` columns as such."""
+        if self.location.is_database:
+            self._table.write(with_uuids(_arrow_table(chunk), uuids) for chunk in chunks)
+        else:
+            write_table(Path(self.location.address).expanduser(), chunks)
 
 
 def write_table(path: Path, chunks: Chunks) -> None:
     with written_whole(path) as draft:
         _writer(path)(draft, chunks)
-
-
-def is_text(path: Path) -> bool:
-    return _writer(path) is _write_text
 
 
 def _writer(path: Path) -> Callable[[Path, Chunks], None]:
@@ -72,7 +86,10 @@ def _writer(path: Path) -> Callable[[Path, Chunks], None]:
         return _write_text
     if name.endswith((".parquet", ".xlsx")):
         return _write_parquet if name.endswith(".parquet") else _write_sheet
-    raise InputError(f"--output {path} must end in .csv, .tsv, .csv.gz, .parquet or .xlsx.")
+    raise InputError(
+        f"--output {path} must end in .csv, .tsv, .csv.gz, .parquet or .xlsx, or be a "
+        "database's URL."
+    )
 
 
 def _write_text(path: Path, chunks: Chunks) -> None:

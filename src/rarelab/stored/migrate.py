@@ -226,7 +226,7 @@ def _refuse_other_table(version: int, digests: str, plan: Plan, table: Table) ->
             time
             and (version <= 7 or plan.recipe or _was_read_otherwise(sample[time["name"]], time))
         )
-        or (table.name.location and _file_was_read_otherwise(Path(table.name.location)))
+        or ((path := table.name.location.path) and _file_was_read_otherwise(path))
         or any(_was_read_otherwise(cells, plan.kinds[name]) for name, cells in sample.items())
     )
     if not (plan.id.startswith(digests) or may_differ):

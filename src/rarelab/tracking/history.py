@@ -8,6 +8,7 @@ import pandas as pd
 
 from rarelab.advice import as_parameters, refusals_in_python
 from rarelab.history.recipe import Recipe
+from rarelab.locations import Location
 from rarelab.scoring.opening import NewTable, open_rows
 from rarelab.sources.source import as_frame
 from rarelab.tracking.loading import load_model
@@ -59,12 +60,12 @@ def add_history(uri: str, rows: Any, history: Any = None, cold_start: bool = Fal
     for notice in opened.notices:
         warnings.warn(as_parameters(notice.message), stacklevel=2)
     read = opened.source.whole().reset_index(drop=True)
-    given = read if isinstance(table.rows, str) else table.rows
+    given = read if not isinstance(table.rows, pd.DataFrame) else table.rows
     names = recipe.names if (recipe := Recipe.of_model(model)) else []
     # In float64, because that is what a typed signature asks for.
     columns = read[names].astype(float).set_axis(given.index)
     return pd.concat([given.drop(columns=names, errors="ignore"), columns], axis=1)
 
 
-def _path_or_frame(table: Any) -> str | pd.DataFrame:
-    return str(table) if isinstance(table, str | Path) else as_frame(table)
+def _path_or_frame(table: Any) -> Location | pd.DataFrame:
+    return Location(str(table)) if isinstance(table, str | Path) else as_frame(table)

@@ -4,7 +4,9 @@ from typing import Any
 
 from rarelab.errors import InputError
 from rarelab.files import check_writable, overlaps
-from rarelab.settings import Settings, flag, input_paths
+from rarelab.locations import Location, flag
+from rarelab.settings import OutputSettings, Settings, input_locations
+from rarelab.sources.write import Output
 from rarelab.summaries import check_replaceable
 from rarelab.tracking.store import database_file, tracking_uri
 
@@ -12,16 +14,33 @@ from rarelab.tracking.store import database_file, tracking_uri
 def check_outputs(settings: Settings) -> None:
     """No output may replace an input, a store or another output, by whatever path or link."""
     values: dict[str, Any] = settings.model_dump() | {"config": settings.config_file}
-    taken = [(f"the input file ({name})", path) for path, name in input_paths(values).items()]
+    output, summary = settings.location("output"), values.get("summary")
+    if summary and ":/" in summary.as_posix()[2:]:
+        raise InputError("--summary cannot be a URL. Give the path of a file on this machine.")
+    # A database's file may hold both the input's table and the output's.
+    taken = [
+        (f"the input file ({flag(source.role)})", source.path, source.is_database)
+        for source in input_locations(values)
+        if source.path
+    ]
     stores = [database_file(uri) for uri in (tracking_uri(), values.get("storage") or "")]
-    taken += [("a store's database", path) for path in stores if path]
-    for name in ("output", "summary"):
-        if not (output := values.get(name)):
+    taken += [("a store's database", path, False) for path in stores if path]
+    for written in filter(None, [output, summary and Location(str(summary), role="summary")]):
+        if not (path := written.path):
             continue
-        for what, path in taken:
-            if overlaps(output, path):
-                raise InputError(f"{flag(name)} {output} is {what}, or in it. Choose another name.")
-        check_writable(output)
-        taken.append((f"also the {flag(name)}", output))
-    if summary := values.get("summary"):
+        for what, other, takes_tables in taken:
+            if overlaps(path, other) and not (takes_tables and written.is_database):
+                raise InputError(
+                    f"{flag(written.role)} {written.address} is {what}, or in it. Choose "
+                    "another name."
+                )
+        check_writable(path)
+        taken.append((f"also the {flag(written.role)}", path, False))
+    if summary:
         check_replaceable(summary)
+
+
+def open_output(settings: OutputSettings) -> Output:
+    """Check a command's outputs, and return that for its rows."""
+    check_outputs(settings)
+    return Output(settings, input_locations(settings.model_dump()))

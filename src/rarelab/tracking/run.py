@@ -24,6 +24,7 @@ from mlflow.tracking.context.registry import resolve_tags
 from rarelab import __version__
 from rarelab.errors import InputError, StoreError
 from rarelab.files import scratch_folder
+from rarelab.locations import Location
 from rarelab.plan.dataset import Dataset
 from rarelab.plan.digests import digest_of_rows
 from rarelab.settings import FORMAT_VERSION, Settings
@@ -32,6 +33,7 @@ from rarelab.stored.plan import plan_as_text
 from rarelab.tracking import links
 from rarelab.tracking.orphans import end_orphans, process_tag
 from rarelab.tracking.store import connect, experiment_id, guarded
+from rarelab.urls import redact_sql, without_password
 
 CONFIG_FILE = "config.yaml"
 SUMMARY_FILE = "summary.json"
@@ -45,6 +47,7 @@ FORMAT_TAG = "rarelab.format_version"
 _RANDOM_NAME = re.compile(r"[a-z]+-[a-z]+-\d+")
 _VALUE_LENGTH = 5_000
 _TAG_LENGTH = 8_000
+_SOURCE_TYPE_LENGTH = 36
 
 Values = Mapping[str, Any]
 _NONE: Values = MappingProxyType({})
@@ -208,14 +211,25 @@ def logged_dataset(data: Dataset, context: str) -> LoggedDataset:
         for column in data.schema.columns[:200]  # the store has room for 65,535 characters
     ]
     shape = {"num_rows": int(counts.sum()), "num_columns": len(data.schema.columns)}
-    return LoggedDataset(
+    return _dataset(
         f"{data.name.short} ({context})",
         digest,
-        "local",
-        json.dumps({"uri": data.name.location or data.name.short}),
+        data.name.location,
         json.dumps({"mlflow_colspec": columns}),
-        json.dumps(shape | {"positives": int(counts[1])}),
+        shape | {"positives": int(counts[1])},
     )
+
+
+def _dataset(
+    name: str, digest: str, location: Location, schema: str | None, shape: dict[str, int]
+) -> LoggedDataset:
+    source = {"uri": without_password(location.address)}
+    if location.table:
+        source["table"] = location.table
+    if location.query:
+        source["query"] = redact_sql(location.query)[:_VALUE_LENGTH]
+    kind = location.scheme[:_SOURCE_TYPE_LENGTH] or "local"
+    return LoggedDataset(name, digest, kind, json.dumps(source), schema, json.dumps(shape))
 
 
 def _texts(values: Values, most: int = _VALUE_LENGTH) -> dict[str, str]:

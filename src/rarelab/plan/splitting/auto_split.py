@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from rarelab.columns.names import find_columns, has_column
+from rarelab.locations import flag
 from rarelab.plan.roles import Roles
 from rarelab.plan.splitting.flattery import FoldComparison, QuickModel
 from rarelab.plan.splitting.split_candidates import SplitCandidate, find_candidates, has_spells
 from rarelab.plan.table import Table
 from rarelab.runtime.columns import Column
-from rarelab.settings import SplitSettings, flag
+from rarelab.settings import SplitSettings
 
 _MOST_IDS, _MOST_TIMES = 3, 2
 _LEAST_RARE_ROWS = 12
