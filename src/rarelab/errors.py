@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rarelab.urls import is_misread, redact, without_password
@@ -29,10 +30,20 @@ UNSHARED_ROLE = "left out: personal or rare values"
 KEEP_AN_ID = "To keep a column that looks like an id, name it in --categorical."
 
 
+_originals: dict[str, str] = {}
+
+
+def name_in_errors(copy: Path, original: str) -> None:
+    """Have every error name a file's original, where it would name its temporary copy."""
+    _originals[str(copy.resolve())] = _originals[str(copy)] = original.rstrip("/")
+
+
 class RareLabError(Exception):
     """The command prints the message without a traceback, and exits 2."""
 
     def __init__(self, message: str) -> None:
+        for copy, original in _originals.items():
+            message = message.replace(copy, original)
         super().__init__(redact(message))
 
 

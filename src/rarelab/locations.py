@@ -81,6 +81,10 @@ class Location:
         return self.scheme in _REMOTE_SCHEMES
 
     @property
+    def is_on_web(self) -> bool:
+        return self.scheme in ("http", "https")
+
+    @property
     def is_database(self) -> bool:
         return bool(self.scheme) and not self.is_remote_file
 
@@ -91,6 +95,12 @@ class Location:
             name = (self.database_url().database or ":memory:").removeprefix("file:")
             return None if name == ":memory:" else Path(name).expanduser()
         return None if self.scheme or self.is_frame else Path(self.address).expanduser()
+
+    @property
+    def key(self) -> str:
+        """An object's bucket and path, without the credentials and options of its URL."""
+        place = self.address.partition("://")[2].partition("?")[0]
+        return re.sub(r"^[^/]*:[^/]*@", "", place).rstrip("/")
 
     @property
     def name(self) -> str:
@@ -104,7 +114,7 @@ class Location:
             first = re.search(r'\bfrom\s+(?:"?\w+"?\.)*"?(\w+)', outer, re.IGNORECASE)
             return first[1] if first else "query"
         if self.scheme:
-            return self.table or PurePosixPath(str(self).partition("?")[0]).name
+            return self.table or PurePosixPath(self.key).name
         return Path(self.address).name
 
     @property

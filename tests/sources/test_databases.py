@@ -15,6 +15,7 @@ from rarelab.locations import Location
 from rarelab.sources.opening import open_source
 
 UUID = "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"
+SERVERS = ["postgresql", "postgresql+psycopg"]
 LONG_ID = 2**53 + 1
 
 
@@ -41,9 +42,8 @@ def test_a_table_or_a_query_gives_the_rows_of_a_parquet_file(database):
         pd.testing.assert_frame_equal(rows, read("t.parquet"))
 
 
+@pytest.mark.parametrize("database", ["duckdb", *SERVERS], indirect=True)
 def test_cells_keep_their_types(database):
-    if database.startswith("sqlite"):
-        pytest.skip("SQLite has only numbers, text and bytes")
     sql(
         database,
         "CREATE TABLE t (amount DECIMAL(9, 2), paid TIMESTAMPTZ, day DATE, card UUID, id BIGINT, "
@@ -169,9 +169,8 @@ def test_a_long_table_is_read_once_and_in_one_state(postgres, small_limits):
         assert sum(sizes) == received and max(map(len, parts)) <= 5_000
 
 
+@pytest.mark.parametrize("database", SERVERS, indirect=True)
 def test_a_server_that_is_down_refuses_or_drops_the_connection(database):
-    if not database.startswith("postgresql"):
-        pytest.skip("a file has no server")
     load(database, "t", pd.DataFrame({"x": np.arange(100_000)}))
     url = make_url(database)
     down = url.set(port=free_port()).render_as_string(False)

@@ -39,7 +39,6 @@ def test_partitions_keep_their_values(tmp_path, writer, monkeypatch):
 @pytest.mark.parametrize(
     ("log", "given"),
     [
-        ("_delta_log/00000000000000000000.json", ""),
         ("_delta_log/00000000000000000000.json", "month=1"),
         ("_delta_log/00000000000000000000.json", ".."),
         ("metadata/v1.metadata.json", ""),

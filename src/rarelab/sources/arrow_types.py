@@ -1,6 +1,6 @@
 """Arrow's columns as pandas', with types that are the same in every batch."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -89,3 +89,13 @@ def _steady_dtype(kind: pa.DataType) -> Any:
     as_objects = (types.is_decimal, types.is_date, types.is_time, types.is_nested, types.is_binary)
     as_objects += (types.is_large_binary, types.is_fixed_size_binary)  # type: ignore[assignment]
     return pd.ArrowDtype(kind) if any(test(kind) for test in as_objects) else None
+
+
+def at_least_one(reader: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
+    """Yield a reader's batches, or an empty one that has its columns."""
+    is_empty = True
+    for batch in reader:
+        is_empty = False
+        yield batch
+    if is_empty:
+        yield pa.RecordBatch.from_pylist([], reader.schema)

@@ -12,13 +12,15 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
+from pyarrow.fs import FileType, LocalFileSystem
 
-from rarelab.errors import InputError, first_line
+from rarelab.errors import InputError, first_line, name_in_errors
+from rarelab.files import explained_lack_of_room
 from rarelab.locations import Location
 from rarelab.runtime.ids import with_exact_ids
 from rarelab.scratch import Scratch
 from rarelab.settings import FileSettings
-from rarelab.sources import packed
+from rarelab.sources import lakes, packed, remote
 from rarelab.sources.arff import arff_rows
 from rarelab.sources.databases.connecting import database_scheme
 from rarelab.sources.databases.source import DatabaseSource
@@ -58,11 +60,43 @@ def open_source(
         return FrameSource(location.frame(), options, location.title)
     if location.is_database:
         return DatabaseSource(location, options)
+    if location.is_remote_file:
+        with explained_lack_of_room(), remote.explained_store_faults(location):
+            return _open_remote(location, options, keeps_blank_rows)
     name, path = str(location), Path(location.address).expanduser()
     if not path.exists():
         raise InputError(f"There is no file {path.resolve()}. Check the path.")
     with _explained_faults(name, path):
+        if path.is_dir():
+            store, folder = LocalFileSystem(), path.resolve().as_posix()
+            if lakes.is_delta_table(store, folder):
+                return ParquetSource.spooled(
+                    name, lakes.delta_batches(name, store, folder), options
+                )
+            lakes.plain_files(name, store, folder)
         return _open_file(name, path, options, keeps_blank_rows)
+
+
+def _open_remote(location: Location, options: FileSettings, keeps_blank_rows: bool) -> Source:
+    """Copy a file or a folder to this machine, so that it is fetched once and cannot change."""
+    name, scratch = str(location), Scratch()
+    copy = scratch.path / (location.name or "table")
+    if location.is_on_web:
+        remote.download_from_web(location.address, copy)
+    else:
+        store, path = remote.file_system(location)
+        if (info := store.get_file_info(path)).type == FileType.NotFound:
+            raise InputError(f"There is no file or folder {name}. Check the URL.")
+        if not info.is_file and lakes.is_delta_table(store, path):
+            return ParquetSource.spooled(name, lakes.delta_batches(name, store, path), options)
+        if not (files := [info] if info.is_file else lakes.plain_files(name, store, path)):
+            raise InputError(f"The folder {name} holds no Parquet parts. Give a table's file.")
+        remote.download(store, files, path, copy)
+    name_in_errors(copy, name)
+    with _explained_faults(name, copy):
+        source = _open_file(name, copy, options, keeps_blank_rows)
+    weakref.finalize(source, Scratch.remove, scratch)
+    return source
 
 
 def _open_file(name: str, path: Path, options: FileSettings, keeps_blank_rows: bool) -> Source:

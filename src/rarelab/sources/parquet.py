@@ -19,8 +19,6 @@ from rarelab.sources import limits
 from rarelab.sources.arrow_types import plain_schema, to_frame
 from rarelab.sources.snapshot import Snapshot
 
-# These keep superseded files beside the current ones, and only their log says which count.
-_TABLE_LOGS = {"Delta Lake": "_delta_log", "Iceberg": "metadata/*.metadata.json", "Hudi": ".hoodie"}
 _BUFFER_BYTES = 2**16
 
 
@@ -156,7 +154,6 @@ def _opened(path: Path) -> Iterator[pq.ParquetFile]:
 
 
 def _files(folder: Path) -> list[Path]:
-    _refuse_logged_table(folder)
     names = pyarrow.dataset.dataset(folder, pa.schema([]), "parquet").files
     if not names:
         raise InputError(f"The folder {folder} holds no Parquet parts. Give a table's file.")
@@ -215,17 +212,3 @@ def _partition_keys(folders: list[Path], columns: pa.Schema) -> pa.Schema:
 def _in_counting_order(name: str) -> list[str | int]:
     """Make a sort key that puts part.2 before part.10."""
     return [int(part) if place % 2 else part for place, part in enumerate(re.split(r"(\d+)", name))]
-
-
-def _refuse_logged_table(path: Path) -> None:
-    """Look in the folder, in its subfolders, and in the table of which it may be one partition."""
-    root = path.resolve()
-    while "=" in root.name or root.name == "data" and any(root.parent.glob(_TABLE_LOGS["Iceberg"])):
-        root = root.parent
-    for name, log in _TABLE_LOGS.items():
-        if any(root.glob(log)) or any(path.glob(f"*/{log}")):
-            raise InputError(
-                f"{path} holds a table of {name}, whose files include rows that have been replaced "
-                f"or deleted. Read it with a {name} reader, such as Spark or Polars, write its "
-                "current rows to a Parquet file, and give that."
-            )

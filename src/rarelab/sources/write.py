@@ -11,10 +11,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from rarelab.errors import InputError
-from rarelab.files import written_whole
+from rarelab.files import scratch_folder, written_whole
 from rarelab.locations import Location
 from rarelab.runtime.cells import CURRENCIES
 from rarelab.settings import OutputSettings
+from rarelab.sources import remote
 from rarelab.sources.arrow_types import with_uuids
 from rarelab.sources.databases.writing import TableWriter
 from rarelab.sources.sheets import write_sheet
@@ -58,7 +59,7 @@ def _without_formulas(cells: pd.Series) -> pd.Series:
 
 
 class Output:
-    """Where a command's rows go: a file or a database's table. `inputs` are what it reads."""
+    """Where a command's rows go: a file, an object or a table. `inputs` are what it reads."""
 
     def __init__(self, settings: OutputSettings, inputs: list[Location]) -> None:
         self.location = location = Location(settings.output, settings.output_table, role="output")
@@ -66,11 +67,17 @@ class Output:
         self._table = TableWriter(location, settings.if_exists, inputs)
         if location.is_database:
             self._table.check()
+        elif location.is_remote_file:
+            remote.check_upload(location)
 
     def write(self, chunks: Chunks, uuids: Collection[str] = ()) -> None:
         """Write all chunks or none. A database stores the text of the `uuids` columns as such."""
         if self.location.is_database:
             self._table.write(with_uuids(_arrow_table(chunk), uuids) for chunk in chunks)
+        elif self.location.is_remote_file:
+            with scratch_folder() as folder:
+                write_table(file := folder / self.location.name, chunks)
+                remote.upload(file, self.location)
         else:
             write_table(Path(self.location.address).expanduser(), chunks)
 

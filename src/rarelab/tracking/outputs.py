@@ -43,4 +43,11 @@ def check_outputs(settings: Settings) -> None:
 def open_output(settings: OutputSettings) -> Output:
     """Check a command's outputs, and return that for its rows."""
     check_outputs(settings)
-    return Output(settings, input_locations(settings.model_dump()))
+    inputs, output = input_locations(settings.model_dump()), Location(settings.output)
+    for source in inputs:
+        if source.is_remote_file and f"{output.key}/".startswith(f"{source.key}/"):
+            raise InputError(
+                f"--output {output} is the input file ({flag(source.role)}), or in it. Choose "
+                "another name."
+            )
+    return Output(settings, inputs)

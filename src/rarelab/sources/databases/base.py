@@ -91,12 +91,3 @@ class Database(ABC):
 
 def subquery(select: str) -> str:
     return f"({select}\n) q"  # its last line may end in a comment
-
-
-def at_least_one(reader: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
-    is_empty = True
-    for batch in reader:
-        is_empty = False
-        yield batch
-    if is_empty:
-        yield pa.RecordBatch.from_pylist([], reader.schema)

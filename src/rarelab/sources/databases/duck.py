@@ -5,7 +5,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from rarelab.sources.databases.base import Database, Table, at_least_one
+from rarelab.sources.arrow_types import at_least_one
+from rarelab.sources.databases.base import Database, Table
 from rarelab.sources.source import BATCH_ROWS
 
 _NEW_ROWS = "rarelab_new_rows"

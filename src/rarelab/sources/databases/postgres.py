@@ -8,7 +8,8 @@ from urllib.parse import quote, urlencode
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rarelab.sources.databases.base import Database, Table, at_least_one, subquery
+from rarelab.sources.arrow_types import at_least_one
+from rarelab.sources.databases.base import Database, Table, subquery
 
 # Without these, a server that has gone silent would be waited for without end.
 _PATIENCE = {"connect_timeout": 15, "keepalives_idle": 30, "keepalives_interval": 5}
