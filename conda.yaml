@@ -21,7 +21,6 @@ dependencies:
       - openpyxl==3.1.5
       - optuna==5.1.0
       - pandas==3.1.2
-      - polars==2.2.0
       - psutil==7.2.2
       - pyarrow==26.0.1
       - pydantic==2.14.4

@@ -17,7 +17,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
-from support import PROJECT, QUICK, mixed_table, save_table, summary_of
+from support import QUICK, mixed_table, save_table, summary_of
 
 import rarelab
 from rarelab import RareLabClassifier, RareLabError
@@ -166,17 +166,3 @@ def test_a_scorer_that_gives_nan_fails_only_its_trial():
     assert states == {"logistic": "complete", "decision_tree": "failed"}
     with pytest.raises(RareLabError, match="the scorer gave NaN"):
         RareLabClassifier(classifiers="decision_tree", **given).fit(X, y)
-
-
-@pytest.mark.slow
-def test_n_jobs_limits_the_threads_of_polars():
-    code = """
-import os, sys
-from support import panel
-from rarelab import RareLabClassifier
-log, given = panel(4), {"time_column": "year", "entities": "customer", "classifiers": "logistic"}
-RareLabClassifier(n_trials=1, n_jobs=3, **given).fit(log.drop(columns="label"), log["label"])
-print(sys.modules["polars"].thread_pool_size(), "POLARS_MAX_THREADS" in os.environ)
-"""
-    done = subprocess.run([sys.executable, "-c", code], cwd=PROJECT / "tests", capture_output=True)
-    assert done.stdout.split() == [b"3", b"False"], done.stderr

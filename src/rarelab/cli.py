@@ -18,7 +18,6 @@ from rarelab.process import STOP_SIGNALS, Start, collect_garbage_less_often, cre
 from rarelab.report.screen import Screen, harmless
 from rarelab.scratch import remove_abandoned_folders
 from rarelab.summaries import remove_earlier_summary
-from rarelab.threads import polars_limit
 
 COMMANDS: dict[str, tuple[type[settings.Settings], str]] = {
     "search": (settings.SearchSettings, "Search samplers and classifiers, and register the best."),
@@ -91,7 +90,6 @@ def _command(name: str) -> click.Command:
             if run_id := os.environ.get("MLFLOW_RUN_ID"):
                 settings.refuse_logged_passwords(given, run_id)
             resolved = kind.resolve(**given)
-            context.with_resource(polars_limit(getattr(resolved, "n_jobs", None)))
             if name == "search" and start.is_young:
                 context.with_resource(creating_store())
             import_module(f"rarelab.commands.{name}").run(resolved, screen, start)

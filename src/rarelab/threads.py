@@ -1,6 +1,5 @@
 """Keeping the libraries' thread pools within one worker's share of the cores."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -11,7 +10,6 @@ from threadpoolctl import ThreadpoolController
 # For a process of ours, before its libraries load. OpenMP threads that spin while they wait slow
 # boosting by tens of times once the cores are taken.
 ONE_THREAD = {"OMP_WAIT_POLICY": "PASSIVE", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-_POLARS_THREADS = "POLARS_MAX_THREADS"
 _allowed = ContextVar("threads", default=1)
 _controller = cache(ThreadpoolController)  # finding the loaded libraries is slow
 
@@ -28,16 +26,3 @@ def thread_limit(threads: int) -> Iterator[None]:
             yield
     finally:
         _allowed.reset(token)
-
-
-@contextmanager
-def polars_limit(n_jobs: int | None) -> Iterator[None]:
-    """Limit Polars to `n_jobs` threads, unless this process has started its pool already."""
-    if n_jobs is None or n_jobs < 1 or _POLARS_THREADS in os.environ:
-        yield
-        return
-    os.environ[_POLARS_THREADS] = str(n_jobs)
-    try:
-        yield
-    finally:
-        os.environ.pop(_POLARS_THREADS, None)

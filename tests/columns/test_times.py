@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from support import panel
 
+from rarelab.columns.times import required_ticks
 from rarelab.errors import InputError
 from rarelab.plan.dataset import load_dataset
 from rarelab.settings import SplitSettings
@@ -81,7 +82,7 @@ def test_an_unknown_spelling_is_named_and_the_advice_works():
 )
 def test_later_times_are_held_to_those_of_training(trained_on, later, fault):
     with pytest.raises(InputError, match=fault):
-        load(trained_on, "2d").plan.recipe.clock.ticks(later)
+        required_ticks(load(trained_on, "2d").plan.recipe.clock, later)
 
 
 def test_a_logs_other_dates_may_have_an_ambiguous_zone():

@@ -11,9 +11,9 @@ from support import TABLE, model_of, refusal, save_table, summary_of
 import rarelab
 from rarelab.classifiers import CLASSIFIERS
 from rarelab.history.reading import with_history
-from rarelab.history.recipe import Recipe
 from rarelab.runtime.features import dense
 from rarelab.runtime.predictor import Predictor
+from rarelab.runtime.recipe import Recipe
 from rarelab.sources.opening import open_source
 from rarelab.sources.payments_log import payments_log
 

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rarelab.columns.clock import DAY, HOUR, Clock
 from rarelab.history import columns, defaults
-from rarelab.history.events import NO_ENTITY, entity_keys
 from rarelab.history.reading import with_history
-from rarelab.history.recipe import LabelColumn, Recipe
+from rarelab.runtime.clock import DAY, HOUR, Clock
+from rarelab.runtime.events import NO_ENTITY, entity_keys
+from rarelab.runtime.recipe import LabelColumn, Recipe
 from rarelab.sources.opening import open_source
 
 NUMBERS = Clock({"name": "t", "kind": "number"}, 10**6)

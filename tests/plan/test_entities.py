@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from support import mixed_table, panel, save_parts
 
-from rarelab.columns.clock import DAY, HOUR
 from rarelab.errors import InputError
 from rarelab.plan.dataset import load_dataset
+from rarelab.runtime.clock import DAY, HOUR
 from rarelab.settings import SplitSettings
 from rarelab.sources.payments_log import payments_log
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from support import TABLE, fitted, save_table, summary_of
 
-from rarelab.columns.clock import DAY, HOUR, Clock
+from rarelab.runtime.clock import DAY, HOUR, Clock
 
 LOG = {"time_column": "time", "entities": "card", "windows": "10d"}
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from rarelab.columns.clock import DAY, Clock
+from rarelab.columns.times import required_ticks, span_in_ticks
 from rarelab.errors import InputError, Notice
 from rarelab.history.strays import Timeline
 from rarelab.plan.roles import Roles
+from rarelab.runtime.clock import DAY, Clock
 from rarelab.runtime.spellings import NO_TIME
 from rarelab.sources.passes import Progress
 from rarelab.sources.source import Source
@@ -32,10 +33,10 @@ class Periods:
     @classmethod
     def of(cls, roles: Roles, clock: Clock, span: range, every: str) -> "Periods":
         """Refuse periods that are too many. They begin at midnight, unless they are short."""
-        if not (length := clock.span(every, "--every")):
+        if not (length := span_in_ticks(clock, every, "--every")):
             raise InputError("--every cannot be 0. Give the length of a period, such as 30d.")
         start = span.start - (span.start % min(length, DAY) if clock.has_dates else 0)
-        delay = clock.span(roles.label_delay, "The time gap") if roles.label_delay else 0
+        delay = span_in_ticks(clock, roles.label_delay, "The time gap") if roles.label_delay else 0
         periods = cls(clock, range(start, span.stop), length, delay)
         if periods.count > MAX_PERIODS:
             raise InputError(
@@ -94,8 +95,8 @@ class PeriodLog:
         self._strays, span = 0, periods.span
         with progress("Sorting into periods", source.estimated_rows) as show:
             for batch in source.batches():
-                read = periods.clock.ticks_or_none if roles.chosen else periods.clock.ticks
-                ticks = read(roles.time_cells(batch))
+                read = Clock.ticks_or_none if roles.chosen else required_ticks
+                ticks = read(periods.clock, roles.time_cells(batch))
                 is_inside = (ticks >= span.start) & (ticks < span.stop)
                 self._strays += int((~is_inside).sum())
                 self._add(batch[is_inside], ticks[is_inside])

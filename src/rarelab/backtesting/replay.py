@@ -15,10 +15,10 @@ from rarelab.backtesting.results import FROZEN, RETRAINED, STAND_IN, Period, mea
 from rarelab.backtesting.retraining import retrain
 from rarelab.errors import InputError
 from rarelab.evaluation import seen_rows
-from rarelab.history.events import event_keys
-from rarelab.history.recipe import Recipe
+from rarelab.runtime.events import event_keys
 from rarelab.runtime.model import Model
 from rarelab.runtime.predictor import Predictor
+from rarelab.runtime.recipe import Recipe
 from rarelab.runtime.spellings import NO_TIME
 from rarelab.scheduling.executors.base import Executor, in_order
 from rarelab.scheduling.tasks import Failure

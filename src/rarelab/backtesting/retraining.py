@@ -17,7 +17,6 @@ from rarelab.columns.rows import Rows
 from rarelab.columns.schema import kind_of, learn_schema
 from rarelab.errors import InputError
 from rarelab.evaluation.calibrator import ENOUGH_TO_CALIBRATE
-from rarelab.history.recipe import Recipe
 from rarelab.plan.deciding import without_personal_values
 from rarelab.plan.folds import MANY_POSITIVES, Folds
 from rarelab.plan.row_reader import RowReader
@@ -25,6 +24,7 @@ from rarelab.plan.splitting.splitter import MIN_TRAINING_POSITIVES, Split
 from rarelab.runtime.columns import Column
 from rarelab.runtime.model import Member, Model
 from rarelab.runtime.predictor import Predictor, blended
+from rarelab.runtime.recipe import Recipe
 from rarelab.scheduling.tasks import Failure, fit_on_rows, task
 from rarelab.settings import ThresholdSettings
 from rarelab.training.ensemble import HeldOut

@@ -10,17 +10,16 @@ import pandas as pd
 from rarelab.columns.dates import describe_dates, learn_zones
 from rarelab.columns.names import has_column
 from rarelab.errors import InputError, require_cells
-from rarelab.runtime.cells import PLAIN, parse_numbers
-from rarelab.runtime.columns import WEEKDAY_OF_1970, Column, Reading
-from rarelab.runtime.dates import check_zones, days_since_1970, epoch_unit, parse_dates
-from rarelab.runtime.spellings import EPOCH
+from rarelab.runtime.cells import parse_numbers
+from rarelab.runtime.clock import MOST_TICKS, YEARS, Clock, count_periods
+from rarelab.runtime.columns import Column, Reading
+from rarelab.runtime.dates import check_zones, epoch_unit, parse_dates
+from rarelab.runtime.spellings import EPOCH, NO_TIME
 from rarelab.samplers.view import evenly_spaced
 from rarelab.sources.refusals import DATE_FORMAT_ADVICE, explained_ambiguity
 
 _SPAN = re.compile(r"(\d+(?:\.\d+)?) ?(min|h|d|w|)(?:utes?|ours?|ays?|eeks?)?")
 _DAYS_IN = {"min": 1 / 1_440, "h": 1 / 24, "d": 1, "w": 7, "week": 7, "month": 31}
-_PERIODS_A_YEAR = {"month": 12, "week": 53}
-_YEARS = (1900, 2199)
 _EPOCH_YEARS = (1990, 2100)  # a smaller number is more likely counted from the log's own start
 _PATTERNS = {8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}  # by digits
 _SAMPLE_CELLS, _MOST_ODD = 1_000, 0.02
@@ -50,12 +49,12 @@ def _describe_numbers(cells: pd.Series, numbers: np.ndarray, is_epoch: bool) -> 
     if not len(numbers):
         return {"kind": "number"}
     for period in ("month", "week"):
-        if not np.isnan(_count_periods(numbers, period)).any():
+        if not np.isnan(count_periods(numbers, period)).any():
             return {"kind": "number", "period": period}
     middle = np.quantile(numbers, 0.5, method="lower")
     if pattern := _PATTERNS.get(len(f"{middle:.0f}")):
         dates, odd = parse_dates(cells, {"format": pattern}, lenient=False)
-        if odd.mean() <= _MOST_ODD and _YEARS[0] <= dates.dt.year.median() <= _YEARS[1]:
+        if odd.mean() <= _MOST_ODD and YEARS[0] <= dates.dt.year.median() <= YEARS[1]:
             return {"kind": "date", "format": pattern, "units_a_day": 1.0}
     units_a_day = float(86_400e6 / epoch_unit(middle))
     if is_epoch or _EPOCH_YEARS[0] <= 1970 + middle / units_a_day / 365.25 <= _EPOCH_YEARS[1]:
@@ -63,20 +62,10 @@ def _describe_numbers(cells: pd.Series, numbers: np.ndarray, is_epoch: bool) -> 
     return {"kind": "number"}
 
 
-def times_or_nan(cells: pd.Series, reading: Reading | None) -> np.ndarray:
-    """Return the times: in days if they are dates, and else in their own unit."""
-    reading = reading or {}
-    if "format" in reading:
-        return days_since_1970(parse_dates(cells, reading)[0])
-    times = parse_numbers(cells, reading.get("marks", PLAIN))[0]
-    times = np.where(np.isinf(times), np.nan, times)
-    return _count_periods(times, reading["period"]) if "period" in reading else times
-
-
 def require_times(cells: pd.Series, reading: Reading, is_unread: np.ndarray) -> None:
     """Refuse cells that hold no time, or one that cannot be set beside the training times."""
     are_dates = reading["kind"] == "date"
-    if are_dates and (is_odd := is_unread & cells.notna().to_numpy()).mean() > 0.5:
+    if are_dates and 2 * (is_odd := is_unread & cells.notna().to_numpy()).sum() > len(cells):
         raise _unread(cells, is_odd)
     expected = "date" if are_dates else reading.get("period", "number")
     require_cells(cells, is_unread, f"holds the times, but has no {expected}")
@@ -93,25 +82,6 @@ def _unread(cells: pd.Series, is_odd: np.ndarray) -> InputError:
     )
 
 
-def _count_periods(numbers: np.ndarray, period: str) -> np.ndarray:
-    """Count the months, or the weeks of ISO 8601, from 1970 to numbers such as 202401."""
-    year, place = np.divmod(numbers, 100)
-    is_valid = (year >= _YEARS[0]) & (year <= _YEARS[1]) & (place % 1 == 0)
-    is_valid &= (place >= 1) & (place <= _PERIODS_A_YEAR[period])
-    years = np.where(is_valid, year - 1970, 0).astype(int)
-    # The first week is the one with 4 January.
-    fourth = years.astype("datetime64[Y]").astype("datetime64[D]").astype(int) + 3
-    first = 12 * years if period == "month" else (fourth + WEEKDAY_OF_1970) // 7
-    return np.where(is_valid, first + place - 1, np.nan)
-
-
-def period_in_words(count: int, period: str) -> str:
-    """Write a count of months or weeks since 1970 as the table does."""
-    if period == "month":
-        return f"{1970 + count // 12}{count % 12 + 1:02d}"
-    return pd.Timestamp(7 * count, unit="D").strftime("%G%V")
-
-
 def parse_span(text: str, time: Reading, what: str) -> float:
     """Read a span, in the unit of `times_or_nan`. A plain number is in the column's own unit.
 
@@ -126,3 +96,17 @@ def parse_span(text: str, time: Reading, what: str) -> float:
     form = f"{time.get('period', 'number')}s, so give a plain number in their unit"
     form = "dates, so give a span such as 30d, 12h or 4w" if are_dates else form
     raise InputError(f"{what} cannot be {text!r}: the time column holds {form}.")
+
+
+def required_ticks(clock: Clock, cells: pd.Series) -> np.ndarray:
+    """Read the times, and refuse a cell that holds none."""
+    ticks = clock.ticks_or_none(cells)
+    require_times(cells, clock.column, ticks == NO_TIME)
+    return ticks
+
+
+def span_in_ticks(clock: Clock, text: str, what: str) -> int:
+    ticks = parse_span(text, clock.column, what) * clock.unit
+    if ticks >= MOST_TICKS / 4:
+        raise InputError(f"{what} cannot be {text!r}: that is too long. Give a shorter one.")
+    return round(ticks)

@@ -5,7 +5,6 @@ With `--threshold-only`, the fitted model stays, and only its threshold is set a
 
 from rarelab.errors import InputError
 from rarelab.evaluation.sampling import check_sampling
-from rarelab.history.recipe import Recipe
 from rarelab.plan.dataset import load_dataset
 from rarelab.plan.plan import Plan, Precedent
 from rarelab.plan.table import Table
@@ -13,6 +12,7 @@ from rarelab.process import Start
 from rarelab.report.screen import Screen
 from rarelab.runtime.model import Json
 from rarelab.runtime.predictor import Predictor
+from rarelab.runtime.recipe import Recipe
 from rarelab.scheduling.passes import ScheduledPasses, open_passes
 from rarelab.scoring.opening import NewTable
 from rarelab.scoring.scorer import TableScorer

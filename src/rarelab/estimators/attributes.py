@@ -10,9 +10,9 @@ import pandas as pd
 
 from rarelab.evaluation.diagnostics import importance
 from rarelab.evaluation.final_model import FinalModel
-from rarelab.history.recipe import Recipe
 from rarelab.runtime.columns import column_positions
 from rarelab.runtime.predictor import Predictor
+from rarelab.runtime.recipe import Recipe
 from rarelab.stored.trial import Trial
 from rarelab.training.policy import Policy
 

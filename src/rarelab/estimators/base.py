@@ -23,7 +23,6 @@ from rarelab.errors import ID_ROLE, ColdStartError, InputError, listing
 from rarelab.estimators.attributes import Importances, members
 from rarelab.evaluation.diagnostics import rows_for_importance
 from rarelab.evaluation.final_model import FinalModel
-from rarelab.history.recipe import Recipe
 from rarelab.locations import FRAME, Location
 from rarelab.plan.dataset import Dataset
 from rarelab.plan.deciding import make_plan
@@ -32,6 +31,7 @@ from rarelab.plan.table import Table, TableName
 from rarelab.runtime.cells import loose_key
 from rarelab.runtime.columns import Column
 from rarelab.runtime.predictor import Predictor, ScoredRows
+from rarelab.runtime.recipe import Recipe
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors import usable_cores
 from rarelab.scheduling.executors.base import Executor, InProcess
@@ -43,7 +43,7 @@ from rarelab.sources import limits
 from rarelab.sources.opening import open_source
 from rarelab.sources.passes import Passes
 from rarelab.sources.source import as_frame
-from rarelab.threads import polars_limit, thread_limit
+from rarelab.threads import thread_limit
 
 _BALANCED_SHARE = 0.3
 _LABEL, _WEIGHT = "\0label", "\0weight"  # no column of the user's has these names
@@ -94,8 +94,7 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
         given |= {"seed": self._seed(), "n_jobs": self.n_jobs, "cold_start": True}
         settings = SearchSettings.resolve(**given)
         budget, cores = TimeBudget(settings.time_budget), usable_cores(self.n_jobs)
-        with polars_limit(self.n_jobs):
-            data = self._dataset(frame, is_positive, settings, is_array=not hasattr(X, "columns"))
+        data = self._dataset(frame, is_positive, settings, is_array=not hasattr(X, "columns"))
         # Set once here, these hold in every thread, and are undone whatever the threads' order.
         with (
             warnings.catch_warnings(action="ignore"),

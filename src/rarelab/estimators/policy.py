@@ -7,10 +7,10 @@ import pandas as pd
 from rarelab.columns.names import has_column
 from rarelab.estimators.base import RareLabelClassifier
 from rarelab.history.reading import check_columns
-from rarelab.history.recipe import Recipe
 from rarelab.plan.dataset import Dataset
 from rarelab.runtime.columns import Column
 from rarelab.runtime.model import Json
+from rarelab.runtime.recipe import Recipe
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import Executor
 from rarelab.search.problem import Problem

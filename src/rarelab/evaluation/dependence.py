@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from rarelab.columns.rows import Rows
-from rarelab.history.recipe import Feature, Recipe
 from rarelab.runtime.columns import Column, missing_cells, places
 from rarelab.runtime.model import Member
 from rarelab.runtime.predictor import Predictor, blended
 from rarelab.runtime.reasons import rows_with
+from rarelab.runtime.recipe import Feature, Recipe
 
 _COLUMNS, _LEAST_COLUMNS = 6, 3
 _QUANTILES = np.linspace(0.02, 0.98, 17)

@@ -12,12 +12,12 @@ from rarelab.evaluation.intervals import Bootstrap, Tested
 from rarelab.evaluation.operating_points import Savings
 from rarelab.evaluation.top_k import top_k_scores
 from rarelab.evaluation.verdict import Difference
-from rarelab.history.events import event_keys
-from rarelab.history.recipe import Recipe
 from rarelab.runtime.card import Card, RowHashes
 from rarelab.runtime.columns import Column
+from rarelab.runtime.events import event_keys
 from rarelab.runtime.model import Model
 from rarelab.runtime.predictor import ScoredRows
+from rarelab.runtime.recipe import Recipe
 from rarelab.scoring.new_rows import ModelScores, NewRows
 from rarelab.settings import ALARMS, ThresholdSettings
 

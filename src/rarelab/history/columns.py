@@ -6,21 +6,19 @@ all events of its entities. The features are then sorted into blocks by the numb
 
 import math
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rarelab.files import explained_lack_of_room
-from rarelab.history import events
-from rarelab.history.recipe import Feature, Recipe
-from rarelab.runtime.ids import require_exact_ids
+from rarelab.history.rhythm import Rhythm, rhythm
+from rarelab.runtime import events
+from rarelab.runtime.recipe import Feature, Recipe, without_history
+from rarelab.runtime.windows import rolling_features
 from rarelab.scratch import Scratch
 from rarelab.sources.parquet import in_runs
 from rarelab.spill import Spill
-
-if TYPE_CHECKING:
-    from rarelab.history.engine import Rhythm
 
 PIECE_ROWS = 500_000
 BLOCK_ROWS = 25_000
@@ -40,10 +38,7 @@ class HistoryColumns:
         rows, added = frame.index.to_numpy(), dict[str, np.ndarray]()
         blocks = pd.Series(rows).groupby(rows // BLOCK_ROWS).indices
         for features, spill in self._parts:
-            without_history = np.array(
-                [0 if feature.is_count else np.nan for feature in features], "f4"
-            )
-            values = np.tile(without_history, (len(rows), 1))
+            values = without_history(features, len(rows))
             for number, places in blocks.items():
                 records, where = spill.read(number), np.full(BLOCK_ROWS, -1)
                 where[records["row"] % BLOCK_ROWS] = np.arange(len(records))
@@ -70,32 +65,27 @@ class EventLog:
         self._pieces = max(math.ceil(rows / PIECE_ROWS), 1)
         with explained_lack_of_room():
             self._folder = Scratch()
-        fields = {"row": "i8", "source": "i1", "identity": "u8", "key": "i8", "time": "i8"}
-        dtype = np.dtype([*fields.items(), ("label", "f4"), ("values", "f4", (len(averaged),))])
+        dtype = events.event_type(len(averaged))
         self._events = {
             entity: Spill(self._folder.path / f"events{place}", dtype)
             for place, entity in enumerate(recipe.entities)
         }
-        self._dtype, self._own = dtype, self._feature_spill("own", recipe.of_entity(None))
+        self._own = self._feature_spill("own", recipe.of_entity(None))
         self.own_rows = self._all_rows = 0
 
     def add(self, batch: pd.DataFrame, times: np.ndarray, source: int = 0) -> None:
         """Take a batch of the log itself, which is source 0, or of a history."""
-        recipe, records = self._recipe, np.zeros(len(batch), self._dtype)
-        records["row"], records["source"], records["time"] = batch.index, source, times
+        recipe = self._recipe
+        records = events.as_events(batch, times, recipe, self._averaged)
+        records["row"], records["source"] = batch.index, source
         self._all_rows += len(batch)
         self.own_rows += 0 if source else len(batch)
-        if recipe.label_delay is not None:
-            records["label"] = events.labels(batch, recipe.label)
         if self._ids is not None:
             records["identity"] = events.identities(batch, recipe, self._ids)
-        columns = {column["name"]: column for column in recipe.columns}
-        for place, name in enumerate(self._averaged):
-            records["values"][:, place] = events.numbers(batch, columns[name])
         for entity, spill in self._events.items():
-            require_exact_ids(cells := events.cells_of(batch, entity))
-            records["key"] = events.entity_keys(cells, recipe.na_values)
-            with_entity = records.compress(records["key"] != events.NO_ENTITY)
+            with_entity = events.with_entity(
+                records, events.cells_of(batch, entity), recipe.na_values
+            )
             spill.add(with_entity, pd.util.hash_array(with_entity["key"]) % self._pieces)
         if source == 0 and (features := recipe.of_entity(None)):
             values = [events.own_feature(feature, batch, times, recipe) for feature in features]
@@ -110,21 +100,17 @@ class EventLog:
         filled = sum(map(self._events[entity].count, range(self._pieces)))
         return min(filled / max(self._all_rows - self.own_rows, 1), 1)
 
-    def rhythm(self, entity: str) -> "Rhythm":
+    def rhythm(self, entity: str) -> Rhythm:
         """Measure an entity's rhythm on a piece of usual size, which no busy value dominates."""
-        from rarelab.history import engine  # only a command that uses history loads Polars
-
         spill = self._events[entity]
         filled = sorted(filter(spill.count, range(self._pieces)), key=spill.count) or [0]
-        return engine.rhythm(spill.read(filled[(len(filled) - 1) // 2]), self._averaged)
+        return rhythm(spill.read(filled[(len(filled) - 1) // 2]), self._averaged)
 
     def columns(self, recipe: Recipe, show: Callable[[int], None]) -> HistoryColumns:
         """Compute the features. `recipe` is the first one, or that with its entities' features.
 
         `show` is told about how many rows are done.
         """
-        from rarelab.history import engine
-
         parts, done = [], 0
         for place, (entity, spill) in enumerate(self._events.items()):
             features = recipe.of_entity(entity)
@@ -133,9 +119,7 @@ class EventLog:
             for run in in_runs(counts, PIECE_ROWS // 2):  # of a history, few rows may be needed
                 piece = np.concatenate([spill.take(number) for number in run])
                 if len(piece):
-                    _store(
-                        results, *engine.rolling_features(piece, features, self._averaged, recipe)
-                    )
+                    _store(results, *rolling_features(piece, features, self._averaged, recipe))
                 done += int((piece["source"] == 0).sum())
                 show(done // len(self._events))
             parts.append((features, results))

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rarelab.columns.clock import DAY
 from rarelab.errors import Notice
-from rarelab.history.recipe import Recipe
 from rarelab.history.strays import Timeline
+from rarelab.runtime.clock import DAY
+from rarelab.runtime.recipe import Recipe
 from rarelab.runtime.spellings import NO_TIME
 
 # Of the time that a model looks back on, so much may be missing at either end, and in between.

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rarelab.columns.clock import DAY, HOUR, MINUTE, Clock
-from rarelab.history.recipe import Feature, Measure
+from rarelab.runtime.clock import DAY, HOUR, MINUTE, Clock
 from rarelab.runtime.columns import Column
+from rarelab.runtime.recipe import Feature, Measure
 
 if TYPE_CHECKING:
     from rarelab.history.engine import Rhythm

@@ -8,9 +8,9 @@ import pandas as pd
 from scipy.stats import binom
 
 from rarelab.history.columns import EventLog
-from rarelab.history.events import cells_of
-from rarelab.history.recipe import Recipe
 from rarelab.runtime.cells import as_text
+from rarelab.runtime.events import cells_of, plain_spelling
+from rarelab.runtime.recipe import Recipe
 
 _ENOUGH_FOR_A_SHARE = 1_000
 _LEAST_ENTITIES, _LEAST_EMPTY_ROWS = 10, 20
@@ -101,5 +101,4 @@ def _by_plain_spelling(entity: str, batches: _ReadBatches) -> dict[str, str]:
         for batch in islice(batches(), _BATCHES_FOR_SPELLINGS)
     ]
     texts = as_text(pd.concat(cells)).dropna() if cells else pd.Series([], dtype="str")
-    plain = texts.str.lower().str.replace(r"[\W_]", "", regex=True)
-    return dict(zip(plain.str.replace(r"(^|\D)0+(\d)", r"\1\2", regex=True), texts, strict=True))
+    return {plain_spelling(text): text for text in texts}

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from rarelab.columns.times import required_ticks
 from rarelab.errors import ColdStartError, InputError, Notice, listing
 from rarelab.history import server
 from rarelab.history.columns import EventLog
 from rarelab.history.coverage import Coverage
-from rarelab.history.events import cells_of, is_among_columns
 from rarelab.history.matching import entity_fault, label_fault
-from rarelab.history.recipe import Recipe
 from rarelab.history.strays import Timeline
 from rarelab.runtime.columns import column_positions
+from rarelab.runtime.events import cells_of, is_among_columns
+from rarelab.runtime.recipe import Recipe
 from rarelab.runtime.spellings import NO_TIME
 from rarelab.sources import limits
 from rarelab.sources.passes import Progress, silent
@@ -59,9 +60,8 @@ def with_history(
         histories = _chosen_by_servers(histories, source, recipe)
     sources = [source, *histories]
     ids = [name for name in recipe.ids if all(is_among_columns(s.columns, name) for s in sources)]
-    averaged = [feature.column for feature in recipe.features if feature.entity and feature.column]
     count = sum(source.estimated_rows for source in sources)
-    log = EventLog(recipe, list(dict.fromkeys(averaged)), count, ids if histories else None)
+    log = EventLog(recipe, recipe.averaged, count, ids if histories else None)
     covered, notices = Coverage(recipe), []
     read_events(source, log, recipe, progress, covered.add_rows)
     if covered.period:
@@ -117,7 +117,9 @@ def read_events(
         for batch in source.batches():
             if len(batch := batch[~is_blank_row(batch)]):
                 with explained_refusals(source.name, batch):
-                    times = recipe.clock.ticks(cells_of(batch, recipe.clock.column["name"]))
+                    times = required_ticks(
+                        recipe.clock, cells_of(batch, recipe.clock.column["name"])
+                    )
                     log.add(batch, times)
                 note(times)
                 show(batch.index[-1])
@@ -162,7 +164,7 @@ def earliest_time(history: Source, recipe: Recipe, period: range) -> int:
         if (start := server.earliest_time(history, name, clock, period)) is not None:
             return start
         for batch in history.batches_where(name, may_hide_a_pause, not clock.has_dates):
-            timeline.add(clock.ticks(batch[name]))
+            timeline.add(required_ticks(clock, batch[name]))
     return timeline.period(around=period).start
 
 
@@ -182,7 +184,7 @@ def _needed_rows(
         return is_unread or bool(times.min() < needed.stop and times.max() >= needed.start)
 
     for batch in history.batches_where(name, is_wanted, not clock.has_dates):
-        note(times := clock.ticks(batch[name]))
+        note(times := required_ticks(clock, batch[name]))
         if (is_needed := (times >= needed.start) & (times < needed.stop)).any():
             yield batch[is_needed], times[is_needed]
 

@@ -7,8 +7,8 @@ from typing import TypeGuard
 import numpy as np
 import pandas as pd
 
-from rarelab.columns.clock import DAY, Clock
 from rarelab.history.strays import FAR
+from rarelab.runtime.clock import DAY, Clock
 from rarelab.runtime.spellings import NO_TIME
 from rarelab.sources.databases.source import Bound, DatabaseSource
 from rarelab.sources.source import Source

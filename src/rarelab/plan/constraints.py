@@ -3,8 +3,8 @@
 from rarelab.columns.kinds import Kind
 from rarelab.columns.names import find_columns
 from rarelab.errors import InputError, listing
-from rarelab.history.recipe import Recipe
 from rarelab.runtime.columns import Column
+from rarelab.runtime.recipe import Recipe
 
 _ORDERED = ("number", "date", "duration")
 # How a history feature moves as the row's own cell rises. A mean is of earlier rows alone.

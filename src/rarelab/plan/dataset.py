@@ -13,7 +13,6 @@ from rarelab.columns.names import find_column, find_columns
 from rarelab.columns.rows import Rows
 from rarelab.columns.schema import Schema
 from rarelab.errors import Notice, grouped
-from rarelab.history.events import event_keys
 from rarelab.plan.applying import apply_plan
 from rarelab.plan.deciding import make_plan
 from rarelab.plan.folds import usual_repeats
@@ -27,6 +26,7 @@ from rarelab.plan.table import Table, TableName, describe_table, open_table
 from rarelab.plan.testing import held_out_rows
 from rarelab.runtime.cells import as_text, without
 from rarelab.runtime.columns import Column, magnitudes
+from rarelab.runtime.events import event_keys
 from rarelab.runtime.model import StoredCost
 from rarelab.settings import SplitSettings
 from rarelab.sources.opening import open_source

@@ -12,7 +12,6 @@ from rarelab.columns.names import find_columns
 from rarelab.columns.rows import Rows
 from rarelab.columns.schema import ColumnOptions, Schema, learn_schema
 from rarelab.errors import UNSHARED_ROLE, Notice
-from rarelab.history.recipe import Recipe
 from rarelab.plan import entities
 from rarelab.plan.constraints import with_directions
 from rarelab.plan.digests import digest_of_rows
@@ -26,6 +25,7 @@ from rarelab.plan.splitting.auto_split import with_split
 from rarelab.plan.table import Table
 from rarelab.runtime.cells import parse_numbers
 from rarelab.runtime.columns import Column
+from rarelab.runtime.recipe import Recipe
 from rarelab.settings import SplitSettings
 from rarelab.sources.passes import Passes
 from rarelab.sources.source import Source

@@ -12,11 +12,11 @@ import pandas as pd
 from rarelab.columns.hashes import cell_hashes, mixed
 from rarelab.columns.kinds import Kind, feature_names
 from rarelab.columns.rows import Rows
-from rarelab.columns.times import times_or_nan
-from rarelab.history.events import entity_keys
 from rarelab.plan.roles import Roles
 from rarelab.runtime.cells import without
+from rarelab.runtime.clock import times_or_nan
 from rarelab.runtime.columns import Column, Reading
+from rarelab.runtime.events import entity_keys
 from rarelab.runtime.zones import Zones
 
 _OPTIONS_LEFT_OUT = {"any_script", "keeps_infinity", *Zones.__annotations__}

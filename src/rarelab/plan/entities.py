@@ -12,19 +12,21 @@ from rarelab.columns.dates import learn_zones
 from rarelab.columns.kinds import Kind, are_codes
 from rarelab.columns.names import find_columns, names_a_person
 from rarelab.columns.schema import ColumnOptions
+from rarelab.columns.times import required_ticks, span_in_ticks
 from rarelab.errors import InputError, Notice, listing
-from rarelab.history import defaults, events
+from rarelab.history import defaults
 from rarelab.history.columns import EventLog
 from rarelab.history.reading import earliest_time, read_events, with_columns, with_history
-from rarelab.history.recipe import LabelColumn, Measure, Recipe
 from rarelab.history.strays import Timeline
 from rarelab.plan.held_out import about_test_data, in_test_data
 from rarelab.plan.planned import splitter_of
 from rarelab.plan.roles import Roles
 from rarelab.plan.splitting.time_cut import Delay
 from rarelab.plan.table import Table
+from rarelab.runtime import events
 from rarelab.runtime.cells import LEAST_ROUNDED, loose_key, parse_numbers, without
 from rarelab.runtime.columns import Column
+from rarelab.runtime.recipe import LabelColumn, Measure, Recipe
 from rarelab.sources import limits
 from rarelab.sources.passes import Progress
 from rarelab.sources.refusals import explained_refusals
@@ -107,7 +109,7 @@ class Log:
         """Choose the recipe. That takes the log's events, which are returned for its features."""
         table, draft = self.table, self._draft()
         clock, numbers = draft.clock, [c for c in draft.columns if c["kind"] == "number"]
-        given = sorted({clock.span(text, "A window") for text in windows})
+        given = sorted({span_in_ticks(clock, text, "A window") for text in windows})
         if 0 in given:
             raise InputError("A window cannot be 0, which holds no row. Give longer --windows.")
         comparisons = _columns_to_average(table, numbers, is_early)
@@ -147,7 +149,7 @@ class Log:
                 f"--entities names no column. The columns are {listing(frame.columns)}."
             )
         clock = roles.clock(frame)
-        if (times := clock.ticks(roles.time_cells(frame))).min() == times.max():
+        if (times := required_ticks(clock, roles.time_cells(frame))).min() == times.max():
             raise InputError(
                 f"Column {roles.time_name!r} has one time for all rows, so no row has a history. "
                 "Give rows of several times, or search without --entities and --time-column."
@@ -172,7 +174,7 @@ class Log:
             ids=[name for name, kind in self.kinds.items() if kind == "id-like"],
             na_values=roles.na_values,
             label=_label_column(self.table),
-            label_delay=clock.span(roles.label_delay, "The time gap")
+            label_delay=span_in_ticks(clock, roles.label_delay, "The time gap")
             if roles.label_delay
             else None,
             step=step,

@@ -6,12 +6,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from rarelab.columns.clock import Clock
 from rarelab.columns.labels import Key, LabelCounts, explained_units, is_blank
-from rarelab.columns.times import times_or_nan
 from rarelab.errors import Notice
 from rarelab.plan.reducing.survey import Survey
 from rarelab.plan.roles import column_named
+from rarelab.runtime.clock import Clock, times_or_nan
 from rarelab.runtime.columns import Column
 from rarelab.sources.passes import Passes
 from rarelab.sources.source import FilteredSource, ReadSource, Source

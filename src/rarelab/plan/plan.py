@@ -9,7 +9,6 @@ from rarelab.columns.kinds import Kind
 from rarelab.columns.labels import Labels
 from rarelab.columns.schema import Schema
 from rarelab.errors import Notice
-from rarelab.history.recipe import Recipe
 from rarelab.plan.digests import CellDigests
 from rarelab.plan.folds import Folds
 from rarelab.plan.labelled import Unlabelled
@@ -20,6 +19,7 @@ from rarelab.plan.splitting.splitter import Split
 from rarelab.plan.table import Table
 from rarelab.runtime.columns import Column
 from rarelab.runtime.model import Json
+from rarelab.runtime.recipe import Recipe
 
 # The settings that decide a plan. Those of the file, and --drop, show in the cells that it gets.
 DECIDING_SETTINGS = {

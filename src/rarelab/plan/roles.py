@@ -7,15 +7,15 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from rarelab.columns.clock import Clock
 from rarelab.columns.names import find_column, find_columns, has_column
-from rarelab.columns.times import describe_time, parse_span, require_times, times_or_nan
+from rarelab.columns.times import describe_time, parse_span, require_times
 from rarelab.errors import require_cells
-from rarelab.history.events import NO_ENTITY, entity_keys
 from rarelab.plan.splitting.splitter import Splitter
 from rarelab.plan.splitting.time_cut import Delay
 from rarelab.runtime.cells import as_text, canonical
+from rarelab.runtime.clock import Clock, times_or_nan
 from rarelab.runtime.columns import Column
+from rarelab.runtime.events import NO_ENTITY, entity_keys
 from rarelab.runtime.ids import require_exact_ids
 from rarelab.runtime.spellings import NO_TIME
 from rarelab.settings import SplitSettings

@@ -10,7 +10,6 @@ from rarelab.columns.rows import Rows
 from rarelab.evaluation.diagnostics import SHOWN_COLUMNS, ResamplingPlotData
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.operating_points import Savings, operating_points
-from rarelab.history.recipe import Recipe
 from rarelab.measures.curve import Curve
 from rarelab.report.drawing import (
     BLACK,
@@ -30,6 +29,7 @@ from rarelab.report.drawing import (
 from rarelab.report.findings import Findings
 from rarelab.report.tables import ROLES, distinct
 from rarelab.runtime.predictor import decision_scores
+from rarelab.runtime.recipe import Recipe
 from rarelab.samplers.view import evenly_spaced
 from rarelab.settings import ThresholdSettings
 

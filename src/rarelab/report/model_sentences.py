@@ -5,12 +5,12 @@ import re
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.promises import unmet_minimum
 from rarelab.evaluation.top_k import TOP_K
-from rarelab.history.recipe import Recipe
 from rarelab.measures.curve import TITLES
 from rarelab.plan.constraints import constrained_names
 from rarelab.report import sentences, threshold_sentences
 from rarelab.runtime.columns import Column
 from rarelab.runtime.predictor import Predictor
+from rarelab.runtime.recipe import Recipe
 from rarelab.settings import SearchSettings, ThresholdSettings
 from rarelab.wording import amount, counted, joined, saves
 

@@ -36,7 +36,7 @@ class Model:
     members: list[Member]
     threshold: float = 0.5
     costs: list[StoredCost] | None = None  # of a false alarm and of a miss, if they differ by row
-    history: Json | None = None  # the recipe of its history columns, which RareLab computes
+    history: Json | None = None  # the recipe of its history columns
     marks: list[str | None] | None = None  # the decimal and the thousands mark of its table
     classes: list[str | float] | None = None  # the labels that its table had, if they are known
     settings: Json = field(default_factory=dict)

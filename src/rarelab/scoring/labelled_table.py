@@ -6,13 +6,13 @@ from typing import Any
 from rarelab.columns.labels import Labels, explained_units
 from rarelab.columns.names import find_column, has_column
 from rarelab.errors import InputError, Notice
-from rarelab.history.recipe import Recipe
 from rarelab.locations import LOCATION_SETTINGS
 from rarelab.plan.labelled import Labelled
 from rarelab.plan.roles import Roles
 from rarelab.plan.row_reader import RowReader
 from rarelab.runtime.columns import Column
 from rarelab.runtime.model import Model
+from rarelab.runtime.recipe import Recipe
 from rarelab.scoring.opening import NewTable, open_rows
 from rarelab.settings import NewRowsSettings, SplitSettings
 from rarelab.sources.passes import Passes

@@ -7,11 +7,11 @@ import pandas as pd
 from rarelab.columns.dates import with_date_format
 from rarelab.errors import Notice
 from rarelab.history import coverage
-from rarelab.history.events import is_among_columns
 from rarelab.history.reading import with_history
-from rarelab.history.recipe import Recipe
 from rarelab.locations import Location
+from rarelab.runtime.events import is_among_columns
 from rarelab.runtime.model import Model
+from rarelab.runtime.recipe import Recipe
 from rarelab.settings import FileSettings, NewRowsSettings, ScoreSettings
 from rarelab.sources.opening import open_source
 from rarelab.sources.passes import Progress, silent

@@ -8,6 +8,7 @@ import pandas as pd
 from rarelab.errors import InputError, listing
 from rarelab.runtime.cells import AmbiguousCellsError, CellError
 from rarelab.runtime.columns import ColumnError
+from rarelab.runtime.events import HistoryError
 from rarelab.runtime.input_check import EmptyColumnError
 
 DATE_FORMAT_ADVICE = (
@@ -32,6 +33,8 @@ def explained_refusals(source: str, frame: pd.DataFrame) -> Iterator[None]:
         raise InputError(f"In {source}: {error} It has {listing(frame.columns)}.") from None
     except (EmptyColumnError, AmbiguousCellsError) as error:
         raise InputError(f"In {source}: {error}") from None
+    except HistoryError as error:
+        raise InputError(str(error)) from None
     except CellError as error:
         if error.is_other_spelling:
             raise InputError(f"{error} {DATE_FORMAT_ADVICE}") from None

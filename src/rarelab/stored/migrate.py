@@ -15,12 +15,12 @@ import pandas as pd
 from rarelab.columns.kinds import Kind
 from rarelab.columns.names import names_a_birth
 from rarelab.errors import FLAWS, OtherTableError
-from rarelab.history.recipe import Recipe
 from rarelab.plan.plan import Plan, Precedent
 from rarelab.plan.splitting.auto_split import SplitChoice
 from rarelab.plan.table import Table
 from rarelab.runtime.cells import as_text, loose_key
 from rarelab.runtime.model import Json
+from rarelab.runtime.recipe import Recipe
 from rarelab.runtime.zones import is_name, zones_of
 from rarelab.samplers.view import evenly_spaced
 from rarelab.settings import FORMAT_VERSION

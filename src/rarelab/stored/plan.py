@@ -12,7 +12,6 @@ import numpy as np
 from rarelab.columns.labels import Labels
 from rarelab.columns.schema import Schema
 from rarelab.errors import Notice
-from rarelab.history.recipe import Recipe
 from rarelab.plan.digests import CellDigests
 from rarelab.plan.folds import Folds
 from rarelab.plan.labelled import Unlabelled
@@ -24,6 +23,7 @@ from rarelab.plan.splitting.sides import Pools
 from rarelab.plan.splitting.splitter import Split
 from rarelab.plan.splitting.time_cut import Delay, TimeCut
 from rarelab.runtime.model import Json
+from rarelab.runtime.recipe import Recipe
 from rarelab.settings import FORMAT_VERSION
 from rarelab.stored import migrate
 

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from rarelab.advice import as_parameters, refusals_in_python
-from rarelab.history.recipe import Recipe
 from rarelab.locations import Location
+from rarelab.runtime.recipe import Recipe
 from rarelab.scoring.opening import NewTable, open_rows
 from rarelab.sources.source import as_frame
 from rarelab.tracking.loading import load_model

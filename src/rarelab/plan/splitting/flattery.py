@@ -8,12 +8,12 @@ import pandas as pd
 
 from rarelab.columns.hashes import mixed
 from rarelab.columns.kinds import find_kind
-from rarelab.columns.times import times_or_nan
 from rarelab.errors import InputError
 from rarelab.measures.curve import best_score
 from rarelab.plan.splitting.copies import find_copies
 from rarelab.plan.splitting.split_candidates import SplitCandidate
 from rarelab.runtime.cells import PLAIN, parse_numbers, without
+from rarelab.runtime.clock import times_or_nan
 
 _FOLDS = 4
 _MOST_RARE_ROWS, _MOST_COMMON_ROWS, _MOST_COLUMNS = 1_500, 6_000, 40

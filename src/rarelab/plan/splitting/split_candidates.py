@@ -14,10 +14,10 @@ from scipy.stats import chi2
 from rarelab.columns.dates import describe_dates
 from rarelab.columns.kinds import are_codes
 from rarelab.columns.names import is_named_like_an_id, names_a_birth, names_an_entity, words_in
-from rarelab.columns.times import times_or_nan
 from rarelab.errors import InputError
 from rarelab.plan.roles import own_code_where_missing
 from rarelab.runtime.cells import LEAST_ROUNDED, parse_numbers
+from rarelab.runtime.clock import times_or_nan
 from rarelab.runtime.columns import Reading
 from rarelab.samplers.view import evenly_spaced
 

@@ -1,24 +1,60 @@
-"""Reading from a batch of a log what its history needs: times, entities, numbers and labels."""
+"""Reading from a batch of a log what its history needs: times, entities, numbers and labels.
 
+An event is a record of those, with its `row`, its `source`, and an `identity` by which another
+source's copy of it is known. Events of source 0 get features, and the others are history alone.
+"""
+
+import re
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rarelab.columns.clock import DAY, HOUR
-from rarelab.errors import InputError
-from rarelab.history.recipe import Feature, LabelColumn, Recipe
-from rarelab.runtime.cells import as_text, canonical, is_missing, loose_key, without
-from rarelab.runtime.columns import (
+from .cells import MISSING_WORDS, as_text, canonical, is_missing, loose_key, without
+from .clock import DAY, HOUR
+from .columns import (
     WEEKDAY_OF_1970,
     Column,
     ColumnError,
     column_positions,
     magnitudes,
 )
+from .ids import require_exact_ids
+from .recipe import Feature, LabelColumn, Recipe
 
 NO_ENTITY = np.iinfo(np.int64).min
 _WHOLE_NUMBER = r"0|-?[1-9][0-9]{0,17}"
+_FEW_ENTITIES = 500
+
+
+class HistoryError(ValueError):
+    """The history features cannot be computed from these rows."""
+
+
+def event_type(values: int) -> np.dtype:
+    fields = {"row": "i8", "source": "i1", "identity": "u8", "key": "i8", "time": "i8"}
+    return np.dtype([*fields.items(), ("label", "f4"), ("values", "f4", (values,))])
+
+
+def as_events(
+    batch: pd.DataFrame, times: np.ndarray, recipe: Recipe, averaged: list[str]
+) -> np.ndarray:
+    """Make each row an event, with its time, its label and its `averaged` values."""
+    events = np.zeros(len(batch), event_type(len(averaged)))
+    events["time"], columns = times, {column["name"]: column for column in recipe.columns}
+    if recipe.label_delay is not None:
+        events["label"] = labels(batch, recipe.label)
+    for place, name in enumerate(averaged):
+        events["values"][:, place] = numbers(batch, columns[name])
+    return events
+
+
+def with_entity(events: np.ndarray, cells: pd.Series, na_values: list[str]) -> np.ndarray:
+    """Set each event's key by its entity's cell, and return those that have one."""
+    require_exact_ids(cells)
+    events["key"] = entity_keys(cells, na_values)
+    return events.compress(events["key"] != NO_ENTITY)
 
 
 def cells_of(batch: pd.DataFrame, name: str) -> pd.Series:
@@ -42,6 +78,8 @@ def entity_keys(cells: pd.Series, na_values: list[str]) -> np.ndarray:
     if cells.dtype.kind == "i" and not (cells.abs() >= 10**18).any():
         return cells.to_numpy(np.int64, na_value=NO_ENTITY)
     codes, distinct = pd.factorize(cells)
+    if len(distinct) <= _FEW_ENTITIES and (few := _few_keys(distinct.tolist())) is not None:
+        return np.append(few, NO_ENTITY)[codes]
     text = as_text(pd.Series(distinct)).str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
     is_plain = text.str.isascii() | text.isna()
     text = text.where(is_plain, text[~is_plain].map(canonical))
@@ -50,6 +88,26 @@ def entity_keys(cells: pd.Series, na_values: list[str]) -> np.ndarray:
     keys[~is_whole] = pd.util.hash_array(text[~is_whole].fillna("").to_numpy(), categorize=False)
     keys[is_missing(text)] = NO_ENTITY
     return np.append(keys, NO_ENTITY)[codes]
+
+
+def _few_keys(cells: list[Any]) -> np.ndarray | None:
+    """Key plain cells without pandas' text methods, which cost a request more than its trees."""
+    keys, named = np.full(len(cells), NO_ENTITY), dict[int, str]()
+    for place, cell in enumerate(cells):
+        text = str(cell) if type(cell) is int else cell
+        if not (type(text) is str and text.isascii() and text.isprintable()) or ".0" in text:
+            return None
+        if re.fullmatch(_WHOLE_NUMBER, text := text.strip()):
+            keys[place] = int(text)
+        elif text.lower() not in MISSING_WORDS:
+            named[place] = text
+    keys[list(named)] = pd.util.hash_array(np.array([*named.values()], object), categorize=False)
+    return keys
+
+
+def plain_spelling(entity: str) -> str:
+    """Write an entity's value without its case, marks and leading zeros."""
+    return re.sub(r"(^|\D)0+(\d)", r"\1\2", re.sub(r"[\W_]", "", entity.lower()))
 
 
 def numbers(batch: pd.DataFrame, column: Column) -> np.ndarray:
@@ -66,9 +124,12 @@ def labels(batch: pd.DataFrame, label: LabelColumn) -> np.ndarray:
     codes, distinct = pd.factorize(cells := cells_of(batch, label.name))
     keys = [loose_key(value) for value in distinct]
     is_class = np.array([key in label.classes for key in keys], dtype=bool)
-    if (is_odd := ~is_class & ~is_missing(as_text(pd.Series(distinct)))).any():
+    if (
+        not is_class.all()
+        and (is_odd := ~is_class & ~is_missing(as_text(pd.Series(distinct)))).any()
+    ):
         row = cells.index[np.argmax(codes == is_odd.argmax())]
-        raise InputError(
+        raise HistoryError(
             f"Column {cells.name!r} has the label {str(cells[row])!r} in row {row}, which the "
             "training rows lack. Spell the labels as in training, and leave a label empty while "
             "it is not known."

@@ -8,10 +8,12 @@ earlier.
 from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
-from rarelab.columns.clock import Clock
-from rarelab.runtime.columns import Column
-from rarelab.runtime.model import Json, Model
-from rarelab.runtime.spellings import EPOCH
+import numpy as np
+
+from .clock import Clock
+from .columns import Column
+from .model import Json, Model
+from .spellings import EPOCH
 
 Measure = Literal[
     "rows",
@@ -83,6 +85,11 @@ class Feature:
         return self.measure in ("rows", "positives")
 
 
+def without_history(features: list[Feature], rows: int) -> np.ndarray:
+    """Return the features of so many rows that have no past."""
+    return np.tile(np.array([0 if f.is_count else np.nan for f in features], "f4"), (rows, 1))
+
+
 @dataclass(frozen=True)
 class LabelColumn:
     """The label's column, its classes and the positive one, each as a `loose_key`."""
@@ -138,6 +145,11 @@ class Recipe:
     def needed_columns(self) -> list[str]:
         read = [column["name"] for column in self.columns]
         return list(dict.fromkeys([self.clock.column["name"], *self.entities, *read]))
+
+    @property
+    def averaged(self) -> list[str]:
+        """The columns of which an entity's earlier rows give a mean."""
+        return list(dict.fromkeys(f.column for f in self.features if f.entity and f.column))
 
     @property
     def reach(self) -> int:
