@@ -156,7 +156,7 @@ def history(recipe: Recipe) -> str:
         f"{counted(len(recipe.features), 'feature')} come from {recipe.clock.column['name']!r} and "
         f"the earlier rows of {joined([repr(name) for name in recipe.entities])}. {labels} Scoring "
         f"needs the rows of {recipe.reach_in_words()}: give them to rarelab predict as --history, "
-        "or to rarelab.add_history."
+        "or send them to the served model with is_history true."
     )
 
 

@@ -121,7 +121,7 @@ class Encoder:
         }
 
     def __call__(self, frame: pd.DataFrame) -> np.ndarray:
-        positions = self._positions(frame.columns.tolist())
+        positions = column_positions(frame.columns.tolist(), self.names)
         values = np.empty((len(frame), self.places[-1].stop), dtype=np.float32)
         few = frame.to_numpy(dtype=object).T.tolist() if 0 < len(frame) <= _FEW_ROWS else None
         for column, place, position in zip(self.columns, self.places, positions, strict=True):
@@ -130,19 +130,6 @@ class Encoder:
             else:
                 values[:, place] = self._features(frame.iloc[:, position], column)
         return values
-
-    def _positions(self, header: list[Any]) -> list[int]:
-        try:
-            return column_positions(header, self.names)
-        except ColumnError:
-            history = [column["name"] for column in self.columns if column.get("is_history")]
-            if not (absent := [name for name in history if name not in header]):
-                raise
-            raise ColumnError(
-                f"These rows lack {len(absent)} of the model's history columns, such as "
-                f"{absent[0]!r}. A served model keeps no history. Prepare the rows with "
-                "rarelab.add_history(model_uri, rows, history), and send the result."
-            ) from None
 
     def _plain(self, cells: list[Any], column: Column) -> Any:
         """Encode a few cells without pandas, which costs a request more than its trees do.

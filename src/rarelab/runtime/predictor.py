@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from .features import classifier_input, with_encodings
 from .fits import Fit
 from .ids import is_rounded, with_exact_ids
 from .input_check import InputCheck
+from .live import Requests
 from .model import Json, Member, Model, read_json
 from .reasons import strongest_reasons
 from .scorers import Scorer, check_libraries, load_scorer, logit, sigmoid
@@ -43,6 +45,10 @@ class Predictor:
         self._labels, self.threads = np.array(model.labels), threads
         self._scorers: dict[int, Scorer] = {}
 
+    @cached_property
+    def requests(self) -> Requests:
+        return Requests(self.model)
+
     def __reduce__(self) -> tuple[type, tuple[Model, int]]:
         return Predictor, (self.model, self.threads)
 
@@ -60,10 +66,11 @@ class Predictor:
         """Score rows, and log what looks wrong with them.
 
         `params={"threshold": 0.3}` overrides the stored threshold, and `{"reasons": 3}` adds
-        each row's strongest reasons.
+        each row's strongest reasons. A row whose `is_history` is true gets no score.
         """
         check, params = InputCheck(self.model), params or {}
-        scored = self.score(_as_frame(model_input), check)
+        rows = self.requests.rows_to_score(_as_frame(model_input), bool(params.get("cold_start")))
+        scored = self.score(rows, check)
         outputs = self.outputs(scored, params.get("threshold"), params.get("reasons") or 0)
         check.refuse_empty_columns()
         check.refuse_lost_levels(scored.values, scored.frame)

@@ -15,6 +15,7 @@ from mlflow.types.schema import AnyType
 
 from rarelab import runtime
 from rarelab.classifiers import CLASSIFIERS
+from rarelab.runtime.live import MARKER
 from rarelab.runtime.predictor import Predictor
 from rarelab.runtime.zones import is_name
 from rarelab.scratch import temporary_folder
@@ -75,12 +76,23 @@ def _signature(predictor: Predictor, form: str) -> ModelSignature:
         )
         for c in predictor.inputs
     ]
+    others, params = list[str](), [ParamSpec("reasons", "long", 0)]
+    if recipe := predictor.requests.recipe:
+        # MLflow drops the columns that a signature does not name.
+        others += [MARKER, *recipe.needed_columns, *recipe.ids, recipe.label.name]
+        params.append(ParamSpec("cold_start", "boolean", False))
+    named = {column["name"] for column in predictor.inputs}
+    inputs += [
+        ColSpec(AnyType(), name, required=False)
+        for name in dict.fromkeys(others)
+        if name not in named
+    ]
     label_type = _LABEL_TYPES[type(predictor.model.positive)]
     threshold = None if predictor.model.costs else predictor.threshold
     return ModelSignature(
         None if form == "open" else Schema(inputs),  # type: ignore[arg-type]
         Schema([ColSpec("double", "probability"), ColSpec(label_type, "prediction")]),
-        ParamSchema([ParamSpec("threshold", "double", threshold), ParamSpec("reasons", "long", 0)]),
+        ParamSchema([ParamSpec("threshold", "double", threshold), *params]),
     )
 
 
