@@ -1,5 +1,6 @@
 """Real servers on loopback, and plain ways to fill and read their tables."""
 
+import json
 import os
 import pwd
 import secrets
@@ -9,6 +10,7 @@ import sqlite3
 import subprocess
 import tempfile
 import threading
+import urllib.request
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
@@ -183,3 +185,36 @@ def s3_files(environment):
 def new_bucket(environment):
     s3_files(environment).create_dir(name := "bucket" + secrets.token_hex(4))
     return f"s3://{name}"
+
+
+@contextmanager
+def served(uri):
+    """A real `mlflow models serve`, in which importing RareLab, Polars or scikit-learn fails."""
+    for name in ("rarelab", "sklearn", "imblearn", "optuna", "polars"):
+        Path("absent", name).mkdir(parents=True)
+        Path("absent", name, "__init__.py").write_text(f"raise ModuleNotFoundError('{name}')")
+    port = free_port()
+
+    def send(rows, form="dataframe_split", **params):
+        orient = "split" if form == "dataframe_split" else "records"
+        body = json.dumps(
+            {
+                form: json.loads(
+                    rows.to_json(orient=orient, index=False, date_format="iso", double_precision=15)
+                ),
+                "params": params,
+            }
+        )
+        request = urllib.request.Request(
+            f"http://127.0.0.1:{port}/invocations",
+            (rows.to_csv(index=False) if form == "csv" else body).encode(),
+            {"Content-Type": "text/csv" if form == "csv" else "application/json"},
+        )
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
+            reasons = ["reason_1", "reason_1_size"] if "reasons" in params else []
+            columns = ["probability", "prediction", *reasons]
+            return pd.DataFrame(json.load(answer)["predictions"], columns=columns)
+
+    serve = ["mlflow", "models", "serve", "-m", uri, "--env-manager", "local", "--port", port]
+    with running(serve, port, PYTHONPATH=str(Path("absent").resolve())):
+        yield send

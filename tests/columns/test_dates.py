@@ -11,6 +11,7 @@ from support import one_signal
 
 from rarelab.errors import InputError
 from rarelab.plan.dataset import load_dataset
+from rarelab.runtime import dates
 from rarelab.runtime.columns import Encoder, magnitudes
 from rarelab.runtime.spellings import few_dates
 from rarelab.settings import SplitSettings
@@ -223,3 +224,21 @@ def test_a_very_long_cell_among_dates_is_refused_in_few_words():
     with pytest.raises(InputError, match="in row 300") as refused:
         load([*DAYS[1:].astype("str"), "1" * 200_000 + "x"])
     assert len(str(refused.value)) < 400
+
+
+@pytest.mark.parametrize("zones", [{}, {"has_offsets": True}, {"has_offsets": False}])
+@pytest.mark.parametrize("dtype", ["str", "datetime64[ns]", "datetime64[us, Asia/Tokyo]"])
+@pytest.mark.parametrize(
+    "endings", [["", ""], [".5Z", "+00"], ["Z", "+02:00"], ["-0500", "Z"], ["", "+02:00"]]
+)
+def test_plain_dates_are_read_in_one_step_as_they_would_be_otherwise(zones, dtype, endings):
+    cells = pd.Series([f"1969-02-28 23:00:01{ending}" for ending in endings])
+    if dtype != "str":
+        times = pd.to_datetime(cells, format="ISO8601", utc=True)
+        cells = (times if "Tokyo" in dtype else times.dt.tz_localize(None)).astype(dtype)
+    reading = {"format": "ISO8601", **zones}
+    if (plain := dates.plain_dates(cells, reading)) is None:
+        assert zones or endings == ["", "+02:00"]
+    else:
+        dates.check_zones(cells, reading)
+        np.testing.assert_array_equal(plain, dates.parse_dates(cells, reading)[0])

@@ -102,7 +102,7 @@ def test_a_request_without_history_columns_is_told_how_to_get_them(searched):
         "register", "--run-id", searched["run_id"], "--model-name", "open", "--signature", "open"
     )
     for uri in (URI, "models:/open/1"):
-        with pytest.raises(ValueError, match="Prepare the rows with rarelab.add_history"):
+        with pytest.raises(ValueError, match="with is_history true.*rarelab.add_history"):
             mlflow.pyfunc.load_model(uri).predict(NEW)
     requirements = Path(mlflow.pyfunc.get_model_dependencies(URI)).read_text()
     assert "lightgbm" in requirements and "polars" not in requirements

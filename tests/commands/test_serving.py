@@ -1,7 +1,6 @@
 import json
 import sys
 import urllib.error
-import urllib.request
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -11,14 +10,13 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
+from servers import served
 from support import (
     QUICK,
     TABLE,
     command,
-    free_port,
     mixed_table,
     refusal,
-    running,
     save_table,
     summary_of,
 )
@@ -49,29 +47,7 @@ def model(module_store):
 
 @pytest.fixture(scope="module")
 def post(model):
-    """A real `mlflow models serve`, in which importing RareLab or scikit-learn fails."""
-    for name in ("rarelab", "sklearn", "imblearn", "optuna"):
-        Path("absent", name).mkdir(parents=True)
-        Path("absent", name, "__init__.py").write_text(f"raise ModuleNotFoundError('{name}')")
-    port = free_port()
-
-    def send(rows, form="dataframe_split", **params):
-        orient = "split" if form == "dataframe_split" else "records"
-        body = json.dumps(
-            {form: json.loads(rows.to_json(orient=orient, index=False)), "params": params}
-        )
-        request = urllib.request.Request(
-            f"http://127.0.0.1:{port}/invocations",
-            (rows.to_csv(index=False) if form == "csv" else body).encode(),
-            {"Content-Type": "text/csv" if form == "csv" else "application/json"},
-        )
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
-            reasons = ["reason_1", "reason_1_size"] if "reasons" in params else []
-            columns = ["probability", "prediction", *reasons]
-            return pd.DataFrame(json.load(answer)["predictions"], columns=columns)
-
-    serve = ["mlflow", "models", "serve", "-m", URI, "--env-manager", "local", "--port", port]
-    with running(serve, port, PYTHONPATH=str(Path("absent").resolve())):
+    with served(URI) as send:
         yield send
 
 
@@ -204,7 +180,7 @@ def test_a_missing_column_is_named(model, post):
         model.predict(rows)
     with pytest.raises(urllib.error.HTTPError) as answer:
         post(rows)
-    assert answer.value.code == 400 and "['colour']" in answer.value.read().decode()
+    assert answer.value.code == 400 and "['colour']" in json.load(answer.value)["message"]
     assert "'colour'" in refusal(
         "predict", "--model", URI, "--data", "rows.csv", "--output", "o.csv"
     )

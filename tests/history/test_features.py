@@ -10,6 +10,7 @@ from rarelab.history import columns, defaults
 from rarelab.history.reading import with_history
 from rarelab.runtime.clock import DAY, HOUR, Clock
 from rarelab.runtime.events import NO_ENTITY, entity_keys
+from rarelab.runtime.live import LiveHistory
 from rarelab.runtime.recipe import LabelColumn, Recipe
 from rarelab.sources.opening import open_source
 
@@ -196,3 +197,19 @@ def test_another_row_of_the_same_second_is_no_copy():
     recipe = recipe_for(None, DATES, DAY)
     expected = features_of(pd.concat([rows, history], ignore_index=True), recipe)[:200]
     assert_same(features_of(rows, recipe, history), expected)
+
+
+SPELLINGS = ["42", "42.0", " 42", "042", "４２", "a", "A", "a b", "NULL", "", None]
+
+
+@given(LOGS, GAPS, st.integers(0, 9), st.integers(0, 3), st.data())
+def test_a_request_has_the_features_of_a_table_with_its_history(log, gap, start, more, data):
+    cards = data.draw(st.lists(st.sampled_from(SPELLINGS), min_size=3, max_size=3))
+    log["card"] = log["card"].map(dict(zip("abc", cards, strict=True))).astype("str")
+    recipe, rows, history = recipe_for(gap), log[log["t"] >= start], log[log["t"] < start + more]
+    sent = pd.concat([history.assign(marked=True), rows.assign(marked=False)], ignore_index=True)
+    sent = sent.sample(frac=1, random_state=start)
+    own, live = sent[~sent["marked"]], LiveHistory(recipe)
+    features = live.features(sent, sent["marked"].to_numpy(), own, cold_start=True)
+    expected = features_of(own.drop(columns="marked"), recipe, history)
+    np.testing.assert_array_equal(features, expected[live.names])

@@ -14,8 +14,10 @@ import pandas as pd
 from rarelab.files import explained_lack_of_room
 from rarelab.history.rhythm import Rhythm, rhythm
 from rarelab.runtime import events
+from rarelab.runtime.duplicates import counted_once
+from rarelab.runtime.ids import require_exact_ids
 from rarelab.runtime.recipe import Feature, Recipe, without_history
-from rarelab.runtime.windows import rolling_features
+from rarelab.runtime.windows import Windows
 from rarelab.scratch import Scratch
 from rarelab.sources.parquet import in_runs
 from rarelab.spill import Spill
@@ -83,9 +85,9 @@ class EventLog:
         if self._ids is not None:
             records["identity"] = events.identities(batch, recipe, self._ids)
         for entity, spill in self._events.items():
-            with_entity = events.with_entity(
-                records, events.cells_of(batch, entity), recipe.na_values
-            )
+            require_exact_ids(cells := events.cells_of(batch, entity))
+            records["key"] = events.entity_keys(cells, recipe.na_values)
+            with_entity = records.compress(records["key"] != events.NO_ENTITY)
             spill.add(with_entity, pd.util.hash_array(with_entity["key"]) % self._pieces)
         if source == 0 and (features := recipe.of_entity(None)):
             values = [events.own_feature(feature, batch, times, recipe) for feature in features]
@@ -113,16 +115,18 @@ class EventLog:
         """
         parts, done = [], 0
         for place, (entity, spill) in enumerate(self._events.items()):
-            features = recipe.of_entity(entity)
-            results = self._feature_spill(f"features{place}", features)
+            windows = Windows(recipe, entity, self._averaged)
+            results = self._feature_spill(f"features{place}", windows.features)
             counts = [spill.count(number) for number in range(self._pieces)]
             for run in in_runs(counts, PIECE_ROWS // 2):  # of a history, few rows may be needed
                 piece = np.concatenate([spill.take(number) for number in run])
+                if piece["source"].any():
+                    piece = counted_once(piece, recipe.clock)
                 if len(piece):
-                    _store(results, *rolling_features(piece, features, self._averaged, recipe))
+                    _store(results, *windows(piece))
                 done += int((piece["source"] == 0).sum())
                 show(done // len(self._events))
-            parts.append((features, results))
+            parts.append((windows.features, results))
         return HistoryColumns(self._folder, [*parts, (recipe.of_entity(None), self._own)])
 
     def _feature_spill(self, name: str, features: list[Feature]) -> Spill:

@@ -9,7 +9,7 @@ from scipy.stats import binom
 
 from rarelab.history.columns import EventLog
 from rarelab.runtime.cells import as_text
-from rarelab.runtime.events import cells_of, plain_spelling
+from rarelab.runtime.events import by_plain_spelling, cells_of
 from rarelab.runtime.recipe import Recipe
 
 _ENOUGH_FOR_A_SHARE = 1_000
@@ -95,10 +95,9 @@ def _other_spelling(
 
 
 def _by_plain_spelling(entity: str, batches: _ReadBatches) -> dict[str, str]:
-    """Map each value without its case, marks and leading zeros to the value as it is written."""
     cells = [
         cells_of(batch, entity).drop_duplicates()
         for batch in islice(batches(), _BATCHES_FOR_SPELLINGS)
     ]
     texts = as_text(pd.concat(cells)).dropna() if cells else pd.Series([], dtype="str")
-    return {plain_spelling(text): text for text in texts}
+    return by_plain_spelling(texts.tolist())

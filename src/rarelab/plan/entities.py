@@ -253,7 +253,7 @@ def _columns_to_average(
     relevance, comparisons = {}, dict[str, Measure | None]()
     for column in columns:
         with explained_refusals(table.name.short, table.frame):
-            name, values = column["name"], events.numbers(table.frame, column)[is_early]
+            name, values = column["name"], events.numbers(table.frame, [column])[is_early, 0]
         relevance[name] = _relevance(values, table.y[is_early])
         comparisons[name] = "difference" if (values < 0).any() else "ratio"
         if pd.Series(values).nunique() <= 2 or (values == 0).mean() > 0.5:  # a flag or a rare count

@@ -16,7 +16,7 @@ from .words import to_word_ids
 
 DATE_PARTS = ("days", "month", "day", "day_of_week", "hour")
 WEEKDAY_OF_1970 = 3  # Monday is 0
-_LARGEST = 1e37  # leaves float32 room for a sum
+LARGEST = 1e37  # leaves float32 room for a sum
 _FEW_ROWS = 16
 
 
@@ -99,12 +99,16 @@ def magnitudes(cells: pd.Series, column: Column) -> np.ndarray:
     return numbers if column.get("keeps_infinity") else np.where(np.isinf(numbers), np.nan, numbers)
 
 
+def is_read_as_it_is(column: Column) -> bool:
+    return not (column["na_values"] or "offset" in column or "bounds" in column)
+
+
 def _for_float32(numbers: np.ndarray, column: Column) -> np.ndarray:
     if "bounds" in column:
         numbers = numbers.clip(column["bounds"][0], column["bounds"][1])
     if "offset" in column:
         numbers = (numbers - column["offset"]) / column["scale"]
-    return numbers.clip(-_LARGEST, _LARGEST)
+    return numbers.clip(-LARGEST, LARGEST)
 
 
 class Encoder:
@@ -122,7 +126,7 @@ class Encoder:
 
     def __call__(self, frame: pd.DataFrame) -> np.ndarray:
         positions = column_positions(frame.columns.tolist(), self.names)
-        values = np.empty((len(frame), self.places[-1].stop), dtype=np.float32)
+        values = np.empty((len(frame), self.places[-1].stop if self.places else 0), np.float32)
         few = frame.to_numpy(dtype=object).T.tolist() if 0 < len(frame) <= _FEW_ROWS else None
         for column, place, position in zip(self.columns, self.places, positions, strict=True):
             if few and (plain := self._plain(few[position], column)) is not None:
@@ -140,10 +144,10 @@ class Encoder:
             return (
                 None if (dates := few_dates(cells, column)) is None else _date_parts(dates, column)
             )
-        if column["na_values"] or "offset" in column or "bounds" in column:
+        if not is_read_as_it_is(column):
             return None
         if column["kind"] == "number":
-            ready = all(type(c) in (float, int) and not abs(c) > _LARGEST for c in cells)
+            ready = all(type(c) in (float, int) and not abs(c) > LARGEST for c in cells)
             return [[cell] for cell in cells] if ready else None
         if levels := self._levels.get(column["name"]):
             codes = [levels.exact.get(cell, -1) if type(cell) is str else -1 for cell in cells]

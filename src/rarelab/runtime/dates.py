@@ -20,10 +20,11 @@ from .spellings import (
     as_times,
     from_any_spelling,
 )
-from .zones import zone_fault, zones_of
+from .zones import NO_ZONE, OFFSET, UTC, zone_fault, zone_of, zones_of
 
 _DAY, _SPREADSHEET_EPOCH = np.timedelta64(1, "D"), np.datetime64("1899-12-30", "us")
 _ENDS, _LAST_TIME = ("0001-01-01", "9999-12-31"), "9999-12-31T23:59:59.999999"
+_CALENDAR = np.array([_ENDS[0], _LAST_TIME], "datetime64[us]").view(np.int64).tolist()
 # As PostgreSQL writes its open ends, and MySQL a missing date.
 _SPECIAL_DATES = {"-infinity": _ENDS[0], "infinity": _ENDS[1]}
 _SPECIAL_DATES |= {"0000-00-00": "", "0000-00-00 00:00:00": ""}
@@ -31,12 +32,40 @@ _SPECIAL_DATES |= {"0000-00-00": "", "0000-00-00 00:00:00": ""}
 
 def to_dates(column: pd.Series, reading: DateReading) -> pd.Series:
     """Return the cells as times in UTC. Refuses any that are no dates, or are in another zone."""
+    if (plain := plain_dates(column, reading)) is not None:
+        return pd.Series(plain, column.index)
     dates, odd = parse_dates(column, reading)
     if odd.any():
         is_plain = reading["format"] == UNAMBIGUOUS
         raise CellError(column, odd, "dates" if is_plain else f"dates ({reading['format']})")
     check_zones(column, reading)
     return dates
+
+
+def plain_dates(column: pd.Series, reading: DateReading) -> np.ndarray | None:
+    """Read typed or ISO times as `to_dates` would, in one step. None leaves them to that."""
+    is_iso = "%" not in reading["format"] or reading["format"].startswith("%Y-%m-%d")
+    if not len(column) or not (column.dtype.kind == "M" or (is_iso and column.dtype == "str")):
+        return None
+    if isinstance(column.dtype, np.dtype):
+        zone, dates = NO_ZONE, column.values.astype("datetime64[us]")
+    else:
+        cells = pa.array(column.array)
+        if column.dtype.kind == "M":
+            name = getattr(cells.type, "tz", None)
+            zone = NO_ZONE if name is None else UTC if name == "UTC" else OFFSET
+        elif (zone := zone_of(str(column.array[0]))) == UTC and zone_fault(OFFSET, reading):
+            zone = (
+                UTC if pc.all(pc.match_substring_regex(cells, r"(Z|\+00:?0*)$")).as_py() else OFFSET
+            )
+        try:  # either all cells have an offset, or none
+            dates = np.array(cells.cast(pa.timestamp("us", "UTC" if zone else None)))
+        except pa.ArrowInvalid:
+            return None
+    ticks = dates.view(np.int64)
+    is_within = _CALENDAR[0] <= ticks.min() and ticks.max() <= _CALENDAR[1]
+    # With only some zones allowed, each cell's own counts.
+    return dates if is_within and "zones" not in reading and not zone_fault(zone, reading) else None
 
 
 def check_zones(column: pd.Series, reading: DateReading) -> None:

@@ -27,8 +27,11 @@ def counted_once(events: np.ndarray, clock: Clock) -> np.ndarray:
 
 def may_overlap(first: np.ndarray, second: np.ndarray, clock: Clock) -> bool:
     """Tell from two sources' times whether any event can be in both."""
-    step = max(_time_step(times, clock) for times in (first, second))
-    return bool(len(_beside(first, second, step)) and len(_beside(second, first, step)))
+    if not (len(first) and len(second)):
+        return False
+    steps = {_time_step(times, clock) for times in (first, second)}
+    distance = max(first.min() - second.max(), second.min() - first.max())
+    return bool(distance <= (max(steps) if len(steps) > 1 else 0))
 
 
 def _pairs(first: np.ndarray, second: np.ndarray, clock: Clock) -> tuple[np.ndarray, np.ndarray]:
@@ -86,7 +89,7 @@ def _beside(times: np.ndarray, others: np.ndarray, step: int) -> np.ndarray:
 def _time_step(times: np.ndarray, clock: Clock) -> int:
     """Return the precision of some times, such as a millisecond or a day."""
     steps = [10**power for power in range(7)] + ([MINUTE, DAY] if clock.has_dates else [])
-    common = np.gcd.reduce(times)
+    common = int(np.gcd.reduce(times))
     return max(step for step in steps if step <= clock.unit and common % step == 0)
 
 

@@ -6,12 +6,11 @@ source's copy of it is known. Events of source 0 get features, and the others ar
 
 import re
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .cells import MISSING_WORDS, as_text, canonical, is_missing, loose_key, without
+from .cells import as_text, canonical, is_missing, loose_key, without
 from .clock import DAY, HOUR
 from .columns import (
     WEEKDAY_OF_1970,
@@ -20,12 +19,10 @@ from .columns import (
     column_positions,
     magnitudes,
 )
-from .ids import require_exact_ids
 from .recipe import Feature, LabelColumn, Recipe
 
 NO_ENTITY = np.iinfo(np.int64).min
 _WHOLE_NUMBER = r"0|-?[1-9][0-9]{0,17}"
-_FEW_ENTITIES = 500
 
 
 class HistoryError(ValueError):
@@ -45,19 +42,22 @@ def as_events(
     events["time"], columns = times, {column["name"]: column for column in recipe.columns}
     if recipe.label_delay is not None:
         events["label"] = labels(batch, recipe.label)
-    for place, name in enumerate(averaged):
-        events["values"][:, place] = numbers(batch, columns[name])
+    events["values"] = numbers(batch, [columns[name] for name in averaged])
     return events
 
 
-def with_entity(events: np.ndarray, cells: pd.Series, na_values: list[str]) -> np.ndarray:
-    """Set each event's key by its entity's cell, and return those that have one."""
-    require_exact_ids(cells)
-    events["key"] = entity_keys(cells, na_values)
-    return events.compress(events["key"] != NO_ENTITY)
+def numbers(batch: pd.DataFrame, columns: list[Column]) -> np.ndarray:
+    """Read columns in float32, whose few digits let their sums be exact."""
+    values = np.empty((len(batch), len(columns)), np.float32)
+    with np.errstate(over="ignore"):
+        for place, column in enumerate(columns):
+            values[:, place] = magnitudes(cells_of(batch, column["name"]), column)
+    return np.where(np.isfinite(values), values + 0, np.nan)
 
 
 def cells_of(batch: pd.DataFrame, name: str) -> pd.Series:
+    if batch.columns.is_unique and name in batch.columns:
+        return batch[name]
     return batch.iloc[:, column_positions(batch.columns, [name])[0]]
 
 
@@ -78,8 +78,6 @@ def entity_keys(cells: pd.Series, na_values: list[str]) -> np.ndarray:
     if cells.dtype.kind == "i" and not (cells.abs() >= 10**18).any():
         return cells.to_numpy(np.int64, na_value=NO_ENTITY)
     codes, distinct = pd.factorize(cells)
-    if len(distinct) <= _FEW_ENTITIES and (few := _few_keys(distinct.tolist())) is not None:
-        return np.append(few, NO_ENTITY)[codes]
     text = as_text(pd.Series(distinct)).str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
     is_plain = text.str.isascii() | text.isna()
     text = text.where(is_plain, text[~is_plain].map(canonical))
@@ -90,38 +88,20 @@ def entity_keys(cells: pd.Series, na_values: list[str]) -> np.ndarray:
     return np.append(keys, NO_ENTITY)[codes]
 
 
-def _few_keys(cells: list[Any]) -> np.ndarray | None:
-    """Key plain cells without pandas' text methods, which cost a request more than its trees."""
-    keys, named = np.full(len(cells), NO_ENTITY), dict[int, str]()
-    for place, cell in enumerate(cells):
-        text = str(cell) if type(cell) is int else cell
-        if not (type(text) is str and text.isascii() and text.isprintable()) or ".0" in text:
-            return None
-        if re.fullmatch(_WHOLE_NUMBER, text := text.strip()):
-            keys[place] = int(text)
-        elif text.lower() not in MISSING_WORDS:
-            named[place] = text
-    keys[list(named)] = pd.util.hash_array(np.array([*named.values()], object), categorize=False)
-    return keys
-
-
-def plain_spelling(entity: str) -> str:
-    """Write an entity's value without its case, marks and leading zeros."""
-    return re.sub(r"(^|\D)0+(\d)", r"\1\2", re.sub(r"[\W_]", "", entity.lower()))
-
-
-def numbers(batch: pd.DataFrame, column: Column) -> np.ndarray:
-    """Read a column in float32, whose few digits let its sums be exact."""
-    with np.errstate(over="ignore"):
-        values = magnitudes(cells_of(batch, column["name"]), column).astype(np.float32)
-    return np.where(np.isfinite(values), values + 0, np.nan)
+def by_plain_spelling(entities: list[str]) -> dict[str, str]:
+    """Map each value without its case, marks and leading zeros to the value as it is written."""
+    text = "\n".join(entity.replace("\n", "") for entity in entities).lower()
+    plain = re.sub(r"(?<!\d)0+(?=\d)", "", re.sub(r"[^\w\n]|_", "", text))
+    return dict(zip(plain.split("\n"), entities, strict=False))
 
 
 def labels(batch: pd.DataFrame, label: LabelColumn) -> np.ndarray:
     """Return 1 for a positive row, 0 for a negative one, and NaN where the label is not known."""
-    if not is_among_columns(batch.columns, label.name):
+    try:
+        cells = cells_of(batch, label.name)
+    except ColumnError:
         return np.full(len(batch), np.nan, np.float32)
-    codes, distinct = pd.factorize(cells := cells_of(batch, label.name))
+    codes, distinct = pd.factorize(cells.values)
     keys = [loose_key(value) for value in distinct]
     is_class = np.array([key in label.classes for key in keys], dtype=bool)
     if (

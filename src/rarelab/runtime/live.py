@@ -1,151 +1,140 @@
-"""Computing the history columns of a request's rows from the earlier rows that come with them."""
+"""Computing the history features of a request's rows from the earlier rows that come with them."""
+
+import re
 
 import numpy as np
 import pandas as pd
 
 from . import events
-from .cells import as_text, is_missing, loose_key
-from .columns import ColumnError, column_positions
-from .dates import check_zones
-from .duplicates import may_overlap
-from .events import HistoryError, cells_of, is_among_columns
-from .model import Model
+from .cells import MISSING_WORDS
+from .dates import check_zones, plain_dates
+from .duplicates import counted_once, may_overlap
+from .events import NO_ENTITY, HistoryError, cells_of, is_among_columns
+from .ids import LEAST_SHORTENED, require_exact_ids
 from .recipe import Recipe, without_history
 from .spellings import NO_TIME, few_dates
-from .windows import rolling_features
+from .windows import Windows
 
 MARKER = "is_history"
-_MARKS: dict[str | float, bool] = {
-    1.0: True,
-    "t": True,
-    "yes": True,
-    0.0: False,
-    "f": False,
-    "no": False,
-}
-_FEW_TIMES = 300
+_FEW_ROWS = 1_000
 _MANY_ROWS = 50  # of which not all can well be the first of their entities
 _COLD_START = "To go on without, set the parameter cold_start to true."
+# In lines of text: padding, other letters than ASCII's, or a number that may have other spellings.
+_NOT_PLAIN = re.compile(r"[^ -~\n]| \n|\n |\.0+\n|[Ee]\+")
 
 
-class Requests:
-    """Turns a request into the rows that a model scores."""
+class LiveHistory:
+    """Does for one request what `predict --history` does for two tables."""
 
-    def __init__(self, model: Model) -> None:
-        recipe = Recipe.of_model(model)
-        self.recipe = recipe and recipe.for_file(None, model.marks)
-        own = [column["name"] for column in model.columns] + (recipe.entities if recipe else [])
-        self._has_marker = not is_among_columns(own, MARKER)  # or else it is one of the features
+    def __init__(self, recipe: Recipe) -> None:
+        self._recipe, self._averaged, self._reach = recipe, recipe.averaged, recipe.reach
+        self._own = recipe.of_entity(None)
+        self._windows = {name: Windows(recipe, name, self._averaged) for name in recipe.entities}
+        features = self._own + [f for windows in self._windows.values() for f in windows.features]
+        self.names, self._empty = [f.name for f in features], without_history(features, 1)
 
-    def rows_to_score(self, request: pd.DataFrame, cold_start: bool = False) -> pd.DataFrame:
-        """Leave out the rows that are marked as history, and give the others their features."""
-        header, recipe = request.columns.tolist(), self.recipe
-        is_marked = self._has_marker and MARKER in (str(name).strip().lower() for name in header)
-        is_history = (
-            _marks(cells_of(request, MARKER)) if is_marked else np.zeros(len(request), bool)
+    @property
+    def what_to_send(self) -> str:
+        recipe = self._recipe
+        entities = " or ".join(map(repr, recipe.entities))
+        label = (
+            ""
+            if recipe.label_delay is None
+            else f", and with {recipe.label.name!r} where it is known"
         )
-        if is_history.any() and is_history.all():
-            raise HistoryError(
-                f"Every row has {MARKER} true. Set it to false in the rows to score."
-            )
-        if not recipe:
-            return request[~is_history] if is_history.any() else request
-        if not is_history.any() and _has_columns(header, recipe.names):
-            return request
-        if not (is_marked or cold_start):
-            raise HistoryError(
-                f"This model needs a history, and the request has none. {_what_to_send(recipe)}"
-            )
-        return _with_features(request, is_history, recipe, cold_start)
-
-
-def _what_to_send(recipe: Recipe) -> str:
-    entities = " or ".join(map(repr, recipe.entities))
-    label = (
-        "" if recipe.label_delay is None else f", and with {recipe.label.name!r} where it is known"
-    )
-    return (
-        f"Send each row with {MARKER} false, together with the rows of its {entities} from "
-        f"{recipe.reach_in_words()}, with {MARKER} true{label}. Or prepare the rows with "
-        "rarelab.add_history(model_uri, rows, history), and send the result."
-    )
-
-
-def _has_columns(header: list[str], names: list[str]) -> bool:
-    try:
-        return set(names) <= set(header) or bool(column_positions(header, names))
-    except ColumnError:
-        return False
-
-
-def _marks(cells: pd.Series) -> np.ndarray:
-    """Read the marker's cells. An empty one is false."""
-    if cells.dtype == bool:
-        return cells.to_numpy()
-    codes, distinct = pd.factorize(cells)
-    keys = [*map(loose_key, distinct)]
-    for cell, key in zip(distinct, keys, strict=True):
-        if key not in _MARKS and not is_missing(as_text(pd.Series([cell])))[0]:
-            raise HistoryError(
-                f"Column {MARKER!r} has the cell {str(cell)[:100]!r}. Give true or false."
-            )
-    return np.array([*(_MARKS.get(key, False) for key in keys), False])[codes]
-
-
-def _with_features(
-    request: pd.DataFrame, is_history: np.ndarray, recipe: Recipe, cold_start: bool
-) -> pd.DataFrame:
-    """Do for one request what `predict --history` does for two tables."""
-    if not len(request):
-        return request.assign(**dict.fromkeys(recipe.names, np.nan))
-    times = _times(cells_of(request, recipe.clock.column["name"]), recipe)
-    rows, own_times = request[~is_history], times[~is_history]
-    is_needed = (times >= own_times.min() - recipe.reach) & (times <= own_times.max())
-    if not is_needed.all():
-        request, times, is_history = request[is_needed], times[is_needed], is_history[is_needed]
-    log = events.as_events(request, times, recipe, averaged := recipe.averaged)
-    log["source"], log["row"] = is_history, np.cumsum(~is_history) - 1
-    if may_overlap(own_times, times[is_history], recipe.clock):
-        log["identity"] = events.identities(
-            request, recipe, _shared_ids(request, is_history, recipe)
+        return (
+            f"Send each row with {MARKER} false, together with the rows of its {entities} from "
+            f"{recipe.reach_in_words()}, with {MARKER} true{label}. Or prepare the rows with "
+            "rarelab.add_history(model_uri, rows, history), and send the result."
         )
-    if not cold_start:
-        _check_past(log, recipe)
 
-    features, blocks = recipe.of_entity(None), []
-    blocks += [
-        events.own_feature(feature, rows, own_times, recipe)[:, None] for feature in features
-    ]
-    for entity in recipe.entities:
-        of_entity = events.with_entity(log, cells := cells_of(request, entity), recipe.na_values)
+    def features(
+        self, request: pd.DataFrame, is_history: np.ndarray, rows: pd.DataFrame, cold_start: bool
+    ) -> np.ndarray:
+        """Return the features that `names` lists, for the `rows` that are not history."""
+        recipe, values = self._recipe, self._empty.repeat(len(rows), axis=0)
+        if not len(rows):
+            return values
+        times = self._times(cells_of(request, recipe.clock.column["name"]))
+        own_times, own_places = times[~is_history], (~is_history).nonzero()[0]
+        log = events.as_events(request, times, recipe, self._averaged)
+        log["source"], log["row"] = is_history, np.arange(len(request))
+        log = log.compress((times >= own_times.min() - self._reach) & (times <= own_times.max()))
+        if may_overlap(own_times, log["time"][log["source"] > 0], recipe.clock):
+            ids = _shared_ids(request, is_history, recipe)
+            log["identity"] = events.identities(request, recipe, ids)[log["row"]]
+            log = counted_once(log, recipe.clock)
         if not cold_start:
-            _check_spelling(cells, of_entity, is_history)
-        values = without_history(own := recipe.of_entity(entity), len(rows))
-        if not of_entity["source"].all():
-            places, computed = rolling_features(of_entity, own, averaged, recipe)
-            values[places] = computed
-        features, blocks = features + own, [*blocks, values]
-    names = [feature.name for feature in features]
-    added = pd.DataFrame(np.hstack(blocks, dtype=np.float32).astype(float), rows.index, names)
-    if stale := set(names).intersection(rows.columns):
-        rows = rows.drop(columns=stale)
-    return pd.concat([rows, added], axis=1)
+            self._check_past(log, own_times)
+
+        for place, feature in enumerate(self._own):
+            values[:, place] = events.own_feature(feature, rows, own_times, recipe)
+        start = len(self._own)
+        for entity, windows in self._windows.items():
+            keys = _keys(cells := cells_of(request, entity), recipe.na_values)
+            log["key"], stop = keys[log["row"]], start + len(windows.features)
+            of_rows = log.compress(_are_among(log["key"], keys[own_places]))
+            if len(of_rows) > 1:
+                places, computed = windows(of_rows)
+                values[own_places.searchsorted(places), start:stop] = computed
+            if not cold_start and not of_rows["source"].any():
+                _check_spelling(cells, keys, is_history)
+            start = stop
+        return values
+
+    def _times(self, cells: pd.Series) -> np.ndarray:
+        clock, dates = self._recipe.clock, None
+        if clock.has_dates:
+            dates = plain_dates(cells, clock.column)
+            if dates is None and len(cells) <= _FEW_ROWS:
+                dates = few_dates(cells.tolist(), clock.column)
+        times = clock.ticks_or_none(cells) if dates is None else dates.view(np.int64)
+        if (is_unread := times == NO_TIME).any():
+            place = is_unread.argmax()
+            raise HistoryError(
+                f"Column {cells.name!r} holds the times, but has {str(cells.iloc[place])[:100]!r} "
+                f"in row {cells.index[place]}. Write each row's time as in training."
+            )
+        if clock.has_dates and dates is None:
+            check_zones(cells, clock.column)
+        return times
+
+    def _check_past(self, log: np.ndarray, own_times: np.ndarray) -> None:
+        """Refuse a batch without any past, and a past without its labels."""
+        recipe, is_past = self._recipe, log["source"] > 0
+        if len(own_times) >= _MANY_ROWS and not is_past.any() and np.ptp(own_times) < self._reach:
+            raise HistoryError(
+                f"None of these {len(own_times):,} rows comes with a history. {self.what_to_send} "
+                f"{_COLD_START}"
+            )
+        if recipe.label_delay is None:
+            return
+        due = log["label"][is_past & (log["time"] <= own_times.min() - recipe.label_delay)]
+        if 2 * (missing := np.count_nonzero(np.isnan(due))) > len(due):
+            raise HistoryError(
+                f"The history lacks {missing:,} of the {len(due):,} labels in "
+                f"{recipe.label.name!r} that are old enough to be known, and the model relies on "
+                f"those. Send the labels of both classes. {_COLD_START}"
+            )
 
 
-def _times(cells: pd.Series, recipe: Recipe) -> np.ndarray:
-    clock = recipe.clock
-    is_few = clock.has_dates and len(cells) <= _FEW_TIMES
-    dates = few_dates(cells.tolist(), clock.column) if is_few else None
-    times = clock.ticks_or_none(cells) if dates is None else dates.view(np.int64)
-    if (is_unread := times == NO_TIME).any():
-        place = is_unread.argmax()
-        raise HistoryError(
-            f"Column {cells.name!r} holds the times, but has {str(cells.iloc[place])[:100]!r} in "
-            f"row {cells.index[place]}. Write each row's time as in training."
-        )
-    if clock.has_dates and dates is None:
-        check_zones(cells, clock.column)
-    return times
+def _keys(cells: pd.Series, na_values: list[str]) -> np.ndarray:
+    """Number a request's entities as `entity_keys` tells them apart, but sooner if it can."""
+    if not na_values and cells.dtype == np.int64 and abs(cells.values).max() < LEAST_SHORTENED:
+        return cells.values
+    if not na_values and cells.dtype == "str" and len(cells) <= _FEW_ROWS:
+        texts = cells.array.to_numpy(object, na_value="").tolist()
+        if not _NOT_PLAIN.search("\n".join(["", *texts, ""])):
+            numbers = {
+                t: NO_ENTITY if t.lower() in MISSING_WORDS else n for n, t in enumerate(set(texts))
+            }
+            return np.array([*map(numbers.get, texts)])
+    require_exact_ids(cells)
+    return events.entity_keys(cells, na_values)
+
+
+def _are_among(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    return (keys == wanted[0] if len(wanted) == 1 else np.isin(keys, wanted)) & (keys != NO_ENTITY)
 
 
 def _shared_ids(request: pd.DataFrame, is_history: np.ndarray, recipe: Recipe) -> list[str]:
@@ -154,35 +143,16 @@ def _shared_ids(request: pd.DataFrame, is_history: np.ndarray, recipe: Recipe) -
     return [name for name in given if len(set(is_history[cells_of(request, name).notna()])) == 2]
 
 
-def _check_past(log: np.ndarray, recipe: Recipe) -> None:
-    """Refuse a batch without any past, and a past without its labels."""
-    own_times, past = log["time"][log["source"] == 0], log[log["source"] > 0]
-    if not len(past) and len(own_times) >= _MANY_ROWS and np.ptp(own_times) < recipe.reach:
-        raise HistoryError(
-            f"None of these {len(own_times):,} rows comes with a history. {_what_to_send(recipe)} "
-            f"{_COLD_START}"
-        )
-    if recipe.label_delay is None:
+def _check_spelling(cells: pd.Series, keys: np.ndarray, is_history: np.ndarray) -> None:
+    """Refuse a history that has the rows' entities only in another spelling."""
+    if cells.dtype.kind in "iuf" or _are_among(keys[is_history], keys[~is_history]).any():
         return
-    due = past["label"][past["time"] <= own_times.min() - recipe.label_delay]
-    if 2 * (missing := np.isnan(due).sum()) > len(due):
-        raise HistoryError(
-            f"The history lacks {missing:,} of the {len(due):,} labels in {recipe.label.name!r} "
-            "that are old enough to be known, and the model relies on those. Send the labels of "
-            f"both classes. {_COLD_START}"
-        )
-
-
-def _check_spelling(cells: pd.Series, log: np.ndarray, is_history: np.ndarray) -> None:
-    """Refuse a history that has none of the rows' entities as they spell them, but has them."""
-    own, past = (set(log["key"][log["source"] == source].tolist()) for source in (0, 1))
-    if own & past or not own or not past:
-        return
+    texts, is_filled = cells.array.to_numpy(object), keys != NO_ENTITY
     given, earlier = (
-        {events.plain_spelling(text): text for text in as_text(side.drop_duplicates()).dropna()}
-        for side in (cells[~is_history], cells[is_history])
+        events.by_plain_spelling([*map(str, set(texts[is_side & is_filled]))])
+        for is_side in (~is_history, is_history)
     )
-    if 2 * len(shared := [key for key in given if key in earlier]) >= len(given):
+    if 2 * len(shared := sorted(given.keys() & earlier.keys())) >= len(given) > 0:
         raise HistoryError(
             f"In {cells.name!r}, the rows have {given[shared[0]]!r} where the history has "
             f"{earlier[shared[0]]!r}. Spell them as the training log does in both. {_COLD_START}"

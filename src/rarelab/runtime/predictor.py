@@ -14,9 +14,10 @@ from .features import classifier_input, with_encodings
 from .fits import Fit
 from .ids import is_rounded, with_exact_ids
 from .input_check import InputCheck
-from .live import Requests
 from .model import Json, Member, Model, read_json
 from .reasons import strongest_reasons
+from .recipe import Recipe
+from .requests import Requests
 from .scorers import Scorer, check_libraries, load_scorer, logit, sigmoid
 
 _CHUNK_CELLS = 1_000_000
@@ -47,7 +48,8 @@ class Predictor:
 
     @cached_property
     def requests(self) -> Requests:
-        return Requests(self.model)
+        recipe = Recipe.of_model(self.model)
+        return Requests(self.encode, recipe and recipe.for_file(None, self.model.marks))
 
     def __reduce__(self) -> tuple[type, tuple[Model, int]]:
         return Predictor, (self.model, self.threads)
@@ -69,18 +71,21 @@ class Predictor:
         each row's strongest reasons. A row whose `is_history` is true gets no score.
         """
         check, params = InputCheck(self.model), params or {}
-        rows = self.requests.rows_to_score(_as_frame(model_input), bool(params.get("cold_start")))
-        scored = self.score(rows, check)
-        outputs = self.outputs(scored, params.get("threshold"), params.get("reasons") or 0)
+        cold_start, reasons = bool(params.get("cold_start")), params.get("reasons") or 0
+        rows, values = self.requests.read(_as_frame(model_input), cold_start, bool(reasons))
+        scored = self.score(rows, check, values)
+        outputs = self.outputs(scored, params.get("threshold"), reasons)
         check.refuse_empty_columns()
         check.refuse_lost_levels(scored.values, scored.frame)
         for fault in check.faults():
             logger.warning(fault)
         return outputs
 
-    def score(self, frame: pd.DataFrame, check: InputCheck) -> ScoredRows:
-        """Encode and score rows, and count their suspect cells in `check`."""
-        check.add(values := self.encode(frame), frame)
+    def score(
+        self, frame: pd.DataFrame, check: InputCheck, values: np.ndarray | None = None
+    ) -> ScoredRows:
+        """Score rows, whose encoded `values` may be known, and count suspect cells in `check`."""
+        check.add(values := self.encode(frame) if values is None else values, frame)
         return ScoredRows(frame, values, self.probability(values), self.costs(frame))
 
     def outputs(

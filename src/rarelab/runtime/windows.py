@@ -1,115 +1,93 @@
 """The rolling windows over the events of some entities, for a long log and for one request alike.
 
 Once the events are sorted by entity and time, a window is a range of them. Its counts and sums are
-then differences of two running totals.
+then differences of two running totals. All windows and columns go through each step together,
+because a request pays for the number of steps, and not for their size.
 """
 
 import numpy as np
+import pandas as pd
 
-from .duplicates import counted_once
-from .recipe import Feature, Recipe
+from .recipe import Recipe
 
 # A float32 has 24 binary digits. With these many more, a sum of 8 million still fits in 64.
 _FLOAT32_BITS, _BAND_BITS = 24, 16
-
-Window = tuple[np.ndarray, np.ndarray]  # for each wanted event, a start and a stop among all
-
-
-def rolling_features(
-    events: np.ndarray, features: list[Feature], columns: list[str], recipe: Recipe
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the numbers of the rows of source 0, and their features.
-
-    `columns` names the events' values.
-    """
-    if events["source"].any():
-        events = counted_once(events, recipe.clock)
-    log = _SortedLog(events, columns, recipe.clock.unit)
-    values = np.empty((len(features), len(log.wanted)), np.float32)
-    with np.errstate(all="ignore"):
-        for ages in dict.fromkeys(map(recipe.ages, features)):
-            window, means = log.window(*ages), dict[str, np.ndarray]()
-            for place, feature in enumerate(features):
-                if recipe.ages(feature) == ages:
-                    values[place] = log.feature(feature, window, means)
-    values[np.isinf(values)] = np.nan
-    return log.rows, values.T
+_CHUNK_CELLS = 100_000
+_OF_EVENTS = ("rows", "positives", "rate", "since negative", "since positive", "since previous")
+_OF_COLUMNS = ("mean", "ratio", "difference")
 
 
-class _SortedLog:
-    def __init__(self, events: np.ndarray, columns: list[str], unit: int) -> None:
-        self._distinct_times, moments = np.unique(events["time"], return_inverse=True)
-        entities = np.unique(events["key"], return_inverse=True)[1]
-        # One number for an entity and a time, by which a window's ends can be looked up.
-        positions = entities * (len(self._distinct_times) + 1) + moments
-        events = events.take(order := np.argsort(positions))
-        self._positions, self._times, self._unit = positions[order], events["time"].copy(), unit
-        self.wanted = wanted = np.flatnonzero(events["source"] == 0)
-        self.rows, self._moments = events["row"][wanted], moments[order][wanted]
-        self._is_class = [events["label"] == label for label in (0, 1)]
-        self._class_totals = [*map(_running_total, self._is_class)]
-        self._values = dict(zip(columns, events["values"].T.astype(float), strict=True))
-        self._totals = {name: _exact_totals(values) for name, values in self._values.items()}
-        self._filled = {name: _running_total(~np.isnan(v)) for name, v in self._values.items()}
+class Windows:
+    """Computes the `features` of one entity. `columns` names the events' values."""
 
-    def window(self, youngest: int, oldest: int) -> Window:
-        """Find the events of each wanted event's entity that have these ages."""
-        times, entity_start = self._distinct_times, self._positions[self.wanted] - self._moments
-        start, stop = (
-            np.searchsorted(self._positions, entity_start + moments[self._moments])
-            for moments in (times.searchsorted(times - age) for age in (oldest, youngest - 1))
+    def __init__(self, recipe: Recipe, entity: str, columns: list[str]) -> None:
+        self.features, self._unit = recipe.of_entity(entity), recipe.clock.unit
+        ages = list(dict.fromkeys(map(recipe.ages, self.features)))
+        self._ages = np.array([(oldest, youngest - 1) for youngest, oldest in ages]).T[..., None]
+        measures: list[tuple[str, str | None]] = [(name, None) for name in _OF_EVENTS]
+        measures += [(name, column) for name in _OF_COLUMNS for column in columns]
+        self._places = (
+            np.array([measures.index((f.measure, f.column)) for f in self.features]),
+            np.array([ages.index(recipe.ages(feature)) for feature in self.features]),
         )
-        return start, stop
+        self._chunk = max(_CHUNK_CELLS // (len(measures) * len(ages)), 1)
 
-    def feature(self, feature: Feature, window: Window, means: dict[str, np.ndarray]) -> np.ndarray:
-        """Compute a feature. `means` keeps those of this window, which several features share."""
-        if name := feature.column:
-            if name not in means:
-                parts = (
-                    _within(totals, window) * unit for unit, totals in self._totals[name].items()
-                )
-                means[name] = sum(parts) / _within(self._filled[name], window)
-            mean, value = means[name], self._values[name][self.wanted]
-            if feature.measure == "ratio":  # of a positive mean, so that it rises with the value
-                return np.where(mean > 0, value / mean, np.nan)
-            return mean if feature.measure == "mean" else value - mean
-        start, stop = window
-        match feature.measure:
-            case "rows":
-                return stop - start
-            case "since previous":
-                return self._age(stop - 1, start)
-            case "since positive" | "since negative":
-                label = int(feature.measure == "since positive")
-                places = np.append(-1, np.flatnonzero(self._is_class[label]))
-                return self._age(places[self._class_totals[label][stop]], start)
-        negatives, positives = (_within(totals, window) for totals in self._class_totals)
-        return positives if feature.measure == "positives" else positives / (negatives + positives)
-
-    def _age(self, places: np.ndarray, start: np.ndarray) -> np.ndarray:
-        """Return the age of the event at each place, if that is within its window."""
-        ages = (self._times[self.wanted] - self._times[places]) / self._unit
-        return np.where(places >= start, ages, np.nan)
+    def __call__(self, events: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the numbers of the rows of source 0, and their features."""
+        by_time, moments = events["time"].argsort(), np.empty(len(events), int)
+        times = events["time"][by_time]
+        moments[by_time] = times.searchsorted(times)  # how many events are earlier
+        # One number for an entity and a time, by which a window's ends can be looked up.
+        positions = pd.factorize(events["key"])[0] * (len(times) + 1) + moments
+        order = positions.argsort()
+        events, positions, moments = events.take(order), positions[order], moments[order]
+        totals, wanted = _Totals(events), (events["source"] == 0).nonzero()[0]
+        earlier = times.searchsorted(times - self._ages)
+        values = np.empty((len(wanted), len(self.features)), np.float32)
+        with np.errstate(all="ignore"):
+            for first in range(0, len(wanted), self._chunk):
+                own = wanted[chunk := slice(first, first + self._chunk)]
+                ends = positions[own] - moments[own] + earlier.take(moments[own], axis=2)
+                start, stop = positions.searchsorted(ends)
+                values[chunk] = totals.measures(own, start, stop, self._unit)[self._places].T
+        values[np.isinf(values)] = np.nan
+        return events["row"][wanted], values
 
 
-def _running_total(numbers: np.ndarray) -> np.ndarray:
-    return np.concatenate([[0], np.cumsum(numbers, dtype=np.int64)])
+class _Totals:
+    """The running totals of sorted events: of each class, and of each column's cells and values.
 
-
-def _within(totals: np.ndarray, window: Window) -> np.ndarray:
-    return totals[window[1]] - totals[window[0]]
-
-
-def _exact_totals(values: np.ndarray) -> dict[float, np.ndarray]:
-    """Split a column into whole multiples of a few units, and return their running totals.
-
-    With floats, a large number would leave its rounding error behind, in windows that no longer
-    hold it. Totals of whole numbers are exact, and so are their differences after an overflow.
+    With floats, a large value would leave its rounding error behind, in windows that no longer hold
+    it. So values are split into whole multiples of a few units. Totals of those are exact, and so
+    are their differences after an overflow.
     """
-    numbers = np.where(np.isnan(values), 0, values)
-    bands = (np.frexp(numbers)[1] + 2) // _BAND_BITS  # one band holds 0.125 to 8,191
-    totals = {}
-    for band in np.unique(bands).tolist():
-        unit = 2.0 ** (band * _BAND_BITS - 2 - _FLOAT32_BITS)
-        totals[unit] = _running_total((np.where(bands == band, numbers, 0) / unit).astype(np.int64))
-    return totals
+
+    def __init__(self, events: np.ndarray) -> None:
+        self._times, self._values = events["time"].copy(), events["values"].T.astype(float, "C")
+        is_class, is_filled = events["label"] == [[0], [1]], ~np.isnan(self._values)
+        numbers = np.where(is_filled, self._values, 0)
+        bands = (np.frexp(numbers)[1] + 2) // _BAND_BITS  # one band holds 0.125 to 8,191
+        used = np.unique(bands)[:, None, None]
+        self._units = 2.0 ** (used * _BAND_BITS - 2 - _FLOAT32_BITS)
+        multiples = ((bands == used) * numbers / self._units).reshape(-1, len(events))
+        self._totals = np.zeros((2 + len(numbers) + len(multiples), len(events) + 1), np.int64)
+        np.concatenate([is_class, is_filled, multiples], out=self._totals[:, 1:], casting="unsafe")
+        self._totals.cumsum(axis=1, out=self._totals)
+        # Before each place, the place of the last negative, positive and any event, or else -1.
+        self._last = np.full((3, len(events) + 1), -1)
+        self._last[2, 1:] = places = np.arange(len(events))
+        self._last[:2, 1:] = np.maximum.accumulate(np.where(is_class, places, -1), axis=1)
+
+    def measures(
+        self, own: np.ndarray, start: np.ndarray, stop: np.ndarray, unit: int
+    ) -> np.ndarray:
+        """Return each measure, in the order of their names, for each window of some events."""
+        within = self._totals.take(stop, axis=1) - self._totals.take(start, axis=1)
+        negatives, positives, filled = within[0], within[1], within[2 : 2 + len(self._values)]
+        multiples = within[2 + len(filled) :].reshape(len(self._units), *filled.shape)
+        mean = (multiples * self._units[..., None]).sum(axis=0) / filled
+        value, last = self._values[:, None, own], self._last.take(stop, axis=1)
+        ages = np.where(last >= start, (self._times[own] - self._times[last]) / unit, np.nan)
+        ratio = np.where(mean > 0, value / mean, np.nan)  # so that it rises with the value
+        counts = [stop - start, positives, positives / (negatives + positives)]
+        return np.concatenate([counts, ages, mean, ratio, value - mean])
