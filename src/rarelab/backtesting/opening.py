@@ -15,6 +15,7 @@ from rarelab.runtime.model import Model
 from rarelab.samplers.view import evenly_spaced
 from rarelab.scoring import labelled_table
 from rarelab.settings import BacktestSettings, SplitSettings, ThresholdSettings
+from rarelab.sources.digest import RowsDigest
 from rarelab.sources.opening import open_source
 from rarelab.sources.passes import Passes
 from rarelab.sources.source import Source
@@ -32,6 +33,7 @@ class OpenLog:
     model: Model
     retrainer: Retrainer
     notices: list[Notice]
+    digest: RowsDigest
 
 
 def open_log(
@@ -63,7 +65,7 @@ def open_log(
     without_fits = replace(model, members=[replace(member, fits=[]) for member in model.members])
     reader = replace(table.reader, roles=roles)
     retrainer = Retrainer(without_fits, reader, kinds, rule, table.settings.seed)
-    return OpenLog(source.name, log, model, retrainer, table.notices + log.notices)
+    return OpenLog(source.name, log, model, retrainer, table.notices + log.notices, labelled.digest)
 
 
 def _check_periods(source: Source, model: Model, settings: SplitSettings, every: str) -> None:

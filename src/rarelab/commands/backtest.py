@@ -36,6 +36,7 @@ def run(given: BacktestSettings, screen: Screen, start: Start) -> None:
         name = given.data_location.name
         with closing(Run.start("backtest", f"backtest {name}", given.experiment)) as run:
             run.log_settings(given)
+            run.log_rows(given.data_location, opened.digest, "backtest")
             replayed = _replay(opened, executor, screen)
             notices = opened.notices + [Notice("suspect_input", f) for f in replayed.faults]
             backtest = Backtest(

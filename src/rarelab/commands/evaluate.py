@@ -51,6 +51,7 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
     details += _threshold_advice(models, evaluation, settings)
     with closing(Run.start("evaluate", f"evaluate {evaluation.table}", settings.experiment)) as run:
         run.log_settings(settings)
+        run.log_rows(settings.data_location, table.labelled.digest, "evaluation")
         with uninterrupted():
             if settings.promote:
                 decision, placement = promote_best(run, models, evaluation, settings.fail_on)

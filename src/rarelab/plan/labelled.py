@@ -12,6 +12,7 @@ from rarelab.plan.reducing.survey import Survey
 from rarelab.plan.roles import column_named
 from rarelab.runtime.clock import Clock, times_or_nan
 from rarelab.runtime.columns import Column
+from rarelab.sources.digest import RowsDigest
 from rarelab.sources.passes import Passes
 from rarelab.sources.source import FilteredSource, ReadSource, Source
 from rarelab.wording import counted
@@ -61,6 +62,7 @@ class Labelled:
     counts: LabelCounts
     unlabelled: Unlabelled | None = None
     newest: Source | None = None
+    digest: RowsDigest = RowsDigest()  # of all rows, if it was asked for
 
     @classmethod
     def read(
@@ -70,14 +72,18 @@ class Labelled:
         positive: str | None,
         seed: int,
         passes: Passes | None,
+        digests: bool = False,
     ) -> "Labelled":
         """Read a table, or survey a long one. Without `passes`, any table is read whole."""
         if (frame := source.if_short() if passes else source.whole()) is None:
             assert passes
-            survey = Survey.of(source, target, positive, seed, passes)
-            return cls(source, survey.frame, survey, survey.labels)
+            survey = Survey.of(source, target, positive, seed, passes, digests)
+            return cls(source, survey.frame, survey, survey.labels, digest=survey.digest)
         counts = LabelCounts.of(frame[target]) if target else LabelCounts("")
-        return cls(ReadSource(frame, source.name, source.is_typed), frame, None, counts)
+        digest = RowsDigest.of(frame[source.columns if digests else []])
+        return cls(
+            ReadSource(frame, source.name, source.is_typed), frame, None, counts, digest=digest
+        )
 
     def without_newest(
         self,
@@ -103,7 +109,7 @@ class Labelled:
             # A column of positives and blanks has the blanks for its negatives.
             if has_most and (classes or len(earlier.counts.counts) > 1):
                 unlabelled = replace(unlabelled, rows=counts.rows - earlier.counts.rows)
-                return replace(earlier, unlabelled=unlabelled, newest=newest)
+                return replace(earlier, unlabelled=unlabelled, newest=newest, digest=self.digest)
         by_time = " If they are the newest rows, sort the file by time. Or give --time-column."
         with explained_units(self.frame):
             raise counts.blank_error(classes, "" if time else by_time)

@@ -21,6 +21,7 @@ from rarelab.runtime.cells import without
 from rarelab.runtime.columns import Column
 from rarelab.settings import FileSettings, SplitSettings, TableSettings
 from rarelab.sources import builtin
+from rarelab.sources.digest import RowsDigest
 from rarelab.sources.opening import open_source
 from rarelab.sources.passes import Passes
 from rarelab.sources.payments_log import payments_log
@@ -90,6 +91,7 @@ class Table:
     unlabelled: Unlabelled | None = None
     newest: Source | None = None
     notices: list[Notice] = field(default_factory=list)
+    digest: RowsDigest = RowsDigest()
 
     @classmethod
     def load(cls, settings: TableSettings, passes: Passes | None = None) -> "Table":
@@ -107,7 +109,9 @@ class Table:
         if not (target := settings.target or opened.target):
             raise InputError(f"Name the label's column with --target: {listing(source.columns)}.")
         target = find_column(target, source.columns, "--target")
-        read = Labelled.read(source, target, positive, settings.seed, passes)
+        # A table that is split gets its digest from its plan.
+        digests = not isinstance(settings, SplitSettings)
+        read = Labelled.read(source, target, positive, settings.seed, passes, digests)
         if isinstance(settings, SplitSettings) and read.counts.blank():
             time = time_column(read.frame, settings)
             read = read.without_newest(time, positive, settings.seed, passes)
@@ -125,6 +129,7 @@ class Table:
             unlabelled=read.unlabelled,
             newest=read.newest,
             notices=read.notices,
+            digest=read.digest,
         )
 
     def surveyed(self, seed: int, passes: Passes) -> "Table":

@@ -58,7 +58,7 @@ def open_labelled(
         find_column(by, columns, "--by")
 
     positive, classes = str(first.positive), frozenset(first.classes or [])
-    read = Labelled.read(source, target, positive, settings.seed, passes)
+    read = Labelled.read(source, target, positive, settings.seed, passes, digests=True)
     roles, labels = Roles.of(read.frame, settings, known_columns(first)), None
     labelled = read.without_newest(roles.time, positive, settings.seed, passes, classes)
     if (counts := labelled.counts).blank(classes) < counts.rows:

@@ -16,7 +16,7 @@ from rarelab.report.screen import Screen
 from rarelab.runtime.model import Model
 from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling.executors import usable_cores
-from rarelab.scoring.labelled_table import open_labelled
+from rarelab.scoring.labelled_table import LabelledTable, open_labelled
 from rarelab.scoring.new_rows import NewRows, score_new_rows
 from rarelab.settings import RetrainSettings, ThresholdSettings
 from rarelab.sources.passes import Passes
@@ -44,12 +44,14 @@ def set_threshold_again(
         )
     registry.check_name(name := given.model_name or loaded.name)
     rule = ThresholdSettings.resolve(**given.rule) if given.rule else loaded.threshold_settings
-    model, new, notices = _with_threshold(loaded, given, rule, passes)
+    table = open_labelled(given, [loaded.model], passes, takes_history_columns=True)
+    model, new, notices = _with_threshold(loaded.model, table, given, rule, passes)
     source = loaded.version_uri
     facts = threshold_sentences.facts(model, loaded.model, source, new, rule)
     run = Run.start("retrain", "retrain threshold", given.experiment, {"retrained_from": source})
     with closing(run), uninterrupted():
         run.log_settings(given)
+        run.log_rows(given.data_location, table.labelled.digest, "threshold")
         predictor, pages = Predictor(model), {"Run": run.page}
         card = markdown.threshold_card(predictor, source, facts, notices, pages)
         with guarded():
@@ -80,11 +82,13 @@ def set_threshold_again(
 
 
 def _with_threshold(
-    loaded: LoadedModel, given: RetrainSettings, rule: ThresholdSettings, passes: Passes
+    model: Model,
+    table: LabelledTable,
+    given: RetrainSettings,
+    rule: ThresholdSettings,
+    passes: Passes,
 ) -> tuple[Model, NewRows, list[Notice]]:
     """Score the rows, refuse any that the model has learnt from, and set the threshold."""
-    model = loaded.model
-    table = open_labelled(given, [model], passes, takes_history_columns=True)
     check_taken_as_whole(table)
     costs = describe_costs(table.labelled.frame, {}, rule.cost_false_alarm, rule.cost_miss)
     table = replace(table, models=[replace(table.models[0], costs=costs)])

@@ -27,7 +27,9 @@ from rarelab.files import scratch_folder
 from rarelab.locations import Location
 from rarelab.plan.dataset import Dataset
 from rarelab.plan.digests import digest_of_rows
+from rarelab.plan.table import TableName
 from rarelab.settings import FORMAT_VERSION, Settings
+from rarelab.sources.digest import RowsDigest
 from rarelab.sources.write import as_csv
 from rarelab.stored.plan import plan_as_text
 from rarelab.tracking import links
@@ -147,11 +149,18 @@ class Run:
             stored = {"format_version": FORMAT_VERSION, "recipe": data.plan.recipe.as_json()}
             self.log_json(RECIPE_FILE, stored)
         inputs = [
-            DatasetInput(logged_dataset(data, context), [InputTag("mlflow.data.context", context)])
-            for context in ("training", "test")
+            _as_input(logged_dataset(data, context), context) for context in ("training", "test")
         ]
         with guarded():
             self.client.log_inputs(self.id, inputs)
+
+    def log_rows(self, location: Location, digest: RowsDigest, context: str) -> None:
+        """Record the table of a command that makes no plan."""
+        name, shape = TableName.of(location), {"num_rows": digest.rows}
+        dataset = _dataset(f"{name.short} ({context})", str(digest), name.location, None, shape)
+        self.log({"data.rows": digest.rows}, tags={DIGEST_TAG: digest})
+        with guarded():
+            self.client.log_inputs(self.id, [_as_input(dataset, context)])
 
     def describe(self, markdown: str) -> None:
         self.log(tags={"mlflow.note.content": markdown})
@@ -218,6 +227,10 @@ def logged_dataset(data: Dataset, context: str) -> LoggedDataset:
         json.dumps({"mlflow_colspec": columns}),
         shape | {"positives": int(counts[1])},
     )
+
+
+def _as_input(dataset: LoggedDataset, context: str) -> DatasetInput:
+    return DatasetInput(dataset, [InputTag("mlflow.data.context", context)])
 
 
 def _dataset(

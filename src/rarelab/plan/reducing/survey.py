@@ -11,6 +11,7 @@ from rarelab.columns.inclusion import Inclusion
 from rarelab.columns.labels import Key, LabelCounts
 from rarelab.errors import InputError
 from rarelab.runtime.cells import loose_key
+from rarelab.sources.digest import RowsDigest
 from rarelab.sources.limits import rows_to_survey
 from rarelab.sources.passes import Accumulator, Passes
 from rarelab.sources.source import Source
@@ -23,6 +24,7 @@ class Survey:
     """`frame` holds the sampled rows, in the table's order and under their own numbers.
 
     `variety` has a few more rows, so that every column that varies does so in the two together.
+    The `digest` covers the cells only if it was asked for.
     """
 
     source: Source
@@ -31,14 +33,28 @@ class Survey:
     frame: pd.DataFrame
     inclusion: Inclusion
     variety: pd.DataFrame
+    digest: RowsDigest
 
     @classmethod
     def of(
-        cls, source: Source, target: str | None, positive: str | None, seed: int, passes: Passes
+        cls,
+        source: Source,
+        target: str | None,
+        positive: str | None,
+        seed: int,
+        passes: Passes,
+        digests: bool = False,
     ) -> "Survey":
         """Without a `target`, all rows are one class. With a `positive`, all other labels are."""
         size = rows_to_survey(source.head.shape[1])
-        accumulator = _Surveyor(target, positive, size, seed, LabelCounts(target or ""))
+        accumulator = _Surveyor(
+            target,
+            positive,
+            size,
+            seed,
+            source.columns if digests else [],
+            LabelCounts(target or ""),
+        )
         passes.run("survey", source, accumulator)
         samples = {key: accumulator.trimmed(key) for key in accumulator.sampled}
         frame = pd.concat(samples.values())
@@ -51,9 +67,8 @@ class Survey:
         inclusion = Inclusion.of(chances, row_draws(frame.index, seed, "survey"), strata, totals)
         variety = pd.concat([frame[:0], *accumulator.variety])
         variety = variety[~variety.index.isin(frame.index)]
-        return cls(
-            source, sum(accumulator.totals.values()), accumulator.labels, frame, inclusion, variety
-        )
+        rows = sum(accumulator.totals.values())
+        return cls(source, rows, accumulator.labels, frame, inclusion, variety, accumulator.digest)
 
     @property
     def uniform_frame(self) -> pd.DataFrame:
@@ -69,15 +84,17 @@ class _Surveyor(Accumulator):
     positive: str | None
     size: int
     seed: int
+    digested: list[str]
     labels: LabelCounts
     limits: dict[Key, float] = field(default_factory=dict)
     varying: set[str] = field(default_factory=set)
     totals: dict[Key, int] = field(default_factory=dict)
     sampled: dict[Key, list[pd.DataFrame]] = field(default_factory=dict)
     variety: list[pd.DataFrame] = field(default_factory=list)
+    digest: RowsDigest = RowsDigest()
 
     def for_next_part(self) -> Self:
-        task = self.target, self.positive, self.size, self.seed
+        task = self.target, self.positive, self.size, self.seed, self.digested
         return type(self)(
             *task, LabelCounts(self.labels.name), dict(self.limits), set(self.varying)
         )
@@ -87,9 +104,11 @@ class _Surveyor(Accumulator):
         for key, is_own in self._classes(batch).items():
             self._take(key, [batch[is_own & (draws < self.limits.get(key, 1))]], is_own.sum())
         self._note_variety(batch)
+        self.digest += RowsDigest.of(batch[self.digested])
 
     def merge(self, later: Self) -> None:
         self.labels.merge(later.labels)
+        self.digest += later.digest
         self._check_classes()
         for key, frames in later.sampled.items():
             self.limits[key] = min(self.limits.get(key, 1), later.limits.get(key, 1))
