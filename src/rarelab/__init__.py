@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rarelab import measures
-    from rarelab.api import search
+    from rarelab.api import backtest, compare, evaluate, predict, retrain, search
     from rarelab.errors import RareLabError
     from rarelab.estimators import RareLabClassifier
     from rarelab.resampled import ResampledClassifier
@@ -25,8 +25,13 @@ __all__ = [
     "RareLabError",
     "ResampledClassifier",
     "add_history",
+    "backtest",
+    "compare",
+    "evaluate",
     "load_policy",
     "measures",
+    "predict",
+    "retrain",
     "search",
 ]
 
@@ -41,7 +46,7 @@ _HOMES = {
     "ResampledClassifier": "resampled",
     "add_history": "tracking.history",
     "load_policy": "tracking.loading",
-    "search": "api",
+    **dict.fromkeys(["backtest", "compare", "evaluate", "predict", "retrain", "search"], "api"),
 }
 
 # `rarelab.search` is the function. Python binds a package's name only when it first imports it,
@@ -56,3 +61,8 @@ def __getattr__(name: str) -> Any:
     if name in _HOMES:
         return getattr(import_module(f"rarelab.{_HOMES[name]}"), name)
     raise AttributeError(f"module 'rarelab' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    """Let a notebook complete the names that have not been imported yet."""
+    return [*__all__, "__version__"]

@@ -32,9 +32,10 @@ def as_parameters(message: str) -> str:
 
 
 @contextmanager
-def refusals_in_python() -> Iterator[None]:
-    """Let a refusal name parameters, and not flags."""
+def refusals_in_python(lacking: Collection[str] = ()) -> Iterator[None]:
+    """Let a refusal name parameters, and not flags. Fixes that need `lacking` flags go."""
     try:
         yield
     except InputError as error:
-        raise InputError(as_parameters(str(error)).replace("` true", "=True`")) from None
+        message = as_parameters(without_flags(str(error), lacking))
+        raise InputError(message.replace("` true", "=True`")) from None

@@ -11,6 +11,7 @@ from typing import Any, NoReturn, get_origin
 import click
 
 from rarelab import __version__, settings
+from rarelab.commands import COMMANDS, lacking_flags
 from rarelab.errors import AlarmError, RareLabError, is_out_of_memory
 from rarelab.help import GroupedCommand
 from rarelab.locations import flag
@@ -18,18 +19,6 @@ from rarelab.process import STOP_SIGNALS, Start, collect_garbage_less_often, cre
 from rarelab.report.screen import Screen, harmless
 from rarelab.scratch import remove_abandoned_folders
 from rarelab.summaries import remove_earlier_summary
-
-COMMANDS: dict[str, tuple[type[settings.Settings], str]] = {
-    "search": (settings.SearchSettings, "Search samplers and classifiers, and register the best."),
-    "compare": (settings.CompareSettings, "Compare every sampler with no resampling."),
-    "resample": (settings.ResampleSettings, "Write a resampled table, and log its KL and entropy."),
-    "register": (settings.RegisterSettings, "Train any trial's model again, and register it."),
-    "predict": (settings.PredictSettings, "Score a file with a registered model."),
-    "evaluate": (settings.EvaluateSettings, "Check that registered models are sound on new rows."),
-    "retrain": (settings.RetrainSettings, "Train a registered model again on new rows."),
-    "backtest": (settings.BacktestSettings, "Replay a log, and say whether retraining helps."),
-    "reproduce": (settings.ReproduceSettings, "Rerun the two published studies."),
-}
 
 
 def _option(name: str, field: Any) -> click.Option:
@@ -69,12 +58,6 @@ def _given(
     return given
 
 
-def lacking_flags(name: str) -> set[str]:
-    """Return the flags that other commands have, and this one does not."""
-    fields = {field for kind, _ in COMMANDS.values() for field in kind.model_fields}
-    return {flag(field) for field in fields - set(COMMANDS[name][0].model_fields)}
-
-
 def _command(name: str) -> click.Command:
     kind, about = COMMANDS[name]
 
@@ -100,7 +83,7 @@ def _command(name: str) -> click.Command:
                 advice = "Use fewer rows or columns. Fewer --n-jobs need less memory too."
                 _stop(screen.applicable(f"Error: Out of memory. {advice}"), 2)
             if isinstance(error, AlarmError):
-                _stop(str(error), 3)
+                _stop(f"{error} The exit status is 3.", 3)
             if isinstance(error, RareLabError):
                 _stop(screen.applicable(f"Error: {error}"), 2)
             raise

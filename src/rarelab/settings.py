@@ -22,6 +22,7 @@ from pydantic import (
 
 from rarelab.errors import InputError, suggestion
 from rarelab.locations import (
+    FRAME,
     LOCATION_SETTINGS,
     TABLE_SETTINGS,
     Location,
@@ -80,8 +81,10 @@ def _tables(value: Any) -> list[dict[str, Any]]:
     tables = []
     for entry in value if isinstance(value, list | tuple) else [value]:
         if not isinstance(entry, dict):
-            is_whole = is_database(entry) or os.path.exists(os.path.expanduser(str(entry)))
-            addresses = re.split(r",(?=[\w+]+://)", str(entry)) if is_whole else _names(entry)
+            text = str(entry)  # a database's URL may have commas, and so may a signed link
+            is_whole = is_database(text) or text.startswith(FRAME) or "?" in text
+            is_whole = is_whole or os.path.exists(os.path.expanduser(text))
+            addresses = re.split(r",(?=[\w+]+://)", text) if is_whole else _names(text)
             tables += [{"data": address} for address in addresses]
             continue
         own = {str(name).replace("-", "_"): setting for name, setting in entry.items()}
@@ -677,7 +680,7 @@ def _without_passwords(value: Any) -> Any:
 
 
 def _without_empty(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value is not None and value != ""}
+    return {name: v for name, v in values.items() if not (isinstance(v, str | None) and not v)}
 
 
 def _read_config(path: Path) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from rarelab.tracking.loading import load_model
 from rarelab.tracking.run import Run, closing
 
 
-def run(given: BacktestSettings, screen: Screen, start: Start) -> None:
+def run(given: BacktestSettings, screen: Screen, start: Start) -> results.Outcome:
     with (
         open_executor(given.n_jobs, given.scheduler, False, start.is_young) as executor,
         store.session(),
@@ -49,9 +49,10 @@ def run(given: BacktestSettings, screen: Screen, start: Start) -> None:
                 frozen_rows=loaded.model.card.rows,
             )
             with uninterrupted():
-                log_backtest(run, loaded, backtest, notices, given.summary)
+                summary = log_backtest(run, loaded, backtest, notices, given.summary)
         _show(backtest, notices, screen)
         results.show_run(run, screen, has_report=True)
+        return results.Outcome(backtest_answer.answer(backtest), summary, run.address)
 
 
 def _replay(opened: OpenLog, executor: Executor, screen: Screen) -> Replayed:

@@ -27,7 +27,7 @@ _ANY_SHAPE = Shape(minority=10**4, majority=10**9, width=10)
 _SHOWN_COLUMNS = ["f1", "roc_auc", "kl", "entropy_gap_10_bins", "train_rows"]
 
 
-def run(settings: CompareSettings, screen: Screen, start: Start) -> None:
+def run(settings: CompareSettings, screen: Screen, start: Start) -> results.Outcome:
     with (
         store.session(),
         thread_limit(1),
@@ -36,14 +36,16 @@ def run(settings: CompareSettings, screen: Screen, start: Start) -> None:
         outputs.check_outputs(settings)
         kinds = Kinds(named_samplers(settings.samplers))
         if settings.tables:
-            _compare_tables(settings, kinds, executor, screen)
-            return
+            return _compare_tables(settings, kinds, executor, screen)
         budget = TimeBudget(settings.time_budget, started=start.time)
         table = comparing.prepare(settings, kinds, budget, executor, screen)
         run = Run.start("compare", f"compare {table.problem.data.name.short}", settings.experiment)
-        findings, _ = comparing.compare_table(table, run, executor, screen)
+        findings, summary = comparing.compare_table(table, run, executor, screen)
         _show(findings, screen)
         results.show_run(run, screen, has_report=True)
+        return results.Outcome(
+            [answer.headline(findings), *answer.lead(findings)], summary, run.address
+        )
 
 
 def _show(findings: Findings, screen: Screen) -> None:
@@ -57,7 +59,7 @@ def _show(findings: Findings, screen: Screen) -> None:
 
 def _compare_tables(
     settings: CompareSettings, kinds: Kinds, executor: Executor, screen: Screen
-) -> None:
+) -> results.Outcome:
     tables = _by_name([settings.of_table(table) for table in settings.tables])
     # A wrong name or range would otherwise fail once for every table.
     space = SearchSpace.of(_ANY_SHAPE, settings.samplers, [settings.classifier], settings, kinds)
@@ -79,13 +81,14 @@ def _compare_tables(
         if not findings.finished:
             causes = "".join(f"\n  {result.name}: {result.error}" for result in found)
             raise InputError(f"No table could be compared.{causes}")
-        notices = several_tables.publish_ranks(parent, findings, settings.summary)
+        summary, notices = several_tables.publish_ranks(parent, findings, settings.summary)
     screen.grid(
         "Each sampler's rank, and its results against none", findings.shown_ranks(), findings.method
     )
     screen.answer(findings.headline, findings.lead, {})
     screen.alarm(notices)
     results.show_run(parent, screen, has_report=True)
+    return results.Outcome([findings.headline, *findings.lead], summary, parent.address)
 
 
 def _by_name(tables: list[CompareSettings]) -> dict[str, CompareSettings]:

@@ -30,7 +30,7 @@ from rarelab.wording import joined
 
 
 @store.session()
-def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
+def run(settings: EvaluateSettings, screen: Screen, start: Start) -> results.Outcome:
     outputs.check_outputs(settings)
     models = _models(settings)
     with open_passes(screen) as passes:
@@ -62,7 +62,7 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
             unlabelled = table.labelled.unlabelled
             summary = _summary(models, evaluation) | promotion
             summary["unlabelled_rows"] = unlabelled.rows if unlabelled else 0
-            results.publish(run, summary, settings.summary, evaluation.notices)
+            summary = results.publish(run, summary, settings.summary, evaluation.notices)
     _show(evaluation, details, screen)
     if placement:
         results.show_placement(placement, screen)
@@ -70,7 +70,9 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> None:
     if raised := [
         code for code in settings.fail_on if any(m.raised(code) for m in evaluation.models)
     ]:
-        raise AlarmError(f"The exit status is 3, because --fail-on includes {joined(raised)}.")
+        raise AlarmError(f"The check has failed, because --fail-on includes {joined(raised)}.")
+    answer = [" ".join(evaluation_answer.headline(evaluation)), *details]
+    return results.Outcome(answer, summary, run.address)
 
 
 def _models(settings: EvaluateSettings) -> list[LoadedModel]:

@@ -28,13 +28,12 @@ from rarelab.urls import without_password
 
 
 @store.session()
-def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
+def run(given: RetrainSettings, screen: Screen, start: Start) -> results.Outcome:
     outputs.check_outputs(given)
     model = load_model(given.model)
     if given.threshold_only:
         with open_passes(screen, given.n_jobs) as passes:
-            set_threshold_again(model, given, passes, screen)
-        return
+            return set_threshold_again(model, given, passes, screen)
     if not (model.settings or given.target):
         raise InputError(
             f"The run that made {given.model} is not in this store, so its label's column is not "
@@ -55,7 +54,7 @@ def run(given: RetrainSettings, screen: Screen, start: Start) -> None:
     registry.check_name(terms.name)
     settings = with_champions_rule(settings, terms.name, screen)
     with open_passes(screen, settings.n_jobs) as passes:
-        _retrain(model, given, settings, terms, kinds, passes, screen)
+        return _retrain(model, given, settings, terms, kinds, passes, screen)
 
 
 def _retrain(
@@ -66,7 +65,7 @@ def _retrain(
     kinds: Kinds,
     passes: ScheduledPasses,
     screen: Screen,
-) -> None:
+) -> results.Outcome:
     table = NewTable.of(given, settings)
     earlier = table.as_read_by(model.model)
 
@@ -86,4 +85,6 @@ def _retrain(
     categorical = [column["name"] for column in model.model.columns if column["kind"] == "category"]
     settings = settings.model_copy(update={"drop": dropped, "categorical": categorical})
     tags = {"retrained_from": without_password(given.model)}
-    fit_and_register("retrain", model.policies, data, settings, passes, screen, tags, terms, kinds)
+    return fit_and_register(
+        "retrain", model.policies, data, settings, passes, screen, tags, terms, kinds
+    )

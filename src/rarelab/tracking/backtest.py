@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -15,8 +16,8 @@ from rarelab.tracking.run import Run
 
 def log_backtest(
     run: Run, loaded: LoadedModel, backtest: Backtest, notices: list[Notice], summary: Path | None
-) -> None:
-    """Log each period as a step, the report and the summary."""
+) -> dict[str, Any]:
+    """Log each period as a step, the report and the summary. Returns the summary."""
     table = pd.json_normalize(records := backtest.records(), sep="_").dropna(axis=1, how="all")
     steps = table.set_index("period").select_dtypes("number")
     overall = {"gain": backtest.gain, "decay": backtest.decay}
@@ -45,4 +46,4 @@ def log_backtest(
         and {"mean": difference.mean, "low": difference.low, "high": difference.high}
         for name, difference in overall.items()
     }
-    results.publish(run, answers | {"periods": records}, summary, notices)
+    return results.publish(run, answers | {"periods": records}, summary, notices)

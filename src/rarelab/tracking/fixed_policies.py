@@ -27,7 +27,7 @@ def fit_and_register(
     tags: dict[str, str],
     terms: results.Terms,
     kinds: Kinds,
-) -> None:
+) -> results.Outcome:
     """Fit the given policies with no search, and register them."""
     problem = Problem.for_policies(
         data, settled(settings, data, model_name=terms.name), policies, kinds
@@ -41,4 +41,4 @@ def fit_and_register(
         with thread_limit(1):
             result = fit_policies(problem, policies, executor)
         stack.enter_context(uninterrupted())  # until the run has been closed
-        results.register_alone(run, problem, result, screen, terms)
+        return results.register_alone(run, problem, result, screen, terms)

@@ -30,7 +30,7 @@ _HELD_BACK = "a new threshold must first prove itself on new rows"
 
 def set_threshold_again(
     loaded: LoadedModel, given: RetrainSettings, passes: Passes, screen: Screen
-) -> None:
+) -> results.Outcome:
     """Set a registered model's threshold on new rows, and register that as the challenger."""
     if not (loaded.name and loaded.version):
         raise InputError(
@@ -74,11 +74,12 @@ def set_threshold_again(
             "threshold_shortfall": model.card.shortfall or None,
             "expected": model.card.expected,
         }
-        results.publish(run, summary, given.summary, notices)
-    screen.answer(f"Registered {version.uri}, the {placement.alias}.", [], facts)
+        summary = results.publish(run, summary, given.summary, notices)
+    screen.answer(headline := f"Registered {version.uri}, the {placement.alias}.", [], facts)
     results.show_placement(placement, screen)
     screen.alarm(notices)
     results.show_run(run, screen)
+    return results.Outcome([headline], summary, run.address)
 
 
 def _with_threshold(

@@ -38,6 +38,15 @@ class Terms:
 
 
 @dataclass(frozen=True)
+class Outcome:
+    """What a command has found: its `answer` in a few sentences, and its run's summary."""
+
+    answer: list[str]
+    summary: dict[str, Any]
+    run_address: str
+
+
+@dataclass(frozen=True)
 class Registration:
     """`followers` has the versions that move with this one, by alias."""
 
@@ -148,7 +157,7 @@ def register_alone(
     result: Result,
     screen: Screen,
     terms: Terms,
-) -> None:
+) -> Outcome:
     """Register and show the one model of `register` or `retrain`, which have no report."""
     model = result.models["winner"]
     notices = [
@@ -165,7 +174,9 @@ def register_alone(
         | registered.summary()
         | {"data": profile, "split": profile["split"]}
     )
-    publish(run, summary | {"n_trials": len(result.finished.trials)}, settings.summary, notices)
+    summary = publish(
+        run, summary | {"n_trials": len(result.finished.trials)}, settings.summary, notices
+    )
     headline = f"Registered {registered.version.uri}, the {registered.placement.alias}."
     if flaw := flaw_among(notices):
         headline = f"Do not ship this model: it {FLAWS[flaw]}. {headline}"
@@ -177,6 +188,7 @@ def register_alone(
     leaks = [notice for notice in notices if notice.code == "leak"]
     screen.alarm(leaks[:1] + result.notices)
     show_run(run, screen)
+    return Outcome([headline], summary, run.address)
 
 
 def log_winner(run: Run, result: Result) -> dict[str, Any]:

@@ -157,7 +157,7 @@ class Run:
     def log_rows(self, location: Location, digest: RowsDigest, context: str) -> None:
         """Record the table of a command that makes no plan."""
         name, shape = TableName.of(location), {"num_rows": digest.rows}
-        dataset = _dataset(f"{name.short} ({context})", str(digest), name.location, None, shape)
+        dataset = _dataset(name, context, str(digest), None, shape)
         self.log({"data.rows": digest.rows}, tags={DIGEST_TAG: digest})
         with guarded():
             self.client.log_inputs(self.id, [_as_input(dataset, context)])
@@ -221,9 +221,9 @@ def logged_dataset(data: Dataset, context: str) -> LoggedDataset:
     ]
     shape = {"num_rows": int(counts.sum()), "num_columns": len(data.schema.columns)}
     return _dataset(
-        f"{data.name.short} ({context})",
+        data.name,
+        context,
         digest,
-        data.name.location,
         json.dumps({"mlflow_colspec": columns}),
         shape | {"positives": int(counts[1])},
     )
@@ -234,14 +234,17 @@ def _as_input(dataset: LoggedDataset, context: str) -> DatasetInput:
 
 
 def _dataset(
-    name: str, digest: str, location: Location, schema: str | None, shape: dict[str, int]
+    table: TableName, context: str, digest: str, schema: str | None, shape: dict[str, int]
 ) -> LoggedDataset:
+    location = table.location
     source = {"uri": without_password(location.address)}
     if location.table:
         source["table"] = location.table
     if location.query:
         source["query"] = redact_sql(location.query)[:_VALUE_LENGTH]
     kind = location.scheme[:_SOURCE_TYPE_LENGTH] or "local"
+    # MLflow keeps one source for each name and digest.
+    name = f"{table.short} ({', '.join(filter(None, [context, location.scheme]))})"
     return LoggedDataset(name, digest, kind, json.dumps(source), schema, json.dumps(shape))
 
 

@@ -67,8 +67,10 @@ def _key(table: PreparedTable) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
 
-def publish_ranks(run: Run, findings: TablesFindings, summary_path: Path | None) -> list[Notice]:
-    """Log the ranks, the report and the summary on the parent run. Returns the warnings."""
+def publish_ranks(
+    run: Run, findings: TablesFindings, summary_path: Path | None
+) -> tuple[dict[str, Any], list[Notice]]:
+    """Log the ranks and the report on the parent run. Returns its summary, and the warnings."""
     from rarelab.report import page  # Matplotlib would delay the first trial
 
     ranking, notices = findings.ranking, findings.notices
@@ -97,5 +99,4 @@ def publish_ranks(run: Run, findings: TablesFindings, summary_path: Path | None)
     if text := unless_it_fails("The report", render, notices):
         run.log_text("report.html", text)
     run.describe(markdown.tables_description(findings, run.report_page))
-    results.publish(run, findings.summary(), summary_path, notices)
-    return notices
+    return results.publish(run, findings.summary(), summary_path, notices), notices
