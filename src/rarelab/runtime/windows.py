@@ -50,7 +50,7 @@ class Windows:
                 ends = positions[own] - moments[own] + earlier.take(moments[own], axis=2)
                 start, stop = positions.searchsorted(ends)
                 values[chunk] = totals.measures(own, start, stop, self._unit)[self._places].T
-        values[np.isinf(values)] = np.nan
+        values[~np.isfinite(values)] = np.nan  # one bit pattern of NaN, as digests go by bytes
         return events["row"][wanted], values
 
 
