@@ -25,9 +25,12 @@ def _plain(kind: pa.DataType) -> pa.DataType:
     return _PLAIN_TYPES.get(kind, kind)
 
 
-def plain_batch(batch: pa.RecordBatch) -> pa.RecordBatch:
+def plain_table(table: pa.Table) -> pa.Table:
     """Convert the types that only databases have, so that Parquet and pandas can hold them."""
-    return pa.RecordBatch.from_arrays([*map(_plain_cells, batch.columns)], batch.schema.names)
+    chunks = (cells.chunks or [pa.nulls(0, cells.type)] for cells in table.columns)
+    return pa.table(
+        [pa.chunked_array([*map(_plain_cells, own)]) for own in chunks], table.column_names
+    )
 
 
 def _plain_cells(cells: pa.Array) -> pa.Array:

@@ -1,6 +1,7 @@
 """Copying a stream of Arrow batches to temporary Parquet files, which can be read many times."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import pyarrow.parquet as pq
 
 from rarelab.errors import InputError, first_line
 from rarelab.files import explained_lack_of_room
-from rarelab.sources.arrow_types import plain_batch
+from rarelab.sources.arrow_types import plain_table
 from rarelab.sources.parquet import ParquetTable, RowGroups
 from rarelab.sources.snapshot import Snapshot
 
@@ -18,23 +19,31 @@ _PART_BYTES = 64 * 2**20
 
 def spool(batches: Iterable[pa.RecordBatch], folder: Path, part_rows: int) -> ParquetTable:
     """Write at least one batch to a folder. A column whose type varies gets its widest type."""
-    schemas, runs = [], list[RowGroups]()
-    for number, part in enumerate(_parts(map(plain_batch, batches), part_rows)):
-        with explained_lack_of_room():
-            pq.write_table(  # for speed alone, as the files are soon removed
-                part,
-                path := folder / f"{number}.parquet",
-                row_group_size=max(len(part), 1),
-                compression="none",
-                use_dictionary=False,
-                write_statistics=False,
-                store_decimal_as_integer=True,
-            )
-        schemas.append(part.schema)
-        runs.append(RowGroups(Snapshot.of(path), [0], len(part), {}))
+    written: list[Future[tuple[RowGroups, pa.Schema]]] = []
+    with ThreadPoolExecutor(1) as writer:  # so that the server need not wait for the disk
+        for number, part in enumerate(_parts(batches, part_rows)):
+            if written:
+                written[-1].result()
+            written.append(writer.submit(_write, part, folder / f"{number}.parquet"))
+    runs, schemas = zip(*(part.result() for part in written), strict=True)
     files = {run.file.path: schema for run, schema in zip(runs, schemas, strict=True)}
     widest = pa.schema({name: _widest(name, files) for name in schemas[0].names})
     return ParquetTable(widest, [run for run in runs if run.rows])
+
+
+def _write(part: pa.Table, path: Path) -> tuple[RowGroups, pa.Schema]:
+    part = plain_table(part)
+    with explained_lack_of_room():
+        pq.write_table(  # for speed alone, as the files are soon removed
+            part,
+            path,
+            row_group_size=max(len(part), 1),
+            compression="none",
+            use_dictionary=False,
+            write_statistics=False,
+            store_decimal_as_integer=True,
+        )
+    return RowGroups(Snapshot.of(path), [0], len(part), {}), part.schema
 
 
 def _parts(batches: Iterable[pa.RecordBatch], part_rows: int) -> Iterator[pa.Table]:
