@@ -95,7 +95,7 @@ def postgres(postgres_server):
     return servers.new_database(postgres_server)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # or other tests would count it among their workers
 def s3_server(tmp_path_factory):
     import servers
 

@@ -11,6 +11,15 @@ if TYPE_CHECKING:
 
 _SHOWN_ROWS, _SHOWN_COLUMNS = 24, 12
 _SCORES = ["pr_auc", "roc_auc", "f1", "precision", "recall", "alert_rate"]
+_OF_TRIALS = [
+    "trial",
+    "sampler",
+    "classifier",
+    *_SCORES[:3],
+    "kl",
+    "entropy_gap_10_bins",
+    "train_rows",
+]
 
 
 class SearchResult(NamedTuple):
@@ -22,7 +31,7 @@ class SearchResult(NamedTuple):
 
     def _repr_html_(self) -> str:
         heading = f"<p><b>The best of {len(self.leaderboard):,} trials</b></p>"
-        return heading + _as_html(self.leaderboard.head(10))
+        return heading + _as_html(self.leaderboard.head(10).filter(_OF_TRIALS))
 
 
 @dataclass(frozen=True, repr=False)
@@ -163,7 +172,9 @@ class BacktestResult(Result):
         return _frame(self.summary["periods"])
 
     def _table(self) -> pd.DataFrame:
-        return self.periods.filter(regex="^(period|start|end|rows|positives|difference)$|_pr_auc$")
+        scores = [f"{model}_pr_auc" for model in ("frozen", "retrained")]
+        differences = ["difference", "difference_low", "difference_high"]
+        return self.periods.filter(["period", "start", "rows", "positives", *scores, *differences])
 
 
 _LAYOUT: dict[str, Any] = {

@@ -252,8 +252,9 @@ class OutputSettings(Settings):
         ...,
     )
     output_table: Text | None = _about("The table to write, if --output is a database's URL.")
-    if_exists: Literal["fail", "append", "replace"] = _about(
-        "What to do if that table exists.", "fail"
+    if_exists: Literal["fail", "append", "replace"] | None = _about(
+        "What to do if the output exists: fail, append or replace. Default: fail for a table, "
+        "and replace for a file."
     )
 
     @model_validator(mode="after")
@@ -262,7 +263,7 @@ class OutputSettings(Settings):
             raise ValueError("--output is a database. Name the table to write with --output-table.")
         if self.if_exists == "append" and not is_database(self.output):
             raise ValueError(
-                "--if-exists append needs a database's URL in --output: a file is always replaced."
+                "--if-exists append needs a database's URL in --output: a file is written whole."
             )
         return self
 

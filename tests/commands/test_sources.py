@@ -52,6 +52,12 @@ def test_scores_go_back_with_the_primary_key_or_the_rows_number(searched, url):
     assert table_of(url, "scores")["row"].tolist() == [*range(1, 201)]
 
 
+def test_a_label_that_is_a_decimal_is_predicted_as_a_number(searched, url):
+    query = "SELECT a::numeric, b, (label = 'fraud')::int::numeric(1) AS label FROM payments"
+    found = summary_of("search", "--data", url, "--query", query, *ONE_TRIAL, "--model-name", "n")
+    assert found["data"]["positive"] == 1 and found["data"]["roles"]["a"] == "number"
+
+
 def test_one_file_can_hold_the_rows_and_their_scores_but_not_a_store(searched):
     load(url := "sqlite:///both.db", "new", NEW)
     given = ["predict", "--model", URI, "--data", url, "--table", "new", "--output-table", "runs"]
@@ -67,6 +73,9 @@ def test_a_bucket_takes_scores_but_not_in_place_of_its_input(searched, bucket):
     command(*resample, "--output", rows)
     command("predict", "--model", URI, "--data", rows, "--output", scores)
     np.testing.assert_allclose(pd.read_parquet(scores)["probability"], by_file()["probability"])
+    for output in (scores, "out.parquet"):
+        given = ["--data", rows, "--output", output, "--if-exists", "fail"]
+        assert "exists. Pass --if-exists replace" in refusal("predict", "--model", URI, *given)
     said = refusal("predict", "--model", URI, "--data", f"{bucket}/in/", "--output", rows)
     assert "is the input file (--data), or in it" in said
 

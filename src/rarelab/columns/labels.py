@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -174,6 +175,7 @@ def _units(frame: pd.DataFrame) -> list[str]:
 
 def _own_values(values: list[Any], typed: bool) -> list[Any]:
     values = [value.item() if isinstance(value, np.generic) else value for value in values]
+    values = [(float(v) if v % 1 else int(v)) if isinstance(v, Decimal) else v for v in values]
     if typed and all(isinstance(value, int | float) for value in values):
         return values
     texts = [str(value).strip() for value in values]

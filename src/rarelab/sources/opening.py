@@ -103,7 +103,7 @@ def _open_file(name: str, path: Path, options: FileSettings, keeps_blank_rows: b
     if path.is_file() and (scheme := database_scheme(path)):
         raise InputError(
             f"{name} is a database. Give it as {scheme}:///FILE, with the file's path on this "
-            "machine, and name its table with --table."
+            "machine."
         )
     if path.is_dir() or is_parquet(path) or path.suffix.lower() in _PARQUET:
         return ParquetSource(name, path, options)

@@ -76,8 +76,8 @@ def download_from_web(url: str, copy: Path) -> None:
             raise IncompleteRead(b"", response.length)
 
 
-def check_upload(location: Location) -> None:
-    """Refuse now what would otherwise fail after minutes of work."""
+def check_upload(location: Location) -> bool:
+    """Refuse now what would fail after minutes of work. Returns whether the object may exist."""
     if location.is_on_web:
         raise InputError("--output cannot be a web address. Give an s3://, gs:// or abfs:// URL.")
     with explained_store_faults(location, "write"):
@@ -86,12 +86,13 @@ def check_upload(location: Location) -> None:
             bucket, target = store.get_file_info([path.partition("/")[0], path])
         except OSError as error:
             if _DENIED.search(str(error)):  # the right to write may come without that to list
-                return
+                return True
             raise
     if bucket.type == FileType.NotFound:
         raise InputError(f"Cannot write {location}: its bucket does not exist. Check the URL.")
     if target.type == FileType.Directory:
         raise InputError(f"Cannot write {location}: it is a folder. Give a file name.")
+    return bool(target.is_file)
 
 
 def upload(file: Path, location: Location) -> None:

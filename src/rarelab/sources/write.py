@@ -64,11 +64,15 @@ class Output:
     def __init__(self, settings: OutputSettings, inputs: list[Location]) -> None:
         self.location = location = Location(settings.output, settings.output_table, role="output")
         self.is_text = not location.is_database and _writer(Path(location.name)) is _write_text
-        self._table = TableWriter(location, settings.if_exists, inputs)
+        self._table = TableWriter(location, settings.if_exists or "fail", inputs)
         if location.is_database:
             self._table.check()
-        elif location.is_remote_file:
-            remote.check_upload(location)
+            return
+        exists = location.path.exists() if location.path else remote.check_upload(location)
+        if exists and settings.if_exists == "fail":
+            raise InputError(
+                f"{location} exists. Pass --if-exists replace, or name another --output."
+            )
 
     def write(self, chunks: Chunks, uuids: Collection[str] = ()) -> None:
         """Write all chunks or none. A database stores the text of the `uuids` columns as such."""

@@ -28,7 +28,7 @@ _PACKAGES = {
     "trino": "'trino[sqlalchemy]'",
 }
 _DRIVERS_PREAMBLE = re.compile(
-    r"^(?:[A-Z_]+: |\[libpq\] |Failed to [\w ]+: |could not [\w ]+: |ERROR: +|FATAL: +)+"
+    r"^(?:[A-Z_]+: |\[libpq\] |Failed to [\w ]+: |could not [\w ]+: |ERROR:|FATAL:| )+"
 )
 _DROPPED = re.compile(
     r"server closed the connection|terminating connection|no connection to the server|gone away"
@@ -101,11 +101,13 @@ def _open(url: Any, scheme: str, writes: bool) -> Database:
     try:
         driver = url.get_dialect().driver
     except NoSuchModuleError:
-        known = f"pip install {_PACKAGES[scheme]}" if scheme in _PACKAGES else None
-        raise InputError(
-            f"No driver for {url.drivername}:// is installed. Check the URL, or install "
-            + (f"the driver with: {known}" if known else "its SQLAlchemy dialect with pip install.")
-        ) from None
+        fix = (
+            "Give a file by its path, an object as s3://, gs:// or abfs://, or a database by its "
+            "SQLAlchemy URL. For another kind of database, pip install its SQLAlchemy dialect."
+        )
+        if scheme in _PACKAGES:
+            fix = f"Install it with: pip install {_PACKAGES[scheme]}"
+        raise InputError(f"No driver for {url.drivername}:// is installed. {fix}") from None
     with needing(_PACKAGES.get(driver, driver), f"{url.drivername}://"):
         return Alchemy(url, writes)
 
@@ -125,7 +127,7 @@ def _refusal(location: Location, error: Exception, writes: bool) -> InputError:
         )
     fix = "Check the user's rights, and that the database is whole."
     if location.query:
-        fix = f"{location.flags[1]} must be one SELECT statement that changes nothing."
+        fix = f"Correct {location.flags[1]}: it must be one SELECT statement that changes nothing."
     return InputError(f"Cannot read {location}: {words}. {fix}")
 
 

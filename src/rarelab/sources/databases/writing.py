@@ -74,12 +74,12 @@ class TableWriter:
     def _would_change(self, database: Database, table: Table, source: Location) -> bool:
         """A query may look into the table that is appended to, for the rows that are not scored."""
         if source.query:
-            first = source.name if self.if_exists == "append" else source.query
+            first = source.name if self.if_exists != "replace" else source.query
             return catalog.holds_rows_of(database, table, first)
         read = None
         with suppress(InputError):  # the source is then in another database of the same name
             read = catalog.table_to_read(database, source)
-        if not read or read == table or self.if_exists == "append":
+        if not read or read == table or self.if_exists != "replace":
             return read == table
         pairs = ((table, read), (read, table))
         return any(catalog.holds_rows_of(database, a, database.definition(b)) for a, b in pairs)
