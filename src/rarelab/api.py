@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from rarelab.advice import as_parameters, refusals_in_python
 from rarelab.commands import COMMANDS, lacking_flags
+from rarelab.config import merged
 from rarelab.errors import InputError
 from rarelab.locations import FRAME, addressable
 from rarelab.process import Start
@@ -22,7 +23,7 @@ from rarelab.results import (
     RetrainResult,
     SearchResult,
 )
-from rarelab.settings import PredictSettings, ScoreSettings, Settings, merged
+from rarelab.settings import PredictSettings, ScoreSettings, Settings
 from rarelab.summaries import remove_earlier_summary
 
 if TYPE_CHECKING:

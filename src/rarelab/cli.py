@@ -12,6 +12,7 @@ import click
 
 from rarelab import __version__, settings
 from rarelab.commands import COMMANDS, lacking_flags
+from rarelab.config import refuse_logged_passwords
 from rarelab.errors import AlarmError, RareLabError, is_out_of_memory
 from rarelab.help import GroupedCommand
 from rarelab.locations import flag
@@ -71,7 +72,7 @@ def _command(name: str) -> click.Command:
         try:
             remove_earlier_summary(given)
             if run_id := os.environ.get("MLFLOW_RUN_ID"):
-                settings.refuse_logged_passwords(given, run_id)
+                refuse_logged_passwords(given, run_id)
             resolved = kind.resolve(**given)
             if name == "search" and start.is_young:
                 context.with_resource(creating_store())

@@ -8,7 +8,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-import yaml
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -20,6 +19,7 @@ from pydantic import (
     model_validator,
 )
 
+from rarelab.config import FORMAT_VERSION, merged, without_passwords
 from rarelab.errors import InputError, suggestion
 from rarelab.locations import (
     FRAME,
@@ -31,9 +31,8 @@ from rarelab.locations import (
     is_database,
     with_implied_databases,
 )
-from rarelab.urls import redact_sql, without_password
+from rarelab.urls import without_password
 
-FORMAT_VERSION = 12
 MAX_WINDOWS = 100
 DEFAULT_CONFIDENCE = 0.9
 # The warnings of `evaluate` that say that a model is no longer sound.
@@ -194,7 +193,7 @@ class Settings(BaseModel):
     def as_config(self) -> dict[str, Any]:
         """What `resolve` reads back, without any passwords."""
         values = self.model_dump(mode="json", exclude_none=True)
-        return {"format_version": FORMAT_VERSION, **_without_passwords(values)}
+        return {"format_version": FORMAT_VERSION, **without_passwords(values)}
 
 
 class FileSettings(Settings):
@@ -620,11 +619,6 @@ STORED_SETTINGS = {
 } - {*LOCATION_SETTINGS, "cold_start", "drop", "categorical"}
 
 
-def merged(config: str | Path | None, given: dict[str, Any]) -> dict[str, Any]:
-    """Return the values of a YAML config with those given directly, before any is checked."""
-    return _without_empty(_read_config(Path(config)) if config else {}) | _without_empty(given)
-
-
 def input_locations(values: dict[str, Any]) -> list[Location]:
     """List each table, model and config that these settings may read."""
     tables = [values]
@@ -654,45 +648,3 @@ def overridden(earlier: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     if "split" in new and earlier.get("split") in ("group", "time"):
         earlier = earlier | {f"{earlier['split']}_column": None}
     return earlier | new | {"trust": [*earlier.get("trust", []), *new.get("trust", [])]}
-
-
-def refuse_logged_passwords(given: dict[str, Any], run_id: str) -> None:
-    """Refuse a password among the parameters of `mlflow run`, which has logged them already."""
-    for name, value in given.items():
-        if _without_passwords({name: value}) != {name: value}:
-            fix = "the environment variable RARELAB_STORAGE"
-            fix = fix if name == "storage" else "a file for --config"
-            raise InputError(
-                f"-P {name} holds a password, and `mlflow run` has already printed it and logged "
-                f"it as a parameter of the run {run_id}. Change that password. Then give the URL "
-                f"in {fix} instead."
-            )
-
-
-def _without_passwords(value: Any) -> Any:
-    if isinstance(value, list):
-        return [*map(_without_passwords, value)]
-    if isinstance(value, dict):
-        return {
-            name: redact_sql(str(own)) if name.endswith("query") else _without_passwords(own)
-            for name, own in value.items()
-        }
-    return without_password(value) if isinstance(value, str) else value
-
-
-def _without_empty(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: v for name, v in values.items() if not (isinstance(v, str | None) and not v)}
-
-
-def _read_config(path: Path) -> dict[str, Any]:
-    try:
-        # Every scalar stays text. YAML's own typing reads 5:40 as 340, and the label no as False.
-        values = yaml.load(path.read_bytes(), Loader=yaml.BaseLoader) or {}
-    except (OSError, yaml.YAMLError) as error:
-        raise InputError(f"Cannot read the config {path}: {' '.join(str(error).split())}") from None
-    if not isinstance(values, dict):
-        raise InputError(f"The config {path} must hold lines of the form 'name: value'.")
-    version = values.pop("format_version", "1")
-    if version not in map(str, range(1, FORMAT_VERSION + 1)):
-        raise InputError(f"The config {path} has format {version}. Upgrade RareLab to read it.")
-    return {name.replace("-", "_"): value for name, value in values.items() if value != "null"}

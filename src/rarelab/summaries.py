@@ -5,9 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from rarelab.config import merged
 from rarelab.errors import InputError
 from rarelab.files import overlaps, written_whole
-from rarelab.settings import input_locations, merged
+from rarelab.settings import input_locations
 
 _LARGEST_BYTES = 50_000_000
 

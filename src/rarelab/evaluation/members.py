@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rarelab.config import FORMAT_VERSION
 from rarelab.plan.dataset import Dataset
 from rarelab.runtime.model import Member, Model
-from rarelab.settings import FORMAT_VERSION
 from rarelab.training.ensemble import HeldOut
 from rarelab.training.fit import FoldFit
 from rarelab.training.folds import FoldSet

@@ -20,13 +20,13 @@ from optuna.distributions import BaseDistribution, CategoricalDistribution
 from optuna.trial import TrialState
 from sqlalchemy.exc import SQLAlchemyError
 
+from rarelab.config import FORMAT_VERSION
 from rarelab.dimensions import Params
 from rarelab.errors import InputError, StoreError, check_database_url, first_line
 from rarelab.files import machine_lock
 from rarelab.plan.plan import Plan, Precedent
 from rarelab.search.problem import Problem
 from rarelab.search.study import OBJECTIVES, distribution, quiet_optuna
-from rarelab.settings import FORMAT_VERSION
 from rarelab.stored import migrate
 from rarelab.stored.plan import plan_as_text, plan_from_text
 from rarelab.stored.trial import Trial

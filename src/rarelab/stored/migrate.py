@@ -14,6 +14,7 @@ import pandas as pd
 
 from rarelab.columns.kinds import Kind
 from rarelab.columns.names import names_a_birth
+from rarelab.config import FORMAT_VERSION
 from rarelab.errors import FLAWS, OtherTableError
 from rarelab.plan.plan import Plan, Precedent
 from rarelab.plan.splitting.auto_split import SplitChoice
@@ -23,7 +24,6 @@ from rarelab.runtime.model import Json
 from rarelab.runtime.recipe import Recipe
 from rarelab.runtime.zones import is_name, zones_of
 from rarelab.samplers.view import evenly_spaced
-from rarelab.settings import FORMAT_VERSION
 from rarelab.sources.parquet import ParquetTable, is_parquet
 from rarelab.training.threshold import DEFAULT_RULE
 

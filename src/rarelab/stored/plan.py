@@ -11,6 +11,7 @@ import numpy as np
 
 from rarelab.columns.labels import Labels
 from rarelab.columns.schema import Schema
+from rarelab.config import FORMAT_VERSION
 from rarelab.errors import Notice
 from rarelab.plan.digests import CellDigests
 from rarelab.plan.folds import Folds
@@ -24,7 +25,6 @@ from rarelab.plan.splitting.splitter import Split
 from rarelab.plan.splitting.time_cut import Delay, TimeCut
 from rarelab.runtime.model import Json
 from rarelab.runtime.recipe import Recipe
-from rarelab.settings import FORMAT_VERSION
 from rarelab.stored import migrate
 
 

@@ -4,9 +4,9 @@ from dataclasses import asdict, dataclass, field
 from statistics import fmean
 from typing import Any, Literal
 
+from rarelab.config import FORMAT_VERSION
 from rarelab.evaluation.candidates import Candidate
 from rarelab.evaluation.effects import SubsetScores
-from rarelab.settings import FORMAT_VERSION
 from rarelab.training.policy import Policy
 
 TrialState = Literal["complete", "pruned", "failed", "stopped", "superseded"]

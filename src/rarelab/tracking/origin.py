@@ -8,10 +8,11 @@ from mlflow import MlflowClient
 from mlflow.entities import Run as StoredRun
 from mlflow.exceptions import MlflowException
 
+from rarelab.config import FORMAT_VERSION
 from rarelab.errors import InputError
 from rarelab.files import scratch_folder
 from rarelab.plan.plan import Plan, Precedent
-from rarelab.settings import FORMAT_VERSION, CompareSettings, ScoringSettings, SearchSettings
+from rarelab.settings import CompareSettings, ScoringSettings, SearchSettings
 from rarelab.stored import migrate
 from rarelab.stored.plan import plan_from_text
 from rarelab.tracking import run as runs

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from rarelab.config import FORMAT_VERSION
 from rarelab.errors import FLAWS, Notice, flaw_among
 from rarelab.evaluation.final_model import FinalModel
 from rarelab.report import markdown, model_sentences
@@ -14,7 +15,6 @@ from rarelab.report.screen import Screen
 from rarelab.report.tables import ROLES, distinct
 from rarelab.search.problem import Problem
 from rarelab.search.run import Result
-from rarelab.settings import FORMAT_VERSION
 from rarelab.summaries import write_summary
 from rarelab.tracking import aliases, links, registry
 from rarelab.tracking.aliases import CrossValidatedScore, Placement

@@ -22,13 +22,14 @@ from mlflow.entities import DatasetInput, InputTag, Metric, Param, RunTag
 from mlflow.tracking.context.registry import resolve_tags
 
 from rarelab import __version__
+from rarelab.config import FORMAT_VERSION
 from rarelab.errors import InputError, StoreError
 from rarelab.files import scratch_folder
 from rarelab.locations import Location
 from rarelab.plan.dataset import Dataset
 from rarelab.plan.digests import digest_of_rows
 from rarelab.plan.table import TableName
-from rarelab.settings import FORMAT_VERSION, Settings
+from rarelab.settings import Settings
 from rarelab.sources.digest import RowsDigest
 from rarelab.sources.write import as_csv
 from rarelab.stored.plan import plan_as_text

@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from rarelab import __version__
+from rarelab.config import FORMAT_VERSION
 from rarelab.errors import Notice, StoreError
 from rarelab.report import markdown
 from rarelab.report.faults import unless_it_fails
 from rarelab.report.ranking import TablesFindings
 from rarelab.samplers.own import SamplerClass
-from rarelab.settings import FORMAT_VERSION
 from rarelab.tracking import links, results
 from rarelab.tracking.comparing import PreparedTable
 from rarelab.tracking.run import PARENT_TAG, SUMMARY_FILE, Run, job_tags
