@@ -1,6 +1,7 @@
 """A served model that gets an event together with its entities' earlier rows."""
 
 import json
+import re
 import urllib.error
 
 import mlflow
@@ -9,8 +10,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from servers import served
-from support import command, summary_of
+from psycopg.rows import dict_row
+from servers import connect, load, served
+from support import PROJECT, command, summary_of
 
 from rarelab.sources.payments_log import payments_log
 
@@ -120,3 +122,13 @@ def test_a_history_that_falls_short_is_refused_unless_the_start_is_cold(model, s
 def test_cells_that_cannot_be_read_are_named(model, changes, said):
     with pytest.raises(ValueError, match=said):
         model.predict(request(EVENT, past_of(EVENT)).assign(**changes))
+
+
+def test_the_manuals_query_fetches_the_history(model, postgres):
+    (query,) = re.findall(r"```sql\n(.*?)```", (PROJECT / "docs/logs.md").read_text(), re.DOTALL)
+    load(postgres, "payments", LOG)
+    event = EVENT.to_dict("records")[0]
+    with connect(postgres) as connection:
+        history = connection.cursor(row_factory=dict_row).execute(query, event).fetchall()
+    scores = model.predict(pd.DataFrame([*history, event | {"is_history": False}]))
+    np.testing.assert_allclose(scores["probability"], by_command(EVENT, LOG)["probability"], 1e-6)
