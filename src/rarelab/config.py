@@ -6,6 +6,7 @@ from typing import Any
 import yaml
 
 from rarelab.errors import InputError
+from rarelab.locations import without_replaced_tables
 from rarelab.urls import redact_sql, without_password
 
 FORMAT_VERSION = 12  # of all that is stored: models, studies, runs, summaries and configs
@@ -13,7 +14,11 @@ FORMAT_VERSION = 12  # of all that is stored: models, studies, runs, summaries a
 
 def merged(config: str | Path | None, given: dict[str, Any]) -> dict[str, Any]:
     """Return the values of a YAML config with those given directly, before any is checked."""
-    return _without_empty(_read_config(Path(config)) if config else {}) | _without_empty(given)
+    stored, given = (
+        _without_empty(_read_config(Path(config)) if config else {}),
+        _without_empty(given),
+    )
+    return without_replaced_tables(stored, given) | given
 
 
 def refuse_logged_passwords(given: dict[str, Any], run_id: str) -> None:

@@ -181,6 +181,17 @@ def with_implied_databases(values: dict[str, Any]) -> dict[str, Any]:
     return values
 
 
+def without_replaced_tables(earlier: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """Leave out the `earlier` tables and queries in whose place a file or other rows are given."""
+    replaced = {
+        name
+        for role, names in TABLE_SETTINGS.items()
+        if new.keys() & set(names) or (role in new and not is_database(new[role]))
+        for name in names
+    }
+    return {name: value for name, value in earlier.items() if name not in replaced}
+
+
 def check_tables(values: Mapping[str, Any]) -> None:
     """Refuse a table or a query without a database, and both together."""
     for role, names in TABLE_SETTINGS.items():

@@ -30,6 +30,7 @@ from rarelab.locations import (
     flag,
     is_database,
     with_implied_databases,
+    without_replaced_tables,
 )
 from rarelab.urls import without_password
 
@@ -638,9 +639,8 @@ def overridden(earlier: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     A threshold rule or a chosen split is replaced whole, and trusted columns are added. A table
     that has moved to another database keeps its name, and a URL gets its password back.
     """
-    for role, names in TABLE_SETTINGS.items():
-        if new.keys() & set(names) or (role in new and not is_database(new[role])):
-            earlier = earlier | {name: None for name in names if name in earlier}
+    earlier = without_replaced_tables(earlier, new)
+    for role in TABLE_SETTINGS:
         if "data" in new and earlier.get(role) == without_password(new["data"]):
             earlier = earlier | {role: new["data"]}
     if new.keys() & ThresholdSettings.model_fields:

@@ -12,6 +12,7 @@ from support import free_port, mixed_table
 
 from rarelab.errors import InputError
 from rarelab.locations import Location
+from rarelab.settings import TableSettings
 from rarelab.sources.opening import open_source
 
 UUID = "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"
@@ -196,3 +197,16 @@ def test_a_missing_driver_names_its_package(tmp_path, monkeypatch, url, module, 
     monkeypatch.setitem(sys.modules, module, None)
     Path("t.db").touch()
     assert refusal(url, "t").endswith(f"pip install {package}")
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ({"data": "sqlite:///moved.db"}, Location("sqlite:///moved.db", "t")),
+        ({"query": "SELECT 1"}, Location("sqlite:///a.db", None, "SELECT 1")),
+        ({"data": "t.csv"}, Location("t.csv")),
+    ],
+)
+def test_a_flag_takes_the_place_of_a_configs_table(tmp_path, given, expected):
+    (config := tmp_path / "c.yaml").write_text("data: sqlite:///a.db\ntable: t")
+    assert TableSettings.resolve(config, **given).data_location == expected
