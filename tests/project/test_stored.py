@@ -124,7 +124,7 @@ def test_a_long_table_keeps_the_digest_of_format_5():
 
 @pytest.mark.parametrize(
     ("name", "said"),
-    [("v8", "had the digest"), *((f"v{n}", "cells differ in 'a'") for n in range(9, 13))],
+    [("v8", "had the digest"), *((f"v{n}", "cells differ in 'a'") for n in range(9, 14))],
 )
 def test_a_stored_study_refuses_another_table_and_then_resumes_on_its_own(store, name, said):
     shutil.copytree(PROJECT / "tests" / "stored" / name, ".", dirs_exist_ok=True)

@@ -52,7 +52,7 @@ def model(stored: Json, read_run: Callable[[], tuple[Json, dict[str, float]]]) -
     a `profile` in format 2; a column's `keeps_infinity` and `any_script`, and a fit's `typical`
     values, in 4; a `history` in 6; a column's `direction` in 7; its `is_cyclic` in 8; the
     `effective_rows` of a card and a profile in 10; a column's `is_id` and a fit's `kept` columns
-    in 11; and a card's `learnt_until` in 12.
+    in 11; and a card's `learnt_until` in 12. Format 13 changed only what a config may hold.
     """
     steps: Steps = [
         (1, lambda model: _model_of_format_1(model, *read_run())),
