@@ -99,8 +99,10 @@ def parse_numbers(column: pd.Series, marks: Marks = PLAIN) -> tuple[np.ndarray, 
     Text is read with `marks` if all of it fits them, and otherwise as plain numbers.
     """
     none_odd = np.zeros(len(column), dtype=bool)
-    if column.dtype.kind in "iufb":
-        return column.to_numpy(dtype=float, na_value=np.nan), none_odd
+    if (dtype := column.dtype).kind in "iufb":
+        # Asking for NaN costs a search for missing cells, which only pandas' own types need.
+        missing = {} if isinstance(dtype, np.dtype) else {"na_value": np.nan}
+        return column.to_numpy(dtype=float, **missing), none_odd
     if tuple(marks) != PLAIN:
         codes, distinct = pd.factorize(column, use_na_sentinel=False)
         cells = pd.Series(distinct, dtype=object)
