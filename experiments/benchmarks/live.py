@@ -20,13 +20,15 @@ import rarelab
 TRAINING_ROWS, EARLIER_ROWS, EVENTS = 100_000, 100, 200
 
 
-def cpu_ms(model, requests: list[pd.DataFrame]) -> float:
-    times = []
-    for request in requests:
-        start = time.process_time()
-        model.predict(request)
-        times.append(time.process_time() - start)
-    return round(1e3 * float(np.median(times)), 1)
+def cpu_ms(model, requests: dict[str, list[pd.DataFrame]]) -> dict[str, float]:
+    """Time the kinds of request in turns, so that a slow spell of the machine hits them alike."""
+    times = {kind: [] for kind in requests}
+    for place in range(EVENTS):
+        for kind, frames in requests.items():
+            start = time.process_time()
+            model.predict(frames[place])
+            times[kind].append(time.process_time() - start)
+    return {kind: round(1e3 * float(np.median(own)), 2) for kind, own in times.items()}
 
 
 def as_json(frame: pd.DataFrame) -> pd.DataFrame:
@@ -54,14 +56,12 @@ def measure(name: str, entry: dict, log: pd.DataFrame, budget: float) -> dict:
         differences.append(abs(model.predict(whole)["probability"].item() - expected))
         # The newest of its entities' rows, filled up with others' where those are too few.
         requests.append(pd.concat([earlier[~is_own][-EARLIER_ROWS:], whole])[-EARLIER_ROWS - 1 :])
-    rows = [ready[place : place + 1] for place in range(EVENTS)]
+    kinds = {"prepared row": [ready[n : n + 1] for n in range(EVENTS)], "with history": requests}
+    kinds |= {f"{kind}, from JSON": [*map(as_json, frames)] for kind, frames in kinds.items()}
     return {
         "log": name,
         "history columns": ready.shape[1] - events.shape[1] + 1,
-        "prepared row": cpu_ms(model, rows),
-        "with history": cpu_ms(model, requests),
-        "prepared row, from JSON": cpu_ms(model, [*map(as_json, rows)]),
-        "with history, from JSON": cpu_ms(model, [*map(as_json, requests)]),
+        **cpu_ms(model, kinds),
         "largest difference of scores": max(differences),
     }
 

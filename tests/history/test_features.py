@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from rarelab.history import columns, defaults
 from rarelab.history.reading import with_history
 from rarelab.runtime.clock import DAY, HOUR, Clock
-from rarelab.runtime.events import NO_ENTITY, entity_keys
+from rarelab.runtime.events import NO_ENTITY, as_events, entity_keys
 from rarelab.runtime.live import LiveHistory
 from rarelab.runtime.recipe import LabelColumn, Recipe
+from rarelab.runtime.windows import Windows
 from rarelab.sources.opening import open_source
 
 NUMBERS = Clock({"name": "t", "kind": "number"}, 10**6)
@@ -213,3 +214,15 @@ def test_a_request_has_the_features_of_a_table_with_its_history(log, gap, start,
     features = live.features(sent, sent["marked"].to_numpy(), own, cold_start=True)
     expected = features_of(own.drop(columns="marked"), recipe, history)
     np.testing.assert_array_equal(features, expected[live.names])
+
+
+def test_windows_so_long_that_all_entities_together_overflow():
+    log = pd.DataFrame(
+        {"t": np.arange(400) % 4, "card": np.arange(400) // 4, "shop": 1, "x": 1, "z": 1}
+    )
+    recipe = recipe_for(None, tick=10**17)
+    events = as_events(log, log["t"].to_numpy() * 10**17, recipe, ["x", "z"])
+    events["row"], events["key"] = log.index, log["card"]
+    rows, values = (windows := Windows(recipe, "card", ["x", "z"]))(events)
+    counts = values[:, [feature.measure == "rows" for feature in windows.features]]
+    assert counts[rows.argsort()].tolist() == [[0, 0], [1, 1], [1, 2], [1, 3]] * 100

@@ -17,7 +17,7 @@ from .input_check import InputCheck
 from .model import Json, Member, Model, read_json
 from .reasons import strongest_reasons
 from .recipe import Recipe
-from .requests import Requests
+from .request import Requests
 from .scorers import Scorer, check_libraries, load_scorer, logit, sigmoid
 
 _CHUNK_CELLS = 1_000_000

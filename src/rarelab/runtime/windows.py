@@ -13,6 +13,7 @@ from .recipe import Recipe
 # A float32 has 24 binary digits. With these many more, a sum of 8 million still fits in 64.
 _FLOAT32_BITS, _BAND_BITS = 24, 16
 _CHUNK_CELLS = 100_000
+_LONGEST_LINE = 2**62
 _OF_EVENTS = ("rows", "positives", "rate", "since negative", "since positive", "since previous")
 _OF_COLUMNS = ("mean", "ratio", "difference")
 
@@ -23,7 +24,9 @@ class Windows:
     def __init__(self, recipe: Recipe, entity: str, columns: list[str]) -> None:
         self.features, self._unit = recipe.of_entity(entity), recipe.clock.unit
         ages = list(dict.fromkeys(map(recipe.ages, self.features)))
-        self._ages = np.array([(oldest, youngest - 1) for youngest, oldest in ages]).T[..., None]
+        # A window begins and ends at two of these ages, which it may share with others.
+        ends = np.array([(oldest, youngest - 1) for youngest, oldest in ages]).T
+        self._ages, self._ends = np.unique(ends, return_inverse=True)
         measures: list[tuple[str, str | None]] = [(name, None) for name in _OF_EVENTS]
         measures += [(name, column) for name in _OF_COLUMNS for column in columns]
         self._places = (
@@ -34,21 +37,32 @@ class Windows:
 
     def __call__(self, events: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the numbers of the rows of source 0, and their features."""
-        by_time, moments = events["time"].argsort(), np.empty(len(events), int)
-        times = events["time"][by_time]
-        moments[by_time] = times.searchsorted(times)  # how many events are earlier
-        # One number for an entity and a time, by which a window's ends can be looked up.
-        positions = pd.factorize(events["key"])[0] * (len(times) + 1) + moments
-        order = positions.argsort()
-        events, positions, moments = events.take(order), positions[order], moments[order]
-        totals, wanted = _Totals(events), (events["source"] == 0).nonzero()[0]
-        earlier = times.searchsorted(times - self._ages)
+        ranks = np.empty(len(events), int)
+        ranks[events["time"].argsort()] = np.arange(len(events))
+        order = (pd.factorize(events["key"])[0] * len(events) + ranks).argsort()
+        return self._of_sorted(events.take(order))
+
+    def _of_sorted(self, events: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        # All events lie on one line of time, with a pause that no window spans between entities.
+        times, keys, pause = events["time"], events["key"], self._ages[-1] + 1
+        steps = np.zeros(len(events), np.int64)
+        steps[1:] = np.minimum(
+            np.where(keys[1:] == keys[:-1], times[1:] - times[:-1], pause), pause
+        )
+        if steps.sum(dtype=float) > _LONGEST_LINE and len(pauses := (steps == pause).nonzero()[0]):
+            rows, parts = zip(
+                *map(self._of_sorted, np.split(events, [pauses[len(pauses) // 2]])), strict=True
+            )
+            return np.concatenate(rows), np.concatenate(parts)
+        line, totals, wanted = steps.cumsum(), _Totals(events), (events["source"] == 0).nonzero()[0]
         values = np.empty((len(wanted), len(self.features)), np.float32)
         with np.errstate(all="ignore"):
             for first in range(0, len(wanted), self._chunk):
                 own = wanted[chunk := slice(first, first + self._chunk)]
-                ends = positions[own] - moments[own] + earlier.take(moments[own], axis=2)
-                start, stop = positions.searchsorted(ends)
+                # Searching only the stretch that these windows reach keeps it in the cache.
+                low = line.searchsorted(line[own[0]] - pause)
+                ends = line[low : own[-1] + 1].searchsorted(line[own] - self._ages[:, None]) + low
+                start, stop = ends[self._ends]
                 values[chunk] = totals.measures(own, start, stop, self._unit)[self._places].T
         values[~np.isfinite(values)] = np.nan  # one bit pattern of NaN, as digests go by bytes
         return events["row"][wanted], values
