@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from servers import load, new_database, sql, table_of
-from support import QUICK, command, mixed_table, refusal, summary_of
+from support import QUICK, RARELAB, command, mixed_table, refusal, running, summary_of, wait_until
 
 ROWS, NEW = mixed_table(), mixed_table(200, seed=1)
 ONE_TRIAL = [*QUICK[2:], "--samplers", "none", "--n-trials", 1]
@@ -115,3 +115,13 @@ def test_a_runs_digest_changes_with_any_cell(searched, module_store, small_limit
         assert run.data.params["data.rows"] == str(len(rows))
         digests.append(run.data.tags["rarelab.data_digest"])
     assert digests[0] == digests[1] != digests[2]
+
+
+def test_a_stop_cancels_a_slow_query(store, url):
+    query = "SELECT pg_sleep(600)::text AS a, 1 AS label"
+    sleeping = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
+    resample = ["resample", "--data", url, "--query", query, "--output", "out.csv"]
+    with running([*RARELAB, *resample]) as process:
+        wait_until(lambda: sql(url, sleeping) == [(1,)])
+        process.terminate()
+        assert process.wait(60) == 143 and sql(url, sleeping) == [(0,)]

@@ -55,3 +55,15 @@ def test_a_password_that_mlflow_run_has_logged_is_refused(store, monkeypatch):
     said = refusal(*SEARCH, "--storage", "sqlite:///optuna.db?password=s3cret")
     assert all(part in said for part in ("logged", run_id, "RARELAB_STORAGE"))
     assert "s3cret" not in said and not Path("optuna.db").exists()
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT * FROM dblink('host=h password=s3cret', 'SELECT 1') t(x int) WHERE password=x",
+        "SELECT * FROM 'https://h/t.parquet?sv=1&sig=s3cret' WHERE password=x",
+    ],
+)
+def test_a_querys_strings_lose_their_passwords_and_its_columns_stay(query):
+    config = EvaluateSettings.resolve(model="m", data="sqlite:///t.db", query=query).as_config()
+    assert "s3cret" not in config["query"] and config["query"].endswith("WHERE password=x")

@@ -89,7 +89,7 @@ def _resample(
 
     with closing(Run.start("resample", name, settings.experiment)) as run:
         rows = _resampled_table(table, schema, population, resample, settings, output.is_text)
-        output.write([rows])
+        output.write([rows], table.uuids)
         counts = np.bincount(resample.training_set(population)[1], minlength=2).tolist()
         candidates = measure_candidates(population, policy, resample, None)
         measures = subset_measures(population, resample)

@@ -1,6 +1,7 @@
 """A table with its labels read and the user's named columns found, before any split."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -43,7 +44,7 @@ class TableName:
         if data.startswith("openml:"):
             return cls(data.replace(":", "-"), location)
         # A file's name is followed by its endings, and a table's may follow that of its schema.
-        name = location.name.split(".")[-1 if location.is_database else 0]
+        name = location.name.split(".")[-1 if location.table else 0]
         return cls(re.sub(r"[^\w-]+", "-", name) or "table", location.absolute())
 
 
@@ -92,6 +93,7 @@ class Table:
     newest: Source | None = None
     notices: list[Notice] = field(default_factory=list)
     digest: RowsDigest = RowsDigest()
+    uuids: Sequence[str] = ()
 
     @classmethod
     def load(cls, settings: TableSettings, passes: Passes | None = None) -> "Table":
@@ -130,6 +132,7 @@ class Table:
             newest=read.newest,
             notices=read.notices,
             digest=read.digest,
+            uuids=source.uuids,
         )
 
     def surveyed(self, seed: int, passes: Passes) -> "Table":

@@ -20,6 +20,7 @@ _READ_ONLY = {
     "mariadb": "SET SESSION TRANSACTION READ ONLY",
 }
 _WITH_TRANSACTIONAL_DDL = ("postgresql", "sqlite", "mssql")
+_LOCK_SECONDS = 30
 
 
 class Alchemy(Database):
@@ -109,11 +110,9 @@ class Sqlite(Alchemy):
 
     def __init__(self, url: Any, writes: bool) -> None:
         file = Path(url.database).resolve().as_uri() + ("" if writes else "?mode=ro")
-        super().__init__(
-            "sqlite://",
-            writes,
-            creator=lambda: sqlite3.connect(file, 30, isolation_level=None, uri=True),
-        )
+        connection = sqlite3.connect(file, _LOCK_SECONDS, isolation_level=None, uri=True)
+        connection.set_progress_handler(lambda: 0, 10**6)  # lets Ctrl-C stop a long query
+        super().__init__("sqlite://", writes, creator=lambda: connection)
         # Left to itself, the driver would begin no transaction for a CREATE or a DROP.
         self.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
 

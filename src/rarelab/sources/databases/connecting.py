@@ -28,7 +28,8 @@ _PACKAGES = {
     "trino": "'trino[sqlalchemy]'",
 }
 _DRIVERS_PREAMBLE = re.compile(
-    r"^(?:[A-Z_]+: |\[libpq\] |Failed to [\w ]+: |could not [\w ]+: |ERROR:|FATAL:| )+"
+    r"^(?:[A-Z_]+: |\[libpq\] |Failed to [\w ]+: |could not [\w ]+: |ERROR:|FATAL:| "
+    r"|Execution error \[\w+\]:)+"
 )
 _DROPPED = re.compile(
     r"server closed the connection|terminating connection|no connection to the server|gone away"

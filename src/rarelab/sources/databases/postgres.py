@@ -1,8 +1,9 @@
 """PostgreSQL through ADBC, which copies rows in the server's binary format."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote, urlencode
 
 import pyarrow as pa
@@ -16,6 +17,8 @@ _PATIENCE = {"connect_timeout": 15, "keepalives_idle": 30, "keepalives_interval"
 _STAGED = "rarelab_staged_rows"
 _MOST_DIGITS, _DIGITS_OF_INT64 = 38, 18
 _TYPMOD_OFFSET = 4
+
+T = TypeVar("T")
 
 
 class Postgres(Database):
@@ -38,14 +41,27 @@ class Postgres(Database):
     def execute(self, statement: str) -> None:
         with self._connection.cursor() as cursor:
             cursor.adbc_statement.set_sql_query(statement)
-            cursor.adbc_statement.execute_update()
+            self._waited_for(cursor.adbc_statement.execute_update)
 
     def commit(self) -> None:
         self._connection.commit()
 
     def batches(self, select: str) -> Iterator[pa.RecordBatch]:
         with self._connection.cursor() as cursor:
-            yield from at_least_one(cursor.execute(select).fetch_record_batch())
+            reader = self._waited_for(lambda: cursor.execute(select).fetch_record_batch())
+            batches = at_least_one(reader)
+            while (batch := self._waited_for(lambda: next(batches, None))) is not None:
+                yield batch
+
+    def _waited_for(self, work: Callable[[], T]) -> T:
+        """Call the driver on a thread, as it would hold back Ctrl-C until the server answers."""
+        with ThreadPoolExecutor(1) as thread:
+            future = thread.submit(work)
+            try:
+                return future.result()
+            except KeyboardInterrupt:
+                self._connection.adbc_cancel()
+                raise
 
     def exact_batches(self, select: str) -> Iterator[pa.RecordBatch]:
         fields = list(self.schema_of(select))
@@ -149,7 +165,7 @@ class Postgres(Database):
 
     def _ingest(self, name: str, rows: pa.RecordBatchReader, mode: Any, **where: Any) -> None:
         with self._connection.cursor() as cursor:
-            cursor.adbc_ingest(name, rows, mode, **where)
+            self._waited_for(lambda: cursor.adbc_ingest(name, rows, mode, **where))
 
 
 def _type(field: pa.Field) -> str:
