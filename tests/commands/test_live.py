@@ -74,7 +74,7 @@ def test_a_server_without_rarelab_scores_an_event_and_says_what_to_send(model):
             np.testing.assert_allclose(post(sent, form)["probability"], expected, rtol=1e-6)
         with pytest.raises(urllib.error.HTTPError) as answer:
             post(EVENT)
-    message = json.load(answer.value)["message"]
+        message = json.load(answer.value)["message"]
     assert answer.value.code == 400 and "of its 'card' or 'terminal' from the " in message
     assert "with is_history true, and with 'fraud' where it is known" in message
 
