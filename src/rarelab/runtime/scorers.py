@@ -1,7 +1,7 @@
 """Turning a stored classifier back into a function from a matrix to log-odds."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -28,20 +28,26 @@ def check_libraries(fits: list[Fit]) -> None:
 
 def load_scorer(model: Classifier, threads: int = 0) -> Scorer:
     """With no `threads`, large batches use every core."""
+
+    def threads_for(rows: np.ndarray) -> int:
+        """Threads go on spinning after their work, which would double a request's CPU time."""
+        return 1 if len(rows) < _THREADED_ROWS else threads
+
     if model["kind"] == "lightgbm":
         import lightgbm
 
         trees = lightgbm.Booster(model_str=model["text"])
         return lambda rows: np.asarray(
-            trees.predict(
-                rows, raw_score=True, num_threads=1 if len(rows) < _THREADED_ROWS else threads
-            )
+            trees.predict(rows, raw_score=True, num_threads=threads_for(rows))
         )
     if model["kind"] == "xgboost":
         import xgboost
 
-        booster = xgboost.Booster({"nthread": threads}, model_file=bytearray(model["bytes"]))
-        return partial(booster.inplace_predict, predict_type="margin")
+        @cache  # one for each number of threads, as requests may be scored side by side
+        def booster(count: int) -> xgboost.Booster:
+            return xgboost.Booster({"nthread": count}, model_file=bytearray(model["bytes"]))
+
+        return lambda rows: booster(threads_for(rows)).inplace_predict(rows, predict_type="margin")
     if model["kind"] == "estimator":
         estimator = model["estimator"]
         return lambda rows: logit(estimator.predict_proba(rows)[:, 1])
