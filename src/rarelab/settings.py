@@ -624,7 +624,9 @@ def input_locations(values: dict[str, Any]) -> list[Location]:
     """List each table, model and config that these settings may read."""
     tables = [values]
     with suppress(ValueError):  # the settings will refuse it
-        tables += _tables(values.get("tables") or values.get("data") or [])
+        listed = _tables(values.get("tables") or values.get("data") or [])
+        # A single --data is there already, and has its table or query only there.
+        tables += [table for table in listed if table != {"data": values.get("data")}]
     roles = ("data", "test_data", "history")
     locations = [Location.of(table, role) for table in tables for role in roles]
     others = {name: [str(values[name])] for name in ("hacide", "config") if values.get(name)}

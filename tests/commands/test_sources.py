@@ -52,6 +52,15 @@ def test_scores_go_back_with_the_primary_key_or_the_rows_number(searched, url):
     assert table_of(url, "scores")["row"].tolist() == [*range(1, 201)]
 
 
+def test_scores_that_are_the_only_table_of_their_schema_can_be_replaced(searched, postgres):
+    load(postgres, "new", NEW)
+    sql(postgres, "CREATE SCHEMA risk", "ALTER TABLE new SET SCHEMA risk")
+    given = ["--data", postgres, "--table", "risk.new", "--output", postgres, "--output-table", "s"]
+    for _ in range(2):
+        command("predict", "--model", URI, *given, "--if-exists", "replace")
+    assert len(table_of(postgres, "s")) == len(NEW)
+
+
 def test_a_label_that_is_a_decimal_is_predicted_as_a_number(searched, url):
     query = "SELECT a::numeric, b, (label = 'fraud')::int::numeric(1) AS label FROM payments"
     found = summary_of("search", "--data", url, "--query", query, *ONE_TRIAL, "--model-name", "n")
