@@ -93,14 +93,12 @@ def compare(frame: Any, target: Any = None, **settings: Any) -> CompareResult:
     if isinstance(frame, list | tuple):
         named = {f"table-{number}": table for number, table in enumerate(frame, 1)}
     if not named or not all(hasattr(t, "columns") or _is_address(t) for t in named.values()):
-        return CompareResult(**vars(_run("compare", _with_target(frame, target), settings)))
+        return _run("compare", _with_target(frame, target), settings)
     frames = {FRAME + str(name): t for name, t in named.items() if not _is_address(t)}
     tables = [
         {"data": str(t) if _is_address(t) else FRAME + str(name)} for name, t in named.items()
     ]
-    return CompareResult(
-        **vars(_run("compare", {"tables": tables, "target": target}, settings, frames))
-    )
+    return _run("compare", {"tables": tables, "target": target}, settings, frames)
 
 
 def predict(uri: str, rows: Any, **settings: Any) -> pd.DataFrame:
@@ -181,7 +179,7 @@ def evaluate(uri: str | Sequence[str], rows: Any, **settings: Any) -> EvaluateRe
     --------
     >>> evaluate("models:/fraud@champion", last_month).scores  # doctest: +SKIP
     """
-    return EvaluateResult(**vars(_run("evaluate", {"model": uri, "data": rows}, settings)))
+    return _run("evaluate", {"model": uri, "data": rows}, settings)
 
 
 def retrain(uri: str, rows: Any, **settings: Any) -> RetrainResult:
@@ -210,7 +208,7 @@ def retrain(uri: str, rows: Any, **settings: Any) -> RetrainResult:
     --------
     >>> retrain("models:/fraud@champion", this_year).model_uri  # doctest: +SKIP
     """
-    return RetrainResult(**vars(_run("retrain", {"model": uri, "data": rows}, settings)))
+    return _run("retrain", {"model": uri, "data": rows}, settings)
 
 
 def backtest(
@@ -244,7 +242,7 @@ def backtest(
     >>> backtest("models:/fraud@champion", log, every="30d").periods  # doctest: +SKIP
     """
     own = {"model": uri, "data": rows, "every": every}
-    return BacktestResult(**vars(_run("backtest", own, settings)))
+    return _run("backtest", own, settings)
 
 
 def _run(

@@ -7,6 +7,7 @@ from rarelab.errors import InputError, Notice
 from rarelab.process import Start, uninterrupted
 from rarelab.report import backtest_answer
 from rarelab.report.screen import Screen
+from rarelab.results import BacktestResult
 from rarelab.scheduling.executors import open_executor
 from rarelab.scheduling.executors.base import Executor, WorkerLost
 from rarelab.scheduling.passes import ScheduledPasses
@@ -20,7 +21,7 @@ from rarelab.tracking.loading import load_model
 from rarelab.tracking.run import Run, closing
 
 
-def run(given: BacktestSettings, screen: Screen, start: Start) -> results.Outcome:
+def run(given: BacktestSettings, screen: Screen, start: Start) -> BacktestResult:
     with (
         open_executor(given.n_jobs, given.scheduler, False, start.is_young) as executor,
         store.session(),
@@ -52,7 +53,7 @@ def run(given: BacktestSettings, screen: Screen, start: Start) -> results.Outcom
                 summary = log_backtest(run, loaded, backtest, notices, given.summary)
         _show(backtest, notices, screen)
         results.show_run(run, screen, has_report=True)
-        return results.Outcome(backtest_answer.answer(backtest), summary, run.address)
+        return BacktestResult(backtest_answer.answer(backtest), summary, run.address)
 
 
 def _replay(opened: OpenLog, executor: Executor, screen: Screen) -> Replayed:

@@ -11,6 +11,7 @@ from rarelab.report.comparison import shown
 from rarelab.report.findings import Findings
 from rarelab.report.ranking import TableResult, TablesFindings
 from rarelab.report.screen import Screen
+from rarelab.results import CompareResult
 from rarelab.samplers.own import named_samplers
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors import open_executor
@@ -27,7 +28,7 @@ _ANY_SHAPE = Shape(minority=10**4, majority=10**9, width=10)
 _SHOWN_COLUMNS = ["f1", "roc_auc", "kl", "entropy_gap_10_bins", "train_rows"]
 
 
-def run(settings: CompareSettings, screen: Screen, start: Start) -> results.Outcome:
+def run(settings: CompareSettings, screen: Screen, start: Start) -> CompareResult:
     with (
         store.session(),
         thread_limit(1),
@@ -43,7 +44,7 @@ def run(settings: CompareSettings, screen: Screen, start: Start) -> results.Outc
         findings, summary = comparing.compare_table(table, run, executor, screen)
         _show(findings, screen)
         results.show_run(run, screen, has_report=True)
-        return results.Outcome(
+        return CompareResult(
             [answer.headline(findings), *answer.lead(findings)], summary, run.address
         )
 
@@ -59,7 +60,7 @@ def _show(findings: Findings, screen: Screen) -> None:
 
 def _compare_tables(
     settings: CompareSettings, kinds: Kinds, executor: Executor, screen: Screen
-) -> results.Outcome:
+) -> CompareResult:
     tables = _by_name([settings.of_table(table) for table in settings.tables])
     # A wrong name or range would otherwise fail once for every table.
     space = SearchSpace.of(_ANY_SHAPE, settings.samplers, [settings.classifier], settings, kinds)
@@ -88,7 +89,7 @@ def _compare_tables(
     screen.answer(findings.headline, findings.lead, {})
     screen.alarm(notices)
     results.show_run(parent, screen, has_report=True)
-    return results.Outcome([findings.headline, *findings.lead], summary, parent.address)
+    return CompareResult([findings.headline, *findings.lead], summary, parent.address)
 
 
 def _by_name(tables: list[CompareSettings]) -> dict[str, CompareSettings]:

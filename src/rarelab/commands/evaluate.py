@@ -16,6 +16,7 @@ from rarelab.locations import flag
 from rarelab.process import Start, uninterrupted
 from rarelab.report import evaluation_answer, markdown, page, tables
 from rarelab.report.screen import Screen
+from rarelab.results import EvaluateResult
 from rarelab.scheduling.executors import usable_cores
 from rarelab.scheduling.passes import open_passes
 from rarelab.scoring.labelled_table import open_labelled
@@ -30,7 +31,7 @@ from rarelab.wording import joined
 
 
 @store.session()
-def run(settings: EvaluateSettings, screen: Screen, start: Start) -> results.Outcome:
+def run(settings: EvaluateSettings, screen: Screen, start: Start) -> EvaluateResult:
     outputs.check_outputs(settings)
     models = _models(settings)
     with open_passes(screen) as passes:
@@ -72,7 +73,7 @@ def run(settings: EvaluateSettings, screen: Screen, start: Start) -> results.Out
     ]:
         raise AlarmError(f"The check has failed, because --fail-on includes {joined(raised)}.")
     answer = [" ".join(evaluation_answer.headline(evaluation)), *details]
-    return results.Outcome(answer, summary, run.address)
+    return EvaluateResult(answer, summary, run.address)
 
 
 def _models(settings: EvaluateSettings) -> list[LoadedModel]:

@@ -10,6 +10,7 @@ from rarelab.plan.plan import Plan, Precedent
 from rarelab.plan.table import Table
 from rarelab.process import Start
 from rarelab.report.screen import Screen
+from rarelab.results import RetrainResult
 from rarelab.runtime.model import Json
 from rarelab.runtime.predictor import Predictor
 from rarelab.runtime.recipe import Recipe
@@ -28,7 +29,7 @@ from rarelab.urls import without_password
 
 
 @store.session()
-def run(given: RetrainSettings, screen: Screen, start: Start) -> results.Outcome:
+def run(given: RetrainSettings, screen: Screen, start: Start) -> RetrainResult:
     outputs.check_outputs(given)
     model = load_model(given.model)
     if given.threshold_only:
@@ -65,7 +66,7 @@ def _retrain(
     kinds: Kinds,
     passes: ScheduledPasses,
     screen: Screen,
-) -> results.Outcome:
+) -> RetrainResult:
     table = NewTable.of(given, settings)
     earlier = table.as_read_by(model.model)
 

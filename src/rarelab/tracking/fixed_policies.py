@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from rarelab.plan.dataset import Dataset, settled
 from rarelab.process import uninterrupted
 from rarelab.report.screen import Screen
+from rarelab.results import RetrainResult
 from rarelab.scheduling.executors.base import InProcess
 from rarelab.scheduling.passes import ScheduledPasses
 from rarelab.search.problem import Problem
@@ -27,7 +28,7 @@ def fit_and_register(
     tags: dict[str, str],
     terms: results.Terms,
     kinds: Kinds,
-) -> results.Outcome:
+) -> RetrainResult:
     """Fit the given policies with no search, and register them."""
     problem = Problem.for_policies(
         data, settled(settings, data, model_name=terms.name), policies, kinds

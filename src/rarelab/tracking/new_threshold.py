@@ -13,6 +13,7 @@ from rarelab.plan.row_reader import describe_costs
 from rarelab.process import uninterrupted
 from rarelab.report import markdown, threshold_sentences
 from rarelab.report.screen import Screen
+from rarelab.results import RetrainResult
 from rarelab.runtime.model import Model
 from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling.executors import usable_cores
@@ -30,7 +31,7 @@ _HELD_BACK = "a new threshold must first prove itself on new rows"
 
 def set_threshold_again(
     loaded: LoadedModel, given: RetrainSettings, passes: Passes, screen: Screen
-) -> results.Outcome:
+) -> RetrainResult:
     """Set a registered model's threshold on new rows, and register that as the challenger."""
     if not (loaded.name and loaded.version):
         raise InputError(
@@ -79,7 +80,7 @@ def set_threshold_again(
     results.show_placement(placement, screen)
     screen.alarm(notices)
     results.show_run(run, screen)
-    return results.Outcome([headline], summary, run.address)
+    return RetrainResult([headline], summary, run.address)
 
 
 def _with_threshold(

@@ -13,6 +13,7 @@ from rarelab.report import markdown, model_sentences
 from rarelab.report.faults import unless_it_fails
 from rarelab.report.screen import Screen
 from rarelab.report.tables import ROLES, distinct
+from rarelab.results import RetrainResult
 from rarelab.search.problem import Problem
 from rarelab.search.run import Result
 from rarelab.summaries import write_summary
@@ -35,15 +36,6 @@ class Terms:
     is_rule_given: bool
     held_back: str = ""
     title: str = ROLES["winner"]
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What a command has found: its `answer` in a few sentences, and its run's summary."""
-
-    answer: list[str]
-    summary: dict[str, Any]
-    run_address: str
 
 
 @dataclass(frozen=True)
@@ -157,7 +149,7 @@ def register_alone(
     result: Result,
     screen: Screen,
     terms: Terms,
-) -> Outcome:
+) -> RetrainResult:
     """Register and show the one model of `register` or `retrain`, which have no report."""
     model = result.models["winner"]
     notices = [
@@ -188,7 +180,7 @@ def register_alone(
     leaks = [notice for notice in notices if notice.code == "leak"]
     screen.alarm(leaks[:1] + result.notices)
     show_run(run, screen)
-    return Outcome([headline], summary, run.address)
+    return RetrainResult([headline], summary, run.address)
 
 
 def log_winner(run: Run, result: Result) -> dict[str, Any]:
