@@ -43,6 +43,10 @@ class Database(ABC):
         columns = (batch.to_pydict().values() for batch in self.batches(select))
         return [row for cells in columns for row in zip(*cells, strict=True)]
 
+    def names(self, select: str) -> list[str]:
+        """Return the cells of a result with one column of text."""
+        return [name for (name,) in self.rows(select)]
+
     def schema_of(self, select: str) -> pa.Schema:
         """Describe a result without computing it. Only a single SELECT statement gets through."""
         (batch, *_) = self.batches(f"SELECT * FROM {subquery(select)} WHERE 1 = 0")
@@ -53,9 +57,7 @@ class Database(ABC):
         """List the schemas in which a bare name is looked for, in order."""
 
     def schemas(self) -> list[str]:
-        return [
-            name for (name,) in self.rows("SELECT schema_name FROM information_schema.schemata")
-        ]
+        return self.names("SELECT schema_name FROM information_schema.schemata")
 
     @abstractmethod
     def table_names(self, schema: str) -> list[str]: ...

@@ -45,7 +45,7 @@ def connected(location: Location, writes: bool = False) -> Iterator[Database]:
     database = _connect(location, writes)
     try:
         yield database
-    except (RareLabError, MemoryError):
+    except RareLabError:
         raise
     except Exception as error:  # each driver has errors of its own
         if is_out_of_memory(error):

@@ -56,14 +56,14 @@ class Duck(Database):
             "SELECT table_name FROM information_schema.tables WHERE table_catalog = "
             f"current_database() AND table_schema = {self.literal(schema)}"
         )
-        return [name for (name,) in self.rows(select)]
+        return self.names(select)
 
     def primary_key(self, table: Table) -> list[str]:
         select = (
             "SELECT unnest(constraint_column_names) FROM duckdb_constraints() "
             f"WHERE constraint_type = 'PRIMARY KEY' AND {self._is(table, 'table_name')}"
         )
-        return [name for (name,) in self.rows(select)]
+        return self.names(select)
 
     def definition(self, table: Table) -> str:
         views = self.rows(f"SELECT sql FROM duckdb_views() WHERE {self._is(table, 'view_name')}")

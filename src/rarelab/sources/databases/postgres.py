@@ -87,20 +87,20 @@ class Postgres(Database):
         return f"{name}::text" if is_unknown or kind == "bpchar" else name
 
     def default_schemas(self) -> list[str]:
-        return [name for (name,) in self.rows("SELECT unnest(current_schemas(false))::text")]
+        return self.names("SELECT unnest(current_schemas(false))::text")
 
     def schemas(self) -> list[str]:
         select = (
             "SELECT nspname::text FROM pg_namespace WHERE nspname !~ '^(pg_|information_schema)'"
         )
-        return [name for (name,) in self.rows(select)]
+        return self.names(select)
 
     def table_names(self, schema: str) -> list[str]:
         select = (
             "SELECT relname::text FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace "
             f"WHERE nspname = {self.literal(schema)} AND relkind IN ('r', 'p', 'v', 'm', 'f')"
         )
-        return [name for (name,) in self.rows(select)]
+        return self.names(select)
 
     def primary_key(self, table: Table) -> list[str]:
         select = (
@@ -108,7 +108,7 @@ class Postgres(Database):
             f"attnum = ANY(indkey) WHERE indrelid = {self._oid(table)} AND indisprimary "
             "ORDER BY attnum"
         )
-        return [name for (name,) in self.rows(select)]
+        return self.names(select)
 
     def definition(self, table: Table) -> str:
         select = (

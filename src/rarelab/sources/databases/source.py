@@ -41,6 +41,7 @@ class DatabaseSource(Source):
             schema = database.schema_of(self._select)
         limits.check_columns(self.name, len(schema))
         blank = named(pd.DataFrame(columns=schema.names), schema.names, self.name)
+        self._extremes: dict[tuple[str, Bound | None], pd.Series] = {}
         self._names = dict(zip(blank.columns, schema.names, strict=True))
         self.uuids = [
             name for name, own in self._names.items() if schema.field(own).type == pa.uuid()
@@ -79,8 +80,10 @@ class DatabaseSource(Source):
             where = "" if low is None else f" WHERE {name} >= {database.literal(low)}"
             return f"SELECT min({name}) AS a, max({name}) AS b FROM {subquery(self._select)}{where}"
 
-        ends = self._spooled(select).whole()
-        return pd.concat([cells for _, cells in ends.items()], ignore_index=True).rename(column)
+        if (column, low) not in self._extremes:  # without an index, each costs the server a scan
+            ends = [cells for _, cells in self._spooled(select).whole().items()]
+            self._extremes[column, low] = pd.concat(ends, ignore_index=True).rename(column)
+        return self._extremes[column, low]
 
     def between(self, column: str, low: Bound, high: Bound) -> Source:
         """Read the rows from `low` up to `high`, and those that cannot be placed.
