@@ -84,7 +84,7 @@ def _resample(
             "Hard negatives are a biased sample, and a model needs their weights. Name a "
             "--weight-column for those. For the rows alone, pass --params weighted=false."
         )
-    name, digest = f"resample {table.name.short}", table.digest
+    name = f"resample {table.name.short}"
     table, population, resample = _draw(table, schema, policy, settings.seed, passes)
 
     with closing(Run.start("resample", name, settings.experiment)) as run:
@@ -96,7 +96,7 @@ def _resample(
         measures = subset_metrics(measures, candidates)
         measures |= {"rows": sum(counts), "negatives": counts[0], "positives": counts[1]}
         run.log_settings(settings)
-        run.log_rows(settings.data_location, digest, "resampling")
+        run.log_rows(settings.data_location, table.digest, "resampling")
         sampler_params = {name: v for name, v in policy.sampler_params.items() if name != "draws"}
         # Under a prefix, as for the settings: `mlflow run` has logged the bare names.
         used = {

@@ -1,15 +1,11 @@
 """Choosing a log's windows, and which features each entity gets."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from rarelab.history.rhythm import Rhythm
 from rarelab.runtime.clock import DAY, HOUR, MINUTE, Clock
 from rarelab.runtime.columns import Column
 from rarelab.runtime.recipe import Feature, Measure
-
-if TYPE_CHECKING:
-    from rarelab.history.engine import Rhythm
 
 MOST_AVERAGED = 12
 _WINDOWS = 4
@@ -40,7 +36,7 @@ def step_and_pause(times: np.ndarray) -> tuple[int, int]:
     return int(usual), int(distances.max())
 
 
-def default_windows(clock: Clock, span: int, step: int, rhythm: "Rhythm") -> list[int]:
+def default_windows(clock: Clock, span: int, step: int, rhythm: Rhythm) -> list[int]:
     """Spread a few round windows from an entity's usual interval to a quarter of the `span`."""
     ladder = [size for size in _ladder(clock, span, step) if size <= span] or [max(span, step)]
     longest = _nearest(ladder, _SHARE_OF_SPAN * span)

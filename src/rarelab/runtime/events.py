@@ -61,10 +61,10 @@ def cells_of(batch: pd.DataFrame, name: str) -> pd.Series:
     return batch.iloc[:, column_positions(batch.columns, [name])[0]]
 
 
-def is_among_columns(columns: Iterable[str], name: str) -> bool:
-    """Tell whether a stored model would find a column of this name."""
+def is_among_columns(columns: Iterable[str], *names: str) -> bool:
+    """Tell whether a stored model would find columns of these names."""
     try:
-        return bool(column_positions(columns, [name]))
+        return bool(column_positions(columns, list(names)))
     except ColumnError:
         return False
 

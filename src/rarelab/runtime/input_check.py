@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from .cells import AmbiguousCellsError
-from .columns import Column, column_positions, places
+from .columns import places
+from .events import cells_of
 from .levels import PANDAS_MISSING
 from .model import Model
 
@@ -47,7 +48,7 @@ class InputCheck:
         missing = np.isnan(cells) | (cells == self._nothing)
         for place, column in enumerate(self._columns):
             if "missing_level" in column:  # its code no longer tells
-                missing[:, place] = _cells(frame, column).isna().to_numpy()
+                missing[:, place] = cells_of(frame, column["name"]).isna().to_numpy()
         self._rows += len(cells)
         self._empty_rows += int(missing.all(axis=1).sum())
         self._missing += missing.sum(axis=0)
@@ -96,7 +97,9 @@ class InputCheck:
             share = sum(self._usual_share(place, code) for code in codes)
             if "missing_level" in column or (1 - min(share, 1)) ** self._rows > _UNLIKELY:
                 continue
-            excess = _cells(frame, column).isna().mean() - self._usual_share(place, _MISSING)
+            excess = cells_of(frame, column["name"]).isna().mean() - self._usual_share(
+                place, _MISSING
+            )
             is_like_it = share / 2 < excess < min(2 * share, 1 - self._usual_share(place, _MISSING))
             if is_like_it and not np.isin(values[:, self._firsts[place]], codes).any():
                 raise AmbiguousCellsError(
@@ -178,10 +181,6 @@ class InputCheck:
         if not self._profile:
             return _ASSUMED_SHARE
         return self._profile.columns[place].shares[bin_number]
-
-
-def _cells(frame: pd.DataFrame, column: Column) -> pd.Series:
-    return frame.iloc[:, column_positions(frame.columns, [column["name"]])[0]]
 
 
 def _listed(counts: dict[str, int], rows: int) -> str:

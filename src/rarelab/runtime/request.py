@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from .cells import as_text, is_missing, loose_key
-from .columns import LARGEST, ColumnError, Encoder, column_positions, is_read_as_it_is
+from .columns import LARGEST, Encoder, is_read_as_it_is
 from .events import HistoryError, cells_of, is_among_columns
 from .live import MARKER, LiveHistory
 from .recipe import Recipe
@@ -27,8 +27,10 @@ class Requests:
         own = encode.names + (recipe.entities if recipe else [])
         self._has_marker = not is_among_columns(own, MARKER)  # or else it is one of the features
         self._history = recipe and LiveHistory(recipe)
+        if not self._history:
+            return
         # A computed number that needs no reading goes straight to its place.
-        computed = {name: n for n, name in enumerate(self._history.names)} if self._history else {}
+        computed = {name: n for n, name in enumerate(self._history.names)}
         direct = [
             c["name"] for c in encode.columns if c["name"] in computed and is_read_as_it_is(c)
         ]
@@ -82,10 +84,7 @@ def _without(request: pd.DataFrame, is_history: np.ndarray) -> pd.DataFrame:
 
 
 def _has_columns(header: list[str], names: list[str]) -> bool:
-    try:
-        return set(names) <= set(header) or bool(column_positions(header, names))
-    except ColumnError:
-        return False
+    return set(names) <= set(header) or is_among_columns(header, *names)
 
 
 def _marks(cells: pd.Series) -> np.ndarray:
