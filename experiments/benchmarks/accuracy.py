@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import tables
-from peers import CORES, PEERS
+from peers import CORES, PEERS, as_numbers_and_categories
 from sklearn.metrics import average_precision_score
 
 from rarelab.settings import ALARMS
@@ -29,19 +29,24 @@ LAST_CELL = {"rarelab": "champion"}
 
 
 def run_peer(name, train, test, target, split, budget) -> list[dict]:
-    X = pd.concat([train, test]).drop(columns=target)
-    X.columns = [f"x{index}" for index in range(X.shape[1])]  # LightGBM refuses some names
-    X = X.astype(dict.fromkeys(X.select_dtypes(exclude=["number", "bool"]), "category"))
+    X = as_numbers_and_categories(pd.concat([train, test]).drop(columns=target))
     started = time.monotonic()
     scores = PEERS[name](X[: len(train)], train[target].to_numpy(), X[len(train) :], split, budget)
     return [{"method": name, "scores": scores, "seconds": time.monotonic() - started}]
 
 
-def run_autogluon(python, folder, test, target, budget) -> list[dict]:
+def run_autogluon(python, folder, test, target, budget, metric) -> dict:
     test.drop(columns=target).to_parquet(folder / "test.parquet", index=False)
-    command = [python, Path(__file__).with_name("autogluon_peer.py").resolve(), target, str(budget)]
+    script = Path(__file__).with_name("autogluon_peer.py").resolve()
+    command = [python, script, target, str(budget), metric]
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
-    return [{"method": "autogluon", **json.loads((folder / "result.json").read_text())}]
+    result = json.loads((folder / "result.json").read_text())
+    return result | {"probabilities": pd.DataFrame(result["probabilities"])}
+
+
+def run_binary_autogluon(python, folder, test, target, budget) -> dict:
+    cell = run_autogluon(python, folder, test, target, budget, "average_precision")
+    return {"method": "autogluon", "scores": cell.pop("probabilities").iloc[:, 1], **cell}
 
 
 def run_rarelab(folder, test, target, budget) -> list[dict]:
@@ -95,7 +100,7 @@ def run(method, table, target, split, args) -> list[dict]:
         if method == "rarelab":
             cells = run_rarelab(folder, test, target, args.budget)
         elif method == "autogluon":
-            cells = run_autogluon(args.autogluon, folder, test, target, args.budget)
+            cells = [run_binary_autogluon(args.autogluon, folder, test, target, args.budget)]
         else:
             cells = run_peer(method, train, test, target, split, args.budget)
     for cell in cells:

@@ -1,6 +1,6 @@
 """AutoGluon, in its own environment: reads train.parquet and test.parquet, writes result.json.
 
-python autogluon_peer.py TARGET SECONDS
+python autogluon_peer.py TARGET SECONDS METRIC
 """
 
 import json
@@ -12,9 +12,9 @@ import pandas as pd
 from autogluon.tabular import TabularPredictor
 
 if __name__ == "__main__":
-    target, budget = sys.argv[1], float(sys.argv[2])
+    target, budget, metric = sys.argv[1], float(sys.argv[2]), sys.argv[3]
     started = time.monotonic()
-    predictor = TabularPredictor(target, eval_metric="average_precision", verbosity=2).fit(
+    predictor = TabularPredictor(target, eval_metric=metric, verbosity=2).fit(
         pd.read_parquet("train.parquet"),
         time_limit=budget,
         num_cpus=2,
@@ -26,6 +26,6 @@ if __name__ == "__main__":
         "seconds": time.monotonic() - started,
         "trained": list(predictor.leaderboard()["model"]),
         "failed": predictor.model_failures().get("exc_type", pd.Series()).tolist(),
-        "scores": predictor.predict_proba(pd.read_parquet("test.parquet"))[1].tolist(),
+        "probabilities": predictor.predict_proba(pd.read_parquet("test.parquet")).to_dict("list"),
     }
     Path("result.json").write_text(json.dumps(result))

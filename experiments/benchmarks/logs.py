@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 
 import pandas as pd
-from accuracy import run_autogluon
+from accuracy import run_binary_autogluon
 from log_peer import hand_made
 from sklearn.metrics import average_precision_score
 
@@ -75,7 +75,9 @@ def run(method: str, log: pd.DataFrame, about: dict, args: argparse.Namespace) -
         for name, rows in {"train": is_train, "earlier": ~is_test, "test": is_test}.items():
             log[rows].to_parquet(folder / f"{name}.parquet", index=False)
         if method == "autogluon":
-            cells = run_autogluon(args.autogluon, folder, log[is_test], target, args.budget)
+            cells = [
+                run_binary_autogluon(args.autogluon, folder, log[is_test], target, args.budget)
+            ]
         elif method == "hand_made":
             started, scores = time.monotonic(), hand_made(log, about, gap, is_train, is_test)
             cells = [{"method": method, "scores": scores, "seconds": time.monotonic() - started}]

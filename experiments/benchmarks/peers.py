@@ -12,6 +12,12 @@ from sklearn.preprocessing import OrdinalEncoder
 CORES = 2
 
 
+def as_numbers_and_categories(X: pd.DataFrame) -> pd.DataFrame:
+    names = [f"x{index}" for index in range(X.shape[1])]  # LightGBM refuses some names
+    X = X.set_axis(names, axis=1)
+    return X.astype(dict.fromkeys(X.select_dtypes(exclude=["number", "bool"]), "category"))
+
+
 def _lightgbm(seed: int, **params: float) -> LGBMClassifier:
     return LGBMClassifier(n_jobs=CORES, random_state=seed, verbose=-1, **params)
 

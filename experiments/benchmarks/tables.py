@@ -18,13 +18,15 @@ def read_index(folders: list[Path]) -> dict[str, dict]:
     }
 
 
+def read(path: Path) -> pd.DataFrame:
+    if path.suffix == ".parquet":
+        return pd.read_parquet(path)
+    return pd.read_csv(path, keep_default_na=False, na_values=[""], low_memory=False)
+
+
 def load(entry: dict) -> pd.DataFrame:
     """The table, with its target as 0 and 1."""
-    path, target = entry["path"], entry["target"]
-    if path.suffix == ".parquet":
-        table = pd.read_parquet(path)
-    else:
-        table = pd.read_csv(path, keep_default_na=False, na_values=[""], low_memory=False)
+    table, target = read(entry["path"]), entry["target"]
     table[target] = (table[target] == entry["positive"]).astype(int)
     return table.drop(columns=entry["drop"])
 
