@@ -123,7 +123,7 @@ main = click.version_option(__version__)(
     click.Group(
         "rarelab",
         [_command(name) for name in COMMANDS],
-        help="Find the sampler and classifier to ship for a table with a rare binary label.",
+        help="Find the sampler and classifier to ship for a table with a rare label.",
         # `mlflow run` passes -P time_budget=60 on as --time_budget 60.
         context_settings={"token_normalize_func": lambda token: token.replace("_", "-")},
     )

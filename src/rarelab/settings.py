@@ -44,6 +44,7 @@ _TEST_DATA = "A table of test rows. Default: a share of the data."
 _BY = "Also score each value of this column, or each day, week or month of a date."
 _TRUST = "Columns that are known when a row is scored, however well they predict the label."
 _OWN_SAMPLERS = "Your own sampler, as package.module:Class, if the policy has one."
+_BY_CLASS = "Of several classes it holds for each rare one, or name some as A=0.9,B=0.8."
 _TOP_K = "Also report the precision among each day's so many highest scores."
 
 
@@ -114,6 +115,22 @@ def _number_or_column(value: Any) -> float | str:
     return number
 
 
+def _minimum(value: Any) -> float | dict[str, float]:
+    """Read a number, or some classes' as CLASS=0.9,OTHER=0.8. A name may hold a comma or a sign."""
+    if isinstance(value, str) and "=" in value:
+        pairs = re.split(r"=\s*([^=,;\s]+)\s*(?:[,;]|$)", value.strip())
+        value = dict(zip(map(str.strip, pairs[::2]), pairs[1::2], strict=False))
+        value |= {pairs[-1]: "nan"} if pairs[-1] else {}
+    try:
+        minimum = {str(k): float(v) for k, v in value.items()} if isinstance(value, dict) else None
+        numbers = list(minimum.values()) if minimum else [float(value)]
+    except (TypeError, ValueError):
+        numbers = [math.nan]
+    if not all(0 < number <= 1 for number in numbers):
+        raise ValueError("give a number above 0 and up to 1, or some classes' as A=0.9,B=0.8")
+    return minimum or numbers[0]
+
+
 def _alarms(names: list[str]) -> list[str]:
     if not set(names) <= {*ALARMS, "any"}:
         raise ValueError(f"give any, or some of {','.join(ALARMS)}")
@@ -136,6 +153,7 @@ Names = Annotated[list[str], BeforeValidator(_names)]
 ColumnNames = Annotated[list[str], BeforeValidator(_items)]
 ModelName = Annotated[Text, AfterValidator(_usable_model_name)]
 Cost = Annotated[float | str, BeforeValidator(_number_or_column)]
+Minimum = Annotated[float | dict[str, float], BeforeValidator(_minimum)]
 MetricName = Literal["pr_auc", "roc_auc", "f1"]
 
 
@@ -275,7 +293,9 @@ class TableSettings(SourceSettings):
         "or hacide, payments_log or openml:ID. Default: generated payments."
     )
     target: Text | None = _about("The label's column.")
-    positive: Text | None = _about("The positive label. Default: the rarer one.")
+    positive: Text | None = _about(
+        "The positive label. Default: the rarer of two, or each of several classes in turn."
+    )
     drop: ColumnNames = _about("Columns to leave out, with commas between.", [])
     categorical: ColumnNames = _about("Columns to read as categories, whatever they hold.", [])
     na_values: Names = _about("Further values that mean missing, such as -999.", [])
@@ -373,11 +393,11 @@ class RunSettings(Settings):
 
 class ThresholdSettings(Settings):
     beta: float | None = _about("Choose the threshold by F-beta. Default: F1.", gt=0)
-    min_precision: float | None = _about(
-        "Choose the threshold with the best recall at this precision.", gt=0, le=1
+    min_precision: Minimum | None = _about(
+        f"Choose the threshold with the best recall at this precision. {_BY_CLASS}"
     )
-    min_recall: float | None = _about(
-        "Choose the threshold with the best precision at this recall.", gt=0, le=1
+    min_recall: Minimum | None = _about(
+        f"Choose the threshold with the best precision at this recall. {_BY_CLASS}"
     )
     confidence: float | None = _about(
         "The probability that min_recall or min_precision holds on new rows. Default: 0.9.",
@@ -404,9 +424,22 @@ class ThresholdSettings(Settings):
             raise ValueError("Give --cost-false-alarm and --cost-miss together.")
         if self.confidence and not (self.min_recall or self.min_precision):
             raise ValueError("--confidence needs --min-recall or --min-precision.")
-        rules = ("beta", "min_precision", "min_recall", "alert_rate", "cost_miss")
-        _require_one(self, rules, "each set the threshold")
+        minimums: tuple[str, ...] = ("min_precision", "min_recall")
+        if isinstance(self.min_precision, dict) and isinstance(self.min_recall, dict):
+            named = [{name.casefold() for name in getattr(self, m)} for m in minimums]
+            minimums = minimums if named[0] & named[1] else minimums[:1]  # each has its own class
+        _require_one(self, ("beta", *minimums, "alert_rate", "cost_miss"), "each set the threshold")
         return self
+
+    @property
+    def names_classes(self) -> bool:
+        return isinstance(self.min_recall, dict) or isinstance(self.min_precision, dict)
+
+    @property
+    def minimums(self) -> dict[str, float]:
+        """The least recall or precision of a binary label, by the score's name."""
+        given = {"recall": self.min_recall, "precision": self.min_precision}
+        return {score: least for score, least in given.items() if isinstance(least, float)}
 
     @property
     def promised_confidence(self) -> float | None:

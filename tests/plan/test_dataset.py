@@ -78,7 +78,7 @@ def test_the_rarer_label_is_positive(pair):
     frame = mixed_table()
     frame["label"] = np.where(frame["label"] == "fraud", pair[1], pair[0])
     data = load(frame)
-    assert (data.plan.labels.negative, data.plan.labels.positive) == pair
+    assert tuple(data.plan.labels.values) == pair
     assert data.profile()["positives"] == 60
     assert load(frame, positive=pair[0]).profile()["positives"] == 540
 
@@ -100,7 +100,7 @@ def test_unusable_labels_are_refused_with_their_counts(labels, given, message):
 
 def test_one_of_several_classes():
     data = load(mixed_table().assign(label=np.resize(["a", "b", "c"], 600)), positive="B")
-    assert (data.plan.labels.negative, data.plan.labels.positive, data.profile()["positives"]) == (
+    assert (*data.plan.labels.values, data.profile()["positives"]) == (
         "not b",
         "b",
         200,

@@ -22,7 +22,8 @@ _LUCK_OF_A_FIT = 0.5
 class Backtest:
     """The `results` of a `model` on a `table`. Retraining is compared with the `reference`.
 
-    The model has learnt from `frozen_rows` rows.
+    The model has learnt from `frozen_rows` rows. If it `has_classes`, each score is the mean of
+    the rare ones'.
     """
 
     model: str
@@ -32,6 +33,7 @@ class Backtest:
     reference: str
     top_k: int | None
     frozen_rows: int
+    has_classes: bool = False
 
     @cached_property
     def gain(self) -> Difference | None:

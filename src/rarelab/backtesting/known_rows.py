@@ -19,7 +19,7 @@ _MOST_ROWS = 50_000
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """Raw rows with their labels. `counts` has the negatives and positives that they stand for."""
+    """Raw rows with their labels. `counts` has the rows of each class that they stand for."""
 
     frame: pd.DataFrame
     y: np.ndarray
@@ -38,7 +38,7 @@ class KnownRows:
         self.rows: TrainingSet | None = None
 
     def add(self, frame: pd.DataFrame, y: np.ndarray) -> None:
-        counts, inclusion = np.bincount(y, minlength=2), None
+        counts, inclusion = np.bincount(y, minlength=len(self._predictor.model.labels)), None
         if earlier := self.rows:
             frame, y = pd.concat([earlier.frame, frame]), np.append(earlier.y, y)
             counts, inclusion = earlier.counts + counts, earlier.inclusion
@@ -53,7 +53,7 @@ class KnownRows:
         first = first or Inclusion(*np.empty((3, 0)))
         new, total = np.arange(len(first.chances), len(rows.y)), rows.counts.sum()
         y, odds = rows.y[new], self._odds_of_error(rows, new)
-        wanted = np.bincount(y, minlength=2) * sizes / rows.counts.clip(1)
+        wanted = np.bincount(y, minlength=len(sizes)) * sizes / rows.counts.clip(1)
         rule = ImportanceRule.for_sizes(wanted, y, odds, np.ones(len(y)))
         chances = np.append(first.chances, rule(y, odds))
         # By the order of arrival, because rows' numbers change when later rows come in between.
@@ -66,8 +66,9 @@ class KnownRows:
         return TrainingSet(rows.frame.take(kept), rows.y[kept], inclusion, rows.counts)
 
     def _odds_of_error(self, rows: TrainingSet, new: np.ndarray) -> np.ndarray:
-        """Rate the new rows by a pilot that learns from them, and from all of the rare class."""
-        among = np.union1d(np.flatnonzero(rows.y == rows.counts.argmin()), new)
+        """Rate the new rows by a pilot that learns from them, and from all of the rare classes."""
+        commonest = np.argsort(rows.counts, kind="stable")[-1]
+        among = np.union1d(np.flatnonzero(rows.y != commonest), new)
         encoded = Rows(self._predictor.encode(rows.frame.take(among)), rows.y[among])
         if encoded.shape().minority < 2:
             return np.ones(len(new))

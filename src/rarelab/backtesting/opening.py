@@ -19,6 +19,7 @@ from rarelab.sources.digest import RowsDigest
 from rarelab.sources.opening import open_source
 from rarelab.sources.passes import Passes
 from rarelab.sources.source import Source
+from rarelab.training.decision import check_rule
 from rarelab.training.folds import Kinds
 
 _TIMES_A_BATCH = 200
@@ -41,6 +42,7 @@ def open_log(
 ) -> OpenLog:
     """Add the history columns to the whole log, once, and sort its labelled rows into periods."""
     labelled_table.require_time(model.settings, "A backtest needs each row's time")
+    check_rule(given, [str(label) for label in model.labels])
     settings = labelled_table.settings_for_new_rows(given, model.settings)
     _check_periods(
         source := open_source(given.data_location, settings), model, settings, given.every

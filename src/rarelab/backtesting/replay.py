@@ -47,8 +47,8 @@ class _Scores:
     """
 
     frame: pd.DataFrame
-    probability: pd.DataFrame
-    flagged: pd.DataFrame
+    probability: dict[str, np.ndarray]
+    predicted: dict[str, np.ndarray]
     costs: np.ndarray | None
     suspect_cells: np.ndarray | None
 
@@ -79,8 +79,8 @@ def replay(opened: OpenLog, executor: Executor, on_period: Callable[[int], None]
         periods[period.number] = measured_period(
             period,
             frame=pd.concat(part.frame for part in parts),
-            probability=pd.concat(part.probability for part in parts),
-            flagged=pd.concat(part.flagged for part in parts),
+            probability=_joined([part.probability for part in parts]),
+            predicted=_joined([part.predicted for part in parts]),
             costs=np.vstack(costs) if costs else None,
             reference=reference,
             retrainer=opened.retrainer,
@@ -90,6 +90,10 @@ def replay(opened: OpenLog, executor: Executor, on_period: Callable[[int], None]
                 checked.check.add_counts(part.suspect_cells)
         on_period(period.number)
     return Replayed(periods, reference, checked.finish())
+
+
+def _joined(parts: list[dict[str, np.ndarray]]) -> dict[str, np.ndarray]:
+    return {model: np.concatenate([part[model] for part in parts]) for model in parts[0]}
 
 
 def _with_models(
@@ -118,22 +122,20 @@ def _training_jobs(opened: OpenLog) -> Iterator[tuple[Period, tuple[Any, ...]]]:
             known.add(frame, retrainer.reader.labels_of(frame))
         if log.first_time(number) != NO_TIME:
             counts = known.rows.counts.tolist() if known.rows else [0, 0]
-            period = Period(number, log.periods.ticks(number), sum(counts), counts[1])
+            period = Period(number, log.periods.ticks(number), sum(counts), sum(counts[1:]))
             # Another thread pickles the job, while this one goes on with the rows.
             yield period, (retrainer, deepcopy(known.rows))
 
 
 def _score(_: object, models: Models, frame: pd.DataFrame, roles: list[str], name: str) -> _Scores:
-    probability, flagged, costs, suspect_cells = {}, {}, None, None
+    probability, predicted, costs, suspect_cells = {}, {}, None, None
     for key, model in models.items():
         scored = (scorer := TableScorer(for_bulk_scoring(model), name)).score(frame)
-        probability[key], flagged[key] = scored.probability, scored.flagged(model.threshold)
-        costs = scored.costs
+        probability[key] = scored.probability if scored.by_class is None else scored.by_class
+        predicted[key], costs = scored.predicted, scored.costs
         if key == FROZEN:
             suspect_cells = scorer.check.counts()
-    return _Scores(
-        frame[roles], pd.DataFrame(probability), pd.DataFrame(flagged), costs, suspect_cells
-    )
+    return _Scores(frame[roles], probability, predicted, costs, suspect_cells)
 
 
 def _learnt_until(opened: OpenLog) -> int:

@@ -12,6 +12,7 @@ from rarelab.evaluation.monitoring import alert_scores, savings_and_top_k
 from rarelab.evaluation.verdict import Difference
 
 FROZEN, RETRAINED, STAND_IN = "frozen", "retrained", "stand_in"
+_MEANS_OF_CLASSES = ("precision", "recall", "macro_f1")
 
 
 @dataclass(frozen=True)
@@ -36,32 +37,38 @@ class Period:
 def measured_period(
     period: Period,
     frame: pd.DataFrame,
-    probability: pd.DataFrame,
-    flagged: pd.DataFrame,
+    probability: dict[str, np.ndarray],
+    predicted: dict[str, np.ndarray],
     costs: np.ndarray | None,
     reference: str,
     retrainer: Retrainer,
 ) -> Period:
-    """Add a period's scores. `probability` and `flagged` have a column for each model."""
+    """Add a period's scores. `probability` and the `predicted` codes are by model."""
     reader = retrainer.reader
     y = reader.labels_of(frame)
     rows, bootstrap = replace(reader.table(frame, y), costs=costs), None
-    if len(probability.columns) and rows.class_totals().all():
+    any_rare = replace(rows, y=np.sign(y))
+    if probability and any_rare.class_totals().all():
         bootstrap = Bootstrap.with_entities(rows, reader.roles.splitter(frame, y).units())
     scores, tested = dict[str, dict[str, float]](), dict[str, Tested]()
-    for model in probability.columns:
-        outputs = probability[model].to_numpy(), flagged[model].to_numpy()
-        scores[model] = {}
+    for model, of_rows in probability.items():
+        of_any = of_rows if of_rows.ndim == 1 else 1 - of_rows[:, 0]
+        scores[model] = _scores_of_alerts(any_rare, of_any, predicted[model] > 0, retrainer)
         if bootstrap:
-            tested[model] = Tested.of(bootstrap, *outputs)
+            tested[model] = Tested.of(bootstrap, of_rows, predicted[model])
             pr_auc, (low, high) = tested[model].scores["pr_auc"], tested[model].intervals["pr_auc"]
             scores[model] |= {"pr_auc": pr_auc, "pr_auc_low": low, "pr_auc_high": high}
-        scores[model] |= _scores_of_alerts(rows, *outputs, retrainer)
+            if tested[model].by_class:
+                scores[model] |= {name: tested[model].scores[name] for name in _MEANS_OF_CLASSES}
     difference = None
     if bootstrap and period.is_compared and {reference, RETRAINED} <= tested.keys():
         difference = tested[RETRAINED].minus(tested[reference], bootstrap, "pr_auc")
     return replace(
-        period, rows=len(y), positives=int(y.sum()), scores=scores, difference=difference
+        period,
+        rows=len(y),
+        positives=int(np.count_nonzero(y)),
+        scores=scores,
+        difference=difference,
     )
 
 

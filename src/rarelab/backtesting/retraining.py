@@ -22,17 +22,19 @@ from rarelab.plan.folds import MANY_POSITIVES, Folds
 from rarelab.plan.row_reader import RowReader
 from rarelab.plan.splitting.splitter import MIN_TRAINING_POSITIVES, Split
 from rarelab.runtime.columns import Column
+from rarelab.runtime.fits import Fit
 from rarelab.runtime.model import Member, Model
 from rarelab.runtime.predictor import Predictor, blended
 from rarelab.runtime.recipe import Recipe
 from rarelab.scheduling.tasks import Failure, fit_on_rows, task
 from rarelab.settings import ThresholdSettings
+from rarelab.training.decision import choose_decision
 from rarelab.training.ensemble import HeldOut
-from rarelab.training.fit import FoldFit, draw, fit_policy
+from rarelab.training.fit import fit_fold
 from rarelab.training.folds import FoldSet, Kinds
 from rarelab.training.policy import Policy
-from rarelab.training.reduced import for_sampler
 from rarelab.training.score_scale import MOST_SCORED_ROWS, ScoreScale
+from rarelab.training.stacking import Stacker
 from rarelab.training.threshold import choose_threshold
 
 _CACHED_COPIES = 6
@@ -49,6 +51,11 @@ class Retrainer:
     rule: ThresholdSettings
     seed: int
 
+    @property
+    def classes(self) -> list[str]:
+        """The names of the model's classes, if it has several."""
+        return [str(label) for label in self.model.labels] if self.model.stack else []
+
 
 def retrain(_: object, retrainer: Retrainer, known: TrainingSet | None) -> Model | Failure:
     """Fit the policies on the known rows, with the calibration and threshold of the newest."""
@@ -63,7 +70,10 @@ def retrain(_: object, retrainer: Retrainer, known: TrainingSet | None) -> Model
         return Failure(_TOO_FEW)
     cache = Cache(_CACHED_COPIES * rows.values.nbytes)
     folds = FoldSet(rows, columns, splits, len(splits), retrainer.seed, retrainer.kinds, cache)
-    if isinstance(fitted := task(_fitted)(retrainer, folds), Failure):
+    folds = replace(folds, classes=retrainer.classes)
+    if isinstance(
+        fitted := task(_stacked if folds.classes else _fitted)(retrainer, folds), Failure
+    ):
         return Failure(f"its fit failed ({fitted.reason})")
     return fitted
 
@@ -91,7 +101,7 @@ def _encoded(retrainer: Retrainer, known: TrainingSet) -> tuple[list[Column], Ro
 def _splits(retrainer: Retrainer, known: TrainingSet, rows: Rows) -> list[Split]:
     """Draw folds that go forward in time. With many positives, two are enough."""
     roles = retrainer.reader.roles
-    splitter = roles.splitter(known.frame, known.y)
+    splitter = replace(roles.splitter(known.frame, known.y), names=retrainer.classes)
     if roles.entities:
         splitter = replace(splitter, entities=roles.entity_numbers(known.frame, roles.split_entity))
     if rows.shape().minority >= MANY_POSITIVES:
@@ -110,14 +120,10 @@ def _fitted(retrainer: Retrainer, folds: FoldSet) -> Model:
     newest, members, calibrated, rounds = _newest_folds(folds), [], [], []
     held_out = HeldOut.of(folds.rows, [folds.splits[index].held_out for index in newest])
     for member in retrainer.model.members:
-        policy = Policy.from_description(member.policy)
-        fits = [_on_fold(folds, policy, index) for index in folds.shared]
-        # A fold across a change of the rule stops at once, so of two folds the longer counts.
-        rounds.append(median_high(fit.rounds or 1 for fit in fits))
-        scores = np.hstack([fits[index].probability for index in newest])
-        calibration, probability = held_out.calibrated(scores)
-        final = fit_on_rows(folds, policy, rounds[-1], folds.rows, None, "final", math.inf)
-        members.append(Member(member.policy, member.weight, calibration, final.fits, []))
+        by_fold, count, fits = _refitted(folds, member)
+        rounds.append(count)
+        calibration, probability = held_out.calibrated(np.hstack(by_fold[newest.start :]))
+        members.append(Member(member.policy, member.weight, calibration, fits, []))
         calibrated.append(member.weight * probability)
     probability = np.sum(calibrated, axis=0)
     point = choose_threshold(held_out, probability, retrainer.rule)
@@ -129,9 +135,30 @@ def _fitted(retrainer: Retrainer, folds: FoldSet) -> Model:
     return replace(model, threshold=point.threshold)
 
 
-def _on_fold(folds: FoldSet, policy: Policy, index: int) -> FoldFit:
-    fold = for_sampler(folds.fold(index), policy)
-    return fit_policy(fold, policy, draw(fold, policy))
+def _stacked(retrainer: Retrainer, folds: FoldSet) -> Model:
+    """Fit a model of several classes, whose stack and decision come from all folds."""
+    members, scores, held_out = [], [], folds.end_to_end(folds.n_shared)
+    for member in retrainer.model.members:
+        by_fold, _, fits = _refitted(folds, member)
+        members.append(replace(member, fits=fits))
+        scores.append(np.concatenate(by_fold))
+    codes = [folds.of_class(member.policy["class"]).code for member in members]
+    stacker = Stacker(held_out, scores, codes)
+    decision, _ = choose_decision(
+        held_out, stacker.cross_fitted(), retrainer.rule, retrainer.classes
+    )
+    model = replace(retrainer.model, columns=folds.columns, members=members)
+    return replace(model, stack=stacker.stack, decision=decision)
+
+
+def _refitted(folds: FoldSet, member: Member) -> tuple[list[np.ndarray], int, list[Fit]]:
+    """Return a member's probabilities on each fold, its rounds, and its fits on all rows."""
+    policy = Policy.from_description(member.policy)
+    fits = [fit_fold(folds.of_class(policy.of_class).fold(index), policy) for index in folds.shared]
+    # A fold across a change of the rule stops at once, so of two folds the longer counts.
+    rounds = median_high(fit.rounds or 1 for fit in fits)
+    final = fit_on_rows(folds, policy, rounds, folds.rows, None, "final", math.inf)
+    return [fit.probability for fit in fits], rounds, final.fits
 
 
 def _scale(model: Model, folds: FoldSet, rounds: list[int], held_out: np.ndarray) -> ScoreScale:

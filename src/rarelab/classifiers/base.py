@@ -44,6 +44,10 @@ class FitInput:
     binned: lightgbm.Dataset | None = None
     eval_loss: Callable[[np.ndarray], float] | None = None
 
+    @property
+    def classes(self) -> int:
+        return int(self.train.y.max()) + 1
+
     def out_of_time(self) -> bool:
         return time.monotonic() > self.deadline
 
@@ -70,6 +74,7 @@ class ClassifierKind:
     `bootstraps`: it trains on bootstrap samples, and so needs `weights_for_bootstrap`.
     `needs_mild_imbalance`: it learns badly at the base rate of a long table.
     `is_monotone`: it can keep monotone constraints.
+    `is_multiclass`: it can learn several classes together.
     `module` is what it imports to train, and `requirements` what its stored form needs to score.
     """
 
@@ -80,6 +85,7 @@ class ClassifierKind:
     bootstraps: bool = False
     needs_mild_imbalance: bool = False
     is_monotone: bool = False
+    is_multiclass: bool = False
     by_default: bool = True
     stops_early: bool = False
     module: str | None = None

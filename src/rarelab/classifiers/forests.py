@@ -11,7 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 from rarelab.classifiers.base import ClassifierKind, FitInput, FittedModel, pairs_choice
 from rarelab.dimensions import Interval, Params, Shape, Space
 from rarelab.runtime.fits import Forest
-from rarelab.runtime.scorers import logit
+from rarelab.runtime.scorers import log_odds_of_shares
 
 _TREES_A_STEP = 5
 _MAX_LEAVES = 1_000
@@ -75,7 +75,13 @@ def _stored(trees: list[Any]) -> FittedModel:
     cuts = exact.astype(np.float32)
     # Rounded down, a cut sends every float32 the same way as the float64 cut does.
     cuts = np.where(cuts > exact, np.nextafter(cuts, np.float32(-np.inf)), cuts)
-    shares = [tree.value[:, 0, 1].astype(np.float32) for tree in nodes]
+    is_binary = trees[0].n_classes_ == 2
+    shares = [
+        tree.value[:, 0, 1].astype(np.float32) if is_binary else tree.value[:, 0].astype(np.float16)
+        for tree in nodes
+    ]
+    is_leaf, of_nodes = feature < 0, np.concatenate(shares)
+    leaves = of_nodes if is_binary else np.cumsum(is_leaf, dtype=np.float32) - 1
     children = [
         np.column_stack([tree.children_left, tree.children_right]) + root
         for tree, root in zip(nodes, roots, strict=True)
@@ -85,15 +91,17 @@ def _stored(trees: list[Any]) -> FittedModel:
         "roots": roots.astype(np.int32),
         "feature": feature.astype(np.int32),
         "children": np.vstack(children).astype(np.int32),
-        "value": np.where(feature >= 0, cuts, np.concatenate(shares)),
+        "value": np.where(is_leaf, leaves, cuts),
         "margin": _MARGIN,
     }
+    if not is_binary:
+        stored["shares"] = of_nodes[is_leaf]
 
     def log_odds(rows: np.ndarray) -> np.ndarray:
-        total = np.zeros(len(rows))
+        total = np.zeros((len(rows), *of_nodes.shape[1:]))
         for tree, share in zip(trees, shares, strict=True):
             total += share[tree.apply(rows, check_input=False)]
-        return logit(total / len(trees), _MARGIN)
+        return log_odds_of_shares(total / len(trees), _MARGIN)
 
     return FittedModel(stored, log_odds, serving_slowdown=4)
 
@@ -122,12 +130,14 @@ RANDOM_FOREST = ClassifierKind(
     partial(_forest_seconds, 5.5e-7),
     bootstraps=True,
     is_monotone=True,
+    is_multiclass=True,
 )
 EXTRA_TREES = ClassifierKind(
     partial(_fit_forest, ExtraTreesClassifier),
     partial(_forest_space, 1),
     partial(_forest_seconds, 2.6e-7),
     is_monotone=True,
+    is_multiclass=True,
 )
 DECISION_TREE = ClassifierKind(
     _fit_tree,

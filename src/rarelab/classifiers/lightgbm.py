@@ -31,6 +31,8 @@ _BINNING = {
 
 def _fit(given: FitInput, params: Params) -> FittedModel:
     train, stopping = prepare(given, params)
+    fewest_positives = int(np.bincount(train.y)[1:].min())
+    multiclass = {"objective": "multiclass", "num_class": given.classes}
     settings = {
         **_BINNING,
         "subsample": 0.8 if len(train.y) < _UNSAMPLED_ROWS else 1.0,
@@ -38,11 +40,11 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
         **step_limit(given),
         **params,
         # On thin data a leaf must be able to hold just the positives.
-        "min_child_samples": min(params["min_child_samples"], max(int(train.y.sum()) // 3, 1)),
+        "min_child_samples": min(params["min_child_samples"], max(fewest_positives // 3, 1)),
         # At their defaults, 100 and 10, categories go unused on the few rows of an undersampler.
         "min_data_per_group": int(np.clip(len(train.y) // 100, 3, 100)),
         "cat_smooth": float(np.clip(len(train.y) / 200, 1, 10)),
-        "objective": "binary",
+        **({"objective": "binary"} if given.classes == 2 else multiclass),
         "seed": given.seed,
         "num_threads": given.threads,
         "deterministic": True,
@@ -99,7 +101,7 @@ def _binned(
 
     In a sample of all rows, a rare flag that marks positives could be missing, and so get no bin.
     """
-    minority, majority = sorted((np.flatnonzero(y == label) for label in (0, 1)), key=len)
+    minority, majority = sorted((np.flatnonzero(np.sign(y) == side) for side in (0, 1)), key=len)
     sample = np.append(
         evenly_spaced(minority, _BINNED_MINORITY), evenly_spaced(majority, most_majority)
     )
@@ -125,6 +127,7 @@ LIGHTGBM = ClassifierKind(
     partial(boosting_seconds, 4e-4, 3.5e-9),
     dense=False,
     is_monotone=True,
+    is_multiclass=True,
     stops_early=True,
     requirements=("lightgbm",),
 )

@@ -46,10 +46,10 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
 
 
 def _centres(X: np.ndarray, y: np.ndarray, seed: int) -> np.ndarray:
-    """Half from each class where it can: the boundary runs among the positives."""
+    """As many from each class where it can: the boundary runs among the positives."""
     rng, chosen = np.random.default_rng(seed), list[np.ndarray]()
-    for label in (1, 0):
-        count = _CENTRES // 2 if label else _CENTRES - len(chosen[0])
+    for label in range(int(y.max()), -1, -1):
+        count = (_CENTRES - sum(map(len, chosen))) // (label + 1)
         rows = rng.permutation(np.flatnonzero(y == label))[: 2 * ROWS_A_CENTRE * count]
         chosen.append(rng.permutation(microaggregated(X[rows])[0])[:count])
     return np.vstack(chosen)
@@ -69,4 +69,4 @@ def _seconds(shape: Shape, params: Params) -> float:
     return 0.02 + shape.rows * (width + (2 * _CENTRES if params["kernel"] == "rbf" else 20)) * 3e-8
 
 
-LOGISTIC = ClassifierKind(_fit, _space, _seconds)
+LOGISTIC = ClassifierKind(_fit, _space, _seconds, is_multiclass=True)

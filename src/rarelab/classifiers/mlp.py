@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 from scipy.linalg import block_diag
+from scipy.special import log_softmax
 from sklearn.neural_network import MLPClassifier
 
 from rarelab.classifiers.base import (
@@ -50,7 +51,7 @@ def _fit(given: FitInput, params: Params) -> FittedModel:
 
 def _training(train: Matrix, params: Params, seed: int) -> Iterator[Layers]:
     """One network's averaged weights, after each round."""
-    rng, count = np.random.default_rng(seed), len(train.y)
+    rng, count, classes = np.random.default_rng(seed), len(train.y), np.unique(train.y)
     network = MLPClassifier(
         [max(params["width"] >> layer, 1) for layer in range(params["layers"])],
         alpha=params["alpha"],
@@ -66,7 +67,7 @@ def _training(train: Matrix, params: Params, seed: int) -> Iterator[Layers]:
             waiting = np.concatenate([waiting, rng.permutation(count)])
         rows, waiting = waiting[:size], waiting[size:]
         weights = None if train.weights is None else train.weights[rows]
-        network.partial_fit(train.X[rows], train.y[rows], weights, classes=[0, 1])
+        network.partial_fit(train.X[rows], train.y[rows], weights, classes=classes)
         newest = network.coefs_ + network.intercepts_
         if step < 2:
             average = [part.copy() for part in newest]
@@ -92,7 +93,11 @@ def _loss(networks: list[Layers], rows: Matrix, given: FitInput) -> float:
     )
     if given.eval_loss:
         return given.eval_loss(log_odds)
-    return float(np.average(np.logaddexp(0, log_odds) - rows.y * log_odds, weights=rows.weights))
+    if log_odds.ndim == 1:
+        losses = np.logaddexp(0, log_odds) - rows.y * log_odds
+    else:
+        losses = -log_softmax(log_odds, axis=1)[np.arange(len(rows.y)), rows.y]
+    return float(np.average(losses, weights=rows.weights))
 
 
 def _space(shape: Shape) -> Space:
@@ -113,4 +118,6 @@ def _seconds(shape: Shape, params: Params) -> float:
     return rounds * params.get("networks", 1) * (0.01 + (inputs + 60) * params["width"] * 6e-7)
 
 
-MLP = ClassifierKind(_fit, _space, _seconds, stops_early=True, needs_mild_imbalance=True)
+MLP = ClassifierKind(
+    _fit, _space, _seconds, stops_early=True, needs_mild_imbalance=True, is_multiclass=True
+)

@@ -33,6 +33,7 @@ def learn_encodings(rows: Rows, columns: list[Column], seed: int) -> tuple[Colum
     """Return the encoded rows, and the encodings.
 
     A row's own value is learnt without the row and its group, or it would give their labels away.
+    Of several classes, all rare ones count as positive.
     """
     values, levels = rows.values, np.array([len(c.get("levels", ())) for c in sources(columns)])
     many = np.flatnonzero(levels > MAX_ONE_HOT_LEVELS)
@@ -42,7 +43,7 @@ def learn_encodings(rows: Rows, columns: list[Column], seed: int) -> tuple[Colum
         values = values.copy()
         weights = rows.training_weights()
         labels = _Labels(
-            rows.y, np.ones(len(rows)) if weights is None else weights, _parts(rows, seed)
+            np.sign(rows.y), np.ones(len(rows)) if weights is None else weights, _parts(rows, seed)
         )
     for index in many:
         values[:, index], rates = _level_rates(values[:, index], labels, levels[index] + 2)

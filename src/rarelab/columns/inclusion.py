@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rarelab.samplers.allocation import capped_shares
+
 # Chosen by their importance, more rows of the common class than these add next to nothing.
 _MAJORITY_PER_MINORITY_ROW, _LEAST_MAJORITY_ROWS = 10, 100_000
-_RARE_SHARE = 0.25  # of the kept rows, if the rare class must be sampled too
+_RARE_SHARE = 0.25  # of the kept rows, if the rare classes must be sampled too
 
 
 @dataclass(frozen=True)
@@ -51,25 +53,32 @@ class Inclusion:
 
         This is priority sampling (Duffield, Lund and Thorup, 2007), so the weights stay unbiased.
         """
-        priorities, factors = self.chances / self.draws, np.ones(2)
+        priorities, factors = self.chances / self.draws, np.ones(len(sizes))
         for label, size in enumerate(sizes):
             if len(of_class := priorities[y == label]) > size:
                 factors[label] = np.partition(of_class, -size - 1)[-size - 1]
         places = np.flatnonzero(priorities > factors[y])
-        totals = np.bincount(y, self.sampling_weights, 2)
+        totals = np.bincount(y, self.sampling_weights, len(sizes))
         chances = self.chances[places] / factors[y[places]]
         return places, Inclusion.of(chances, self.draws[places], y[places], totals)
 
 
-def table_counts(y: np.ndarray, inclusion: Inclusion | None) -> np.ndarray:
+def table_counts(y: np.ndarray, inclusion: Inclusion | None, classes: int = 2) -> np.ndarray:
     """Count each class in the table that rows with these labels were kept from."""
-    return np.bincount(y, inclusion.sampling_weights if inclusion else None, 2).round().astype(int)
+    weights = inclusion.sampling_weights if inclusion else None
+    return np.bincount(y, weights, classes).round().astype(int)
 
 
 def class_sizes(counts: np.ndarray, most: int) -> np.ndarray:
     """Decide how many rows of each class to keep, of at most `most` in all."""
-    rare, sizes = int(counts.argmin()), np.zeros(2, dtype=int)
-    sizes[rare] = min(counts[rare], max(most * _RARE_SHARE, most - counts[1 - rare]))
-    enough = max(_MAJORITY_PER_MINORITY_ROW * sizes[rare], _LEAST_MAJORITY_ROWS)
-    sizes[1 - rare] = min(counts[1 - rare], enough, most - sizes[rare])
+    *rare, common = np.argsort(counts, kind="stable")
+    sizes = np.zeros(len(counts), dtype=int)
+    sizes[rare] = even_sizes(counts[rare], max(most * _RARE_SHARE, most - counts[common]))
+    enough = max(_MAJORITY_PER_MINORITY_ROW * sizes.sum(), _LEAST_MAJORITY_ROWS)
+    sizes[common] = min(counts[common], enough, most - sizes.sum())
     return sizes
+
+
+def even_sizes(counts: np.ndarray, most: float) -> np.ndarray:
+    """Share at most so many rows evenly among the classes. A small class is kept whole."""
+    return capped_shares(most, np.ones(len(counts)), counts).astype(int)

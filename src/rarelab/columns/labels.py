@@ -1,4 +1,4 @@
-"""Reading the target column as positive or not."""
+"""Reading the target column as the codes of its classes."""
 
 import re
 from collections import Counter
@@ -11,12 +11,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rarelab.errors import InputError, listing
+from rarelab.columns.classes import LEAST_ROWS_A_CLASS, check_classes, described
+from rarelab.errors import InputError, Notice, listing
 from rarelab.runtime.cells import MISSING_WORDS, loose_key, parse_numbers
+from rarelab.wording import joined
 
 # "None" and "-" are common names of the class to which nothing happened.
 _NO_LABEL = set(MISSING_WORDS) - {"none", "-"}
 _ROWS_BELOW_UNITS = 20
+_LONGEST_CODE = 2  # among codes this short, a and A may well be two classes
 
 
 Key = str | float  # equal for the spellings of one label
@@ -26,12 +29,12 @@ Key = str | float  # equal for the spellings of one label
 class LabelCounts:
     """How often each label occurs, over any number of batches.
 
-    `first_rows` has the first row of each spelling that may mean "no label", and under None that
-    of the empty cells.
+    `spellings` has the ways in which each is written, the usual one first. `first_rows` has the
+    first row of each spelling that may mean "no label", and under None that of the empty cells.
     """
 
     name: str
-    spelling: dict[Key, Any] = field(default_factory=dict)
+    spellings: dict[Key, list[Any]] = field(default_factory=dict)
     counts: Counter[Key] = field(default_factory=Counter)
     empty: int = 0
     first_rows: dict[Key | None, int] = field(default_factory=dict)
@@ -43,7 +46,7 @@ class LabelCounts:
             counted.first_rows[None] = column.isna().idxmax()
         for value, count in column.value_counts().items():
             if count:
-                counted.spelling.setdefault(key := loose_key(value), value)
+                counted.spellings.setdefault(key := loose_key(value), []).append(value)
                 counted.counts[key] += int(count)
                 if key in _NO_LABEL:
                     row = column.isin([value]).idxmax()
@@ -51,8 +54,8 @@ class LabelCounts:
         return counted
 
     def merge(self, later: "LabelCounts") -> None:
-        for key, value in later.spelling.items():
-            self.spelling.setdefault(key, value)
+        for key, values in later.spellings.items():
+            self.spellings[key] = list(dict.fromkeys(self.spellings.get(key, []) + values))
         self.first_rows = later.first_rows | self.first_rows
         self.counts.update(later.counts)
         self.empty += later.empty
@@ -60,6 +63,25 @@ class LabelCounts:
     @property
     def rows(self) -> int:
         return self.counts.total() + self.empty
+
+    @property
+    def by_name(self) -> dict[str, int]:
+        """The rows of each label in its usual spelling, the commonest first."""
+        return {str(self.spellings[key][0]).strip(): n for key, n in self.counts.most_common()}
+
+    @property
+    def notices(self) -> list[Notice]:
+        """Say which words are read as one label."""
+        merged = [
+            " and ".join(repr(str(value)) for value in values)
+            for key, values in self.spellings.items()
+            if isinstance(key, str) and len(values) > 1
+        ]
+        message = (
+            f"In the target {self.name!r}, labels that differ only in case or spaces are read as "
+            f"one class: {'; '.join(merged)}. If they are different classes, rename one of them."
+        )
+        return [Notice("labels_merged", message)] if merged else []
 
     def blank_words(self, classes: frozenset[Key] = frozenset()) -> set[Key]:
         """Return the spellings that mean "no label".
@@ -92,57 +114,102 @@ def is_blank(column: pd.Series, words: set[Key]) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Labels:
-    """`negative` and `positive` are the values that the model's `prediction` returns."""
+    """`values` are what the model's `prediction` returns, each in the place of its code.
 
-    negative: Any
-    positive: Any
+    Code 0 is the negative class, or the commonest of several, whose others follow in sorted order.
+    `classes` are the table's own labels, of which a negative class may comprise many.
+    """
+
+    values: list[Any]
     classes: frozenset[Key]
 
     @classmethod
-    def fit(cls, labels: LabelCounts, positive: str | None, typed: bool) -> "Labels":
-        """Spellings that differ only in letter case, spaces or a trailing .0 are one label."""
+    def fit(
+        cls, labels: LabelCounts, positive: str | None, typed: bool, are_declared: bool = False
+    ) -> "Labels":
+        """Spellings that differ only in letter case, spaces or a trailing .0 are one label.
+
+        If the labels `are_declared` to be categories, none is taken for a typo.
+        """
         if labels.blank():
             raise labels.blank_error()
-        spelling, counts = labels.spelling, labels.counts
-        shown = ", ".join(
-            f"{str(spelling[key]).strip()!r}: {n:,}" for key, n in counts.most_common(8)
-        )
-        classes = f"The target {labels.name!r} has {len(counts):,} classes ({shown})."
+        counts, classes = labels.counts, described(labels.name, labels.by_name)
         if len(counts) < 2:
-            raise InputError(
-                f"The target {labels.name!r} has only one class ({shown}). "
-                "Give a table with both positive and negative rows."
-            )
+            raise InputError(f"{classes} Give a table with both positive and negative rows.")
+        # On a tie the later one is the rarer, as in 0/1 and no/yes.
+        keys = sorted(sorted(counts, key=str), key=lambda key: -counts[key])
         if positive is None and len(counts) > 2:
-            raise InputError(f"{classes} Name the one to find with --positive.")
-        if positive is None:  # on a tie the later one, as in 0/1 and no/yes
-            key = min(sorted(counts, key=str, reverse=True), key=counts.__getitem__)
-        elif (key := loose_key(positive)) not in counts:
-            raise InputError(
-                f"{positive!r} is not a label, so it cannot be the positive. {classes}"
-            )
-        if len(counts) > 2:
-            name = str(spelling[key]).strip()
-            return cls(f"not {name}", name, frozenset(counts))
-        other = next(label for label in counts if label != key)
-        negative, chosen = _own_values([spelling[other], spelling[key]], typed)
-        return cls(negative, chosen, frozenset(counts))
+            _check_short_codes(labels)
+            check_classes(labels.name, labels.by_name, are_declared)
+            keys[1:] = sorted(keys[1:], key=lambda key: (isinstance(key, str), key))
+        elif positive is not None:
+            if (key := loose_key(positive)) not in counts:
+                raise InputError(
+                    f"{positive!r} is not a label, so it cannot be the positive. {classes}"
+                )
+            if len(counts) > 2:
+                name = str(labels.spellings[key][0]).strip()
+                return cls([f"not {name}", name], frozenset(counts))
+            keys.sort(key=lambda other: other == key)
+        values = _own_values([labels.spellings[key][0] for key in keys], typed)
+        return cls(values, frozenset(counts))
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def positive(self) -> str | None:
+        """The positive label as a setting has it. Among several classes there is none."""
+        return str(self.values[1]) if len(self) == 2 else None
+
+    @property
+    def names(self) -> list[str]:
+        return [str(value) for value in self.values]
 
     def check(self, labels: LabelCounts) -> None:
         """Refuse rows without a label, or with one that is not among the classes."""
         if labels.blank(self.classes):
             raise labels.blank_error(self.classes)
-        if unknown := [str(labels.spelling[k]) for k in labels.counts if k not in self.classes]:
+        if unknown := [str(labels.spellings[k][0]) for k in labels.counts if k not in self.classes]:
+            fix = "Spell the labels alike in both files."
+            if not self.positive:
+                fix = (
+                    f"The classes are {joined([*map(repr, self.names)], len(self))}. {fix} If a "
+                    "class is new, remove its rows, or run `rarelab search` on rows that have it."
+                )
             raise InputError(
-                f"These rows have the labels {unknown[:5]}, which the training rows lack. "
-                "Spell the labels alike in both files."
+                f"These rows have the labels {unknown[:5]}, which the training rows lack. {fix}"
+            )
+
+    def check_all_present(self, labels: LabelCounts) -> None:
+        """Refuse rows from which these classes cannot be learnt again."""
+        self.check(labels)
+        counts = {name: labels.counts[loose_key(name)] for name in self.names}
+        if small := [name for name, rows in counts.items() if rows < LEAST_ROWS_A_CLASS]:
+            raise InputError(
+                f"A class needs at least {LEAST_ROWS_A_CLASS} rows to be learnt and tested, and "
+                f"these rows have fewer of {listing(small)}. Add earlier rows. Or run `rarelab "
+                "search` on rows without that class."
             )
 
     def encode(self, column: pd.Series) -> np.ndarray:
         self.check(LabelCounts.of(column))
-        codes, distinct = pd.factorize(column)
-        is_positive = [loose_key(value) == loose_key(self.positive) for value in distinct]
-        return np.array(is_positive, dtype=np.int8)[codes]
+        places, distinct = pd.factorize(column)
+        codes = {loose_key(value): code for code, value in enumerate(self.values) if code}
+        return np.array([codes.get(loose_key(value), 0) for value in distinct], np.int8)[places]
+
+    def decode(self, codes: np.ndarray) -> np.ndarray:
+        return np.array(self.values)[codes]
+
+
+def _check_short_codes(labels: LabelCounts) -> None:
+    for key, values in labels.spellings.items():
+        cases = list(dict.fromkeys(str(value).strip() for value in values))
+        if isinstance(key, str) and len(key) <= _LONGEST_CODE and len(cases) > 1:
+            raise InputError(
+                f"The target {labels.name!r} has the labels {listing(cases)}, which differ only in "
+                "case. If they are one class, spell them alike. If they are not, rename one."
+            )
 
 
 @contextmanager

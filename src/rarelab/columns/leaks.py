@@ -11,40 +11,60 @@ from rarelab.runtime.columns import Column, missing_cells, places
 from rarelab.samplers.view import evenly_spaced
 
 _GIVEAWAY_AUC = 0.98
+# One kind of failure often lies at the end of one measurement, and every class is another chance.
+_GIVEAWAY_AUC_OF_A_CLASS = 0.999
 _ROWS_A_CLASS = 2_000
 
 
-def leak_notices(train: Rows, columns: list[Column], trusted: list[str]) -> list[Notice]:
-    """Name each column that nearly gives the label away, unless it is `trusted`."""
-    values, y = train.values, train.y
-    rows = np.concatenate([evenly_spaced(train.uniform_places(c), _ROWS_A_CLASS) for c in (0, 1)])
-    sample, positive, notices = values[rows], y[rows] == 1, []
-    for column, place in zip(columns, places(columns), strict=True):
-        # A history column is known at prediction time, by construction.
-        # An entity whose label recurs gives nothing away that its history would not tell.
-        is_entity = column.get("is_id") and column["kind"] == "category"
-        if column.get("is_history") or is_entity or column["name"] in trusted:
-            continue
-        reason = _filled_for_one_class(values[:, place], train, column)
-        for index in range(place.start, place.stop) if column["kind"] != "text" else []:
-            cells = np.nan_to_num(sample[:, index], nan=-np.inf)
-            codes, distinct = pd.factorize(cells)
-            if count := _rows_of_pure_value(values[:, index], train, distinct, codes, positive):
-                reason = reason or f"one of its values marks {count:,} rows, nearly all positive"
-            if column["kind"] == "category" or len(distinct) <= 10:
-                cells = _rates_in_other_half(codes, positive)
-            auc = _auc_of(cells, positive)
-            if max(auc, 1 - auc) >= _GIVEAWAY_AUC and positive.sum() >= 10:
-                reason = reason or f"on its own it has a ROC AUC of {max(auc, 1 - auc):.3f}"
-        if reason:
-            quoted = shlex.quote(column["name"])
-            message = (
-                f"Column {column['name']!r} nearly gives the label away: {reason}. "
-                "If it is not known at prediction time, the model must not use it. Leave it out "
-                f"with --drop {quoted}. If it is rightly known, pass --trust {quoted}."
-            )
-            notices.append(Notice("leak", message, column["name"]))
+def leak_notices(
+    train: Rows, columns: list[Column], trusted: list[str], classes: list[str]
+) -> list[Notice]:
+    """Name each column that nearly gives the label or any class away, unless it is `trusted`."""
+    # A history column is known at prediction time, by construction.
+    # An entity whose label recurs gives nothing away that its history would not tell.
+    suspects = {
+        column["name"]: (column, place)
+        for column, place in zip(columns, places(columns), strict=True)
+        if not (column.get("is_history") or column["name"] in trusted)
+        and not (column.get("is_id") and column["kind"] == "category")
+    }
+    questions = [("the label away", train.y > 0, _GIVEAWAY_AUC)]
+    for code, name in enumerate(classes[1:], 1) if len(classes) > 2 else ():
+        questions.append((f"the class {name!r} away", train.y == code, _GIVEAWAY_AUC_OF_A_CLASS))
+    notices = []
+    for what, is_positive, least_auc in questions:
+        rows = train.with_positives(is_positive)
+        sample = np.hstack([evenly_spaced(rows.uniform_places(c), _ROWS_A_CLASS) for c in (0, 1)])
+        for name, (column, place) in list(suspects.items()):
+            if reason := _giveaway(rows, sample, column, place, least_auc):
+                quoted = shlex.quote(name)
+                message = (
+                    f"Column {name!r} nearly gives {what}: {reason}. If it is not known at "
+                    "prediction time, the model must not use it. Leave it out with --drop "
+                    f"{quoted}. If it is rightly known, pass --trust {quoted}."
+                )
+                notices.append(Notice("leak", message, name))
+                del suspects[name]
     return notices
+
+
+def _giveaway(
+    train: Rows, sample: np.ndarray, column: Column, place: slice, least_auc: float
+) -> str:
+    """Say how a column gives the positives away, if it does."""
+    values, positive = train.values, train.y[sample] == 1
+    reason = _filled_for_one_class(values[:, place], train, column)
+    for index in range(place.start, place.stop) if column["kind"] != "text" else []:
+        cells = np.nan_to_num(values[sample, index], nan=-np.inf)
+        codes, distinct = pd.factorize(cells)
+        if count := _rows_of_pure_value(values[:, index], train, distinct, codes, positive):
+            reason = reason or f"one of its values marks {count:,} rows, nearly all positive"
+        if column["kind"] == "category" or len(distinct) <= 10:
+            cells = _rates_in_other_half(codes, positive)
+        auc = _auc_of(cells, positive)
+        if max(auc, 1 - auc) >= least_auc and positive.sum() >= 10:
+            reason = reason or f"on its own it has a ROC AUC of {max(auc, 1 - auc):.3f}"
+    return reason
 
 
 def _filled_for_one_class(block: np.ndarray, train: Rows, column: Column) -> str:

@@ -5,14 +5,15 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 import pandas as pd
 
-from rarelab.columns.inclusion import Inclusion, class_sizes, table_counts
+from rarelab.columns.inclusion import Inclusion, class_sizes, even_sizes, table_counts
 from rarelab.dimensions import Shape
 
 
 @dataclass(frozen=True)
 class Rows:
-    """`weights` is how many real rows each stands for, and counts in every score.
+    """`y` has the codes of the classes, which are 0 and 1 wherever a classifier is concerned.
 
+    `weights` is how many real rows each stands for, and counts in every score.
     `fit_weights` is the part of that which training uses too. The rest is one factor a class,
     which the prior correction undoes. `costs` has a row's cost as a false alarm and as a miss.
     Rows with the same code in `groups` are of one group, or copies of each other.
@@ -47,6 +48,13 @@ class Rows:
     def without_values(self) -> "Rows":
         return replace(self, values=self.values[:, :0].copy())
 
+    def with_positives(self, is_positive: np.ndarray) -> "Rows":
+        """Make the label binary. A side may now mix classes, so training needs all the weights."""
+        return replace(self, y=is_positive.astype(np.int8), fit_weights=self.weights)
+
+    def one_vs_rest(self, code: int) -> "Rows":
+        return self.with_positives(self.y == code)
+
     def shape(self, among: np.ndarray | None = None) -> Shape:
         """Count the classes of all rows, or of those `among` them."""
         y = self.y if among is None else self.y[among]
@@ -54,12 +62,12 @@ class Rows:
         minority, majority = sorted([positives, len(y) - positives])
         return Shape(minority, majority, self.values.shape[1])
 
-    def class_totals(self) -> np.ndarray:
-        return np.bincount(self.y, self.weights, 2)
+    def class_totals(self, classes: int = 2) -> np.ndarray:
+        return np.bincount(self.y, self.weights, classes)
 
-    def table_counts(self) -> np.ndarray:
+    def table_counts(self, classes: int = 2) -> np.ndarray:
         """Count each class in the table that these rows were kept from."""
-        return table_counts(self.y, self.inclusion)
+        return table_counts(self.y, self.inclusion, classes)
 
     @property
     def table_rows(self) -> int:
@@ -117,8 +125,8 @@ class Rows:
             return self.take(among[places]).with_inclusion(inclusion), among[places]
         rng, y = np.random.default_rng(seed), self.y[among]
         counts = np.bincount(y, minlength=2)
-        sizes = np.minimum(counts, np.maximum(most - counts[::-1], most // 2))
-        chosen = [rng.choice(among[y == label], sizes[label], replace=False) for label in (0, 1)]
+        sizes = even_sizes(counts, most)
+        chosen = [rng.choice(among[y == code], n, replace=False) for code, n in enumerate(sizes)]
         kept = self.take(places := np.sort(np.concatenate(chosen)))
-        weights = (counts / sizes)[kept.y] * (1 if kept.weights is None else kept.weights)
+        weights = (counts / sizes.clip(1))[kept.y] * (1 if kept.weights is None else kept.weights)
         return replace(kept, weights=weights), places

@@ -48,6 +48,7 @@ def run(given: BacktestSettings, screen: Screen, start: Start) -> BacktestResult
                 reference=replayed.reference,
                 top_k=opened.retrainer.reader.top_k,
                 frozen_rows=loaded.model.card.rows,
+                has_classes=bool(loaded.model.stack),
             )
             with uninterrupted():
                 summary = log_backtest(run, loaded, backtest, notices, given.summary)

@@ -1,22 +1,25 @@
 """`evaluate`: registered models on a new table, side by side, and promotion on that evidence."""
 
 import shlex
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from rarelab.errors import AlarmError, InputError
-from rarelab.evaluation.monitoring import Evaluation, Monitor
+from rarelab.evaluation.monitoring import Evaluation, Monitor, Scored
 from rarelab.evaluation.new_threshold import has_enough_labels
 from rarelab.evaluation.sampling import check_taken_as_whole
 from rarelab.evaluation.segments import by_segment
 from rarelab.locations import flag
 from rarelab.process import Start, uninterrupted
 from rarelab.report import evaluation_answer, markdown, page, tables
+from rarelab.report.evaluation import class_section
 from rarelab.report.screen import Screen
 from rarelab.results import EvaluateResult
+from rarelab.runtime.cells import loose_key
 from rarelab.scheduling.executors import usable_cores
 from rarelab.scheduling.passes import open_passes
 from rarelab.scoring.labelled_table import open_labelled
@@ -26,6 +29,7 @@ from rarelab.tracking import outputs, results, store
 from rarelab.tracking.loading import LoadedModel, load_model
 from rarelab.tracking.promotion import promote_best
 from rarelab.tracking.run import Run, closing
+from rarelab.training.decision import check_rule
 from rarelab.urls import without_password
 from rarelab.wording import joined
 
@@ -34,6 +38,7 @@ from rarelab.wording import joined
 def run(settings: EvaluateSettings, screen: Screen, start: Start) -> EvaluateResult:
     outputs.check_outputs(settings)
     models = _models(settings)
+    check_rule(settings, [str(label) for label in models[0].model.labels])
     with open_passes(screen) as passes:
         # Rows that come with their history columns may have had any history.
         stored, takes_history_columns = [loaded.model for loaded in models], not settings.promote
@@ -80,7 +85,8 @@ def _models(settings: EvaluateSettings) -> list[LoadedModel]:
     """To promote, the champion comes first, whether or not it was named."""
     if not (models := [load_model(uri) for uri in settings.model]):
         raise InputError("--model needs a URI, such as models:/NAME@champion.")
-    if len({str(model.model.positive).casefold() for model in models}) > 1:
+    sought = [[m.model.positive] if m.model.positive else m.model.labels for m in models]
+    if len({tuple(map(loose_key, labels)) for labels in sought}) > 1:
         raise InputError("These models look for different labels. Evaluate them one at a time.")
     if not settings.promote:
         return models
@@ -119,7 +125,7 @@ def _evaluate(
         segments = by_segment(new.segments, new.rows, new.is_labelled, scored, metric)
     return Evaluation(
         table=settings.data_location.name,
-        rows=new.rows,
+        rows=replace(new.rows, y=np.sign(new.rows.y)),
         is_labelled=new.is_labelled,
         metric=metric,
         models=scored,
@@ -146,7 +152,10 @@ def _threshold_advice(
     shared = settings.model_fields_set & NewRowsSettings.model_fields.keys()
     given = {name: value for name, value in settings.as_config().items() if name in shared}
     given = {"model": without_password(model.uri), "threshold_only": "true"} | given
-    if not (model.threshold_settings.alert_rate or has_enough_labels(evaluation.rows)):
+    if scored.classes:
+        if not all(c.rows and has_enough_labels(c.rows) for c in scored.classes.values()):
+            return []
+    elif not (model.threshold_settings.alert_rate or has_enough_labels(evaluation.rows)):
         given["alert_rate"] = f"{scored.card.alert_rate:.3g}"
     words = [
         word
@@ -179,6 +188,13 @@ def _log(run: Run, models: list[LoadedModel], evaluation: Evaluation) -> None:
     }
     if shifts:
         run.log_table("shifts.csv", pd.concat(shifts, names=["model", None]).reset_index("model"))
+    by_class = [
+        {"model": scored.label, "class": name, **of_class.scores}
+        for scored in evaluation.models
+        for name, of_class in scored.classes.items()
+    ]
+    if by_class:
+        run.log_table("classes.csv", pd.DataFrame(by_class))
     if evaluation.segments is not None:
         run.log_table("segments.csv", evaluation.segments)
 
@@ -198,6 +214,10 @@ def _show(evaluation: Evaluation, details: list[str], screen: Screen) -> None:
     screen.say("\n" + " ".join(evaluation_answer.headline(evaluation)), "bold")
     for sentence in details:
         screen.say(sentence)
+    for model in evaluation.models:
+        if model.classes:
+            section = class_section(model)
+            screen.grid(section.heading, section.grid)
     screen.alarm(evaluation.notices)
 
 
@@ -208,7 +228,8 @@ def _summary(models: list[LoadedModel], evaluation: Evaluation) -> dict[str, Any
             "version": model.version,
             "scores": scored.scores,
             "intervals": scored.tested and scored.tested.intervals,
-            "card": vars(model.model.card),
+            "card": asdict(model.model.card),
+            **_classes(scored),
             "difference": (difference := evaluation.differences.get(scored.label))
             and vars(difference),
             "shifts": None if scored.shifts is None else tables.records(scored.shifts),
@@ -222,3 +243,16 @@ def _summary(models: list[LoadedModel], evaluation: Evaluation) -> dict[str, Any
         "models": described,
         "segments": segments,
     }
+
+
+def _classes(scored: Scored) -> dict[str, Any]:
+    """Describe each of several classes, with the codes of the warnings that it has raised."""
+    classes = {
+        name: {
+            "scores": of_class.scores,
+            "intervals": of_class.tested and of_class.tested.intervals,
+            "warnings": [notice.code for notice in of_class.notices],
+        }
+        for name, of_class in scored.classes.items()
+    }
+    return {"classes": classes, "confusion": scored.confusion} if classes else {}

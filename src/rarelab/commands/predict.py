@@ -15,9 +15,10 @@ def run(settings: PredictSettings, screen: Screen, start: Start) -> None:
     predictions = Predictions(model, settings, usable_cores(None), screen.row_progress)
     # A database keeps its rows in no order, so a score needs something that names its row.
     output.write(predictions.batches(needs_key=output.location.is_database), predictions.uuids)
+    predicted = "positive" if model.positive else "to be of a rare class"
     screen.say(
         f"Wrote {predictions.rows:,} rows to {output.location}: {predictions.flagged:,} are "
-        f"predicted positive {predictions.rule}."
+        f"predicted {predicted} {predictions.rule}."
     )
     for fault in predictions.faults:
         screen.warn(fault)

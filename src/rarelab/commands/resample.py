@@ -209,7 +209,7 @@ def _with_types(table: Table, schema: Schema) -> pd.DataFrame:
             if not (np.isfinite(numbers) & (np.abs(numbers) >= _LONG_NUMBER)).any():
                 frame[column["name"]] = numbers
     if len(table.labels.classes) == 2:
-        frame[table.target] = np.array([table.labels.negative, table.labels.positive])[table.y]
+        frame[table.target] = table.labels.decode(table.y)
     return frame
 
 

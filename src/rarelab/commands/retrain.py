@@ -3,6 +3,7 @@
 With `--threshold-only`, the fitted model stays, and only its threshold is set again.
 """
 
+from rarelab.columns.labels import Labels
 from rarelab.errors import InputError
 from rarelab.evaluation.sampling import check_sampling
 from rarelab.plan.dataset import load_dataset
@@ -45,7 +46,7 @@ def run(given: RetrainSettings, screen: Screen, start: Start) -> RetrainResult:
     if given.history and not model.model.history:
         raise InputError(f"{given.model} has no history features. Leave out --history.")
     kinds = kinds_for([policy for policy, _ in model.policies], given.samplers)
-    defaults: Json = {"positive": str(model.model.positive), "model_name": model.name}
+    defaults: Json = {"positive": model.model.positive, "model_name": model.name}
     defaults |= {"na_values": model.model.columns[0]["na_values"], "folds": None, "repeats": None}
     settings = SearchSettings.resolve(
         **overridden(model.settings | defaults, given.given("model", "samplers", "threshold_only"))
@@ -75,7 +76,8 @@ def _retrain(
         (scorer := TableScorer(Predictor(earlier), given.data_location.title)).read(rows.frame)
         scorer.finish()
 
-    precedent = Precedent(earlier.columns, Recipe.of_model(earlier), check=check)
+    labels = Labels(earlier.labels, frozenset(earlier.classes or [])) if earlier.stack else None
+    precedent = Precedent(earlier.columns, Recipe.of_model(earlier), labels, check=check)
     data = load_dataset(settings, earlier=precedent, passes=passes)
     screen.table_read(data.profile())
     if settings.negative_rate and not given.negative_rate:

@@ -167,7 +167,8 @@ def _search(
                 share = max(
                     budget.elapsed / budget.seconds, finished.size / (settings.n_trials or math.inf)
                 )
-                leader = next(iter(finished.complete), None)
+                # The scores of one class do not compare with another's.
+                leader = None if problem.parts else next(iter(finished.complete), None)
                 show(
                     share,
                     sentences.progress(finished.size, leader, settings.metric, bool(log.outage)),
@@ -236,6 +237,8 @@ def _publish(
         "seconds": seconds,
         "segments": None if findings.segments is None else tables.records(findings.segments),
     }
+    for name, of_class in findings.classes.items():
+        summary["classes"][name] |= of_class.as_json()
     results.publish(run, summary, settings.summary, findings.notices)
     _show(findings, placement, screen)
     results.show_run(run, screen, has_report=True)
@@ -246,6 +249,7 @@ def _show(findings: Findings, placement: Placement, screen: Screen) -> None:
     if findings.by_segment:
         section = segment_section(findings.by_segment)
         screen.grid(f"{section.heading}, on the test rows", section.grid, section.note)
+    results.show_classes(findings.models["winner"], screen)
     screen.answer(answer.headline(findings), answer.lead(findings), answer.facts(findings))
     results.show_placement(placement, screen)
     screen.alarm(answer.last_warnings(findings))

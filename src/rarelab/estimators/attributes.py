@@ -18,7 +18,8 @@ from rarelab.training.policy import Policy
 
 
 def flat_params(policy: Policy) -> dict[str, Any]:
-    return {"sampler": policy.sampler, "classifier": policy.classifier, **policy.params}
+    names = {"sampler": policy.sampler, "classifier": policy.classifier}
+    return policy.class_param | names | policy.params
 
 
 def members(model: FinalModel) -> pd.DataFrame:

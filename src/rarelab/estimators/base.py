@@ -4,6 +4,7 @@ import warnings
 from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
 
@@ -17,6 +18,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rarelab.advice import as_parameters, refusals_in_python
 from rarelab.classifiers.weights import checked_weights
+from rarelab.columns.classes import MOST_CLASSES, stray_label
 from rarelab.columns.labels import Labels
 from rarelab.columns.names import find_columns
 from rarelab.errors import ID_ROLE, ColdStartError, InputError, listing
@@ -29,6 +31,7 @@ from rarelab.plan.deciding import make_plan
 from rarelab.plan.plan import Precedent
 from rarelab.plan.table import Table, TableName
 from rarelab.runtime.cells import loose_key
+from rarelab.runtime.classes import Decision
 from rarelab.runtime.columns import Column
 from rarelab.runtime.predictor import Predictor, ScoredRows
 from rarelab.runtime.recipe import Recipe
@@ -44,8 +47,9 @@ from rarelab.sources.opening import open_source
 from rarelab.sources.passes import Passes
 from rarelab.sources.source import as_frame
 from rarelab.threads import thread_limit
+from rarelab.training.decision import check_rule
 
-_BALANCED_SHARE = 0.3
+_BALANCED_SHARE = 0.6  # of the rows that a class would have if all had the same
 _LABEL, _WEIGHT = "\0label", "\0weight"  # no column of the user's has these names
 _PIECE_CELLS = 4_000_000
 _TOLD_OF_TABLE = ("few_periods", "labels_unused")
@@ -71,6 +75,10 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
     def _recipe(self) -> Recipe | None:
         return None
 
+    def _labels(self) -> list[Any] | None:
+        """Return the several classes that y must have, in the order of their codes, if known."""
+        return None
+
     def _takes_weights(self) -> bool:
         """Tell whether every classifier can learn from the weighted rows of a reduced table."""
         return True
@@ -88,13 +96,15 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
         frame, labels = self._frame(X, reset=True), column_or_1d(y, warn=True)
         check_consistent_length(frame, labels)
         given = self._settings(frame)
-        is_positive = self._learn_classes(labels, given.pop("positive", None))
-        if (weights := checked_weights(sample_weight, is_positive)) is not None:
+        codes = self._learn_classes(labels, given.pop("positive", None))
+        if (weights := checked_weights(sample_weight, codes)) is not None:
             frame, given["sample_weight"] = frame.assign(**{_WEIGHT: weights}), _WEIGHT
         given |= {"seed": self._seed(), "n_jobs": self.n_jobs, "cold_start": True}
         settings = SearchSettings.resolve(**given)
+        with refusals_in_python(["--positive"]):
+            check_rule(settings, [str(label) for label in self.classes_])
         budget, cores = TimeBudget(settings.time_budget), usable_cores(self.n_jobs)
-        data = self._dataset(frame, is_positive, settings, is_array=not hasattr(X, "columns"))
+        data = self._dataset(frame, codes, settings, is_array=not hasattr(X, "columns"))
         # Set once here, these hold in every thread, and are undone whatever the threads' order.
         with (
             warnings.catch_warnings(action="ignore"),
@@ -104,11 +114,16 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
             result, skipped = self._fit(data, settings, executor, budget)
         model = result.models["winner"]
         # Where no label is rare, callers expect the likelier class, as of any classifier.
-        is_balanced = np.average(is_positive, weights=weights) >= _BALANCED_SHARE
+        totals, fitted = np.bincount(codes, weights), model.predictor.model
+        is_balanced = totals[1:].min() / totals.mean() >= _BALANCED_SHARE
         is_usual = is_balanced and not settings.rule and settings.metric != "f1"
-        self.threshold_ = 0.5 if is_usual else model.point.threshold
+        self.threshold_: Any = 0.5 if is_usual else model.point.threshold
+        if decision := fitted.decision:
+            decision = Decision.likeliest(len(totals)) if is_usual else decision
+            fitted = replace(fitted, decision=decision)
+            self.threshold_ = np.array(decision.thresholds)[np.argsort(self._places)]
         self.members_ = members(model)
-        self._predictor = Predictor(model.predictor.model, cores)
+        self._predictor = Predictor(fitted, cores)
         self._importances = Importances(self._predictor, rows_for_importance(data.train).values)
         for message in _warnings(data, model, skipped):
             warnings.warn(message, stacklevel=2)
@@ -122,14 +137,24 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The probability of each of `classes_`, on the true base rate."""
-        probability = np.concatenate([scored.probability for scored in self._scored(X)])
-        by_class = np.column_stack([1 - probability, probability])
-        return by_class[:, [1 - self._positive, self._positive]]
+        by_code = [
+            np.column_stack([1 - s.probability, s.probability])
+            if s.by_class is None
+            else s.by_class
+            for s in self._scored(X)
+        ]
+        return np.concatenate(by_code)[:, np.argsort(self._places)]
 
     def predict(self, X: Any) -> np.ndarray:
-        """The rare label where its probability reaches `threshold_`, and else the other."""
-        flagged = np.concatenate([scored.flagged(self.threshold_) for scored in self._scored(X)])
-        return self.classes_[np.where(flagged, self._positive, 1 - self._positive)]
+        """The rare label where its probability reaches `threshold_`, and else the other.
+
+        Of several classes, it is the one that the decision's rule favours.
+        """
+        codes = [
+            scored.flagged_at(self.threshold_) if scored.by_class is None else scored.predicted
+            for scored in self._scored(X)
+        ]
+        return self.classes_[self._places[np.concatenate(codes).astype(int)]]
 
     def _seed(self) -> int:
         if isinstance(self.random_state, Integral):
@@ -149,11 +174,12 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
             ]
         if is_numeric:
             settings = settings.model_copy(update={"split": "random"})
+        names = self._labels() or [str(label) for label in self.classes_[self._places]]
+        values: list[Any] = [0, 1] if len(names) == 2 else names
+        labels = Labels(values, frozenset(map(loose_key, values)))
         if settings.entities:
-            frame = self._history = frame.assign(**{_LABEL: y})
-        table = Table(
-            TableName("frame", Location(FRAME)), frame, _LABEL, Labels(0, 1, frozenset([0, 1])), y
-        )
+            frame = self._history = frame.assign(**{_LABEL: labels.decode(y)})
+        table = Table(TableName("frame", Location(FRAME)), frame, _LABEL, labels, y)
         if len(frame) > limits.LONG_ROWS and self._takes_weights():
             table = table.surveyed(settings.seed, passes)
         precedent = Precedent(columns, self._recipe())
@@ -210,26 +236,53 @@ class RareLabelClassifier(ClassifierMixin, BaseEstimator):
         return frame.set_axis(self._names, axis=1)
 
     def _learn_classes(self, labels: np.ndarray, positive: str | None) -> np.ndarray:
+        """Return each row's code. `_places` has each code's place in `classes_`."""
         check_classification_targets(labels)
-        self.classes_, codes, counts = np.unique(labels, return_inverse=True, return_counts=True)
-        if len(counts) > 2:
-            raise InputError(
-                f"Only binary classification is supported. y has {len(counts)} classes: "
-                "pass y == LABEL, for the one to find."
-            )
+        self.classes_, places, counts = np.unique(labels, return_inverse=True, return_counts=True)
+        keys, known = [*map(loose_key, self.classes_)], self._labels()
         if len(counts) < 2:
             raise InputError("y has only one class. Give both positive and negative rows.")
-        named = [
-            n for n, label in enumerate(self.classes_) if loose_key(label) == loose_key(positive)
-        ]
-        self._positive = named[0] if positive and named else int(counts[1] <= counts[0])
-        return (codes == self._positive).astype(np.int8)
+        if known:
+            if sorted(map(loose_key, known), key=str) != sorted(keys, key=str):
+                raise InputError(
+                    f"y has the classes {listing(self.classes_.tolist())}, and the model's are "
+                    f"{listing(known)}. Give rows of all those, and of no other."
+                )
+            order = [keys.index(loose_key(label)) for label in known]
+        elif len(counts) > 2 and not positive:
+            _check_several_classes(self.classes_, counts)
+            order = sorted(range(len(counts)), key=lambda place: place != counts.argmax())
+        elif len(counts) > 2:
+            raise InputError(
+                f"This model is binary, and y has {len(counts)} classes. Pass y == {positive!r}."
+            )
+        else:
+            is_named = positive and loose_key(positive) in keys
+            last = keys.index(loose_key(positive)) if is_named else int(counts[1] <= counts[0])
+            order = [1 - last, last]
+        self._places = np.array(order)
+        return np.argsort(self._places)[places].astype(np.int8)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
         tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
         return tags
+
+
+def _check_several_classes(classes: np.ndarray, counts: np.ndarray) -> None:
+    if len(classes) > MOST_CLASSES:
+        raise InputError(
+            f"y has {len(classes):,} classes, and the limit is {MOST_CLASSES}. Merge the rarest "
+            "classes into one. Or pass y == LABEL, for the one to find."
+        )
+    by_name = {str(classes[place]): int(counts[place]) for place in np.argsort(-counts)}
+    if len(set(map(loose_key, classes))) < len(classes):
+        raise InputError(
+            f"Some labels of y differ only in case or spaces: {listing(by_name)}. If they are one "
+            "class, spell them alike. If they are not, rename one."
+        )
+    if stray := stray_label(by_name):
+        raise InputError(f"In y, {stray} If it is a class of its own, number the classes from 0.")
 
 
 def _warnings(data: Dataset, model: FinalModel, skipped: dict[str, str]) -> list[str]:

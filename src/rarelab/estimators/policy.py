@@ -32,7 +32,9 @@ class PolicyClassifier(RareLabelClassifier):
         n_jobs: int | None = None,
         history: Json | None = None,
         cold_start: bool = False,
+        labels: list[Any] | None = None,
     ) -> None:
+        self.labels = labels
         self.cold_start = cold_start
         self.history = history
         self.policies = policies
@@ -43,6 +45,9 @@ class PolicyClassifier(RareLabelClassifier):
 
     def _columns(self) -> list[Column]:
         return self.columns
+
+    def _labels(self) -> list[Any] | None:
+        return self.labels
 
     def _recipe(self) -> Recipe | None:
         return Recipe.from_json(self.history) if self.history else None

@@ -24,7 +24,7 @@ from rarelab.training.folds import Kinds
 
 
 class RareLabClassifier(RareLabelClassifier):
-    """The whole search, as a classifier for a rare binary label.
+    """The whole search, as a classifier for a rare label of 2 to 20 classes.
 
     It writes no file, prints nothing and does not import MLflow. Nothing here is registered:
     `rarelab.search` does that, for samplers and classifiers that are given by name.
@@ -40,7 +40,8 @@ class RareLabClassifier(RareLabelClassifier):
         are used as they are set, on scaled numbers and one-hot categories with nothing missing.
     metric : str or scorer, default="pr_auc"
         "pr_auc", "roc_auc", "f1", or a scikit-learn scorer or its name. A scorer measures the
-        rarer label, unless it has a `pos_label` of its own.
+        rarer label, unless it has a `pos_label` of its own. Of several classes, it measures each
+        rare one as the label 1 against the rest.
     random_state : int, RandomState or None, default=0
     n_jobs : int, optional
         The cores to use. By default, all.
@@ -51,6 +52,8 @@ class RareLabClassifier(RareLabelClassifier):
         Values or ranges of settings, such as ``{"clusters": "5:40"}``.
     beta, min_recall, min_precision, confidence, alert_rate : float, optional
         The threshold's rule. By default the best F1, or 0.5 if each class has 30% of the rows.
+        For several classes it is the best macro-F1, or the likeliest class if none is rare, and a
+        minimum may be a dict by class.
     negative_rate : float, optional
         The share of the real negatives that the rows hold.
     group_column, time_column : str, optional
@@ -89,11 +92,13 @@ class RareLabClassifier(RareLabelClassifier):
         How far the probabilities move when each column of `X` is shuffled, as shares that add up
         to 1. History features count for the column, or else the entity, that they are made of.
     best_params_ : dict
-        The best single policy's `sampler`, `classifier` and settings.
+        The best single policy's `sampler`, `classifier` and settings. For several classes, those
+        of the stack's heaviest member, with its `class`.
     best_score_ : float
-        Its cross-validated score.
-    threshold_ : float
-        The probability from which the rarer label is predicted.
+        Its cross-validated score, or the stack's mean over the rare classes.
+    threshold_ : float or ndarray
+        The probability from which the rarer label is predicted. Several classes have one each, and
+        a row gets the class that is furthest above its own.
     classes_ : ndarray
 
     Examples
@@ -119,8 +124,8 @@ class RareLabClassifier(RareLabelClassifier):
         folds: int | None = None,
         params: dict[str, Any] | None = None,
         beta: float | None = None,
-        min_recall: float | None = None,
-        min_precision: float | None = None,
+        min_recall: float | dict[Any, float] | None = None,
+        min_precision: float | dict[Any, float] | None = None,
         confidence: float | None = None,
         alert_rate: float | None = None,
         negative_rate: float | None = None,
@@ -199,7 +204,8 @@ class RareLabClassifier(RareLabelClassifier):
         result = run_search(problem, executor, budget)
         self.leaderboard_ = leaderboard(result.finished, result.selection)
         self.best_params_ = flat_params(result.selection.single.policy)
-        self.best_score_ = float(self.leaderboard_["final_score"].iloc[0])
+        final_score = float(self.leaderboard_["final_score"].iloc[0])
+        self.best_score_ = result.selection.cv_score if problem.parts else final_score
         order, folds = list(self.leaderboard_["trial"]), problem.folds.n_shared
         self.cv_results_ = cv_results(result.finished.trials, problem.metric.name, folds, order)
         named = {*settings.samplers, *settings.classifiers}
@@ -213,9 +219,10 @@ class RareLabClassifier(RareLabelClassifier):
                 f"metric cannot be {self.metric!r}: give {', '.join(TITLES)}, "
                 "or a scikit-learn scorer or its name."
             )
-        if isinstance(self.metric, str):  # a named scorer takes the label 1 for the positive one
+        # A named scorer takes the label 1 for the positive one, as each of several classes has it.
+        if isinstance(self.metric, str) or len(self.classes_) > 2:
             return Metric("score", get_scorer(self.metric), (0, 1))
-        labels = tuple(self.classes_[[1 - self._positive, self._positive]].tolist())
+        labels = tuple(self.classes_[self._places].tolist())
         return Metric("score", with_positive_label(self.metric, labels[1]), labels)
 
 

@@ -52,11 +52,11 @@ def threshold_from_test(data: Dataset, settings: SearchSettings) -> bool:
     """Tell whether the test rows set the threshold of the refitted model.
 
     In time order they are the newest fold, and a refit learns from them anyway. An alert rate
-    needs no labels, and any other rule needs enough positives.
+    needs no labels, and any other rule needs enough positives. Several classes keep to the folds.
     """
     if not (is_refitted(data, settings) and data.test and len(data.split.held_out)):
         return False
-    has_enough = settings.alert_rate or _can_calibrate(data)
+    has_enough = data.plan.labels.positive and (settings.alert_rate or _can_calibrate(data))
     return data.splitter.times is not None and bool(has_enough)
 
 

@@ -62,7 +62,7 @@ def partial_dependence(
             rows = rows_with(sample.values, place, blocks)
             features = [feature for feature in derived if feature.column == column["name"]]
             _follow(rows, np.tile(sample.values, (len(values), 1)), columns, features)
-            scores = model.member_scores(rows).reshape(-1, len(values), len(sample))
+            scores = np.reshape(model.member_scores(rows), (-1, len(values), len(sample)))
             curves.append(Dependence(column, values, scores, sample.weights))
     return curves
 

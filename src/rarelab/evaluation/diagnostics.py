@@ -19,7 +19,7 @@ SHOWN_COLUMNS = 10
 _POINTS_A_GROUP = 600
 _SHIFT_ROWS = 4_000
 _SHUFFLED_COLUMNS = 60
-_IMPORTANCE_ROWS = {0: 400, 1: 150}
+_IMPORTANCE_NEGATIVES, _IMPORTANCE_POSITIVES = 400, 150
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,9 @@ def _shifts(before: np.ndarray, after: np.ndarray, categorical: np.ndarray) -> n
 
 def rows_for_importance(train: Rows) -> Rows:
     """Take a few rows of each class, so that the rare one counts too. Their weights undo that."""
-    places = [evenly_spaced(train.uniform_places(c), n) for c, n in _IMPORTANCE_ROWS.items()]
+    rare = int(train.y.max())
+    sizes = [_IMPORTANCE_NEGATIVES, *[_IMPORTANCE_POSITIVES // rare] * rare]
+    places = [evenly_spaced(train.uniform_places(code), n) for code, n in enumerate(sizes)]
     rows = train.take(np.hstack(places)).with_inclusion(None)
     weights = np.ones(len(rows)) if rows.weights is None else rows.weights
     factors = train.class_totals() / np.maximum(rows.class_totals(), 1e-300)
@@ -121,16 +123,16 @@ def importance(
     shuffled together, and the deadline must hold.
     """
     rng, columns = np.random.default_rng(0), model.model.columns
-    probability, where = model.probability(values), places(columns)
+    probability, where = model.probabilities(values), places(columns)
     # On a wide table, only the columns that follow the score most closely are tried.
     centred = np.nan_to_num(values).astype(float)
     centred -= centred.mean(axis=0)
-    closeness = np.abs(probability @ centred) / (np.linalg.norm(centred, axis=0) + 1e-12)
+    closeness = np.abs(probability.T @ centred).max(0) / (np.linalg.norm(centred, axis=0) + 1e-12)
     moves: dict[str, float] = {}
     for index in np.argsort([-closeness[place].max() for place in where])[:most_columns]:
         shuffled = values.copy()
         shuffled[:, where[index]] = rng.permutation(values[:, where[index]])
-        moves[columns[index]["name"]] = np.abs(model.probability(shuffled) - probability).mean()
+        moves[columns[index]["name"]] = np.abs(model.probabilities(shuffled) - probability).mean()
         if time.monotonic() > deadline and len(moves) >= SHOWN_COLUMNS:
             break
     return {name: float(move / (sum(moves.values()) or 1)) for name, move in moves.items()}

@@ -29,6 +29,7 @@ from rarelab.training.fit import stored_bytes
 from rarelab.training.folds import FoldSet
 from rarelab.training.policy import Policy
 from rarelab.training.threshold import OperatingPoint
+from rarelab.wording import counted
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,7 @@ class FinalModel:
 
     @property
     def threshold(self) -> float | None:
-        """The cut on the probability. There is none where each row's own costs decide."""
-        return None if self.predictor.model.costs else self.point.threshold
+        return self.predictor.model.one_threshold
 
     @property
     def is_blend(self) -> bool:
@@ -70,6 +70,8 @@ class FinalModel:
     @property
     def name(self) -> str:
         """As a sentence has it: the policy, or the size of a blend."""
+        if self.predictor.model.stack:
+            return f"a stack of {counted(len(self.policies), 'model')}"
         if self.is_blend:
             return f"a blend of {len(self.policies)} models"
         return self.policies[0][0].title
@@ -89,7 +91,7 @@ class ModelBuilder:
     ) -> None:
         self.siblings = siblings
         self._data, self._settings, self._importance = data, settings, importance
-        self._folds = folds
+        self._folds, self._threshold_rows = folds, threshold_rows
         self._calibrator = Calibrator(data, settings, folds, threshold_rows, siblings)
         learnt = data.rows if is_refitted(data, settings) else data.train
         self._profile = drift.profile_of(data.schema.columns, learnt)
@@ -100,14 +102,24 @@ class ModelBuilder:
         for_test, final = self._calibrator.calibrate(members)
         final = replace(final, point=promises.with_alert_rate_checked(final.point, settings))
         tested = self._test(members, for_test)
-        rows = min(member.fit.table_rows for member in members)
-        model = self._model(members, role, final, tested, rows)
+        notices = promises.notices_of_test(
+            data.test, tested, settings, is_refitted(data, settings), self._lead_in_folds(members)
+        )
+        model = self._model(members, role, final, tested)
+        return self._finished(members, model, final, tested, notices)
+
+    def _finished(
+        self,
+        members: list[MemberFits],
+        model: Model,
+        final: Calibrated,
+        tested: Tested | None,
+        notices: list[Notice],
+    ) -> FinalModel:
+        data, settings, rows = self._data, self._settings, model.card.rows
         scoring = sum(member.tested.scoring_seconds for member in members if member.tested)
         refitted, cut_short = is_refitted(data, settings), any(m.cut_short for m in members)
-        notices = promises.notices_of_test(
-            data.test, tested, settings, refitted, self._lead_in_folds(members)
-        )
-        notices += promises.threshold_notices(final.point.shortfall)
+        notices = notices + promises.threshold_notices(final.point.shortfall)
         wanted = len(data.rows) if settings.refit else rows
         notices += promises.fit_notices(cut_short, rows, wanted, bool(data.rows.inclusion))
         return FinalModel(
@@ -134,9 +146,14 @@ class ModelBuilder:
             (times if is_refitted(data, self._settings) else times[data.split.train]).max()
         )
 
+    @property
+    def _has_folds_like_test(self) -> bool:
+        """Folds say nothing of later rows, or of a test file."""
+        return self._data.splitter.times is None and bool(len(self._data.split.held_out))
+
     def _lead_in_folds(self, members: list[MemberFits]) -> float | None:
-        """Measure the folds' lead over chance. It says nothing of later rows, or of a test file."""
-        if self._data.splitter.times is not None or not len(self._data.split.held_out):
+        """Measure the folds' lead over chance."""
+        if not self._has_folds_like_test:
             return None
         held_out, scores = on_common_folds(members, self._folds)
         probability = np.dot([member.weight for member in members], scores)
@@ -159,16 +176,12 @@ class ModelBuilder:
         role: str,
         final: Calibrated,
         tested: Tested | None,
-        rows: int,
     ) -> Model:
         data, settings = self._data, self._settings
         marks: list[str | None] = [settings.decimal, settings.thousands]
         given = settings.model_dump(mode="json", include=STORED_SETTINGS, exclude_none=True)
-        settled = {
-            "target": data.plan.target,
-            "positive": str(data.plan.labels.positive),
-            "trust": data.trusted,
-        }
+        settled = {"target": data.plan.target, "trust": data.trusted}
+        settled |= {"positive": positive} if (positive := data.plan.labels.positive) else {}
         profile = replace(
             self._profile, scores=drift.score_histogram(final.probability, final.rows)
         )
@@ -183,9 +196,9 @@ class ModelBuilder:
             plan_id=data.plan.id,
             card=Card(
                 **vars(final.point),
-                rows=rows,
+                rows=min(member.fit.table_rows for member in members),
                 test_rows=int(data.counts[1].sum()),
-                test_positives=int(data.counts[1, 1]),
+                test_positives=int(data.counts[1, 1:].sum()),
                 test=tested.scores if tested else {},
                 test_intervals=tested.intervals if tested else {},
                 top_k=settings.top_k,

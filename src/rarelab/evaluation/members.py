@@ -1,12 +1,13 @@
 """The fitted policies of which a finished model is the average."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from rarelab.config import FORMAT_VERSION
 from rarelab.plan.dataset import Dataset
+from rarelab.runtime.classes import Stack
 from rarelab.runtime.model import Member, Model
 from rarelab.training.ensemble import HeldOut
 from rarelab.training.fit import FoldFit
@@ -37,7 +38,7 @@ def bare_model(data: Dataset, members: list[MemberFits], calibrations: list[list
     return Model(
         format_version=FORMAT_VERSION,
         columns=data.schema.columns,
-        labels=[data.plan.labels.negative, data.plan.labels.positive],
+        labels=data.plan.labels.values,
         history=data.plan.recipe.as_json() if data.plan.recipe else None,
         members=[
             Member(
@@ -52,7 +53,20 @@ def bare_model(data: Dataset, members: list[MemberFits], calibrations: list[list
     )
 
 
+def uncalibrated_model(data: Dataset, members: list[MemberFits]) -> Model:
+    """Join members by their weights alone, which is enough to rank rows and columns."""
+    model, labels = bare_model(data, members, [[1, 0]] * len(members)), data.plan.labels
+    if labels.positive:
+        return model
+    coefficients = [
+        [m.weight * (m.policy.is_multiclass or m.policy.of_class == name) for name in labels.names]
+        for m in members
+    ]
+    coefficients = (coefficients / np.sum(coefficients, axis=0).max()).tolist()
+    return replace(model, stack=Stack(coefficients, [0.0] * len(labels), margin=1e-6))
+
+
 def on_common_folds(members: list[MemberFits], folds: FoldSet) -> tuple[HeldOut, list[np.ndarray]]:
     """Return the held-out rows of the folds that all members ran, and each one's probabilities."""
     count = min(len(member.searched) for member in members)
-    return folds.end_to_end(count), [np.hstack(member.searched[:count]) for member in members]
+    return folds.end_to_end(count), [np.concatenate(member.searched[:count]) for member in members]

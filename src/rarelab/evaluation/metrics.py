@@ -1,8 +1,10 @@
 """The score that decides, and all scores of a policy's folds."""
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
 from inspect import signature
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -22,7 +24,13 @@ class Metric:
     labels: tuple[Any, ...] = ()
 
     def __call__(self, rows: Rows, probability: np.ndarray, cut: float | None = None) -> float:
-        """Without a `cut`, a metric that needs one gets the best for these same rows."""
+        """Without a `cut`, a metric that needs one gets the best for these same rows.
+
+        Probabilities of several classes get the mean score of the rare ones.
+        """
+        if probability.ndim == 2:
+            codes = range(1, probability.shape[1])
+            return fmean(self(rows.one_vs_rest(code), probability[:, code]) for code in codes)
         if self.scorer is None:
             return best_score(rows.y, probability, self.name, rows.weights)
         if cut is None:
@@ -69,10 +77,28 @@ class _Scored(ClassifierMixin, BaseEstimator):
         return np.array(self.labels)[(X[:, 0] >= self.cut).astype(int)]
 
 
+def mean_scores(scores: Sequence[dict[str, float]]) -> dict[str, float]:
+    return {name: fmean(of_one[name] for of_one in scores) for name in scores[0]}
+
+
 def fold_scores(
     held_out: list[Rows], probabilities: list[np.ndarray], repeats: list[int], metric: Metric
 ) -> list[dict[str, float]]:
-    """Each fold's threshold is tuned on the other folds of its repeat, where there are any."""
+    """Each fold's threshold is tuned on the other folds of its repeat, where there are any.
+
+    Probabilities of several classes get the mean scores of the rare ones.
+    """
+    if probabilities and probabilities[0].ndim == 2:
+        by_class = [
+            fold_scores(
+                [rows.one_vs_rest(code) for rows in held_out],
+                [of_fold[:, code] for of_fold in probabilities],
+                repeats,
+                metric,
+            )
+            for code in range(1, probabilities[0].shape[1])
+        ]
+        return [mean_scores(of_fold) for of_fold in zip(*by_class, strict=True)]
     by_fold = []
     for fold, (rows, probability) in enumerate(zip(held_out, probabilities, strict=True)):
         others = [n for n, r in enumerate(repeats) if n != fold and r == repeats[fold]] or [fold]

@@ -20,6 +20,7 @@ from rarelab.runtime.predictor import ScoredRows
 from rarelab.runtime.recipe import Recipe
 from rarelab.scoring.new_rows import ModelScores, NewRows
 from rarelab.settings import ALARMS, ThresholdSettings
+from rarelab.training.decision import confusion_matrix, rule_of_class
 
 # Below this share of known rows, a lead does not come from them.
 _HARMLESS_SEEN_SHARE = 0.005
@@ -30,6 +31,9 @@ class Scored:
     """One model on the new rows. `tested` needs both classes, and `shifts` stored summaries.
 
     `has_seen_the_rows` is None if the model cannot tell whether it learnt from them.
+
+    Of several `classes`, each is judged against the rest, and has its `rows`. The model's own
+    scores are then the rare ones' means, and a row is flagged as any of those.
     """
 
     label: str
@@ -41,6 +45,9 @@ class Scored:
     notices: list[Notice]
     shifts: pd.DataFrame | None = None
     has_seen_the_rows: bool | None = None
+    rows: Rows | None = None
+    classes: dict[str, "Scored"] = field(default_factory=dict)
+    confusion: list[list[float]] = field(default_factory=list)
 
     def raised(self, *codes: str) -> bool:
         return any(notice.code in codes for notice in self.notices)
@@ -53,7 +60,10 @@ class Scored:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`differences` is each later model minus the first. `segments` is by the column `by`."""
+    """`differences` is each later model minus the first. `segments` is by the column `by`.
+
+    The `rows` are positive if they are of any rare class.
+    """
 
     table: str
     rows: Rows
@@ -92,31 +102,81 @@ class Monitor:
 
     def judge(self, label: str, of_model: ModelScores, rule: ThresholdSettings) -> Scored:
         """Hold one model's scores to its card and its threshold rule."""
-        new, model, probability = self._new, of_model.model, of_model.scored.probability
-        rows, card = replace(new.rows, costs=of_model.scored.costs), model.card
-        flagged = of_model.scored.flagged(model.threshold)
-        scores = alert_scores(rows, new.is_labelled, probability, flagged)
-        if card.alert_rate:
-            scores["alert_rate_ratio"] = scores["alert_rate"] / card.alert_rate
-        if new.is_labelled:
-            scores |= savings_and_top_k(rows, probability, flagged, rule, new.top_k)
-        tested, notices = None, []
-        if self.bootstrap:
-            tested = Tested.of(self.bootstrap, probability, flagged)
-            scores |= tested.scores
-            notices += alarms.worse_score(label, card, rows, tested, self._metric, self._risk)
-            notices += promises.rule_notices(rows, tested, rule, f"For {label}, these rows")
-        elif new.is_labelled:
-            notices += alarms.more_errors(label, card, rows, probability, flagged, self._risk)
-        notices += alarms.unexpected_alert_rate(label, card, rows, probability, flagged, self._risk)
-        notices += [Notice("suspect_input", f"{label}: {fault}") for fault in of_model.faults]
-        scored = Scored(label, card, probability, flagged, scores, tested, notices)
-        scored = self._with_shifts(scored, model, of_model.scored)
+        model, read = of_model.model, of_model.scored
+        rows = replace(self._new.rows, costs=read.costs)
+        if read.by_class is None:
+            tested = self._tested(read.probability, read.predicted)
+            scored = Scored(
+                label, model.card, read.probability, read.flagged, {}, tested, [], rows=rows
+            )
+            scored = self._against_card(scored, rule, self._risk)
+        else:
+            scored = self._of_classes(label, model, rows, read, rule)
+        faults = [Notice("suspect_input", f"{label}: {fault}") for fault in of_model.faults]
+        scored = replace(scored, notices=scored.notices + faults)
+        scored = self._with_shifts(scored, model, read)
         if self._of_whole and of_model.whole:
             scored = _with_checks_of(self._of_whole.judge(label, of_model.whole, rule), scored)
         if not scored.is_calibrated:
-            scored.scores.pop("estimated_precision", None)
+            for judged in (scored, *scored.classes.values()):
+                judged.scores.pop("estimated_precision", None)
         return scored
+
+    def _tested(self, probability: np.ndarray, predicted: np.ndarray) -> Tested | None:
+        return Tested.of(self.bootstrap, probability, predicted) if self.bootstrap else None
+
+    def _against_card(self, scored: Scored, rule: ThresholdSettings, risk: float) -> Scored:
+        """Add the scores of a binary decision, and the alarms that its card gives rise to."""
+        new, label, card, rows = self._new, scored.label, scored.card, scored.rows
+        assert rows
+        outputs, notices = (rows, scored.probability, scored.flagged), []
+        scores = alert_scores(rows, new.is_labelled, scored.probability, scored.flagged)
+        if card.alert_rate:
+            scores["alert_rate_ratio"] = scores["alert_rate"] / card.alert_rate
+        if new.is_labelled:
+            scores |= savings_and_top_k(*outputs, rule, new.top_k)
+        if tested := scored.tested:
+            scores |= tested.scores
+            notices += alarms.worse_score(label, card, rows, tested, self._metric, risk)
+            notices += promises.rule_notices(rows, tested, rule, f"For {label}, these rows")
+        elif new.is_labelled:
+            notices += alarms.more_errors(label, card, *outputs, risk)
+        notices += alarms.unexpected_alert_rate(label, card, *outputs, risk)
+        return replace(scored, scores=scores, notices=notices)
+
+    def _of_classes(
+        self, label: str, model: Model, rows: Rows, read: ScoredRows, rule: ThresholdSettings
+    ) -> Scored:
+        """Judge each class against the rest, and all rare ones together. They share the risk."""
+        assert read.by_class is not None
+        names, classes = [str(name) for name in model.labels], dict[str, Scored]()
+        tested = self._tested(read.by_class, read.predicted)
+        for code, (name, card) in enumerate(zip(names, model.card.classes, strict=True)):
+            of_class = Scored(
+                label=f"{label} for the class {name!r}",
+                card=card,
+                probability=read.by_class[:, code],
+                flagged=read.predicted == code,
+                scores={},
+                tested=tested.by_class.get(code) if tested else None,
+                notices=[],
+                rows=rows.one_vs_rest(code),
+            )
+            risk = self._risk / 2 / len(names)
+            classes[name] = self._against_card(of_class, rule_of_class(rule, names, code), risk)
+        # A mean over other classes than the card's would not compare with it.
+        card, any_rare = model.card, rows.with_positives(rows.y > 0)
+        if tested and any(bool(c.tested) != bool(c.card.test) for c in classes.values()):
+            card = replace(card, test={}, test_intervals={})
+        whole = Scored(label, card, read.probability, read.flagged, {}, tested, [], rows=any_rare)
+        whole = self._against_card(whole, ThresholdSettings(), self._risk / 2)
+        confusion = confusion_matrix(rows, read.predicted, len(names))
+        return replace(
+            whole,
+            notices=whole.notices + [n for scored in classes.values() for n in scored.notices],
+            classes=classes,
+            confusion=confusion if self._new.is_labelled else [],
+        )
 
     def _with_shifts(self, scored: Scored, model: Model, read: ScoredRows) -> Scored:
         """Add how the rows differ from the training rows, and whether they are among those."""
@@ -150,7 +210,10 @@ def _with_checks_of(whole: Scored, labelled: Scored) -> Scored:
     notices += [notice for notice in whole.notices if notice.code in codes]
     names = whole.scores.keys() & {"alert_rate", "alert_rate_ratio", "score_shift"}
     scores = labelled.scores | {name: whole.scores[name] for name in names}
-    return replace(labelled, scores=scores, notices=notices, shifts=whole.shifts)
+    classes = {
+        name: _with_checks_of(whole.classes[name], c) for name, c in labelled.classes.items()
+    }
+    return replace(labelled, scores=scores, notices=notices, shifts=whole.shifts, classes=classes)
 
 
 def _seen_notices(label: str, columns: list[Column], hashes: RowHashes, rows: Rows) -> list[Notice]:

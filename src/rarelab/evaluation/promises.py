@@ -42,11 +42,13 @@ def signal_notices(rows: Rows, tested: Tested, lead_in_folds: float | None) -> l
     """Warn unless the model ranks all rows better than chance, or finds a pocket of positives.
 
     A small test can be lucky or unlucky, so the folds count too if they are rows like its own.
+    Of several classes, the mean of the rare ones counts.
     """
-    negatives, positives = np.bincount(rows.y)
-    rate = rows.class_totals()[1] / rows.class_totals().sum()
+    totals, positives = rows.class_totals(), np.bincount(rows.y)[1:]
+    rate, positives = totals[1:][positives > 0].mean() / totals.sum(), positives[positives > 0]
     # A bootstrap of a few positives can be narrower than chance itself.
-    by_chance = 0.5 + 1.64 * np.sqrt((len(rows) + 1) / (12 * negatives * positives))
+    variances = (len(rows) + 1) / (12 * (len(rows) - positives) * positives)
+    by_chance = 0.5 + 1.64 * np.sqrt(variances.sum()) / len(variances)
     ranks = tested.percentiles["roc_auc"][0] > 0.5 and tested.scores["roc_auc"] > by_chance
     if lead_in_folds is not None:
         agrees = lead_in_folds > _CLEAR_LEAD and tested.scores["roc_auc"] > _AGREEING_AUC
@@ -67,9 +69,9 @@ def signal_notices(rows: Rows, tested: Tested, lead_in_folds: float | None) -> l
 
 def rule_notices(rows: Rows, tested: Tested, rule: ThresholdSettings, whose: str) -> list[Notice]:
     faults = []
-    for name, least in (("recall", rule.min_recall), ("precision", rule.min_precision)):
+    for name, least in rule.minimums.items():
         high = tested.intervals[name][1]
-        if least is not None and high < least and (name == "recall" or tested.flagged.any()):
+        if high < least and (name == "recall" or tested.flagged.any()):
             faults.append(
                 f"the {name} is {tested.describe(name)}, where the rule asks for {least:g}"
             )
@@ -102,8 +104,8 @@ def notices_of_test(
 
 def unmet_minimum(point: OperatingPoint, rule: ThresholdSettings) -> tuple[str, float] | None:
     """Return the score and its minimum, if less than that minimum is to be expected."""
-    for name, least in (("recall", rule.min_recall), ("precision", rule.min_precision)):
-        if least is not None and round(getattr(point, name), 3) < least:
+    for name, least in rule.minimums.items():
+        if round(getattr(point, name), 3) < least:
             return name, least
     return None
 
@@ -159,6 +161,7 @@ def test_of_changed_table(rows_used: int, rows: int) -> Notice:
 
 def fit_failed(role: str, title: str, reason: str) -> Notice:
     consequences = {
+        "winner": "The model goes without it",
         "blend": "The blend goes without it",
         "resampled": "No model is registered as `resampled`",
         "baseline": "The test scores have no baseline to be compared with",

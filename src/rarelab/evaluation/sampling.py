@@ -25,8 +25,9 @@ def check_taken_as_whole(table: LabelledTable) -> None:
 def check_sampling(card: Card, counts: np.ndarray, is_taken_as_sample: bool) -> None:
     """Refuse rows whose share of positives contradicts what they are taken to be.
 
-    `counts` has their negatives and positives. Nothing else can tell a sample from the whole.
+    `counts` has their rows of each class. Nothing else can tell a sample from the whole.
     """
+    counts = np.array([counts[0], counts[1:].sum()])
     if not (counts.all() and card.real_rate and 0 < card.test_positives < card.test_rows):
         return
     rates = np.array(

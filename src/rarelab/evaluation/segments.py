@@ -1,5 +1,6 @@
 """Each model's scores within each segment of the new rows, or of a search's test rows."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ def by_segment(
     """Make a row of each segment and model. A segment of one class has no ranking scores."""
     records, by_name = [], names.groupby(names, observed=True).indices
     rows = rows.without_values()
+    rows = replace(rows, y=np.sign(rows.y))  # of several classes, any rare one is positive
     for name, places in by_name.items():
         part, first = rows.take(places), None
         other_places = np.delete(np.arange(len(rows)), places)
@@ -73,6 +75,7 @@ def of_test_rows(model: FinalModel, test: Rows, by: str, metric: str) -> Evaluat
     tested, card = model.test, model.predictor.model.card
     scored = Scored("winner", card, tested.probability, tested.flagged, tested.scores, tested, [])
     table = by_segment(pd.Series(test.segments), test, True, [scored], metric)
+    test = replace(test, y=np.sign(test.y))
     return Evaluation("the test rows", test, True, metric, [scored], by=by, segments=table)
 
 

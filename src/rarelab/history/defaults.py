@@ -124,3 +124,10 @@ def _means(
         entity: [(column, size) for _, of_entity, column, size in chosen if of_entity == entity]
         for entity in windows
     }
+
+
+def class_features(features: list[Feature], names: list[str]) -> list[Feature]:
+    """List the counts of each of several rare classes, in each entity's longest window."""
+    longest = {feature.entity: feature for feature in features if feature.measure == "positives"}
+    rare = list(enumerate(names))[1:] if len(names) > 2 else []
+    return [feature.of_class(code, name) for feature in longest.values() for code, name in rare]

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from rarelab.columns import leaks
+from rarelab.columns.leaks import leak_notices
 from rarelab.columns.names import find_column, find_columns
 from rarelab.columns.rows import Rows
 from rarelab.columns.schema import Schema
@@ -39,7 +39,7 @@ S = TypeVar("S", bound=SplitSettings)
 class Dataset:
     """`rows` is the table, or the kept rows of a long one, and `train` is what trials see of them.
 
-    `counts` has the whole table's negatives and positives: for training, for the test, and left
+    `counts` has the whole table's rows of each class: for training, for the test, and left
     out. Where there is a `long_test`, `test` is a sample of it. `budget_notices` were shown while
     the table was being read.
     """
@@ -107,9 +107,9 @@ class Dataset:
             self.name, plan.target, plan.labels, self.counts.sum(axis=0), plan.schema
         ) | {
             "train_rows": sum(train),
-            "train_positives": train[1],
+            "train_positives": sum(train[1:]),
             "test_rows": sum(test),
-            "test_positives": test[1],
+            "test_positives": sum(test[1:]),
             "left_out_rows": sum(left_out),
             "unlabelled_rows": plan.unlabelled.rows if plan.unlabelled else 0,
             "trial_rows": len(self.train),
@@ -140,14 +140,10 @@ def load_dataset(
     if isinstance(earlier, Plan):
         planned = apply_plan(earlier, opened, settings, history, passes)
     else:
-        table = Table.read(opened, settings, passes)
+        precedent = earlier or Precedent()
+        table = Table.read(opened, settings, passes, precedent.labels)
         planned = make_plan(
-            table,
-            settings,
-            earlier or Precedent(),
-            history,
-            passes,
-            default_repeats=default_repeats,
+            table, settings, precedent, history, passes, default_repeats=default_repeats
         )
         del table
     data = _with_test(planned, settings.trust, by, passes)
@@ -168,8 +164,10 @@ def _with_test(planned: Planned, trust: list[str], by: str | None, passes: Passe
     if test.long_test:
         test.long_test.announce()
     if plan.has_own_test:
-        data.counts[1] = test.rows.table_counts()
-    notices = test.notices + leaks.leak_notices(data.train, plan.schema.columns, trusted)
+        data.counts[1] = test.rows.table_counts(len(plan.labels))
+    notices = test.notices + leak_notices(
+        data.train, plan.schema.columns, trusted, plan.labels.names
+    )
     return replace(
         data,
         test=test.rows,
@@ -183,8 +181,9 @@ def _with_test(planned: Planned, trust: list[str], by: str | None, passes: Passe
 
 
 def _counts(y: np.ndarray, split: Split) -> np.ndarray:
-    train, test = (np.bincount(y[rows], minlength=2) for rows in (split.train, split.held_out))
-    return np.array([train, test, np.bincount(y, minlength=2) - train - test])
+    whole = np.bincount(y)
+    train, test = (np.bincount(y[rows], None, len(whole)) for rows in (split.train, split.held_out))
+    return np.array([train, test, whole - train - test])
 
 
 def _unused_rows(counts: np.ndarray, train: Rows, roles: Roles) -> list[Notice]:
@@ -199,7 +198,7 @@ def _unused_rows(counts: np.ndarray, train: Rows, roles: Roles) -> list[Notice]:
         notices.append(Notice("rows_left_out", message))
     if len(train) < training_rows:
         how = "mostly those that are hard to classify" if train.inclusion else "chosen at random"
-        kept, positives = train.y.sum(), counts[0, 1]
+        kept, positives = np.count_nonzero(train.y), counts[0, 1:].sum()
         some = "all" if kept == positives else f"{kept:,} of the"
         message = (
             f"The table is long, so no trial uses every row, not even the baseline. Its "

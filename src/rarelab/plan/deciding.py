@@ -67,7 +67,7 @@ def make_plan(
     schema, rows, digest = _encode(divided, reader, kinds, recipe, ordinary)
     notices += divided.notices + schema.notices
 
-    trial_rows = most_trial_rows(rows, split)
+    trial_rows = most_trial_rows(rows, split, len(table.labels))
     train, places = rows.thinned(split.train, trial_rows, seed)
     repeats = settings.repeats or default_repeats(train)
     folds = Folds.draw(train, divided.splitter.take(places), settings.folds, repeats, seed)
@@ -75,7 +75,7 @@ def make_plan(
         notices.append(few_periods(roles, times, split))
 
     settled = settings.model_dump(include={"split", "group_column", "time_column"})
-    settled |= {"target": table.target, "positive": str(table.labels.positive)}
+    settled |= {"target": table.target, "positive": table.labels.positive}
     plan = Plan(
         given=given.model_dump(include=DECIDING_SETTINGS),
         settled=settled | {"entities": roles.entities, "repeats": folds.repeats},

@@ -131,6 +131,7 @@ class Log:
             averaged[entity] = rhythm.varying
         with_labels = draft.label_delay is not None
         features = defaults.entity_features(clock, spans, averaged, comparisons, with_labels)
+        features += defaults.class_features(features, table.labels.names)
         recipe = replace(draft, features=features + draft.features, start=start)
         if taken := [
             name for name in recipe.names if events.is_among_columns(table.frame.columns, name)
@@ -239,7 +240,8 @@ def labels_unused(recipe: Recipe) -> list[Notice]:
 
 
 def _label_column(table: Table) -> LabelColumn:
-    labels = table.labels
+    if (labels := table.labels).positive is None:
+        return LabelColumn(table.target, [*map(loose_key, labels.values)], None)
     return LabelColumn(table.target, sorted(labels.classes, key=str), loose_key(labels.positive))
 
 

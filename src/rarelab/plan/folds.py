@@ -20,6 +20,7 @@ RANDOM_TRIAL_ROWS = 300_000
 SMALL_CELLS = 200_000
 _VERY_FEW_POSITIVES, MANY_POSITIVES = 60, 2_000
 MOST_FRESH_REPEATS = 4
+_MOST_SHRINKAGE = 6  # of the trials' rows, for a label with many classes
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,14 @@ def _fresh_repeats(train: Rows) -> int:
     return MOST_FRESH_REPEATS if train.values.size < SMALL_CELLS else 1
 
 
-def most_trial_rows(rows: Rows, split: Split) -> int:
-    if rows.inclusion:
+def most_trial_rows(rows: Rows, split: Split, classes: int) -> int:
+    """Decide how many rows trials see. Each of several classes has its own trials, and so fewer."""
+    most = TRIAL_ROWS if rows.inclusion else RANDOM_TRIAL_ROWS
+    most //= min(classes // 2, _MOST_SHRINKAGE)
+    if rows.inclusion or classes > 2:
         # A second, slightly smaller table would save too little to be worth a separate final fit.
-        return TRIAL_ROWS if len(split.train) > 1.25 * TRIAL_ROWS else len(rows)
-    return len(rows) if len(rows) <= limits.LONG_ROWS else RANDOM_TRIAL_ROWS
+        return most if len(split.train) > 1.25 * most else len(rows)
+    return len(rows) if len(rows) <= limits.LONG_ROWS else most
 
 
 def few_periods(roles: Roles, times: np.ndarray, split: Split) -> Notice:

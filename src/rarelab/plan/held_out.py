@@ -51,9 +51,11 @@ class TrainingTies:
 
 
 def require_both_classes(counts: np.ndarray) -> None:
-    if not counts.all():
+    """Refuse a test without positives or without negatives. It may lack one of several classes."""
+    if not (counts[0] and counts[1:].any()):
+        what = "are positive" if len(counts) == 2 else "are of a rare class"
         raise InputError(
-            f"{counts[1]} of its {counts.sum():,} rows are positive. It needs both classes."
+            f"{counts[1:].sum()} of its {counts.sum():,} rows {what}. It needs both classes."
         )
 
 

@@ -56,12 +56,12 @@ class LongTest:
         """Check every row of a long test file, and keep those that a pilot finds important."""
         y = reader.labels_of(survey.frame)
         guide = reader.table(survey.frame, y).with_inclusion(survey.inclusion)
-        require_both_classes(guide.table_counts())
+        require_both_classes(guide.table_counts(reader.classes))
         fitted = train.take(rows_for_pilot(train.y, np.arange(len(train))))
         pilot = Pilot.fit(fitted, reader.schema.columns, seed)
         test = cls(
             survey.source,
-            guide.table_counts(),
+            guide.table_counts(reader.classes),
             reader,
             training.ties,
             seed,
@@ -97,7 +97,7 @@ class LongTest:
 
     def _keep(self, purpose: Purpose, log_odds: LogOdds, guide: Rows) -> Kept:
         highest = np.atleast_2d(log_odds(guide.values)).max(axis=0)
-        chances = rule_for_scored_rows(guide, highest, guide.values.shape[1])
+        chances = rule_for_scored_rows(guide, highest, guide.values.shape[1], self.reader.classes)
         keep_probability = _KeepForTest(self.reader, self.divider, log_odds, chances)
         return keep_rows(
             self.passes, purpose, self.source, keep_probability, self.seed, self.rows, self.among

@@ -66,7 +66,7 @@ class TrainingRows:
                 counts[reason] = round(sampling_weights[is_marked & is_new].sum())
             is_new &= ~is_marked
         overlap = Overlap(is_new, counts, test.table_rows)
-        if len(np.unique(test.y[is_new])) < 2:
+        if len(np.unique(test.y[is_new] > 0)) < 2:
             raise InputError(self._refusal(overlap))
         return overlap
 

@@ -87,5 +87,6 @@ class Precedent:
 
     columns: list[Column] | None = None
     recipe: Recipe | None = None
+    labels: Labels | None = None
     split_choice: SplitChoice | None = None
     check: Callable[[Plan, Table], None] | None = None

@@ -41,6 +41,7 @@ def splitter_of(table: Table, roles: Roles, test_size: float, is_tested: bool = 
         entities=roles.entity_numbers(table.frame, roles.split_entity) if roles.entities else None,
         least_positives=MIN_TRAINING_POSITIVES if is_tested else _LEAST_POSITIVES_WITHOUT_TEST,
         advice=_split_advice(table.frame, roles, splitter, test_size),
+        names=() if table.labels.positive else table.labels.names,
     )
 
 

@@ -38,6 +38,10 @@ class RowReader:
         assert self.target
         return str(frame.columns[column_positions(frame.columns, [self.target])[0]])
 
+    @property
+    def classes(self) -> int:
+        return len(self.labels) if self.labels else 2
+
     def labels_of(self, frame: pd.DataFrame) -> np.ndarray:
         if not self.labels:
             return np.zeros(len(frame), dtype=np.int8)
@@ -83,7 +87,7 @@ class RowReader:
             return
         cells = column_named(frame, self.roles.weight, "--sample-weight")
         given = _amounts(cells, "weight")
-        by_class = [(given * (y == label), _FEW_ROWS, _NEARLY_ALL) for label in (0, 1)]
+        by_class = [(given * (y == label), _FEW_ROWS, _NEARLY_ALL) for label in np.unique(y)]
         for weights, most_rows, most_share in [(given, 1, 0.5), *by_class]:
             count = min(most_rows, int(np.count_nonzero(weights)) // _ROWS_FOR_EACH_HEAVY)
             if count and np.sort(weights)[-count:].sum() > most_share * weights.sum():

@@ -100,10 +100,17 @@ class Table:
         return cls.read(open_table(settings, None), settings, passes)
 
     @classmethod
-    def read(cls, opened: OpenTable, settings: TableSettings, passes: Passes | None) -> "Table":
+    def read(
+        cls,
+        opened: OpenTable,
+        settings: TableSettings,
+        passes: Passes | None,
+        labels: Labels | None = None,
+    ) -> "Table":
         """Read a table, or survey a long one. Without `passes`, any table is read whole.
 
-        A table that is to be split may end in rows without labels.
+        A table that is to be split may end in rows without labels. `labels` are a model's, if
+        those hold.
         """
         name, source, positive = opened.name, opened.source, settings.positive
         if not source.has_rows:
@@ -118,7 +125,11 @@ class Table:
             time = time_column(read.frame, settings)
             read = read.without_newest(time, positive, settings.seed, passes)
         with explained_units(source.head):
-            labels = Labels.fit(read.counts, positive, source.is_typed)
+            if labels:
+                labels.check_all_present(read.counts)
+            else:
+                declared = find_columns(settings.categorical, source.columns, "--categorical")
+                labels = Labels.fit(read.counts, positive, source.is_typed, target in declared)
         return cls(
             name=name,
             frame=read.frame,
@@ -130,17 +141,19 @@ class Table:
             survey=read.survey,
             unlabelled=read.unlabelled,
             newest=read.newest,
-            notices=read.notices,
+            notices=read.notices + read.counts.notices,
             digest=read.digest,
             uuids=source.uuids,
         )
 
     def surveyed(self, seed: int, passes: Passes) -> "Table":
-        """Treat a frame whose labels came apart from it, as 0 and 1, as a long table."""
-        source = open_source(self.frame.assign(**{self.target: self.y}), FileSettings())
+        """Treat a frame whose labels came apart from it, as codes, as a long table."""
+        source = open_source(
+            self.frame.assign(**{self.target: self.labels.decode(self.y)}), FileSettings()
+        )
         survey = Survey.of(source, self.target, None, seed, passes)
         return replace(
-            self, frame=survey.frame, y=survey.frame[self.target].to_numpy(), survey=survey
+            self, frame=survey.frame, y=self.labels.encode(survey.frame[self.target]), survey=survey
         )
 
     @property
@@ -155,8 +168,10 @@ class Table:
 
     @property
     def counts(self) -> np.ndarray:
-        """The negatives and the positives of the whole table."""
-        return table_counts(self.y, self.survey.inclusion if self.survey else None)
+        """The whole table's rows of each class."""
+        return table_counts(
+            self.y, self.survey.inclusion if self.survey else None, len(self.labels)
+        )
 
     def kinds(
         self,
@@ -191,7 +206,7 @@ class Table:
         notices: list[Notice] = []
         kinds, rows = self.kinds(options, {}, notices), np.arange(len(self.y))
         schema = learn_schema(self.frame, rows, kinds, {self.target: "target"}, options.na_values)
-        return replace(schema, notices=grouped(notices + schema.notices))
+        return replace(schema, notices=grouped(self.notices + notices + schema.notices))
 
     def profile(self, schema: Schema) -> dict[str, Any]:
         return describe_table(self.name, self.target, self.labels, self.counts, schema)
@@ -200,14 +215,16 @@ class Table:
 def describe_table(
     name: TableName, target: str, labels: Labels, counts: np.ndarray, schema: Schema
 ) -> dict[str, Any]:
-    """Describe a table for the screen and the summary. `counts` has its negatives and positives."""
+    """Describe a table for the screen and the summary. `counts` has its rows of each class."""
+    by_class = dict(zip(labels.names, counts.tolist(), strict=True))
     return {
         "name": name.short,
         "generated": name.generated,
         "target": target,
-        "positive": labels.positive,
+        "positive": labels.values[1] if labels.positive else None,
+        **({} if labels.positive else {"class_rows": by_class}),
         "rows": int(counts.sum()),
-        "positives": int(counts[1]),
+        "positives": int(counts[1:].sum()),
         "features": len(schema.columns),
         "roles": schema.roles,
         "warnings": [notice.message for notice in schema.notices],

@@ -66,7 +66,7 @@ def _own_file(
     reader, long_test = planned.reader, None
     training = TrainingRows.of(planned.rows, planned.table.frame, reader.schema, ties)
     plan, target = planned.plan, reader.target_in(source.head)
-    positive, time = str(plan.labels.positive), plan.roles.present_in(source.head).time
+    positive, time = plan.labels.positive, plan.roles.present_in(source.head).time
     read = Labelled.read(source, target, positive, plan.seed, passes)
     read = read.without_newest(time, positive, plan.seed, passes, plan.labels.classes)
     with explained_units(source.head):
@@ -79,7 +79,7 @@ def _own_file(
         rows = long_test.sample
     else:
         y = reader.labels_of(frame := read.frame)
-        require_both_classes(np.bincount(y, minlength=2))
+        require_both_classes(np.bincount(y, minlength=reader.classes))
         rows = reader.table(frame, y)
     overlap = training.overlap(frame, rows)
     frame, rows = frame[overlap.is_new], rows.take(np.flatnonzero(overlap.is_new))

@@ -56,6 +56,8 @@ def facts(findings: Findings) -> dict[str, str]:
         return by_title
     if findings.job == "search":
         by_title["Resampling"] = findings.reasons[0]
+    if findings.classes:
+        return by_title
     by_title["Fewest rows"] = fewest_rows(findings)
     if effects := findings.varied_effects:
         by_title["Settings"] = setting_sentences.in_brief(effects, findings.settings, findings.job)

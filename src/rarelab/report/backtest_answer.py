@@ -21,6 +21,11 @@ def about(backtest: Backtest) -> str:
         f"{counted(positives, 'positive')}, and covers {periods.covered} in "
         f"{counted(periods.count, 'period')}. The frozen model is {backtest.model}, as it is."
     )
+    if backtest.has_classes:
+        said += (
+            " Any rare class counts as positive, and the scores are means over those that a "
+            "period has."
+        )
     if periods.label_delay:
         said += (
             f" A label counts as known after {periods.clock.span_in_words(periods.label_delay)}."

@@ -1,6 +1,6 @@
 """The tables of `evaluate`, as text for its report."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -9,9 +9,11 @@ from rarelab.evaluation.monitoring import Evaluation, Scored
 from rarelab.evaluation.top_k import TOP_K
 from rarelab.evaluation.verdict import Difference
 from rarelab.measures.curve import TITLES
+from rarelab.report.class_tables import brief_pr_auc, confusion
 from rarelab.report.tables import Grid, cell, grid_of
 from rarelab.wording import amount, percent, with_interval
 
+ANY_RARE_CLASS = "A row counts as positive, or as flagged, if it has any rare class."
 _SHOWN_SHIFTS = 10
 _SCORES = TITLES | {"precision": "precision", "recall": "recall"}
 _OUTCOMES = {"helps": "better", "hurts": "worse"}
@@ -25,10 +27,12 @@ class Section:
     grid: Grid
     note: str
     figure: str = ""
+    confusion: list = field(default_factory=list)
 
 
 def sections(evaluation: Evaluation) -> list[Section]:
     shown = [_scores(evaluation, model) for model in evaluation.models]
+    shown += [class_section(model) for model in evaluation.models if model.classes]
     if evaluation.differences:
         shown.append(_differences(evaluation))
     if evaluation.segments is not None:
@@ -55,7 +59,11 @@ def _scores(evaluation: Evaluation, model: Scored) -> Section:
             if name in card.test
             else ""
         )
-        add(_SCORES[name], now, then, cell(name, card.expected.get(name)))
+        title = f"mean {_SCORES[name]} of the rare classes" if model.classes else _SCORES[name]
+        add(title, now, then, cell(name, card.expected.get(name)))
+    if model.tested and model.classes:
+        then = cell("f1", card.test.get("macro_f1"))
+        add("macro-F1", model.tested.describe("macro_f1"), then)
     if TOP_K in scores:
         # The card's figure compares only if it is for the same k.
         then = cell("precision", card.test.get(TOP_K)) if card.top_k == evaluation.top_k else ""
@@ -99,8 +107,32 @@ def _scores(evaluation: Evaluation, model: Scored) -> Section:
     return section if model is evaluation.models[-1] else replace(section, note="", figure="")
 
 
+def class_section(model: Scored) -> Section:
+    """Set each class's scores beside its card, and name its warnings."""
+    rows = []
+    for name, of_class in model.classes.items():
+        card, scores, tested = of_class.card, of_class.scores, of_class.tested
+        count = of_class.rows.table_counts()[1] if of_class.rows and model.confusion else None
+        row = {"class": name, "rows": cell("rows", count)}
+        row["warnings"] = ", ".join(notice.code for notice in of_class.notices)
+        row["PR-AUC"] = brief_pr_auc(tested.scores, tested.intervals) if tested else ""
+        row["when tested"] = brief_pr_auc(card.test, card.test_intervals) if model.tested else ""
+        for score in ("precision", "recall"):
+            row[score] = cell(score, scores.get(score))
+            row[f"expected {score}"] = (
+                cell(score, card.expected.get(score)) if model.confusion else ""
+            )
+        row["rows predicted"] = percent(scores["alert_rate"])
+        rows.append(row | {"expected share": _percent(card.alert_rate)})
+    note = "Each class is set against the rest, and all share one risk of a false warning."
+    matrix = confusion(list(model.classes), model.confusion) if model.confusion else []
+    return Section(f"Each class of {model.label}", grid_of(rows), note, confusion=matrix)
+
+
 def _scores_note(evaluation: Evaluation) -> str:
     expected = '"Expected" comes from the held-out rows that set the threshold.'
+    if evaluation.models[0].classes:
+        expected += f" {ANY_RARE_CLASS}"
     if not evaluation.is_labelled:
         return (
             f"{expected} A precision can be estimated as the mean probability of the flagged rows, "
@@ -150,6 +182,8 @@ def segment_section(evaluation: Evaluation) -> Section:
     note = ""
     if evaluation.has_both_classes:
         note = f"Brackets hold 95% intervals. A segment of one class has no {TITLES[metric]}."
+    if evaluation.models[0].card.classes:
+        note = f"{note} {ANY_RARE_CLASS}".strip()
     return Section(f"By {evaluation.by}", grid_of(rows), note, "segments")
 
 

@@ -15,6 +15,8 @@ def about(evaluation: Evaluation) -> str:
     )
     if not evaluation.is_labelled:
         return f"{evaluation.table} has {rows}, without labels."
+    if evaluation.models[0].classes:
+        return f"{evaluation.table} has {rows}, of which {positives:,} are of a rare class."
     if not evaluation.has_both_classes:
         label = "positive" if positives else "negative"
         return f"{evaluation.table} has {rows}, all labelled {label}."
@@ -54,31 +56,40 @@ def _whether_worse(evaluation: Evaluation) -> list[str]:
     if not evaluation.is_labelled:
         return ["Without labels, it cannot be told whether the scores are worse than when tested."]
     by_verdict: dict[str, list[str]] = {"worse": [], "not detectably worse": []}
-    untested = []
+    by_class, untested = [], []
     for model in evaluation.models:
         if model.has_seen_the_rows and not model.raised("worse"):
             untested.append(f"{model.label} learnt from these rows, so they cannot show it sound.")
-        elif evaluation.metric in model.card.test if model.tested else model.card.error_rates:
+        elif names := [repr(name) for name, c in model.classes.items() if c.raised("worse")]:
+            by_class.append(f"{model.label} is worse than when it was tested, for {joined(names)}.")
+        elif model.classes or (
+            evaluation.metric in model.card.test if model.tested else model.card.error_rates
+        ):
             verdict = "worse" if model.raised("worse") else "not detectably worse"
             by_verdict[verdict].append(model.label)
         else:
             untested.append(f"{model.label} has no earlier figure to compare these rows with.")
-    return [
-        f"{joined(labels)} are {verdict} than when they were tested."
-        if len(labels) > 1
-        else f"{labels[0]} is {verdict} than when it was tested."
-        for verdict, labels in by_verdict.items()
-        if labels
-    ] + untested
+    return (
+        by_class
+        + [
+            f"{joined(labels)} are {verdict} than when they were tested."
+            if len(labels) > 1
+            else f"{labels[0]} is {verdict} than when it was tested."
+            for verdict, labels in by_verdict.items()
+            if labels
+        ]
+        + untested
+    )
 
 
 def _alert_rates(evaluation: Evaluation) -> list[str]:
     """Say which models flag far more or fewer rows than their cards expect."""
     by_side: dict[str, list[str]] = {}
     for model in evaluation.models:
-        if model.raised("alert_rate"):
-            is_more = model.scores["alert_rate"] > model.card.expected["alert_rate"]
-            by_side.setdefault("more" if is_more else "fewer", []).append(model.label)
+        drifted = [scored for scored in model.classes.values() if scored.raised("alert_rate")]
+        for scored in drifted or [model] * model.raised("alert_rate"):
+            is_more = scored.scores["alert_rate"] > scored.card.expected["alert_rate"]
+            by_side.setdefault("more" if is_more else "fewer", []).append(scored.label)
     return [
         f"{joined(labels)} {'flag' if len(labels) > 1 else 'flags'} far {side} rows than expected."
         for side, labels in by_side.items()
@@ -136,7 +147,8 @@ def weakest_segment(evaluation: Evaluation) -> list[str]:
 
 def _score(model: Scored, metric: str) -> str:
     assert model.tested
-    sentence = f"The {TITLES[metric]} of {model.label} is {model.tested.describe(metric)}"
+    mean, score = "mean " * bool(model.classes), model.tested.describe(metric)
+    sentence = f"The {mean}{TITLES[metric]} of {model.label} is {score}"
     if metric not in model.card.test:
         return f"{sentence}."
     then = with_interval(model.card.test[metric], model.card.test_intervals.get(metric))
@@ -186,5 +198,6 @@ def _alerts(evaluation: Evaluation, model: Scored) -> str:
     )
     if model.tested:
         precision, recall = scores["precision"], scores["recall"]
-        errors = f"has precision {precision:.3f} and recall {recall:.3f}, and {errors}"
+        mean = "mean " * bool(model.classes)
+        errors = f"has {mean}precision {precision:.3f} and {mean}recall {recall:.3f}, and {errors}"
     return f"{said}. It {errors}."

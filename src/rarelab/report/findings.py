@@ -1,5 +1,6 @@
 """All that a search or a comparison has found, for the screen, the description and the report."""
 
+from collections import Counter
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -18,11 +19,12 @@ from rarelab.evaluation.final_model import FinalModel
 from rarelab.evaluation.monitoring import Evaluation
 from rarelab.evaluation.segments import of_test_rows
 from rarelab.evaluation.verdict import Association, Difference
-from rarelab.report import comparison, sentences, tables
+from rarelab.report import class_verdicts, comparison, sentences, tables
+from rarelab.report.class_verdicts import ClassVerdict
 from rarelab.report.settings_notices import idle_settings, unsearched_notices
 from rarelab.runtime.columns import sources
 from rarelab.search.evidence import BlendLead
-from rarelab.search.explanation import best_with_candidates
+from rarelab.search.explanation import MOST_SHOWN_CANDIDATE_SETS, best_with_candidates
 from rarelab.search.leaderboard import leaderboard
 from rarelab.search.problem import Problem
 from rarelab.search.run import Result
@@ -36,12 +38,12 @@ class Findings:
 
     `reasons` are the sentences behind the verdict. `groups` holds each set of candidates of one
     fold, with its sampler. `test` has the test rows' labels and weights, and `sources` names
-    each encoded column.
+    each encoded column. Of several classes, each rare one has its verdict in `classes`.
     """
 
     job: Literal["search", "compare"]
     profile: dict[str, Any]
-    labels: tuple[Any, Any]
+    labels: list[Any]
     sources: list[str]
     test: Rows
     settings: SearchSettings
@@ -64,6 +66,7 @@ class Findings:
     uris: dict[str, str] = field(default_factory=dict)
     alias: str = ""
     by_segment: Evaluation | None = None
+    classes: dict[str, ClassVerdict] = field(default_factory=dict)
 
     @classmethod
     def of_search(cls, problem: Problem, result: Result, run_ids: dict[int, str]) -> "Findings":
@@ -81,14 +84,20 @@ class Findings:
         by_segment = None
         if by := problem.settings.by:
             by_segment = of_test_rows(findings.models["winner"], findings.test, by, findings.metric)
-        return replace(
-            findings,
-            by_segment=by_segment,
-            verdict=selection.difference.verdict if selection.difference else "not measured",
-            reasons=sentences.search_verdict(selection, result.finished),
-            skipped=space.skipped | unreached,
-            notices=notices,
-        )
+        skipped = space.skipped | unreached
+        findings = replace(findings, by_segment=by_segment, skipped=skipped, notices=notices)
+        if not selection.by_class:
+            verdict = selection.difference.verdict if selection.difference else "not measured"
+            reasons = sentences.search_verdict(selection, result.finished)
+            return replace(findings, verdict=verdict, reasons=reasons)
+        counts = Counter(trial.policy.of_class for trial in trials)
+        classes = {
+            name: ClassVerdict(counts[name], chosen.pair and chosen.pair[0], chosen.difference)
+            for name, chosen in selection.by_class.items()
+        }
+        overall = class_verdicts.overall({name: c.verdict for name, c in classes.items()})
+        reasons = class_verdicts.reasons(classes)
+        return replace(findings, verdict=overall, reasons=reasons, classes=classes)
 
     @classmethod
     def of_comparison(cls, problem: Problem, result: Result, run_ids: dict[int, str]) -> "Findings":
@@ -118,6 +127,7 @@ class Findings:
         assert result.test
         metric = problem.metric.name
         subsets = [trial.subset_scores(metric) for trial in result.finished.complete_in("samplers")]
+        subsets = [] if problem.parts else subsets  # those of different classes do not compare
         all_rows = next((subset for subset in subsets if subset.sampler == "none"), None)
         ratio = problem.folds.held_out_ratio
         smallest = effects.smallest_subset(subsets, all_rows, ratio, level) if all_rows else None
@@ -134,15 +144,13 @@ class Findings:
         return cls(
             job=job,
             profile=data.profile(),
-            labels=(data.plan.labels.negative, data.plan.labels.positive),
+            labels=data.plan.labels.values,
             sources=[column["name"] for column in sources(data.schema.columns)],
             test=result.test.without_values(),
             settings=problem.settings,
             verdict="not measured",
             reasons=[],
-            effects=effects.setting_effects(
-                [t.subset_scores(metric) for t in _sampler_trials(trials)], fixed
-            ),
+            effects=[] if problem.parts else _effects(trials, metric, fixed),
             smallest_subset=smallest,
             single=result.selection.single,
             blend_lead=result.selection.blend_lead,
@@ -199,7 +207,7 @@ class Findings:
 
     @property
     def best_with_candidates(self) -> list[Trial]:
-        best = best_with_candidates(self.trials, self.metric)
+        best = best_with_candidates(self.trials, self.metric)[:MOST_SHOWN_CANDIDATE_SETS]
         return sorted(best, key=lambda trial: trial.policy.sampler)
 
     @cached_property
@@ -237,6 +245,12 @@ class Findings:
 def notices_of(problem: Problem, result: Result) -> list[Notice]:
     data = problem.data
     return [*result.notices, *data.notices, *data.budget_notices, *idle_settings(problem.space)]
+
+
+def _effects(trials: list[Trial], metric: str, fixed: set[tuple[str, str]]) -> list[SettingEffect]:
+    return effects.setting_effects(
+        [t.subset_scores(metric) for t in _sampler_trials(trials)], fixed
+    )
 
 
 def _sampler_trials(trials: list[Trial]) -> list[Trial]:

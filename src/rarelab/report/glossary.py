@@ -48,6 +48,8 @@ TERMS = {
     "the time ran out.",
     "candidate": "is one of the subsets that cssmc or an entropy sampler drew before it chose one.",
     "blend": "is a weighted average of several of the search's models.",
+    "stack": "joins the scores of several of the search's models into one probability for each "
+    "class, by a logistic regression that is fitted on the folds.",
 }
 _ON_A_REDUCED_TABLE = {
     "none": "trains on the reduced table as it is, and is the baseline.",

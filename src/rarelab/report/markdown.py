@@ -11,6 +11,7 @@ from rarelab.measures.curve import TITLES
 from rarelab.report import (
     answer,
     backtest_answer,
+    class_tables,
     comparison,
     evaluation_answer,
     model_sentences,
@@ -20,6 +21,7 @@ from rarelab.report.findings import Findings
 from rarelab.report.ranking import TablesFindings
 from rarelab.report.screen import about_table
 from rarelab.report.tables import Grid
+from rarelab.runtime.model import Model
 from rarelab.runtime.predictor import Predictor
 from rarelab.settings import SearchSettings
 from rarelab.wording import joined
@@ -28,7 +30,7 @@ from rarelab.wording import joined
 _RUN_LENGTH, _CARD_LENGTH = 7_900, 4_900
 # A registered model holds nobody's cells, and neither does its card.
 _QUOTING_CELLS = ("read_as_categories", "unread_dates", "shift", "suspect_input")
-_TABLE_ROWS, _MOST_WARNINGS = 20, 5
+_TABLE_ROWS, _MOST_WARNINGS, _FEW_CLASSES = 20, 5, 10
 
 
 def description(findings: Findings, main_pages: dict[str, str], pages: dict[str, str]) -> str:
@@ -42,6 +44,7 @@ def description(findings: Findings, main_pages: dict[str, str], pages: dict[str,
     if findings.job == "compare":
         grid = comparison.shown(findings.table, findings.metric, [])
         blocks += [_table(grid), *map(text, findings.reasons[2:] + answer.problems(findings))]
+    blocks += _class_scores(findings.models["winner"].predictor.model)
     blocks += [
         f"Compare runs: {links(pages)}",
         *map(text, [*answer.associations(findings), about_table(findings.profile)]),
@@ -107,7 +110,8 @@ def model_card(
         **({"Split": said} if (said := profile["split_reason"]) else {}),
         "Scoring cost": model_sentences.scoring_cost(model),
     }
-    start = f"{title}, {TITLES[metric]} {model.test.scores[metric]:.3f}: {model.name}."
+    mean = "mean " if model.test.by_class else ""
+    start = f"{title}, {mean}{TITLES[metric]} {model.test.scores[metric]:.3f}: {model.name}."
     if flaw := flaw_among(notices):
         start = f"Do not ship: it {FLAWS[flaw]}. {start}"
     return _card(start, model.predictor, facts, notices, skipped, pages)
@@ -139,14 +143,42 @@ def _card(
         f"{start} {links(pages)}",
         _bullets({"Needs": model_sentences.inputs(predictor)}),
         _bullets(facts),
+        *_class_scores(predictor.model),
         *map(_warning, shown),
+        *_confusion(predictor.model),
         *_not_tried(skipped),
     ]
     return _fitted(blocks, _CARD_LENGTH, "The run's summary.json has the other warnings.")
 
 
+def _class_scores(model: Model) -> list[str]:
+    if not model.stack:
+        return []
+    heading, *rows = class_tables.scores(model, with_expected=len(model.labels) <= _FEW_CLASSES)
+    grid = [heading, *([class_tables.shortened(name), *cells] for name, *cells in rows)]
+    return [_aligned("Each class's scores, with the PR-AUC's 95% interval:", grid)]
+
+
+def _confusion(model: Model) -> list[str]:
+    if not model.card.confusion:
+        return []
+    title = "The test rows by their true class, and across by the number of the predicted one:"
+    return [_aligned(title, class_tables.confusion_grid(model))]
+
+
+def _aligned(title: str, grid: Grid) -> str:
+    """Set a table as a block of code, which is shorter than a table, and has no markup."""
+    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    space = " " * (1 if len(widths) > _FEW_CLASSES else 2)
+    lines = [
+        space.join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
+        for row in grid
+    ]
+    return f"{title}\n\n" + "\n".join(f"    {line}" for line in lines)
+
+
 def links(pages: dict[str, str]) -> str:
-    return " · ".join(f"[{title}]({page})" for title, page in pages.items())
+    return " · ".join(f"[{text(title)}]({page})" for title, page in pages.items())
 
 
 def text(plain: str) -> str:

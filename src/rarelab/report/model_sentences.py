@@ -24,12 +24,17 @@ def test_scores(model: FinalModel, metric: str) -> str:
     others = [
         f"{title} {model.test.scores[name]:.3f}" for name, title in TITLES.items() if name != metric
     ]
-    return f"{joined([f'{TITLES[metric]} {of_metric}', *others])}."
+    said = f"{joined([f'{TITLES[metric]} {of_metric}', *others])}"
+    if not model.test.by_class:
+        return f"{said}."
+    return f"{said}, as means of the rare classes. Macro-F1 is {model.test.describe('macro_f1')}."
 
 
 def threshold(model: FinalModel, rule: ThresholdSettings) -> str:
     """Say how rows are flagged, and what to expect of that on new rows."""
     said = threshold_sentences.threshold(model.predictor.model, rule)
+    if model.predictor.model.stack:
+        return said
     return " ".join([said, *_below_minimum(model, rule)])
 
 
@@ -92,8 +97,31 @@ def composition(model: FinalModel) -> str:
     return joined(parts) + (f", all {first.sampler_phrase}" if has_one_sampler else "")
 
 
+def stack(model: FinalModel) -> str:
+    """Say how many members of a stack learn all classes, and how many one against the rest."""
+    policies = [policy for policy, _ in model.policies]
+    kinds = {
+        "for all classes together": [p.classifier_title for p in policies if p.is_multiclass],
+        "for one class against the rest": [
+            p.classifier_title for p in policies if not p.is_multiclass
+        ],
+    }
+    parts = [
+        f"{len(titles)} {kind} ({joined([*dict.fromkeys(titles)])})"
+        for kind, titles in kinds.items()
+        if titles
+    ]
+    resampled = sum(policy.resamples for policy in policies)
+    return (
+        f"A stack of {counted(len(policies), 'model')}: {', and '.join(parts)}. Of those, "
+        f"{resampled or 'none'} learnt from resampled rows."
+    )
+
+
 def policy(model: FinalModel) -> str:
     """Name a model's policy with its settings, or a blend's members."""
+    if model.predictor.model.stack:
+        return stack(model)
     if model.is_blend:
         return f"A blend of {len(model.policies)} models: {composition(model)}."
     return f"{model.name} ({sentences.settings(model.policies[0][0])})."
@@ -178,7 +206,7 @@ def facts(model: FinalModel, metric: str, settings: SearchSettings) -> dict[str,
     by_title = {"Test scores": test_scores(model, metric)}
     if settings.top_k:
         by_title["Top scores"] = top_k(model, settings)
-    by_title["Threshold"] = threshold(model, settings)
+    by_title["Decision" if model.test.by_class else "Threshold"] = threshold(model, settings)
     if said := constraints(model.predictor.model.columns):
         by_title["Constraints"] = said
     if model.savings:

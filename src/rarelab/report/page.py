@@ -17,6 +17,9 @@ from rarelab.report import (
     answer,
     backtest_answer,
     backtest_plots,
+    class_plots,
+    class_tables,
+    class_verdicts,
     comparison,
     dependence_plots,
     evaluation,
@@ -63,7 +66,21 @@ def _render(name: str, glossary: Glossary, **values: Any) -> str:
 
 def draw_plots(folds: object, findings: Findings) -> tuple[dict[str, Plot], list[Notice]]:
     """Draw each figure of the page. A worker passes its `folds` to any task."""
-    by_segment = findings.by_segment
+    by_segment, tested = findings.by_segment, findings.models["winner"].test
+
+    def segments(_: Findings) -> Plot:
+        return evaluation_plots.segments(by_segment) if by_segment else Plot()
+
+    if findings.classes:
+        names = [str(label) for label in findings.labels]
+        return _drawn(
+            findings,
+            curves=lambda _: class_plots.curves(findings.test, tested, names),
+            measures=trial_plots.measures,
+            candidates=trial_plots.candidates,
+            importance=model_plots.importances,
+            segments=segments,
+        )
     return _drawn(
         findings,
         differences=trial_plots.differences,
@@ -79,7 +96,7 @@ def draw_plots(folds: object, findings: Findings) -> tuple[dict[str, Plot], list
         threshold=model_plots.along_alert_rate,
         importance=model_plots.importances,
         dependence=dependence_plots.dependence,
-        segments=lambda _: evaluation_plots.segments(by_segment) if by_segment else Plot(),
+        segments=segments,
     )
 
 
@@ -108,13 +125,9 @@ def render(
     `own_pages` has the addresses of its run and versions by title, and `pages` of those that
     compare its trials.
     """
-    profile, model, test = findings.profile, findings.models["winner"], findings.test
-    blend = findings.models.get("blend")
-    counts = np.bincount(2 * model.test.flagged + test.y, test.weights, 4)[::-1]
-    rates = alert_rates_to_show(model.held_out)
-    points = operating_points(model.held_out, model.held_out_probability, findings.settings, rates)
+    profile, model = findings.profile, findings.models["winner"]
     return _render(
-        f"{findings.job}.html",
+        "classes.html" if findings.classes else f"{findings.job}.html",
         Glossary(findings.is_reduced),
         title=profile["name"],
         findings=findings,
@@ -133,11 +146,32 @@ def render(
         id_role=ID_ROLE,
         keep_an_id=KEEP_AN_ID,
         segments=findings.by_segment and evaluation.segment_section(findings.by_segment),
+        scorers=" and ".join(sorted(set(findings.candidates["scored_by"]) - {""})),
+        **(_tables_of_classes(findings) if findings.classes else _binary_tables(findings)),
+    )
+
+
+def _tables_of_classes(findings: Findings) -> dict[str, Any]:
+    winner = findings.models["winner"]
+    model = winner.predictor.model
+    return {
+        "class_scores": class_tables.scores(model),
+        "confusion": class_tables.confusion(model.labels, model.card.confusion),
+        "verdicts": class_verdicts.shown(findings.classes, findings.metric),
+        "members": tables.shown_members(winner),
+    }
+
+
+def _binary_tables(findings: Findings) -> dict[str, Any]:
+    model, blend, test = findings.models["winner"], findings.models.get("blend"), findings.test
+    counts = np.bincount(2 * model.test.flagged + test.y, test.weights, 4)[::-1]
+    rates = alert_rates_to_show(model.held_out)
+    points = operating_points(model.held_out, model.held_out_probability, findings.settings, rates)
+    return dict(
         members=tables.shown_members(blend) if blend and blend.is_blend else [],
         test_scores=tables.shown_test_scores(findings.models, findings.metric, findings.uris),
         operating_points=tables.shown_operating_points(points),
         confusion=[f"{count:,.0f}" for count in counts],
-        scorers=" and ".join(sorted(set(findings.candidates["scored_by"]) - {""})),
         **_tables_of_trials(findings),
     )
 

@@ -116,15 +116,20 @@ def about_table(profile: dict[str, Any]) -> str:
     origin = " (generated, not real data)" if profile["generated"] else ""
     rate = profile["positives"] / profile["rows"]
     shown = f"{rate:.2%}" if rate >= 0.001 else percent(rate)
+    which, tested = f"have {profile['target']} = {profile['positive']}", "positive"
+    if by_class := profile.get("class_rows"):
+        (commonest, _), *rare = by_class.items()
+        rarest, rows = min(rare, key=lambda pair: pair[1])
+        which, tested = f"are in the {len(rare)} classes of {profile['target']} other than", "rare"
+        which += f" {commonest!r}. The rarest, {rarest!r}, has {rows:,}"
     text = (
         f"{profile['name']}{origin} has {profile['rows']:,} rows, of which "
-        f"{profile['positives']:,} ({shown}) have "
-        f"{profile['target']} = {profile['positive']}."
+        f"{profile['positives']:,} ({shown}) {which}."
     )
     if "test_rows" in profile:
         text += (
             f" The test uses {profile['test_rows']:,} rows, {profile['test_positives']:,} of them "
-            "positive."
+            f"{tested}."
         )
     return text
 

@@ -45,6 +45,7 @@ def candidates(trials: list[Trial], run_ids: dict[int, str]) -> pd.DataFrame:
     rows = [
         {
             "trial": trial.number,
+            **trial.policy.class_param,
             "sampler": trial.policy.sampler,
             "state": trial.outcome.state,
             "candidate": place,
@@ -57,7 +58,15 @@ def candidates(trials: list[Trial], run_ids: dict[int, str]) -> pd.DataFrame:
         for trial in trials
         for place, candidate in enumerate(trial.outcome.candidates)
     ]
-    leading = ["trial", "sampler", "state", *MAIN_SETTINGS, "candidate", "chosen"]
+    leading = [
+        "trial",
+        *(trials[0].policy.class_param if trials else ()),
+        "sampler",
+        "state",
+        *MAIN_SETTINGS,
+        "candidate",
+        "chosen",
+    ]
     leading += [
         "kl",
         "entropy_10_bins",

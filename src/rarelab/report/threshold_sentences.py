@@ -10,6 +10,12 @@ from rarelab.wording import counted, joined, percent, probability, with_interval
 def threshold(model: Model, rule: ThresholdSettings) -> str:
     """Say how rows are flagged, and what to expect of that on new rows."""
     card, how = model.card, f"Rows are flagged from a probability of {probability(model.threshold)}"
+    if model.stack:
+        return (
+            f"Each class has its own threshold, for the {card.rule}. Expect "
+            f"{percent(card.expected['alert_rate'])} of the rows to get a rare class, with a mean "
+            f"precision of {card.precision:.3f} and a mean recall of {card.recall:.3f}."
+        )
     if model.costs:
         how = "There is no single threshold: each row's own costs decide"
     why = card.rule if rule.cost_miss is None else f"least cost. {_costs(rule)}"
@@ -35,6 +41,7 @@ def facts(
     rows = counted(used.rows.table_rows, "row")
     rows += f", which cover {used.period}" if used.period else ""
     earlier = "went by each row's costs" if before.costs else f"was {probability(before.threshold)}"
+    earlier = f"was for the {before.card.rule}" if before.stack else earlier
     by_title = {
         "Threshold": threshold(model, rule),
         "Rows": f"The threshold was set on {rows}. Before, it {earlier}.",

@@ -13,6 +13,7 @@ from rarelab.dimensions import MAIN_SETTINGS
 from rarelab.evaluation.associations import Rivals, relative_ranks, rivals
 from rarelab.evaluation.candidates import AS_SAMPLER_MEASURED, MEASURES
 from rarelab.measures.curve import TITLES
+from rarelab.report.class_tables import shortened
 from rarelab.report.drawing import (
     BLACK,
     BLUE,
@@ -144,7 +145,8 @@ def candidates(findings: Findings) -> Plot:
         axes.plot(rows[x][chosen], heights[chosen], **_RING)
         spread_out(axes, list(rows[x]))
         axes.margins(x=0.1)
-        axes.set_title(f"{sampler}, trial {rows['trial'].iloc[0]}")
+        of_class = f"\n{shortened(rows['class'].iloc[0])}" if "class" in rows else ""
+        axes.set_title(f"{sampler}, trial {rows['trial'].iloc[0]}{of_class}")
         axes.set(xlabel="KL" if x == "kl" else "entropy gap (own bins)", ylabel=_AXES[y])
 
     panels: list[Panel] = [
@@ -153,7 +155,10 @@ def candidates(findings: Findings) -> Plot:
         if len(rows := table[table["trial"] == trial.number]) > 1
         for y in ("f1", "roc_auc")
     ]
-    return Plot(picture(panels), [key_entry("the chosen candidate", BLACK, "ring")])
+    return Plot(
+        picture(panels, title_lines=2 if findings.classes else 1),
+        [key_entry("the chosen candidate", BLACK, "ring")],
+    )
 
 
 def course(findings: Findings) -> Plot:

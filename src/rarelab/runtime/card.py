@@ -12,6 +12,10 @@ class Card:
 
     `precision`, `recall` and `alert_rate` are what its threshold should give, and `shortfall` says
     which minimum of its `rule` could not be met. `rows` counts the rows that it learnt from.
+
+    A model of several `classes` has a card for each against the rest. Its own scores are then their
+    means over the rare classes, its positives are the rows of any of those, and its `confusion`
+    counts the test rows by their true class and then by their prediction.
     """
 
     threshold: float | None = None
@@ -28,6 +32,13 @@ class Card:
     top_k: int | None = None
     effective_rows: float | None = None  # how many independent rows its alert rate is worth
     learnt_until: float | None = None  # the time of its newest training row, as times are read
+    classes: list["Card"] = field(default_factory=list)
+    confusion: list[list[float]] = field(default_factory=list)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Card":
+        parts: dict[str, Any] = {"classes": [*map(cls.from_json, stored.get("classes", []))]}
+        return cls(**stored | parts)
 
     @property
     def expected(self) -> dict[str, float]:
@@ -37,11 +48,16 @@ class Card:
     @property
     def real_rate(self) -> float | None:
         """The share of positives in the population, with any weights applied."""
+        if self.classes:
+            return 1 - commonest if (commonest := self.classes[0].real_rate) else None
         return self._caught / self.recall if self.recall else None
 
     @property
     def error_rates(self) -> tuple[float, float] | None:
         """The expected shares of negatives that are flagged, and of positives that are missed."""
+        if self.classes:
+            rates = self.classes[0].error_rates
+            return rates and (rates[1], rates[0])
         if not self.recall:
             return None
         negatives = max(1 - self._caught / self.recall, 1e-9)

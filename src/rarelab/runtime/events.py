@@ -96,7 +96,7 @@ def by_plain_spelling(entities: list[str]) -> dict[str, str]:
 
 
 def labels(batch: pd.DataFrame, label: LabelColumn) -> np.ndarray:
-    """Return 1 for a positive row, 0 for a negative one, and NaN where the label is not known."""
+    """Return the code of each row's class, which is 1 for a positive, or NaN if it is not known."""
     try:
         cells = cells_of(batch, label.name)
     except ColumnError:
@@ -114,8 +114,8 @@ def labels(batch: pd.DataFrame, label: LabelColumn) -> np.ndarray:
             "training rows lack. Spell the labels as in training, and leave a label empty while "
             "it is not known."
         )
-    known = np.where(is_class, [key == label.positive for key in keys], np.nan)
-    return np.append(known, np.nan).astype(np.float32)[codes]
+    known = [label.code(key) if key in label.classes else np.nan for key in keys]
+    return np.array([*known, np.nan], np.float32)[codes]
 
 
 def event_keys(batch: pd.DataFrame, recipe: Recipe) -> np.ndarray | None:

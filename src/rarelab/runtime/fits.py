@@ -53,6 +53,7 @@ class Forest(TypedDict):
     children: np.ndarray
     value: np.ndarray  # a split's threshold, or a leaf's share of positives
     margin: float
+    shares: NotRequired[np.ndarray]  # of several classes, in the row that a leaf's value numbers
 
 
 class InMemory(TypedDict):
@@ -112,4 +113,4 @@ class Inputs(TypedDict):
 
 class Fit(Encodings, Inputs):
     classifier: Classifier
-    shift: float  # in log-odds, from the resampled base rate to the true one
+    shift: float | np.ndarray  # in log-odds, from the resampled base rates to the true ones

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from .card import Card, Profile
+from .classes import Decision, Stack
 from .columns import Column
 from .fits import Fit
 
@@ -28,11 +29,14 @@ class Member:
 
 @dataclass(frozen=True)
 class Model:
-    """A weighted average of members, with all that is needed to read rows and to judge it."""
+    """A weighted average of members, with all that is needed to read rows and to judge it.
+
+    For several classes, a `stack` replaces the average, and a `decision` the threshold.
+    """
 
     format_version: int
     columns: list[Column]
-    labels: list[Any]  # the negative one, and the positive one
+    labels: list[Any]  # the negative one and the positive one, or the commonest and the others
     members: list[Member]
     threshold: float = 0.5
     costs: list[StoredCost] | None = None  # of a false alarm and of a miss, if they differ by row
@@ -43,10 +47,23 @@ class Model:
     plan_id: str | None = None
     card: Card = field(default_factory=Card)
     profile: Profile | None = None
+    stack: Stack | None = None
+    decision: Decision | None = None
 
     @property
-    def positive(self) -> Any:
-        return self.labels[1]
+    def positive(self) -> str | None:
+        """The positive label as a setting has it. Among several classes there is none."""
+        return None if self.stack else str(self.labels[1])
+
+    @property
+    def one_threshold(self) -> float | None:
+        """The cut on the probability, unless each row's costs or several classes' cuts decide."""
+        return None if self.costs or self.stack else float(self.threshold)
+
+    @property
+    def probability_names(self) -> list[str]:
+        """The output columns that hold probabilities."""
+        return [f"probability_{label}" for label in self.labels] if self.stack else ["probability"]
 
     @property
     def fits(self) -> list[Fit]:
@@ -56,7 +73,9 @@ class Model:
     def from_json(cls, stored: Json) -> Self:
         parts: Json = {
             "members": [Member(**member) for member in stored["members"]],
-            "card": Card(**stored["card"]),
+            "card": Card.from_json(stored["card"]),
+            "stack": stored.get("stack") and Stack(**stored["stack"]),
+            "decision": stored.get("decision") and Decision(**stored["decision"]),
             "profile": stored["profile"] and Profile.from_json(stored["profile"]),
         }
         return cls(**stored | parts)

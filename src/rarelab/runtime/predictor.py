@@ -1,8 +1,9 @@
 """The model that users get: raw rows in, `probability` and `prediction` out."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from .model import Json, Member, Model, read_json
 from .reasons import strongest_reasons
 from .recipe import Recipe
 from .request import Requests
-from .scorers import Scorer, check_libraries, load_scorer, logit, sigmoid
+from .scorers import Scorer, as_probability, check_libraries, load_scorer, logit, sigmoid
 
 _CHUNK_CELLS = 1_000_000
 logger = logging.getLogger("rarelab.model")
@@ -26,14 +27,24 @@ logger = logging.getLogger("rarelab.model")
 
 @dataclass(frozen=True)
 class ScoredRows:
-    """Raw rows with their encoded `values`, and their `costs` if the model decides by those."""
+    """Raw rows with their encoded `values`, and the code of the class `predicted` for each.
+
+    They have `costs` if the model decides by those. Of several classes, `by_class` has each one's
+    probability, and `probability` is that of any rare one.
+    """
 
     frame: pd.DataFrame
     values: np.ndarray
     probability: np.ndarray
-    costs: np.ndarray | None
+    predicted: np.ndarray
+    costs: np.ndarray | None = None
+    by_class: np.ndarray | None = None
 
-    def flagged(self, threshold: float) -> np.ndarray:
+    @property
+    def flagged(self) -> np.ndarray:
+        return self.predicted > 0
+
+    def flagged_at(self, threshold: float) -> np.ndarray:
         return decision_scores(self.probability, self.costs) >= threshold
 
 
@@ -55,10 +66,6 @@ class Predictor:
         return Predictor, (self.model, self.threads)
 
     @property
-    def threshold(self) -> float:
-        return float(self.model.threshold)
-
-    @property
     def inputs(self) -> list[Column]:
         """The columns that it learnt from, and any others that hold a row's costs."""
         costs = [cost for cost in self.model.costs or [] if isinstance(cost, dict)]
@@ -68,7 +75,8 @@ class Predictor:
         """Score rows, and log what looks wrong with them.
 
         `params={"threshold": 0.3}` overrides the stored threshold, and `{"reasons": 3}` adds
-        each row's strongest reasons. A row whose `is_history` is true gets no score.
+        each row's strongest reasons. A row whose `is_history` is true gets no score. For several
+        classes, a given threshold cuts the probability of any rare one.
         """
         check, params = InputCheck(self.model), params or {}
         cold_start, reasons = bool(params.get("cold_start")), params.get("reasons") or 0
@@ -86,7 +94,13 @@ class Predictor:
     ) -> ScoredRows:
         """Score rows, whose encoded `values` may be known, and count suspect cells in `check`."""
         check.add(values := self.encode(frame) if values is None else values, frame)
-        return ScoredRows(frame, values, self.probability(values), self.costs(frame))
+        if decision := self.model.decision:
+            by_class = self.probabilities(values)
+            predicted = decision.predict(by_class)
+            return ScoredRows(frame, values, any_rare(by_class), predicted, by_class=by_class)
+        probability, costs = self.probability(values), self.costs(frame)
+        flagged = decision_scores(probability, costs) >= self.model.threshold
+        return ScoredRows(frame, values, probability, flagged.astype(int), costs)
 
     def outputs(
         self, scored: ScoredRows, threshold: float | None = None, reasons: int = 0
@@ -96,18 +110,33 @@ class Predictor:
             raise ValueError(f"threshold must be between 0 and 1, got {threshold}.")
         if reasons < 0:
             raise ValueError(f"reasons must be 0 or more, got {reasons}.")
-        flagged = (
-            scored.flagged(self.threshold) if threshold is None else scored.probability >= threshold
-        )
-        outputs = {
-            "probability": scored.probability,
-            "prediction": self._labels[flagged.astype(int)],
-        }
+        predicted, by_class = scored.predicted, scored.by_class
+        if threshold is not None:
+            predicted = self.class_if_flagged(scored) * (scored.probability >= threshold)
+        columns = [scored.probability] if by_class is None else by_class.T
+        outputs = dict(zip(self.model.probability_names, columns, strict=True))
+        outputs["prediction"] = self._labels[predicted]
         if reasons:
-            outputs |= strongest_reasons(
-                self.probability, self.model, scored.frame, scored.values, reasons
-            )
+            explained = np.ones(len(predicted), int) if by_class is None else predicted
+            outputs |= self._reasons(scored, explained, reasons)
         return pd.DataFrame(outputs, index=scored.frame.index)
+
+    def class_if_flagged(self, scored: ScoredRows) -> np.ndarray:
+        """Return the code that each row gets if a threshold or its rank flags it."""
+        if self.model.decision and scored.by_class is not None:
+            return self.model.decision.rare_class(scored.by_class)
+        return np.ones(len(scored.probability), int)
+
+    def _reasons(self, scored: ScoredRows, codes: np.ndarray, count: int) -> dict[str, np.ndarray]:
+        """Give each row the reasons for one class, whose code it has in `codes`."""
+        places, parts = [], []
+        for code in np.unique(codes) if len(codes) else [1]:
+            places.append(rows := np.flatnonzero(codes == code))
+            frame, values = scored.frame.iloc[rows], scored.values[rows]
+            probability = partial(self._probability_of, code)
+            parts.append(strongest_reasons(probability, self.model, frame, values, count))
+        order = np.argsort(np.concatenate(places))
+        return {name: np.concatenate([part[name] for part in parts])[order] for name in parts[0]}
 
     def costs(self, frame: pd.DataFrame) -> np.ndarray | None:
         """Each row's cost as a false alarm and as a miss, if the model decides by those."""
@@ -123,25 +152,37 @@ class Predictor:
         return costs.clip(0)
 
     def probability(self, values: np.ndarray) -> np.ndarray:
-        """The probability of the positive label, for rows that are already encoded."""
+        """The probability of the positive label or of any rare class, for encoded rows."""
+        if self.model.stack:
+            return any_rare(self.probabilities(values))
         return blended(self.model.members, self.member_scores(values))
 
-    def member_scores(self, values: np.ndarray) -> np.ndarray:
-        """Return a row of uncalibrated scores for each member."""
-        scores = np.empty((len(self.model.members), len(values)))
+    def probabilities(self, values: np.ndarray) -> np.ndarray:
+        """The probability of each of the model's labels, for encoded rows."""
+        if self.model.stack:
+            return self.model.stack.probabilities(self.member_scores(values))
+        return np.column_stack([1 - (probability := self.probability(values)), probability])
+
+    def _probability_of(self, code: int, values: np.ndarray) -> np.ndarray:
+        return self.probabilities(values)[:, code]
+
+    def member_scores(self, values: np.ndarray) -> list[np.ndarray]:
+        """Return each member's uncalibrated scores."""
         step = max(_CHUNK_CELLS // (values.shape[1] + 20), 1)
-        for start in range(0, len(values), step):
-            chunk = slice(start, start + step)
-            for place, member in enumerate(self.model.members):
-                of_fits = [self._score(fit, values[chunk]) for fit in member.fits]
-                scores[place, chunk] = np.mean(of_fits, axis=0)
-        return scores
+        chunks = [values[start : start + step] for start in range(0, len(values), step)]
+        return [
+            np.concatenate(
+                [np.mean([self._score(fit, c) for fit in member.fits], axis=0) for c in chunks]
+                or [np.empty(0)]
+            )
+            for member in self.model.members
+        ]
 
     def _score(self, fit: Fit, values: np.ndarray) -> np.ndarray:
         if id(fit) not in self._scorers:
             self._scorers[id(fit)] = load_scorer(fit["classifier"], self.threads)
         rows = classifier_input(with_encodings(values, fit), fit)
-        return sigmoid(self._scorers[id(fit)](rows) + fit["shift"])
+        return as_probability(self._scorers[id(fit)](rows) + fit["shift"])
 
     @classmethod
     def load(cls, folder: str | Path) -> "Predictor":
@@ -150,7 +191,12 @@ class Predictor:
         return cls(model)
 
 
-def blended(members: list[Member], scores: np.ndarray) -> np.ndarray:
+def any_rare(by_class: np.ndarray) -> np.ndarray:
+    """Add up the probabilities of all classes but the commonest."""
+    return by_class[:, 1:].sum(axis=1).clip(max=1)
+
+
+def blended(members: list[Member], scores: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
     """Calibrate each member's scores, and average them by the members' weights."""
     pairs = zip(members, scores, strict=True)
     parts = [member.weight * calibrate(own, member.calibration) for member, own in pairs]

@@ -48,13 +48,17 @@ _NAMES: dict[Measure, str] = {
 
 @dataclass(frozen=True)
 class Feature:
-    """One history column. Without an `entity`, it needs only the row itself."""
+    """One history column. Without an `entity`, it needs only the row itself.
+
+    Where a label has several classes, all rare ones are positives, or only the one with a `code`.
+    """
 
     name: str
     measure: Measure
     entity: str | None = None
     window: int = 0
     column: str | None = None
+    code: int | None = None
 
     @classmethod
     def named(
@@ -75,6 +79,9 @@ class Feature:
         )
         return cls(name, measure, entity, window, column)
 
+    def of_class(self, code: int, name: str) -> "Feature":
+        return replace(self, name=f"{self.name}, of {name}", code=code)
+
     @property
     def uses_labels(self) -> bool:
         return self.measure in _OF_LABELS
@@ -92,11 +99,17 @@ def without_history(features: list[Feature], rows: int) -> np.ndarray:
 
 @dataclass(frozen=True)
 class LabelColumn:
-    """The label's column, its classes and the positive one, each as a `loose_key`."""
+    """The label's column, its classes and the positive one, each as a `loose_key`.
+
+    Without a positive one, the classes are in the order of their codes.
+    """
 
     name: str
     classes: list[str | float]
-    positive: str | float
+    positive: str | float | None
+
+    def code(self, key: str | float) -> int:
+        return self.classes.index(key) if self.positive is None else int(key == self.positive)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,7 @@
-"""Turning a stored classifier back into a function from a matrix to log-odds."""
+"""Turning a stored classifier back into a function from a matrix to log-odds.
+
+A classifier of several classes gives each row a logit for each class instead.
+"""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -64,6 +67,16 @@ def sigmoid(log_odds: np.ndarray) -> np.ndarray:
     return np.exp(-np.logaddexp(0, -np.asarray(log_odds, dtype=float)))
 
 
+def softmax(logits: np.ndarray) -> np.ndarray:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def as_probability(log_odds: np.ndarray) -> np.ndarray:
+    """Turn what a scorer gives into a probability for each row, or for each row and class."""
+    return sigmoid(log_odds) if log_odds.ndim == 1 else softmax(log_odds)
+
+
 def logit(probability: np.ndarray, margin: float = 1e-12) -> np.ndarray:
     """`margin` keeps 0 and 1 finite without changing the order of any scores."""
     return np.log((probability + margin) / (1 - probability + margin))
@@ -75,7 +88,8 @@ def network_log_odds(model: Network, rows: np.ndarray) -> np.ndarray:
     for weights, bias in model["layers"][:-1]:
         rows = np.maximum(rows @ weights + bias, 0)
     weights, bias = model["layers"][-1]
-    return (rows @ weights.astype(float) + bias).ravel()
+    outputs = rows @ weights.astype(float) + bias
+    return outputs.ravel() if len(bias) == 1 else outputs
 
 
 def radial(rows: np.ndarray, centres: np.ndarray, gamma: float) -> np.ndarray:
@@ -117,7 +131,8 @@ def oblivious_log_odds(model: ObliviousTrees, rows: np.ndarray) -> np.ndarray:
 def forest_log_odds(model: Forest, rows: np.ndarray) -> np.ndarray:
     """Walk all trees at once."""
     roots, feature, children = model["roots"], model["feature"], model["children"].ravel()
-    means = np.empty(len(rows))
+    shares = model.get("shares")
+    means = np.empty((len(rows), *(() if shares is None else shares.shape[1:])))
     step = max(_FOREST_CELLS // len(roots), 1)
     for start in range(0, len(rows), step):
         chunk = rows[start : start + step]
@@ -129,5 +144,11 @@ def forest_log_odds(model: Forest, rows: np.ndarray) -> np.ndarray:
             right = cells.take(offsets.take(walking) + feature.take(at)) > model["value"].take(at)
             nodes[walking] = at = children.take(2 * at + right)
             walking = walking[feature.take(at) >= 0]
-        means[start : start + step] = model["value"].take(nodes).reshape(len(chunk), -1).mean(1)
-    return logit(means, model["margin"])
+        leaves = model["value"].take(nodes).reshape(len(chunk), -1)
+        leaves = leaves if shares is None else shares.take(leaves.astype(int), axis=0).astype("f4")
+        means[start : start + step] = leaves.mean(axis=1)
+    return log_odds_of_shares(means, model["margin"])
+
+
+def log_odds_of_shares(shares: np.ndarray, margin: float) -> np.ndarray:
+    return logit(shares, margin) if shares.ndim == 1 else np.log(shares + margin)

@@ -32,4 +32,6 @@ class ServedModel:
             outputs = self._predictor.predict(model_input, params)
         except ValueError as error:
             raise RequestError(str(error), BAD_REQUEST) from None
+        if self._output == "probability" and self._predictor.model.stack:
+            return outputs[self._predictor.model.probability_names].to_numpy()
         return outputs if self._output == "all" else outputs[self._output].to_numpy()

@@ -27,10 +27,12 @@ class Windows:
         # A window begins and ends at two of these ages, which it may share with others.
         ends = np.array([(oldest, youngest - 1) for youngest, oldest in ages]).T
         self._ages, self._ends = np.unique(ends, return_inverse=True)
-        measures: list[tuple[str, str | None]] = [(name, None) for name in _OF_EVENTS]
+        self._codes = np.unique([f.code for f in self.features if f.code])
+        measures: list[tuple[str, str | int | None]] = [(name, None) for name in _OF_EVENTS]
         measures += [(name, column) for name in _OF_COLUMNS for column in columns]
+        measures += [("positives", code) for code in self._codes]
         self._places = (
-            np.array([measures.index((f.measure, f.column)) for f in self.features]),
+            np.array([measures.index((f.measure, f.code or f.column)) for f in self.features]),
             np.array([ages.index(recipe.ages(feature)) for feature in self.features]),
         )
         self._chunk = max(_CHUNK_CELLS // (len(measures) * len(ages)), 1)
@@ -54,7 +56,8 @@ class Windows:
                 *map(self._of_sorted, np.split(events, [pauses[len(pauses) // 2]])), strict=True
             )
             return np.concatenate(rows), np.concatenate(parts)
-        line, totals, wanted = steps.cumsum(), _Totals(events), (events["source"] == 0).nonzero()[0]
+        line, wanted = steps.cumsum(), (events["source"] == 0).nonzero()[0]
+        totals = _Totals(events, self._codes)
         values = np.empty((len(wanted), len(self.features)), np.float32)
         with np.errstate(all="ignore"):
             for first in range(0, len(wanted), self._chunk):
@@ -76,9 +79,11 @@ class _Totals:
     are their differences after an overflow.
     """
 
-    def __init__(self, events: np.ndarray) -> None:
+    def __init__(self, events: np.ndarray, codes: np.ndarray) -> None:
         self._times, self._values = events["time"].copy(), events["values"].T.astype(float, "C")
-        is_class, is_filled = events["label"] == [[0], [1]], ~np.isnan(self._values)
+        is_class, is_filled = np.sign(events["label"]) == [[0], [1]], ~np.isnan(self._values)
+        self._of_codes = np.zeros((len(codes), len(events) + 1), np.int64)
+        (events["label"] == codes[:, None]).cumsum(axis=1, out=self._of_codes[:, 1:])
         numbers = np.where(is_filled, self._values, 0)
         bands = (np.frexp(numbers)[1] + 2) // _BAND_BITS  # one band holds 0.125 to 8,191
         used = np.unique(bands)[:, None, None]
@@ -104,4 +109,5 @@ class _Totals:
         ages = np.where(last >= start, (self._times[own] - self._times[last]) / unit, np.nan)
         ratio = np.where(mean > 0, value / mean, np.nan)  # so that it rises with the value
         counts = [stop - start, positives, positives / (negatives + positives)]
-        return np.concatenate([counts, ages, mean, ratio, value - mean])
+        of_codes = self._of_codes.take(stop, axis=1) - self._of_codes.take(start, axis=1)
+        return np.concatenate([counts, ages, mean, ratio, value - mean, of_codes])

@@ -24,7 +24,7 @@ Stage = Literal[
     "threshold",
     "test",
 ]
-Trait = Literal["few positives", "sampled", "in time order", "strict threshold"]
+Trait = Literal["few positives", "sampled", "in time order", "strict threshold", "many classes"]
 
 DEFAULT_SECONDS = 110.0
 # However small the budget, the first trials get this long, so that there is a model.
@@ -52,12 +52,24 @@ _SHARES_BY_TRAIT = {
     "sampled": ("final fit", 0.5),  # it learns from more rows than any trial did
     "in time order": ("threshold", 0.18),  # each member of a blend needs two more fits
     "strict threshold": ("threshold", 0.3),  # it has a promise to keep
+    "many classes": ("samplers", 0.35),  # each needs a few trials for its verdict
 }
+_MULTICLASS_SHARE, _MULTICLASS_SHARE_A_CLASS = 0.4, 0.02
+_VERDICTS_SHARE, _SECONDS_A_CLASS = 0.06, 0.15
 _LONG_SECONDS = 60
 _LEAST_SEARCH_SHARE = 0.25  # of the budget, beside the passes over a long table
 _TEST_OVERRUN_SHARE = 0.05
 _SLOW_SAMPLER_SHARE, _SLOW_SAMPLER_SECONDS = 0.25, 600.0
 _REPORT_SECONDS = (2.5, 10.0)
+
+
+def shares_of_classes(rare_classes: int, has_multiclass: bool) -> list[float]:
+    """Share the models' time among each rare class, and then any classifiers of all classes.
+
+    The more classes there are, the more it saves to fit one classifier for them all.
+    """
+    together = _MULTICLASS_SHARE + _MULTICLASS_SHARE_A_CLASS * rare_classes if has_multiclass else 0
+    return [(1 - together) / rare_classes] * rare_classes + [together] * has_multiclass
 
 
 class TimeBudget:
@@ -74,6 +86,7 @@ class TimeBudget:
             "final fit": 0.0,
             "threshold": 0.0,
             "test": 0.0,
+            "stack": 0.0,
             "report": 0.0,
         }
         self.test_reading_seconds = self._usual_test_seconds = 0.0
@@ -140,6 +153,11 @@ class TimeBudget:
 
     def reserve(self, stage: Stage, seconds: float) -> None:
         self._reserved[stage] = seconds
+
+    def reserve_for_classes(self, classes: int) -> None:
+        """Keep time for each class's verdict, and to stack, test and store a model of so many."""
+        self.reserve("selection", _VERDICTS_SHARE * self.usable)
+        self._reserved["stack"] = min(_SECONDS_A_CLASS * classes, self.share("threshold"))
 
     def left(self, stage: Stage) -> float:
         """Return the seconds until a stage's deadline, which are negative once it has passed."""

@@ -23,7 +23,7 @@ _PILOT_SECONDS_A_ROW, _USUAL_SCORING_SECONDS_A_ROW = 4e-7, 3e-6
 
 class Costs:
     def __init__(self, folds: FoldSet) -> None:
-        self._kinds, self._shape, self._sources = folds.kinds, folds.shape, sources(folds.columns)
+        self._kinds, self._folds, self._sources = folds.kinds, folds, sources(folds.columns)
         self._measured: dict[str, tuple[Policy, list[dict[str, float]]]] = {}
 
     def record(self, policy: Policy, fold: dict[str, float]) -> None:
@@ -35,8 +35,9 @@ class Costs:
         if policy.key in self._measured:
             return self._mean(policy, "fit_seconds")
         known = [other for other, _ in self._measured.values() if other.is_quick == policy.is_quick]
-        known = known[-_RECENT_POLICIES:]
-        same_classifier = [other for other in known if other.classifier == policy.classifier]
+        peers = [other for other in known if other.is_multiclass == policy.is_multiclass]
+        known, peers = known[-_RECENT_POLICIES:], peers[-_RECENT_POLICIES:]
+        same_classifier = [other for other in peers if other.classifier == policy.classifier]
         same_both = [other for other in same_classifier if other.sampler == policy.sampler]
         alike = same_both or same_classifier or known
         errors = [self.of_fold(other) / self._declared(other) for other in alike]
@@ -44,9 +45,13 @@ class Costs:
 
     def of_refit(self, policy: Policy, shape: Shape, scored_rows: int) -> float:
         """Estimate a fit on a table of another shape, and the scoring of some rows with it."""
-        growth = policy.shape_after(shape).rows / policy.shape_after(self._shape).rows
+        own = self._shape(policy)
+        if policy.of_class is not None:  # `shape` has all rare classes for its minority
+            share = shape.rows / own.rows
+            shape = Shape(round(share * own.minority), round(share * own.majority), shape.width)
+        growth = policy.shape_after(shape).rows / policy.shape_after(own).rows
         if self._kinds.classifiers[policy.classifier].stops_early:
-            growth *= policy.rounds_factor(self._shape, shape)
+            growth *= policy.rounds_factor(own, shape)
         passes = 1 if policy.resamples else 0.2
         sampling = passes * shape.cells * _SAMPLING_SECONDS_A_CELL
         return self.of_fold(policy) * growth + sampling + self.of_scoring(policy, scored_rows)
@@ -57,26 +62,31 @@ class Costs:
     def of_bulk_scoring(self, policy: Policy, rows: int) -> float:
         """Estimate the scoring of a long table's rows, which for LightGBM takes a faster way."""
         params, seconds = policy.classifier_params, self.of_scoring(policy, rows)
-        if policy.classifier != "lightgbm":
+        if policy.classifier != "lightgbm" or policy.is_multiclass:
             return seconds
-        width = self._shape.width * (3 if params.get("pairs") else 1)
+        width = self._folds.shape.width * (3 if params.get("pairs") else 1)
         return seconds / speedup(width, params["num_leaves"])
+
+    def _shape(self, policy: Policy) -> Shape:
+        return self._folds.of_class(policy.of_class).shape
 
     def _mean(self, policy: Policy, name: str) -> float:
         return fmean(fold.get(name, 0) for fold in self._measured[policy.key][1])
 
     def _declared(self, policy: Policy) -> float:
-        classifier = self._kinds.classifiers[policy.classifier]
+        classifier, whole = self._kinds.classifiers[policy.classifier], self._shape(policy)
         width = int((~hidden_columns(self._sources, policy.features)).sum())
-        shape = replace(policy.shape_after(self._shape), width=width)
+        shape = replace(policy.shape_after(whole), width=width)
         fit = classifier.seconds(shape, policy.classifier_params)
-        sampling = self._kinds.samplers[policy.sampler].seconds(self._shape)
+        if policy.is_multiclass and not classifier.dense:  # a booster grows a tree for each class
+            fit *= len(self._folds.classes) / 2
+        sampling = self._kinds.samplers[policy.sampler].seconds(whole)
         # Quick trials are many, so nearly all find the passes over the whole table done.
-        sampled = policy.shape_after(self._shape) if policy.is_quick else self._shape
+        sampled = policy.shape_after(whole) if policy.is_quick else whole
         if policy.resamples or not policy.is_quick:
             sampling += sampled.cells * _SAMPLING_SECONDS_A_CELL
         if policy.is_quick and policy.known_settings.get("refine"):
-            sampling += _REFINING_SECONDS + _REFINING_SECONDS_A_COLUMN * self._shape.width
+            sampling += _REFINING_SECONDS + _REFINING_SECONDS_A_COLUMN * whole.width
         return policy.draws * (fit + sampling) + 0.01
 
 

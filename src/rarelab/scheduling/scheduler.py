@@ -25,7 +25,8 @@ class Job:
     """A worker calls `task(folds, policy, *args, seconds)`, and its result is filed under `label`.
 
     The job costs `fits` fits on one fold, unless it is a refit on rows of another `shape`. A
-    `required` job runs even after the deadline. `share` names a limit of the budget for it alone.
+    `required` job runs even after the deadline. `share` names a limit of the budget for it alone,
+    and `part` is how much of the budget belongs to the search of its class.
     """
 
     label: Any
@@ -37,6 +38,7 @@ class Job:
     scored_rows: int = 0
     fits: int = 1
     share: str | None = None
+    part: float = 1.0
 
 
 class Scheduler:
@@ -56,10 +58,12 @@ class Scheduler:
         self._running: dict[Future[Any], tuple[Job, float]] = {}
         self._began: dict[Stage, float] = {}
         self._candidate_seconds = 0.0
-        self.begin("models")
+        self.stage: Stage = "models"
 
     def begin(self, stage: Stage) -> None:
-        self.stage, self._began[stage] = stage, self.budget.elapsed
+        """Begin a stage, unless the search of another class has."""
+        self.stage = stage
+        self._began.setdefault(stage, self.budget.elapsed)
 
     @property
     def has_free_worker(self) -> bool:
@@ -73,16 +77,24 @@ class Scheduler:
     def is_past_deadline(self) -> bool:
         return self.budget.left(self.stage) <= 0
 
-    def can_start_trial(self, policy: Policy, among: int = 1) -> bool:
-        """Tell whether a new trial is expected to end in time, `among` so many of its cost."""
-        left = min(self.budget.left(self.stage), self.budget.share(f"one trial of {self.stage}"))
+    def can_start_trial(self, policy: Policy, among: int = 1, part: float = 1.0) -> bool:
+        """Tell whether a new trial is expected to end in time, `among` so many of its cost.
+
+        The search of its class has this `part` of the models' time.
+        """
+        most = self.budget.share(f"one trial of {self.stage}")
+        most *= min(2 * part, 1) if self.stage == "models" else 1
+        left = min(self.budget.left(self.stage), most)
         if self.stage != "models":
             spent = self.budget.elapsed - self._began[self.stage]
             share = self.budget.share(self.stage)
             if policy.is_quick:  # the confirmation must not take all its time from the models
                 share -= self.budget.share("confirmation") / 2
             left = min(left, (share - spent) * self._executor.slots / among)
-        return self._folds * self.costs.of_fold(policy) < left
+        return self.trial_seconds(policy) < left
+
+    def trial_seconds(self, policy: Policy) -> float:
+        return self._folds * self.costs.of_fold(policy)
 
     def cheapest(self, policies: Iterable[Policy]) -> Policy | None:
         return min(policies, key=self.costs.of_fold, default=None)
@@ -91,44 +103,53 @@ class Scheduler:
         work = folds_to_go * self.costs.of_fold(policy)
         return work < self.budget.left(self.stage) * self._executor.slots
 
-    def affordable(self, batches: list[list[Job]], purpose: str) -> list[list[Job]]:
+    def affordable(
+        self, batches: list[list[Job]], purpose: str, part: float = 1.0
+    ) -> list[list[Job]]:
         """Keep the batches that fit, each whole or not at all. The most important come first.
 
-        They have the rest of this stage if `purpose` names it, and else that share of the budget.
+        They have the rest of this stage if `purpose` names it, and else a `part` of that share.
         """
-        limit = self.budget.share(purpose)
+        limit = part * self.budget.share(purpose)
         if purpose == self.stage:
             limit = self.budget.left(self.stage) + self.budget.share("overrun") / 2
-        kept: list[list[Job]] = []
+        kept, busy_for = [], self._busy_for([])
         for batch in batches:
-            is_required = all(job.required for job in batch)
+            is_required, after = all(job.required for job in batch), self._busy_for(batch, busy_for)
             # Work that fits beside the required jobs is free, even where those run late.
-            if is_required or self._duration([*kept, batch]) <= max(limit, self._duration(kept)):
+            if is_required or max(after) <= max(limit, *busy_for):
                 kept.append(batch)
+                busy_for = after
         return kept
 
     def reserve(self, stage: Stage, batches: list[list[Job]]) -> None:
         """Keep time for a later stage to run these jobs."""
-        self.budget.reserve(stage, self._duration(batches))
+        self.budget.reserve(stage, max(self._busy_for([job for jobs in batches for job in jobs])))
 
     def test_seconds(self, policies: list[Policy], rows: int) -> float:
         """Estimate a pass in which these policies' models score a long table's test rows."""
         scoring = sum(self.costs.of_bulk_scoring(policy, rows) for policy in policies)
         return self.budget.test_reading_seconds + _FINAL_SLOWDOWN * scoring / self._executor.slots
 
-    def reserve_test(self, best_first: list[Policy], rows: int) -> None:
-        """Keep time for the leader to score all test rows, or for a rival that is not too slow."""
-        leader, *rivals = (self.test_seconds([policy], rows) for policy in best_first)
+    def reserve_test(self, best_first: list[list[Policy]], rows: int) -> None:
+        """Keep time for the leading model to score all test rows, or a rival that is quick."""
+        leader, *rivals = (self.test_seconds(policies, rows) for policies in best_first)
         possible = [seconds for seconds in rivals if seconds <= self.budget.most_for_test("rival")]
         possible += [leader] if leader <= self.budget.most_for_test("winner") else []
         self.budget.reserve("test", max(possible, default=0))
 
-    def testable(self, policies: list[Policy], rows: int) -> int:
-        """Count how many of the policies, from the first on, have time to score all test rows."""
+    def testable(self, policies: list[Policy], of_winner: int, rows: int) -> int:
+        """Count how many of the policies, from the first on, have time to score all test rows.
+
+        The first `of_winner` may run a little late.
+        """
         left = self.budget.left("test")
         needed = [self.test_seconds(policies[: n + 1], rows) for n in range(len(policies))]
         for_winner = min(self.budget.most_for_test("winner"), left + self.budget.test_overrun)
-        return max(sum(seconds <= left for seconds in needed), int(needed[0] <= for_winner))
+        return max(
+            sum(seconds <= left for seconds in needed),
+            of_winner * (needed[of_winner - 1] <= for_winner),
+        )
 
     def run(self, batches: list[list[Job]]) -> dict[Any, Any]:
         """Run jobs in their order, and return each one's result or `Failure` by its label."""
@@ -187,7 +208,7 @@ class Scheduler:
             # The trial's folds, and final fits that are worth some four more, must all fit.
             most = self.budget.usable / (self._folds + 4)
             if job.required:
-                return max(min(left / self._folds, most), LEAST_SECONDS / self._folds)
+                return job.part * max(min(left / self._folds, most), LEAST_SECONDS / self._folds)
             return min(left, most)
         if self.stage == "comparison":
             return left
@@ -204,10 +225,9 @@ class Scheduler:
         limit = self.budget.share(job.share) if job.share else math.inf
         return min(job.fits * self.costs.of_fold(job.policy), limit)
 
-    def _duration(self, batches: list[list[Job]]) -> float:
-        """Estimate the time until the last job ends, if each starts when a worker is free."""
-        busy_for = [0.0] * self._executor.slots
-        for batch in batches:
-            for job in batch:
-                busy_for[busy_for.index(min(busy_for))] += self._estimate(job)
-        return max(busy_for)
+    def _busy_for(self, jobs: list[Job], before: list[float] | None = None) -> list[float]:
+        """Estimate each worker's time until it is done, if each job starts when one is free."""
+        busy_for = list(before or [0.0] * self._executor.slots)
+        for job in jobs:
+            busy_for[busy_for.index(min(busy_for))] += self._estimate(job)
+        return busy_for

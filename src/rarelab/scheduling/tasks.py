@@ -20,7 +20,7 @@ from rarelab.measures.curve import f1_of_flags
 from rarelab.plan.splitting.splitter import Split
 from rarelab.runtime.predictor import Predictor
 from rarelab.samplers.subsets import subset_measures
-from rarelab.training.fit import FoldFit, draw, fit_policy, stored_bytes
+from rarelab.training.fit import FoldFit, draw, fit_fold, fit_policy, stored_bytes
 from rarelab.training.folds import FoldSet
 from rarelab.training.policy import Policy
 from rarelab.training.quick import quick_fold
@@ -88,18 +88,17 @@ def score_fold(
     """Fit and score one fold. The first also measures the subset and its candidates."""
     if module := folds.kinds.classifiers[policy.classifier].module:
         importlib.import_module(module)  # before the clock starts: it is no cost of the policy
-    started, whole = time.monotonic(), folds.fold(index)
+    started, whole = time.monotonic(), folds.of_class(policy.of_class).fold(index)
+    if policy.is_multiclass:
+        fit = fit_fold(whole, policy, rounds, started + seconds)
+        facts = _costs(fit, time.monotonic() - started)
+        return FoldResult(fit.probability.astype(np.float32), facts, fit.rounds, fit.cut_short)
     fold = for_sampler(quick_fold(whole) if is_quick else whole, policy)
     resample = draw(fold, policy)
     fit = fit_policy(fold, policy, resample, rounds, started + seconds)
     fitted = time.monotonic()
-    facts = {
-        "f1_at_half": f1_of_flags(fold.valid.y, fit.flagged, fold.valid.weights),
-        "train_rows": fit.train_rows,
-        "fit_seconds": fitted - started,
-        "scoring_ms": 1e6 * fit.scoring_seconds / len(fold.valid),
-        "model_kb": stored_bytes(fit.fits) / 1e3,
-    }
+    facts = {"f1_at_half": f1_of_flags(fold.valid.y, fit.flagged, fold.valid.weights)}
+    facts |= _costs(fit, fitted - started)
     subset = subset_measures(fold.population, resample) if index == 0 else {}
     drawn, most = [], None if mode == "all" else MOST_CANDIDATES
     if index == 0 and resample.candidates and mode in ("quick", "all"):
@@ -120,6 +119,15 @@ def score_fold(
     )
 
 
+def _costs(fit: FoldFit, seconds: float) -> dict[str, float]:
+    return {
+        "train_rows": fit.train_rows,
+        "fit_seconds": seconds,
+        "scoring_ms": 1e6 * fit.scoring_seconds / len(fit.probability),
+        "model_kb": stored_bytes(fit.fits) / 1e3,
+    }
+
+
 def fit_on_rows(
     folds: FoldSet,
     policy: Policy,
@@ -133,11 +141,11 @@ def fit_on_rows(
 
     `rounds` are those that suited a fold. Fits with the same `key` share their work on `train`.
     """
-    deadline = time.monotonic() + seconds
+    deadline, folds = time.monotonic() + seconds, folds.of_class(policy.of_class)
     fold = folds.fold_of(train, scored or train.take(np.arange(0)), key)
-    fold = for_sampler(fold, policy)
-    scaled = round((rounds or 1) * policy.rounds_factor(folds.shape, train.shape()))
-    return fit_policy(fold, policy, draw(fold, policy), max(scaled, 1), deadline)
+    shape = Rows(train.values, fold.population.y).shape()
+    scaled = round((rounds or 1) * policy.rounds_factor(folds.shape, shape))
+    return fit_fold(fold, policy, max(scaled, 1), deadline)
 
 
 @task
@@ -164,7 +172,8 @@ def fit_split(
 def score_own_candidates(
     folds: FoldSet, policy: Policy, index: int, seconds: float
 ) -> list[Candidate]:
-    deadline, fold = time.monotonic() + seconds, for_sampler(folds.fold(index), policy)
+    deadline = time.monotonic() + seconds
+    fold = for_sampler(folds.of_class(policy.of_class).fold(index), policy)
     return candidates.score_candidates(
         fold, policy, draw(fold, policy), MOST_CANDIDATES, False, deadline
     )
@@ -192,4 +201,4 @@ def explain(
 def score_rows(
     folds: FoldSet, policy: Policy, model: Predictor, values: np.ndarray, seconds: float
 ) -> np.ndarray:
-    return model.probability(values)
+    return model.member_scores(values)[0]

@@ -27,8 +27,9 @@ def for_bulk_scoring(model: Model) -> Predictor:
     """Return a predictor that gives the same probabilities sooner, on one core."""
 
     def faster(fit: Fit) -> Fit:
-        trees = fit["classifier"]
-        masks = LeafMasks.of(trees["text"]) if trees["kind"] == "lightgbm" else None
+        trees, masks = fit["classifier"], None
+        if trees["kind"] == "lightgbm" and not np.ndim(fit["shift"]):  # it has two classes
+            masks = LeafMasks.of(trees["text"])
         return fit | {"classifier": InMemory(kind="estimator", estimator=masks)} if masks else fit
 
     members = [replace(member, fits=[*map(faster, member.fits)]) for member in model.members]

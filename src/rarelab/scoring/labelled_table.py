@@ -57,12 +57,12 @@ def open_labelled(
     if by := getattr(given, "by", None):  # before any long pass
         find_column(by, columns, "--by")
 
-    positive, classes = str(first.positive), frozenset(first.classes or [])
+    positive, classes = first.positive, frozenset(first.classes or [])
     read = Labelled.read(source, target, positive, settings.seed, passes, digests=True)
     roles, labels = Roles.of(read.frame, settings, known_columns(first)), None
     labelled = read.without_newest(roles.time, positive, settings.seed, passes, classes)
     if (counts := labelled.counts).blank(classes) < counts.rows:
-        labels = Labels(first.labels[0], first.positive, classes or frozenset(counts.counts))
+        labels = Labels(first.labels, classes or frozenset(counts.counts))
         with explained_units(source.head):
             labels.check(counts)
     reader = RowReader(target, labels, roles, top_k=settings.top_k)

@@ -35,7 +35,8 @@ def keep_scored_rows(
     sample, columns = scorer(survey.frame), survey.frame.shape[1]
     sampling_weights = survey.inclusion.sampling_weights
     guide = reader.batch(survey.frame, sample.y)
-    chances = rule_for_scored_rows(guide.with_inclusion(survey.inclusion), sample.log_odds, columns)
+    guide = guide.with_inclusion(survey.inclusion)
+    chances = rule_for_scored_rows(guide, sample.log_odds, columns, reader.classes)
     keeps_flagged = sampling_weights[sample.flagged].sum() <= rows_to_survey(columns)
     sizes = {}
     if segments:
@@ -81,7 +82,7 @@ class _Scorer:
             scored = (scorer := TableScorer(predictor, self.source)).score(batch)
             counts.append(scorer.check.counts())
             probabilities.append(scored.probability)
-            flagged |= scored.flagged(predictor.threshold)
+            flagged |= scored.flagged
         return _Scored(y, np.array(probabilities), flagged, counts)
 
 

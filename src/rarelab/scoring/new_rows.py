@@ -49,7 +49,7 @@ class NewRows:
 
     @property
     def has_both_classes(self) -> bool:
-        return bool(0 < self.rows.y.sum() < len(self.rows))
+        return bool(0 < np.count_nonzero(self.rows.y) < len(self.rows))
 
 
 def score_new_rows(
@@ -95,7 +95,7 @@ def _scored(
     new = NewRows(
         rows=rows,
         is_labelled=bool(reader.labels),
-        units=roles.splitter(frame, y).units() if 0 < y.sum() < len(y) else [],
+        units=roles.splitter(frame, y).units() if 0 < np.count_nonzero(y) < len(y) else [],
         notices=table.notices + ([] if reader.labels else [_no_labels(settings)]),
         segments=segments(frame) if segments else None,
         top_k=settings.top_k,

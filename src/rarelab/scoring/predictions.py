@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
 from rarelab.columns.names import find_columns
@@ -44,22 +43,22 @@ class Predictions:
         batches = self._scored(ranks)
         for batch in self._flagged_by_rank(batches, ranks) if ranks else batches:
             self.rows += len(batch)
-            self.flagged += (batch["prediction"] == self._model.positive).sum()
+            self.flagged += (batch["prediction"] != self._model.labels[0]).sum()
             yield batch.reset_index(names="row") if needs_key and not self._kept else batch
 
     def _scored(self, ranks: Ranks | None) -> Iterator[pd.DataFrame]:
         scorer, settings = self._scorer, self._settings
         for number, batch in enumerate(self._source.batches()):
-            scores = scorer.predictor.outputs(
-                scorer.score(batch), settings.threshold, settings.reasons
-            )
+            # Until it has its rank, each row is flagged, and so has the class that it would get.
+            scored, threshold = scorer.score(batch), 0 if ranks else settings.threshold
+            scores = scorer.predictor.outputs(scored, threshold, settings.reasons)
             if clashing := {*scores.columns, *(["rank"] if ranks else [])} & set(self._kept):
                 raise InputError(
                     f"--keep {listing(clashing)} would clash with the output. Rename it."
                 )
             if ranks:
                 is_filled = ~is_blank_row(batch[self._source.columns])
-                ranks.add(number, batch[is_filled], scores["probability"].to_numpy()[is_filled])
+                ranks.add(number, batch[is_filled], scored.probability[is_filled])
             yield pd.concat([batch[self._kept], scores], axis=1)
         self.faults += scorer.finish()  # before the output takes its place
 
@@ -67,14 +66,15 @@ class Predictions:
         self, batches: Iterator[pd.DataFrame], ranks: Ranks
     ) -> Iterator[pd.DataFrame]:
         """Hold the batches back until all are ranked, and then predict by each row's rank."""
-        waiting, settings, labels = FrameSpill(), self._settings, np.array(self._model.labels)
+        waiting, settings, negative = FrameSpill(), self._settings, self._model.labels[0]
         numbers = [waiting.add(batch) for batch in batches]
         ranks.finish()
         places = settings.top_k or max(round((settings.alert_rate or 0) * ranks.count), 1)
         for number in numbers:
             batch = waiting.read(number)
             rank = ranks.of_batch(number, batch.index)
-            batch["prediction"] = labels[(rank <= places).to_numpy(int, na_value=0)]
+            is_flagged = (rank <= places).to_numpy(bool, na_value=False)
+            batch["prediction"] = batch["prediction"].where(is_flagged, negative)
             batch.insert(list(batch).index("prediction") + 1, "rank", rank)
             yield batch
 
@@ -88,9 +88,10 @@ class Predictions:
             return f"for being among their day's {settings.top_k:,} highest-scoring {what}. {ties}"
         if settings.alert_rate:
             return f"for being among the {percent(settings.alert_rate)} that score highest. {ties}"
-        if (threshold := settings.threshold) is None and model.costs:
-            return "by their own costs"
-        return f"at a threshold of {model.threshold if threshold is None else threshold:.3g}"
+        threshold = model.one_threshold if settings.threshold is None else settings.threshold
+        if threshold is None:
+            return "by their own costs" if model.costs else f"for the {model.card.rule}"
+        return f"at a threshold of {threshold:.3g}"
 
 
 def _kept(source: Source, keep: list[str]) -> list[str]:

@@ -17,6 +17,7 @@ _HOPELESS_SHARE = 0.75
 _SMALL_SHARE, _TINY_SHARE, _TOLERATED_LOSS = 0.25, 0.1, 0.01
 _HOPELESS_LOSS = 0.025  # a tiny subset that loses more in a quick trial will not be tolerated
 _CHEAP_ROWS = 10_000  # a fit on fewer rows saves hardly any more time
+_LATEST_TRIALS, _USUAL_GAIN, _AMPLE_ROOM, _CLAIMS = 4, 0.02, 0.05, (0.1, 2.0)
 _rows_kept = attrgetter("rows_kept")
 _LEAST_IN_POOL, _MOST_IN_POOL, _MOST_SAMPLER_VARIANTS = 6, 24, 4
 
@@ -32,6 +33,21 @@ def trails_the_others(scores: list[float], others: list[list[float]]) -> bool:
 def is_hopeless(scores: list[float], leader: list[float]) -> bool:
     """Tell whether a trial's first folds are so far below the leader's that no blend wants it."""
     return fmean(scores) < _HOPELESS_SHARE * fmean(leader[: len(scores)]) > 0
+
+
+def claim_on_time(scores: list[float]) -> float:
+    """Weigh a class's claim on the time, from the scores of its trials in their order.
+
+    It is 1 for a class of which little is known. It rises while the latest trials raise the best
+    score, and falls if they do not, or if that score leaves nothing to gain.
+    """
+    if len(scores) < 2:
+        return 1.0
+    if max(scores) >= 1:
+        return _CLAIMS[0]
+    gain = max(scores) - max(scores[:-_LATEST_TRIALS] or scores[:1])
+    hope = min((1 - max(scores)) / _AMPLE_ROOM, 1) if len(scores) > _LATEST_TRIALS else 1
+    return float(np.clip(hope / 2 + gain / _USUAL_GAIN, *_CLAIMS))
 
 
 def samplers_for_models(

@@ -51,9 +51,11 @@ class Evidence:
         count = count or self._fold_count(members)
         return log_loss(self._folds.end_to_end(count).rows, self._blended(members, count))
 
-    def difference(self, members: Members, others: Members, first_fold: int = 0) -> Difference:
+    def difference(
+        self, members: Members, others: Members, first_fold: int = 0, level: float = 0.95
+    ) -> Difference:
         ours, theirs = self._paired_scores(members, others, first_fold)
-        return Difference.paired(ours, theirs, self._folds.held_out_ratio)
+        return Difference.paired(ours, theirs, self._folds.held_out_ratio, level)
 
     def contenders(self, best_first: list[Trial]) -> list[Trial]:
         """Keep the trials that have the most folds: the finalists, if any had fresh ones."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from rarelab.evaluation.candidates import MOST_CANDIDATES
 from rarelab.evaluation.diagnostics import Diagnostics, rows_for_importance
-from rarelab.evaluation.members import MemberFits, bare_model
+from rarelab.evaluation.members import MemberFits, uncalibrated_model
 from rarelab.runtime.predictor import Predictor
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job
@@ -15,6 +15,9 @@ from rarelab.search.final_fit import Refits
 from rarelab.search.finished import Members, ranked
 from rarelab.search.problem import Problem
 from rarelab.stored.trial import Trial
+
+MOST_SHOWN_CANDIDATE_SETS = 4  # each takes two plots, and a run for each candidate
+_MOST_MEMBERS = 10  # of a stack, the heaviest so many stand for all
 
 
 def diagnostics_of(results: dict[Any, Any]) -> Diagnostics:
@@ -32,11 +35,11 @@ def diagnostics_of(results: dict[Any, Any]) -> Diagnostics:
 
 
 def best_with_candidates(trials: list[Trial], metric: str) -> list[Trial]:
-    """Return the best trial of each sampler that has candidates, preferring one with several."""
-    best: dict[str, Trial] = {}
+    """Return the best trial of each sampler and class that has candidates, at best several."""
+    best: dict[tuple[str, str | None], Trial] = {}
     for trial in sorted(ranked(trials, metric), key=lambda t: len(t.outcome.candidates) < 2):
         if trial.outcome.candidates:
-            best.setdefault(trial.policy.sampler, trial)
+            best.setdefault((trial.policy.sampler, trial.policy.of_class), trial)
     return list(best.values())
 
 
@@ -46,9 +49,9 @@ def importance_jobs(problem: Problem, chosen: dict[str, Members], refits: Refits
     chosen = {role: team for role, team in refits.fitted(chosen).items() if role != "baseline"}
     for team in dict.fromkeys(map(tuple, chosen.values())):
         members = [MemberFits(t.policy, w, refits.registered[t.number]) for t, w in team]
-        model = Predictor(bare_model(problem.data, members, [[1, 0]] * len(members)), threads=1)
+        model = Predictor(uncalibrated_model(problem.data, members[:_MOST_MEMBERS]), threads=1)
         label = ("importance", *(role for role in chosen if tuple(chosen[role]) == team))
-        policy, args = team[0][0].policy, (model, sample, "winner" in label)
+        policy, args = team[0][0].policy, (model, sample, "winner" in label and not problem.parts)
         jobs.append(Job(label, tasks.explain, policy, args, True, share="explanation"))
     return jobs
 

@@ -69,7 +69,7 @@ class Refits:
             models[role] = built[key]
         notices = self.notices + [
             fit_failed(role, trial.policy.title, self.failures[trial.number])
-            for role in ("blend", "resampled", "baseline")
+            for role in ("blend" if "blend" in chosen else "winner", "resampled", "baseline")
             for trial, _ in chosen.get(role, [])
             if trial.number in self.failures and trial not in dict(fitted.get(role, []))
         ]
@@ -119,9 +119,11 @@ class FinalFit:
         return [*folds, *self.sibling_fits.jobs(members, with_folds)]
 
     def reserve_test(self, finalists: list[Trial]) -> None:
-        """Keep time for any of these to score a long table's test rows."""
+        """Keep time for any of these to score a long table's test rows. A stack needs them all."""
         if long_test := self._data.long_test:
-            self._scheduler.reserve_test([trial.policy for trial in finalists], long_test.rows)
+            policies = [trial.policy for trial in finalists]
+            models = [policies] if self._problem.parts else [[policy] for policy in policies]
+            self._scheduler.reserve_test(models, long_test.rows)
 
     def affordable_members(self, members: dict[str, Members]) -> list[Trial]:
         """List the blend's members that there is time to fit, and to set a threshold for."""
@@ -160,17 +162,20 @@ class FinalFit:
                 failures[number] = OUT_OF_TIME
             else:
                 fits[purpose][number] = result
-        if single.number in failures:
-            raise InputError(
-                f"The best policy, {single.policy.name}, could not be fitted on all rows "
-                f"({failures[single.number]}). Use fewer rows, or fewer --n-jobs. Or choose other "
-                "--samplers or --classifiers."
-            )
+        for trial, _ in [*alone(single), *members.get("required", [])]:
+            if trial.number in failures:
+                raise InputError(
+                    f"The best policy, {trial.policy.name}, could not be fitted on all rows "
+                    f"({failures[trial.number]}). Use fewer rows, or fewer --n-jobs. Or choose "
+                    "other --samplers or --classifiers."
+                )
         return Refits(fits["tested"], fits["registered"] or fits["tested"], failures)
 
     def _required_jobs(self, members: dict[str, Members]) -> list[Job]:
         """List the fits that the result cannot do without. The single trial's come first."""
         jobs = self._jobs(single_of(members), required=True)
+        for trial, _ in members.get("required", []):
+            jobs += self._jobs(trial, required=True)
         if self._data.test is not None:  # without a test, nothing is reported or registered
             for trial, _ in members.get("baseline", []):
                 jobs.append(self._job("tested", trial, self._data.train, required=True))

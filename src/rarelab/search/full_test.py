@@ -6,9 +6,9 @@ import numpy as np
 
 from rarelab.errors import TableChangedError
 from rarelab.evaluation import promises
-from rarelab.evaluation.members import MemberFits, bare_model
+from rarelab.evaluation.members import MemberFits, uncalibrated_model
 from rarelab.plan.dataset import Dataset
-from rarelab.runtime.predictor import Predictor
+from rarelab.runtime.predictor import Predictor, any_rare
 from rarelab.runtime.scorers import logit
 from rarelab.scheduling import tasks
 from rarelab.scheduling.scheduler import Job, Scheduler
@@ -23,7 +23,8 @@ class _LogOdds:
     models: list[Predictor]
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
-        return logit(np.array([model.probability(values) for model in self.models]))
+        scores = [model.member_scores(values)[0] for model in self.models]
+        return logit(np.array([any_rare(s) if s.ndim == 2 else s for s in scores]))
 
 
 def score_in_full(
@@ -33,7 +34,7 @@ def score_in_full(
 
     The best single model scores every test row, and so do the others as far as there is time.
     The pass keeps the positives, the highest-scoring negatives and a weighted sample of the rest,
-    and every model is measured on those.
+    and every model is measured on those. A stack is tested so only if all its members have time.
     """
     if not (data.long_test and data.test):
         return data, refits
@@ -42,13 +43,14 @@ def score_in_full(
         [trial for role in (*REGISTERED_ROLES, "baseline") for trial, _ in chosen.get(role, [])]
     )
     models = {
-        trial: Predictor(bare_model(data, [MemberFits(trial.policy, 1, fit)], [[1, 0]]), threads=1)
+        trial: Predictor(uncalibrated_model(data, [MemberFits(trial.policy, 1, fit)]), threads=1)
         for trial in trials
         if (fit := refits.tested.get(trial.number))
     }
     policies, rows = [trial.policy for trial in models], data.long_test.rows
-    if not (count := scheduler.testable(policies, rows)):
-        seconds = scheduler.test_seconds(policies[:1], rows)
+    needed = 1 if data.plan.labels.positive else len(policies)
+    if (count := scheduler.testable(policies, needed, rows)) < needed:
+        seconds = scheduler.test_seconds(policies[:needed], rows)
         notice = promises.sampled_test(len(data.test), rows, seconds)
         return data, replace(refits, notices=[notice])
     in_full = [for_bulk_scoring(model.model) for model in [*models.values()][:count]]
@@ -64,7 +66,7 @@ def score_in_full(
     tested, by_number = {}, {trial.number: model for trial, model in models.items()}
     for number, probability in scheduler.run([jobs]).items():
         if isinstance(probability, Failure):  # a worker that died must not cost a search its test
-            probability = by_number[number].probability(test.values)
+            probability = by_number[number].member_scores(test.values)[0]
         fit = refits.tested[number]
         seconds = fit.scoring_seconds * len(test) / len(data.test)
         tested[number] = replace(fit, probability=probability, scoring_seconds=seconds)

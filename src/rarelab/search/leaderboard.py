@@ -28,6 +28,7 @@ def trial_table(trials: list[Trial], metric: str) -> pd.DataFrame:
     rows = [
         {
             "trial": trial.number,
+            **trial.policy.class_param,
             "sampler": trial.policy.sampler,
             "classifier": trial.policy.classifier,
             "state": trial.outcome.state,
@@ -50,9 +51,12 @@ def leaderboard(finished: FinishedTrials, selection: Selection) -> pd.DataFrame:
     """List the best single trial, the other finalists by their final score, and then the rest."""
     table = trial_table(finished.trials, finished.metric)
     final = {number: fmean(scores) for number, scores in selection.scores.items()}
-    table.insert(4, "final_score", table["trial"].map(final))
-    table.insert(5, "log_loss", table["trial"].map(selection.log_losses))
+    after_state = list(table).index("state") + 1
+    table.insert(after_state, "final_score", table["trial"].map(final))
+    table.insert(after_state + 1, "log_loss", table["trial"].map(selection.log_losses))
     weights = {trial.number: weight for trial, weight in selection.members.get("blend", [])}
-    table.insert(6, "blend_weight", table["trial"].map(weights))
+    table.insert(after_state + 2, "blend_weight", table["trial"].map(weights))
+    if "class" in table:  # only the scores of one class compare
+        return table.sort_values("class", kind="stable", ignore_index=True)
     order = table["final_score"].mask(table["trial"] == selection.single.number, float("inf"))
     return table.loc[order.sort_values(ascending=False, kind="stable").index].reset_index(drop=True)

@@ -1,14 +1,13 @@
 """Stage 2: search the classifiers, on the sampler settings that the first stage found."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import cycle
 
 from rarelab.search import choices, portfolio
-from rarelab.search.final_fit import FinalFit
 from rarelab.search.finished import FinishedTrials
 from rarelab.search.problem import Problem
-from rarelab.search.runner import TrialRunner
-from rarelab.search.selection import reserve_later_stages
+from rarelab.search.runner import TrialRunner, Turns
 from rarelab.search.study import Study
 from rarelab.training.policy import Policy
 
@@ -16,31 +15,55 @@ from rarelab.training.policy import Policy
 _MODELS_BEFORE_COUNTERPART = 8
 
 
-def search_models(problem: Problem, runner: TrialRunner, final_fit: FinalFit) -> None:
+def search_models(runners: list[TrialRunner], reserve_later_stages: Callable[[], None]) -> None:
+    """Search the models of each problem. Of several, the one that is owed most time goes next."""
+    searches = {runner: _search(runner.problem, runner) for runner in runners}
+    while searches:
+        reserve_later_stages()
+        runner = min(searches, key=lambda runner: _time_used(runner, runners))
+        try:
+            next(searches[runner])
+        except StopIteration:
+            del searches[runner]
+
+
+def _time_used(runner: TrialRunner, team: list[TrialRunner]) -> float:
+    """Set a search's work against its share, which grows if it gains from its trials."""
+    if runner.problem.repeatable or len(team) == 1:
+        return runner.finished.size * len(team) + team.index(runner)
+    trials = [trial for trial in runner.finished.trials if trial.stage == "models"]
+    share = runner.problem.share
+    if runner.has_samplers or any(trial.proposed_by == "optuna" for trial in trials):
+        earlier = [trial for trial in runner.finished.eligible if trial.stage != "models"]
+        complete = [trial for trial in trials if trial.outcome.state == "complete"]
+        scores = [t.outcome.metrics[runner.finished.metric] for t in earlier[:1] + complete]
+        share = team[0].problem.share * choices.claim_on_time(scores)
+    return runner.seconds_on_models / share
+
+
+def _search(problem: Problem, runner: TrialRunner) -> Turns:
     """Try the portfolio's models, and then what Optuna proposes."""
     finished, shortlist = runner.finished, _shortlist(problem, runner.finished)
     runner.begin("models")
     turns = cycle(_compare_feature_sets(problem, runner, shortlist))
 
     for place, model in enumerate(portfolio.models(problem.space), 1):
-        reserve_later_stages(problem, finished, runner.scheduler, final_fit)
         if (features := next(turns)) in problem.space.feature_sets(model.classifier):
             model = model.with_features(features)
         # A model that is too slow on the main rows may have time on a subset.
         policies = [model.with_sampler_of(sampled) for sampled in shortlist]
-        runner.offer(
-            next(filter(runner.scheduler.can_start_trial, policies), policies[0]), "portfolio"
-        )
+        runner.offer(next(filter(runner.has_time_for, policies), policies[0]), "portfolio")
         if place == _MODELS_BEFORE_COUNTERPART:
             _offer_counterpart(problem, runner, shortlist)
+        yield
 
     study = Study(problem, "models", shortlist, len(finished.trials))
     while runner.is_open:
-        reserve_later_stages(problem, finished, runner.scheduler, final_fit)
         _offer_counterpart(problem, runner, shortlist)
         if (proposed := study.propose(finished.trials, runner.accepts)) is None:
             break
         runner.offer(proposed, "optuna")
+        yield
     runner.finish()
 
 

@@ -2,6 +2,7 @@
 
 import shlex
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -29,12 +30,13 @@ def kinds_for(policies: list[Policy], named: list[str]) -> Kinds:
 
 def try_out(problem: Problem) -> None:
     """Refuse a class that cannot be set up, or that returns nonsense for a few training rows."""
+    problem = next(iter(problem.parts), problem)
     space, rows = problem.space, problem.folds.rows
     if not space.kinds.own_samplers:
         return
     by_size = sorted((np.flatnonzero(rows.y == label) for label in (0, 1)), key=len, reverse=True)
     few = rows.take(np.hstack(list(map(evenly_spaced, by_size, _TRIED_ROWS_A_CLASS))))
-    population = problem.folds.fold_of(few, few, None).population
+    population = replace(problem.folds, code=None).fold_of(few, few, None).population
     for name, kind in space.kinds.own_samplers.items():
         params = space.policy(name, space.classifiers[0]).sampler_params
         try:

@@ -1,7 +1,8 @@
 """The fixed policies that open each stage, before Optuna proposes any.
 
 The models in portfolio.json were learnt offline, by experiments/portfolio. Of those that add most
-to a blend, the ones that are quick on many rows come first.
+to a blend, the ones that are quick on many rows come first. Those that learn several classes
+together are listed apart, with a model of each family first.
 """
 
 import json
@@ -9,6 +10,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from rarelab.columns.classes import ALL_CLASSES
 from rarelab.dimensions import Params
 from rarelab.search.space import SearchSpace
 from rarelab.training.policy import Policy
@@ -19,13 +21,16 @@ _SIZE_FACTORS = (0.5, 0.25, 2)
 
 
 @cache
-def _learnt_models() -> list[dict[str, Any]]:
-    return json.loads(files(__package__).joinpath("portfolio.json").read_bytes())["policies"]
+def _learnt_models(are_multiclass: bool) -> list[dict[str, Any]]:
+    stored = json.loads(files(__package__).joinpath("portfolio.json").read_bytes())
+    return stored["multiclass" if are_multiclass else "policies"]
 
 
 def default_samplers(space: SearchSpace) -> list[Policy]:
     """List the baseline, which is always scored, and each sampler. The cheap ones come first."""
     names = sorted(space.samplers, key=lambda name: "sample_size" not in space.spaces[name])
+    if space.of_class and not space.is_large:  # each of many classes may have time for only one
+        names.sort(key=lambda name: name != "cssmc")
     return [_with_fast_classifier(space, name, {}) for name in dict.fromkeys(["none", *names])]
 
 
@@ -39,10 +44,11 @@ def other_sizes(space: SearchSpace) -> list[Policy]:
 
 def models(space: SearchSpace) -> list[Policy]:
     """List the learnt models, and any classifier that they lack, on all rows."""
-    learnt = [entry for entry in _learnt_models() if entry["classifier"] in space.classifiers]
+    listed = _learnt_models(space.of_class == ALL_CLASSES)
+    learnt = [entry for entry in listed if entry["classifier"] in space.classifiers]
     covered = {entry["classifier"] for entry in learnt}
     lacking = [{"classifier": n, "settings": {}} for n in space.classifiers if n not in covered]
-    is_narrowed = len(learnt) < len(_learnt_models())  # the user then asked for each by name
+    is_narrowed = len(learnt) < len(listed)  # the user then asked for each by name
     entries: list[Any] = lacking + learnt if is_narrowed else learnt + lacking
     return [space.policy("none", entry["classifier"], {}, entry["settings"]) for entry in entries]
 

@@ -31,14 +31,15 @@ def resume(problem: Problem, runner: TrialRunner, earlier: list[Trial]) -> None:
         if trial.plan_id != problem.data.plan.id
     }
     finished.trials += [superseded.get(trial, trial) for trial in earlier]
+    runner.gather()
 
     def batches_for(trials: list[Trial]) -> list[list[Job]]:
         batches = [
             # A trial that was cut short gets the rounds that it had time for.
-            _jobs(trial, shared, bool(trial.outcome.reason), is_required)
+            fold_jobs(trial, shared, bool(trial.outcome.reason), is_required and problem.is_needed)
             for trial, is_required in _best(problem, trials).items()
         ]
-        return scheduler.affordable(batches, "earlier trials")
+        return scheduler.affordable(batches, "earlier trials", problem.share)
 
     rescore(finished, scheduler, batches_for(finished.trials))
     scored = [trial.policy for trial in finished.complete]
@@ -82,7 +83,7 @@ def fresh_fold_jobs(
             [
                 job
                 for trial in without_repeats(team)
-                for job in _jobs(trial, folds, fixed_rounds=True)
+                for job in fold_jobs(trial, folds, fixed_rounds=True)
             ]
             for folds in problem.folds.fresh_repeats
         ]
@@ -109,7 +110,9 @@ def _ended_well(job: Job, result: Any) -> bool:
     return isinstance(result, FoldResult) and (job.required or not result.cut_short)
 
 
-def _jobs(trial: Trial, folds: list[int], fixed_rounds: bool, required: bool = False) -> list[Job]:
+def fold_jobs(
+    trial: Trial, folds: list[int], fixed_rounds: bool, required: bool = False
+) -> list[Job]:
     rounds = trial.outcome.rounds if fixed_rounds else None
     return [
         Job(

@@ -9,11 +9,13 @@ from rarelab.errors import InputError, Notice
 from rarelab.evaluation.candidates import OWN_CLASSIFIER
 from rarelab.evaluation.diagnostics import Diagnostics
 from rarelab.evaluation.final_model import FinalModel, ModelBuilder
+from rarelab.evaluation.stacked_model import StackBuilder
 from rarelab.process import without_autologging
 from rarelab.scheduling.budget import TimeBudget
 from rarelab.scheduling.executors.base import Executor
 from rarelab.scheduling.scheduler import Job, Scheduler
 from rarelab.search import explanation
+from rarelab.search.class_selection import reserve_for_members, select_members, with_members
 from rarelab.search.final_fit import FinalFit
 from rarelab.search.finished import FinishedTrials
 from rarelab.search.full_test import score_in_full
@@ -22,7 +24,7 @@ from rarelab.search.problem import Problem
 from rarelab.search.rescoring import resume
 from rarelab.search.runner import TrialRunner
 from rarelab.search.sampler_search import search_samplers
-from rarelab.search.selection import Selection, select, select_given
+from rarelab.search.selection import Selection, reserve_later_stages, select, select_given
 from rarelab.search.study import quiet_optuna
 from rarelab.sources.limits import workers_that_fit
 from rarelab.stored.trial import Trial
@@ -77,11 +79,19 @@ def run_search(
         runner = start_runner(problem, finished, executor, budget, listener or Listener())
         scheduler = runner.scheduler
         final_fit = FinalFit(problem, scheduler)
-        resume(problem, runner, earlier or [])
+        runners = runner.parts or [runner]
+        for part in runners:
+            of_class = part.problem.space.of_class
+            resume(part.problem, part, [t for t in earlier or [] if t.policy.of_class == of_class])
 
-        search_samplers(problem, runner)
-        search_models(problem, runner, final_fit)
-        selection = select(problem, finished, scheduler, final_fit)
+        search_samplers([part for part in runners if part.has_samplers])
+        if problem.parts:
+            search_models(runners, partial(reserve_for_members, problem, runner, final_fit))
+            selection = select_members(problem, runner, final_fit)
+        else:
+            reserve = partial(reserve_later_stages, problem, finished, scheduler, final_fit)
+            search_models(runners, reserve)
+            selection = select(problem, finished, scheduler, final_fit)
 
         best = explanation.best_with_candidates(finished.trials, finished.metric)
         rescored = best if problem.settings.score_candidates == "best" else []
@@ -105,7 +115,10 @@ def fit_policies(
                 )
         by_policy = {trial.policy.key: trial for trial in finished.trials}
         blend = [(by_policy[policy.key], weight) for policy, weight in weighted]
-        selection = select_given(problem, finished, blend)
+        if problem.parts:
+            selection = with_members(problem, finished, [trial for trial, _ in blend])
+        else:
+            selection = select_given(problem, finished, blend)
         return finish(problem, runner, FinalFit(problem, runner.scheduler), selection, [])
 
 
@@ -135,6 +148,8 @@ def finish(
     """Fit what was selected, set its thresholds, test it, and explain it."""
     data, scheduler, members = problem.data, runner.scheduler, selection.members
     refits = final_fit.run(members)
+    if problem.parts:  # the stack is the one model
+        members = {"winner": members["winner"]}
 
     scheduler.begin("threshold")
     explaining: list[Job] = []
@@ -149,6 +164,7 @@ def finish(
     data, refits = score_in_full(data, members, refits, scheduler)
     settings, importance = problem.settings, diagnostics.importance
     siblings = final_fit.sibling_fits.scores(results)
-    builder = ModelBuilder(data, settings, problem.folds, threshold_rows, importance, siblings)
+    build = StackBuilder if problem.parts else ModelBuilder
+    builder = build(data, settings, problem.folds, threshold_rows, importance, siblings)
     models = refits.models(members, runner.finished, rescored, builder)
     return Result(runner.finished, selection, models, diagnostics, scheduler.timings(), data.test)

@@ -2,10 +2,11 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from statistics import median
 
+from rarelab.columns.classes import ALL_CLASSES
 from rarelab.evaluation.candidates import OWN_CLASSIFIER, QUICK_CLASSIFIER, SCORE_NAMES
 from rarelab.evaluation.metrics import Metric, fold_scores
 from rarelab.scheduling import tasks
@@ -20,6 +21,9 @@ from rarelab.training.policy import Policy
 
 _GIVE_UP_AFTER_FAILURES = 30
 _UNSCORED = ("stopped", "superseded")
+
+# A stage of one search. It yields after each policy that it offers, so that others can take turns.
+Turns = Iterator[None]
 
 
 @dataclass(eq=False)
@@ -41,7 +45,11 @@ class _Running:
 
 
 class TrialRunner:
-    """A stage calls `begin`, then `offer` or `submit` for each policy, and then `finish`."""
+    """A stage calls `begin`, then `offer` or `submit` for each policy, and then `finish`.
+
+    Each of a problem's parts has a runner of its own. Those share the workers, and while one waits
+    for a result, it takes in the others' too.
+    """
 
     def __init__(
         self,
@@ -49,14 +57,35 @@ class TrialRunner:
         finished: FinishedTrials,
         scheduler: Scheduler,
         on_trial: Callable[[Trial], None],
+        whole: "TrialRunner | None" = None,
     ) -> None:
         self.finished, self.scheduler = finished, scheduler
-        self._problem, self._on_trial, self._folds = problem, on_trial, problem.folds.n_shared
+        self.problem, self._on_trial, self._folds = problem, on_trial, problem.folds.n_shared
         self._running: list[_Running] = []
+        self._whole = whole or self
+        self.parts = [
+            TrialRunner(part, replace(finished, trials=[]), scheduler, on_trial, self)
+            for part in problem.parts
+        ]
+
+    @property
+    def _team(self) -> list["TrialRunner"]:
+        return self._whole.parts or [self]
+
+    def gather(self) -> None:
+        """Bring the whole problem's list of trials up to date with those of its parts."""
+        trials = [trial for runner in self._team for trial in runner.finished.trials]
+        self._whole.finished.trials[:] = sorted(trials, key=lambda trial: trial.number)
+
+    @property
+    def seconds_on_models(self) -> float:
+        """The work that its trials of models have taken, or will have when they end."""
+        ended = [t.outcome.seconds for t in self.finished.trials if t.stage == "models"]
+        return sum(ended) + sum(self.scheduler.trial_seconds(t.policy) for t in self._running)
 
     def begin(self, stage: Stage, most_trials: float = math.inf) -> None:
         """Start a stage, which may go on until the whole search has `most_trials`."""
-        self._most_trials = min(most_trials, self._problem.settings.n_trials or math.inf)
+        self._most_trials = min(most_trials, self.problem.settings.n_trials or math.inf)
         self.scheduler.begin(stage)
 
     @property
@@ -71,7 +100,16 @@ class TrialRunner:
         tried = [t.policy for t in self.finished.trials if t.outcome.state not in _UNSCORED]
         if not self.is_open or policy in tried + [running.policy for running in self._running]:
             return False
-        return self._is_required(policy) or self.scheduler.can_start_trial(policy, among)
+        return self._is_required(policy) or self.has_time_for(policy, among)
+
+    def has_time_for(self, policy: Policy, among: int = 1) -> bool:
+        """The classes take turns, and each leaves as much time to those that follow it."""
+        among *= sum(r.has_samplers for r in self._team[self._team.index(self) :])
+        return self.scheduler.can_start_trial(policy, max(among, 1), self.problem.share)
+
+    @property
+    def has_samplers(self) -> bool:
+        return self.problem.space.of_class != ALL_CLASSES
 
     def offer(self, policy: Policy, proposed_by: Proposer) -> None:
         if self.accepts(policy):
@@ -89,29 +127,38 @@ class TrialRunner:
         self._running.append(trial)
         while True:
             # One fold at a time, so that none is wasted on a trial that is about to be pruned.
-            self._start_folds(lambda trial: trial.folds_started == len(trial.results))
+            for runner in self._team:
+                runner._start_folds(lambda trial: trial.folds_started == len(trial.results))
             if self.scheduler.has_free_worker:
                 return
-            self._take_result(*self.scheduler.next_result())
+            self._take_next_result()
 
     def finish(self) -> None:
         """Wait for the trials that are running. Their folds may now run side by side."""
-        while self._running or not self.scheduler.is_idle:
-            self._start_folds(lambda trial: True)
-            self._take_result(*self.scheduler.next_result())
+        while self._running or not (self.scheduler.is_idle or any(r._running for r in self._team)):
+            for runner in [self, *self._team]:
+                runner._start_folds(lambda trial: True)
+            self._take_next_result()
+
+    def _take_next_result(self) -> None:
+        job, result = self.scheduler.next_result()
+        runner, trial, index = job.label
+        runner._take_result(trial, index, result)
 
     def run_all(self, policies: list[Policy]) -> None:
         """Score given policies, of which none is passed over or pruned before the deadline."""
         self.scheduler.begin("comparison")
         for policy in policies:
-            self.submit(policy, "portfolio")
-        self.finish()
+            part = self.problem.part_for(policy)
+            next(r for r in self._team if r.problem is part).submit(policy, "portfolio")
+        for runner in self._team:
+            runner.finish()
 
     def _is_required(self, policy: Policy) -> bool:
         """There must be a model, and the verdict needs a trial with resampling and one without."""
-        if policy.is_quick:
+        if policy.is_quick or not self.problem.is_needed:
             return False
-        allows = self._problem.space.allows
+        allows = self.problem.space.allows
         started = [trial.policy for trial in self._running if not trial.policy.is_quick]
         started += [trial.policy for trial in self.finished.eligible]
         if policy.sampler == "none":
@@ -131,15 +178,15 @@ class TrialRunner:
                 if not self.scheduler.has_free_worker:
                     return
                 index, trial.folds_started = trial.folds_started, trial.folds_started + 1
-                mode = self._problem.settings.score_candidates
+                mode = self.problem.settings.score_candidates
                 if mode == "quick" and self.finished.with_same_subset(trial.policy):
                     mode = "none"  # its candidates have their scores already
                 args = (index, None, mode, self._is_quick(trial.policy))
-                job = Job((trial, index), tasks.score_fold, trial.policy, args, trial.required)
+                label, part = (self, trial, index), self.problem.share
+                job = Job(label, tasks.score_fold, trial.policy, args, trial.required, part=part)
                 self.scheduler.start(job)
 
-    def _take_result(self, job: Job, result: FoldResult | Failure) -> None:
-        trial, index = job.label
+    def _take_result(self, trial: _Running, index: int, result: FoldResult | Failure) -> None:
         if trial not in self._running:  # it ended while this fold ran
             return
         is_late = self.scheduler.is_past_deadline and not trial.required
@@ -167,16 +214,16 @@ class TrialRunner:
             return "its other folds would take longer than the time budget has left"
         if stage != "models":
             return ""
-        metric = self._problem.metric
+        metric = self.problem.metric
         if metric.name == "f1":  # one fold's F1 hangs on a threshold that the others have to give
             metric = Metric("pr_auc")
-        pairs = zip(self._problem.folds.held_out, trial.done, strict=False)
+        pairs = zip(self.problem.folds.held_out, trial.done, strict=False)
         scores = [metric(rows, fold.probability) for rows, fold in pairs]
         others = [t.outcome.per_fold(metric.name) for t in self.finished.complete_in("models")]
         after = f"after {len(scores)} of {self._folds} folds"
         if trial.proposed_by == "optuna" and trails_the_others(scores, others):
             return f"it trailed most other models {after}"
-        leaders = self.finished.eligible if self._problem.space.is_large else []
+        leaders = self.finished.eligible if self.problem.space.is_large else []
         if leaders and is_hopeless(scores, leaders[0].outcome.per_fold(metric.name)):
             return f"it was far behind the best model {after}"
         return ""
@@ -186,23 +233,24 @@ class TrialRunner:
         done, outcome = [] if state == "failed" else running.done, Outcome(state, reason)
         if done:
             outcome = self._outcome(running.policy, done, state, reason)
-            if not all(map(math.isfinite, outcome.per_fold(self._problem.metric.name))):
+            if not all(map(math.isfinite, outcome.per_fold(self.problem.metric.name))):
                 done, outcome = [], Outcome("failed", "the scorer gave NaN or infinity")
         trials = self.finished.trials
-        policy = replace(running.policy, on_reduced_table=self._problem.data.is_reduced)
+        policy = replace(running.policy, on_reduced_table=self.problem.data.is_reduced)
         if earlier := running.repeats:
             trial = trials[trials.index(earlier)] = replace(earlier, policy=policy, outcome=outcome)
         else:
             trial = Trial(
-                number=max((trial.number for trial in trials), default=-1) + 1,
+                number=max((trial.number for trial in self._whole.finished.trials), default=-1) + 1,
                 policy=policy,
                 outcome=outcome,
                 finished_at=time.time(),
                 stage="models" if self.scheduler.stage == "models" else "samplers",
                 proposed_by=running.proposed_by,
-                plan_id=self._problem.data.plan.id,
+                plan_id=self.problem.data.plan.id,
             )
             trials.append(trial)
+        self.gather()
         if not self._is_quick(policy):
             self.finished.held_out[trial.number] = [fold.probability for fold in done]
         if not earlier:
@@ -211,11 +259,11 @@ class TrialRunner:
     def _outcome(
         self, policy: Policy, done: list[FoldResult], state: TrialState, reason: str
     ) -> Outcome:
-        folds, first, mode = self._problem.folds, done[0], self._problem.settings.score_candidates
+        folds, first, mode = self.problem.folds, done[0], self.problem.settings.score_candidates
         repeats = [split.repeat for split in folds.splits[: len(done)]]
         probabilities = [fold.probability for fold in done]
         held_out = [fold.sample or rows for fold, rows in zip(done, folds.held_out, strict=False)]
-        scores = fold_scores(held_out, probabilities, repeats, self._problem.metric)
+        scores = fold_scores(held_out, probabilities, repeats, self.problem.metric)
         rounds, candidates = [fold.rounds for fold in done if fold.rounds], first.candidates
         if mode == "quick" and (earlier := self.finished.with_same_subset(policy)):
             candidates = earlier.outcome.candidates

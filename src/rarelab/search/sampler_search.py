@@ -5,11 +5,12 @@ made with quick trials, and the fast classifier scores only the best of their su
 """
 
 import math
-from itertools import cycle
+from collections.abc import Iterator
+from itertools import cycle, zip_longest
 
 from rarelab.search import choices, portfolio
 from rarelab.search.problem import Problem
-from rarelab.search.runner import TrialRunner
+from rarelab.search.runner import TrialRunner, Turns
 from rarelab.search.space import SearchSpace
 from rarelab.search.study import Study
 from rarelab.training.policy import Policy
@@ -18,10 +19,19 @@ from rarelab.training.quick import with_quick_classifier
 # Fewer trials tell nothing of the settings, so each is better spent on a model that may win.
 _LEAST_FOR_QUICK_TRIALS = 20
 _MOST_CONFIRMED = 4
+_MOST_MISSES = 5  # so many draws in a row without a trial show that the time is up
 _ENOUGH_TRIALS = 40  # of one sampler, to measure the effects of its settings
 
 
-def search_samplers(problem: Problem, runner: TrialRunner) -> None:
+def search_samplers(runners: list[TrialRunner]) -> None:
+    """Search the samplers of each binary problem, a trial of each in turn."""
+    stages = [_stages(runner.problem, runner) for runner in runners]
+    for of_stage in zip_longest(*stages, fillvalue=()):
+        for _ in zip_longest(*of_stage):
+            pass
+
+
+def _stages(problem: Problem, runner: TrialRunner) -> Iterator[Turns]:
     """Try each sampler at its defaults, then a few other sizes, and then what Optuna proposes."""
     space, finished = problem.space, runner.finished
     opening = portfolio.default_samplers(space)
@@ -37,17 +47,23 @@ def search_samplers(problem: Problem, runner: TrialRunner) -> None:
     fixed = opening[:early] + sizes + opening[early:]
     if wanted < _LEAST_FOR_QUICK_TRIALS or not _suits_quick_trials(problem):
         runner.begin("samplers", most)
-        _explore(problem, runner, fixed)
+        yield _explore(problem, runner, fixed)
         return
 
     runner.begin("samplers", most - _MOST_CONFIRMED)
     runner.offer(baseline := opening[0], "portfolio")  # it takes longest, and so starts first
-    _explore(problem, runner, [with_quick_classifier(p, space.shape.width) for p in fixed])
+    yield _explore(problem, runner, [with_quick_classifier(p, space.shape.width) for p in fixed])
     runner.begin("confirmation", most)
     quick, ratio = finished.complete_in("samplers", quick=True), problem.folds.held_out_ratio
     best = choices.subsets_to_confirm(quick, finished.metric, ratio, space.shape.rows)
-    for policy in [trial.policy for trial in best] or fixed:
-        runner.offer(baseline.with_sampler_of(policy), "portfolio")
+    subsets = [trial.policy for trial in best] or fixed
+    yield _confirm(runner, [baseline.with_sampler_of(policy) for policy in subsets])
+
+
+def _confirm(runner: TrialRunner, policies: list[Policy]) -> Turns:
+    for policy in policies:
+        runner.offer(policy, "portfolio")
+        yield
     runner.finish()
 
 
@@ -57,7 +73,7 @@ def _suits_quick_trials(problem: Problem) -> bool:
     return space.is_large and "lightgbm" in space.classifiers and not problem.metric.scorer
 
 
-def _explore(problem: Problem, runner: TrialRunner, fixed: list[Policy]) -> None:
+def _explore(problem: Problem, runner: TrialRunner, fixed: list[Policy]) -> Turns:
     """Score the fixed policies, and then Optuna's variations of them."""
     # A default sampler that is slow even in a quick trial waits until the settings are explored.
     may_wait = [p for p in fixed if p.is_quick and _keeps_every_row(p) and p.sampler != "none"]
@@ -65,12 +81,13 @@ def _explore(problem: Problem, runner: TrialRunner, fixed: list[Policy]) -> None
         among = _ENOUGH_TRIALS // 2 if policy in may_wait and not problem.settings.samplers else 1
         if runner.accepts(policy, among):
             runner.offer(policy, "portfolio")
+        yield
 
     space, trials = problem.space, runner.finished.trials
     bases = [policy for policy in fixed if space.has_settings_to_search(policy.sampler)]
     if bases:
         study = Study(problem, "samplers", bases, len(trials))
-        _spread_settings(problem, runner, study)
+        yield from _spread_settings(problem, runner, study)
         for policy in may_wait:
             runner.offer(policy, "portfolio")
         turns = cycle([*_main_samplers(space), None])
@@ -79,10 +96,11 @@ def _explore(problem: Problem, runner: TrialRunner, fixed: list[Policy]) -> None
             or study.propose(trials, runner.accepts)
         ):
             runner.offer(proposed, "optuna")
+            yield
     runner.finish()
 
 
-def _spread_settings(problem: Problem, runner: TrialRunner, study: Study) -> None:
+def _spread_settings(problem: Problem, runner: TrialRunner, study: Study) -> Turns:
     """Draw the main samplers' settings at random, often enough to measure their effects.
 
     Each trial must leave time for the others, so where time is short the subsets are small.
@@ -95,13 +113,16 @@ def _spread_settings(problem: Problem, runner: TrialRunner, study: Study) -> Non
         # It may cost twice the average, as many others cost less.
         return runner.accepts(policy, among=1 if problem.repeatable else (len(turns) + 1) // 2)
 
-    while turns and runner.is_open:
+    misses = 0
+    while turns and runner.is_open and misses < _MOST_MISSES:
         drawn.clear()
         proposed = study.propose(runner.finished.trials, leaves_time, turns[0], bool(turns[0]))
         if turns.pop(0) and not proposed:
             proposed = runner.scheduler.cheapest(filter(runner.accepts, drawn))
+        misses = 0 if proposed else misses + 1
         if proposed:
             runner.offer(proposed, "optuna")
+            yield
 
 
 def _keeps_every_row(policy: Policy) -> bool:

@@ -36,6 +36,9 @@ class Selection:
     The winner is the blend or the single trial again, and has the `cv_score`. `difference` is
     between the trials of `pair`, one with resampling and one without. `scores` has the finalists'
     metric on all their folds, and `log_losses` their log loss, by trial number.
+
+    For several classes, the winner is the blend, and `by_class` has each rare one's pair and
+    difference. The role `required` has the members without which there would be no model.
     """
 
     members: dict[str, Members]
@@ -46,6 +49,7 @@ class Selection:
     blend_lead: BlendLead | None = None
     scores: dict[int, list[float]] = field(default_factory=dict)
     log_losses: dict[int, float] = field(default_factory=dict)
+    by_class: dict[str, "Selection"] = field(default_factory=dict)
 
     @property
     def single(self) -> Trial:
@@ -58,7 +62,7 @@ def select(
     """Score the finalists on fresh folds, and choose the trials for each role."""
     rivals = _rivals_by_role(problem, finished)
     if "single" not in rivals:
-        raise InputError(_why_no_winner(finished))
+        raise InputError(why_no_winner(finished))
     evidence, pool = Evidence(problem, finished), choices.blend_pool(rivals["single"])
     pair = choices.verdict_pair(finished.with_probabilities)
     for role in rivals.keys() & {"single", "resampled"}:
@@ -155,7 +159,7 @@ def _rivals_by_role(problem: Problem, finished: FinishedTrials) -> dict[str, lis
     return {role: candidates for role, candidates in rivals.items() if candidates}
 
 
-def _why_no_winner(finished: FinishedTrials) -> str:
+def why_no_winner(finished: FinishedTrials) -> str:
     unfinished = [trial for trial in finished.trials if trial.outcome.state != "complete"]
     causes = sorted({f"{trial.policy.name}: {trial.outcome.reason}" for trial in unfinished})
     listed = "".join(f"\n  {cause}" for cause in causes[:10])

@@ -31,7 +31,9 @@ class SiblingFits:
         settings, data = problem.settings, problem.data
         self._is_required = settings.alert_rate is not None
         # Models of the past differ most from the one of all rows. Costs by row have no threshold.
-        self._is_wanted = self._is_required or (data.splitter.times is not None and not data.costs)
+        self._is_wanted = self._is_required or (
+            "in time order" in problem.traits and not data.costs
+        )
 
     def jobs(self, members: dict[str, Members], with_folds: set[int]) -> list[list[Job]]:
         """List a batch for each model that there is time for, unless all its trials have folds."""

@@ -23,7 +23,8 @@ _ADVICE = "Raise --time-budget, or add samplers."
 class SearchSpace:
     """`spaces` covers every sampler and classifier, whether or not it is searched.
 
-    `given` holds the owner and name of each setting that the user has narrowed.
+    `given` holds the owner and name of each setting that the user has narrowed. Its policies
+    are for the label's class `of_class`, if that has several.
     """
 
     shape: Shape
@@ -33,6 +34,7 @@ class SearchSpace:
     kinds: Kinds
     given: list[tuple[str, str]] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)
+    of_class: str | None = None
 
     @classmethod
     def of(
@@ -143,7 +145,7 @@ class SearchSpace:
             }
 
         dimensions = params(sampler, sampler_settings), params(classifier, classifier_settings)
-        return Policy(sampler, classifier, *dimensions)
+        return Policy(sampler, classifier, *dimensions, of_class=self.of_class)
 
     def allows(self, policy: Policy) -> bool:
         return policy.sampler in self.samplers and policy.classifier in self.classifiers

@@ -20,6 +20,7 @@ from optuna.distributions import BaseDistribution, CategoricalDistribution
 from optuna.trial import TrialState
 from sqlalchemy.exc import SQLAlchemyError
 
+from rarelab.columns.classes import ALL_CLASSES
 from rarelab.config import FORMAT_VERSION
 from rarelab.dimensions import Params
 from rarelab.errors import InputError, StoreError, check_database_url, first_line
@@ -121,13 +122,15 @@ class StoredStudy:
 
     def add(self, trial: Trial) -> None:
         metric, outcome = self._problem.metric.name, trial.outcome
-        dimensions = self._problem.space.dimensions(trial.policy)
+        space = self._problem.part_for(trial.policy).space
+        dimensions = space.dimensions(trial.policy)
         ranges = {name: distribution(dimension) for name, dimension in dimensions.items()}
-        kinds = self._problem.space.kinds
+        kinds = space.kinds
+        ranges |= self._classes
         ranges["sampler"] = CategoricalDistribution(list(kinds.samplers))
         ranges["classifier"] = CategoricalDistribution(list(kinds.classifiers))
         names = {"sampler": trial.policy.sampler, "classifier": trial.policy.classifier}
-        params = names | self._problem.space.within(trial.policy)
+        params = trial.policy.class_param | names | space.within(trial.policy)
         params, ranges = _placed(params, ranges, self._known)
         totals = accumulate(outcome.per_fold(metric))
         frozen = optuna.create_trial(
@@ -142,6 +145,10 @@ class StoredStudy:
         with _guarded(self._url):
             self._study.add_trial(frozen)
             self._add_to_sampler_study(trial)
+
+    @property
+    def _classes(self) -> Distributions:
+        return {"class": CategoricalDistribution([*self._problem.folds.classes, ALL_CLASSES])}
 
     def _open_sampler_study(self) -> None:
         name = f"{self.name}-samplers"
@@ -167,7 +174,8 @@ class StoredStudy:
         """Samplers share their settings' names here, so that one axis shows them all."""
         if trial.stage != "samplers" or trial.outcome.state != "complete":
             return
-        policy, space = trial.policy, self._problem.space.spaces[trial.policy.sampler]
+        policy = trial.policy
+        space = self._problem.part_for(policy).space.spaces[policy.sampler]
         ranges = {
             name: distribution(dimension)
             for name, dimension in space.items()
@@ -176,7 +184,9 @@ class StoredStudy:
         settings = {name: value for name, value in policy.sampler_params.items() if name in ranges}
         ranges["sampler"] = CategoricalDistribution(list(self._problem.space.kinds.samplers))
         settings["sampler"] = policy.sampler
-        params, ranges = _placed(settings, ranges, self._known_to_samplers)
+        params, ranges = _placed(
+            settings | policy.class_param, ranges | self._classes, self._known_to_samplers
+        )
         frozen = optuna.create_trial(
             values=[trial.outcome.metrics[self._problem.metric.name], trial.rows_kept],
             params=params,

@@ -69,7 +69,7 @@ class ThresholdFolds:
         for number in {number for _, number, _ in labels}:
             fits = [results["threshold", number, fold] for fold in range(count)]
             if all(isinstance(fit, FoldFit) and not fit.cut_short for fit in fits):
-                probabilities[number] = np.hstack([fit.probability for fit in fits])
+                probabilities[number] = np.concatenate([fit.probability for fit in fits])
         held_out = HeldOut.of(self._rows, [split.held_out for split in splits])
         return ThresholdRows(held_out, self.of_all_rows), probabilities
 
@@ -87,6 +87,8 @@ def _folds_of_all_rows(problem: Problem, is_timed: bool) -> list[list[Split]]:
     """List the ways to cross-validate on all rows, best first. In time order there is none."""
     data = problem.data
     if not problem.refits or problem.is_sampled or data.splitter.times is not None:
+        return []
+    if problem.parts:  # a stack has too many members for that
         return []
     counts = [10, 5]
     if not is_timed and not problem.is_small:

@@ -52,7 +52,8 @@ def model(stored: Json, read_run: Callable[[], tuple[Json, dict[str, float]]]) -
     a `profile` in format 2; a column's `keeps_infinity` and `any_script`, and a fit's `typical`
     values, in 4; a `history` in 6; a column's `direction` in 7; its `is_cyclic` in 8; the
     `effective_rows` of a card and a profile in 10; a column's `is_id` and a fit's `kept` columns
-    in 11; and a card's `learnt_until` in 12. Format 13 changed only what a config may hold.
+    in 11; and a card's `learnt_until` in 12. Format 13 changed only what a config may hold,
+    and 14 added what a model of several classes needs.
     """
     steps: Steps = [
         (1, lambda model: _model_of_format_1(model, *read_run())),
@@ -157,7 +158,16 @@ def _recipe_of_format_9(recipe: Json) -> Json:
 
 
 def plan(stored: Json) -> Json:
-    return _upgraded(stored, [(9, _plan_of_format_9), (11, _plan_of_format_11)])
+    steps: Steps = [(9, _plan_of_format_9), (11, _plan_of_format_11), (13, _plan_of_format_13)]
+    return _upgraded(stored, steps)
+
+
+def _plan_of_format_13(plan: Json) -> Json:
+    """Up to format 13, every label was binary."""
+    if "values" in (labels := plan["labels"]):
+        return plan
+    values = [labels["negative"], labels["positive"]]
+    return plan | {"labels": {"values": values, "classes": labels["classes"]}}
 
 
 def _plan_of_format_11(plan: Json) -> Json:

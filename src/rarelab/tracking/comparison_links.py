@@ -44,6 +44,9 @@ def _sets_of_trials(findings: Findings) -> dict[str, pd.DataFrame]:
     They have different settings, and the UI draws a missing setting at the top of its axis.
     """
     table = findings.table[findings.table["state"] == "complete"]
+    if findings.classes:
+        by_class = {f"Trials for {name}": rows for name, rows in table.groupby("class")}
+        return {title: rows for title, rows in by_class.items() if len(rows) > 1}
     # The table has the finalists first.
     sampled = findings.sampler_table.sort_values(findings.metric, ascending=False)
     if findings.job == "compare":

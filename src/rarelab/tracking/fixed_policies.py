@@ -33,7 +33,8 @@ def fit_and_register(
     problem = Problem.for_policies(
         data, settled(settings, data, model_name=terms.name), policies, kinds
     )
-    title = f"{job} {policies[0][0].name if len(policies) == 1 else 'blend'}"
+    joined = "stack" if problem.parts else "blend"
+    title = f"{job} {policies[0][0].name if len(policies) == 1 else joined}"
     with ExitStack() as stack, closing(Run.start(job, title, settings.experiment, tags)) as run:
         run.log_settings(problem.settings)
         run.log_dataset(data)

@@ -148,7 +148,8 @@ def load_policy(uri: str) -> PolicyClassifier:
         model = load_model(uri).model
     policies = [member.policy | {"weight": member.weight} for member in model.members]
     columns = [cast(Column, {"name": c["name"], **kind_of(c)}) for c in model.columns]
-    settings = model.settings | {"positive": str(model.positive)}
+    settings = model.settings | {"positive": model.positive}
+    labels = model.labels if model.stack else None
     return PolicyClassifier(
-        policies, columns, settings, settings.get("seed", 0), history=model.history
+        policies, columns, settings, settings.get("seed", 0), history=model.history, labels=labels
     )

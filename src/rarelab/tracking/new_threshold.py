@@ -11,7 +11,7 @@ from rarelab.evaluation.promises import threshold_notices
 from rarelab.evaluation.sampling import check_taken_as_whole
 from rarelab.plan.row_reader import describe_costs
 from rarelab.process import uninterrupted
-from rarelab.report import markdown, threshold_sentences
+from rarelab.report import class_tables, markdown, threshold_sentences
 from rarelab.report.screen import Screen
 from rarelab.results import RetrainResult
 from rarelab.runtime.model import Model
@@ -25,6 +25,7 @@ from rarelab.tracking import aliases, registry, results
 from rarelab.tracking.loading import LoadedModel
 from rarelab.tracking.run import Run, closing
 from rarelab.tracking.store import guarded
+from rarelab.training.decision import check_rule
 
 _HELD_BACK = "a new threshold must first prove itself on new rows"
 
@@ -45,6 +46,7 @@ def set_threshold_again(
         )
     registry.check_name(name := given.model_name or loaded.name)
     rule = ThresholdSettings.resolve(**given.rule) if given.rule else loaded.threshold_settings
+    check_rule(rule, [str(label) for label in loaded.model.labels])
     table = open_labelled(given, [loaded.model], passes, takes_history_columns=True)
     model, new, notices = _with_threshold(loaded.model, table, given, rule, passes)
     source = loaded.version_uri
@@ -62,7 +64,7 @@ def set_threshold_again(
         followers = dict.fromkeys(_own_aliases(earlier), version.number)
         aliases.link_followers(run.client, name, version.number, followers)
         placement = aliases.place(run.client, name, version.number, _HELD_BACK)
-        threshold = None if model.costs else model.threshold
+        threshold = model.one_threshold
         expected = {f"expected_{score}": value for score, value in model.card.expected.items()}
         run.log(metrics=expected | ({} if threshold is None else {"threshold": threshold}))
         pages = {f"Model version {version.number}": version.page}
@@ -74,6 +76,7 @@ def set_threshold_again(
             "threshold_rule": model.card.rule,
             "threshold_shortfall": model.card.shortfall or None,
             "expected": model.card.expected,
+            **class_tables.summary(model),
         }
         summary = results.publish(run, summary, given.summary, notices)
     screen.answer(headline := f"Registered {version.uri}, the {placement.alias}.", [], facts)

@@ -62,15 +62,33 @@ def read_origin(run_id: str) -> Origin:
         )
         members = json.loads(tags.get(MEMBERS_TAG, "[]"))
         policies = [(Policy(**member), weight) for member, weight in members] or [(policy, 1.0)]
+        if policy.of_class:
+            policies = _stack_with(policy if parent is not run else None, client, parent)
         # The baseline is scored even where --samplers keeps it from winning.
         could_win = not settings.samplers or bool({"all", policy.sampler} & set(settings.samplers))
-        is_complete = tags.get("state") == "complete"
+        is_complete = tags.get("state") == "complete" and not policy.of_class
         was_overruled = (
             could_win and is_complete and run.data.metrics.get(settings.metric, 0) > winners_score
         )
         return Origin(
             policies, settings, digest, was_overruled, _read_plan(client, parent, settings)
         )
+
+
+def _stack_with(
+    trial: Policy | None, client: MlflowClient, search: StoredRun
+) -> list[tuple[Policy, float]]:
+    """List the members of a search's stack, with a trial in place of those of its own class."""
+    if search.info.status != "FINISHED":
+        raise InputError(
+            "That search has not finished, so it has no models for the other classes. Run it "
+            "again with its --study-name, which resumes it."
+        )
+    run = runs.Run(client, search.info.experiment_id, search.info.run_id)
+    members = json.loads(run.read_text(runs.SUMMARY_FILE))["members"]
+    policies = [(Policy.from_description(member), member["weight"]) for member in members]
+    others = [member for member in policies if not trial or member[0].of_class != trial.of_class]
+    return [(trial, 1.0), *others] if trial else others
 
 
 def _read_plan(client: MlflowClient, run: StoredRun, settings: ScoringSettings) -> Plan | Precedent:

@@ -87,12 +87,12 @@ def _signature(predictor: Predictor, form: str) -> ModelSignature:
         for name in dict.fromkeys(others)
         if name not in named
     ]
-    label_type = _LABEL_TYPES[type(predictor.model.positive)]
-    threshold = None if predictor.model.costs else predictor.threshold
+    label_type = _LABEL_TYPES[type(predictor.model.labels[1])]
+    outputs = [ColSpec("double", name) for name in predictor.model.probability_names]
     return ModelSignature(
         None if form == "open" else Schema(inputs),  # type: ignore[arg-type]
-        Schema([ColSpec("double", "probability"), ColSpec(label_type, "prediction")]),
-        ParamSchema([ParamSpec("threshold", "double", threshold), *params]),
+        Schema([*outputs, ColSpec(label_type, "prediction")]),
+        ParamSchema([ParamSpec("threshold", "double", predictor.model.one_threshold), *params]),
     )
 
 

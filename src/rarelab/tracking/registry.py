@@ -98,7 +98,8 @@ def register(
     if form == "auto":
         form = "named" if _is_unity_catalog() else "open"
     with guarded():
-        cut = "by each row's costs" if model.costs else f"{model.threshold:.6g}"
+        cut = "by each row's costs" if model.costs else "by class"
+        cut = cut if model.one_threshold is None else f"{model.threshold:.6g}"
         params = {"threshold": cut} | ({"policy": trained.policy} if trained else {})
         logged = client.create_logged_model(run.experiment_id, title, run.id, params=params)
         try:
@@ -132,7 +133,8 @@ def register(
 
 def _load_checked(uri: str, rows: pd.DataFrame, predictor: Predictor) -> Any:
     loaded = mlflow.pyfunc.load_model(uri, suppress_warnings=True)
-    if not np.allclose(*(scorer.predict(rows)["probability"] for scorer in (loaded, predictor))):
+    names = predictor.model.probability_names
+    if not np.allclose(*(scorer.predict(rows)[names] for scorer in (loaded, predictor))):
         raise StoreError("The stored model scores rows differently, so it is not registered.")
     return loaded
 

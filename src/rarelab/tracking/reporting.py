@@ -9,7 +9,7 @@ from rarelab.report import markdown
 from rarelab.report.faults import unless_it_fails
 from rarelab.report.findings import Findings
 from rarelab.scheduling.executors.base import Executor
-from rarelab.search.explanation import best_with_candidates
+from rarelab.search.explanation import MOST_SHOWN_CANDIDATE_SETS, best_with_candidates
 from rarelab.search.run import Result
 from rarelab.tracking import links
 from rarelab.tracking.comparison_links import comparison_pages
@@ -26,7 +26,7 @@ def log_candidates(log: TrialLog, result: Result) -> None:
     for before, trial in zip(result.finished.trials, trials, strict=True):
         if trial is not before:
             log.add_scores(before, trial)
-    for trial in best_with_candidates(trials, result.finished.metric):
+    for trial in best_with_candidates(trials, result.finished.metric)[:MOST_SHOWN_CANDIDATE_SETS]:
         log.nest_candidates(trial)
 
 

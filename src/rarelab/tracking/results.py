@@ -9,7 +9,7 @@ from typing import Any
 from rarelab.config import FORMAT_VERSION
 from rarelab.errors import FLAWS, Notice, flaw_among
 from rarelab.evaluation.final_model import FinalModel
-from rarelab.report import markdown, model_sentences
+from rarelab.report import class_tables, markdown, model_sentences
 from rarelab.report.faults import unless_it_fails
 from rarelab.report.screen import Screen
 from rarelab.report.tables import ROLES, distinct
@@ -77,6 +77,11 @@ def show_placement(placement: Placement, screen: Screen) -> None:
     screen.fact("Aliases", "; ".join(placement.moves[:1] + moves) + ".")
     if placement.advice:
         screen.say(placement.advice)
+
+
+def show_classes(model: FinalModel, screen: Screen) -> None:
+    if (stored := model.predictor.model).stack:
+        screen.grid("Each class on the test rows", class_tables.scores(stored))
 
 
 def register(
@@ -175,6 +180,7 @@ def register_alone(
     facts = {"Policy": model_sentences.policy(model)}
     facts |= model_sentences.facts(model, settings.metric, settings)
     facts["Scoring cost"] = model_sentences.scoring_cost(model)
+    show_classes(model, screen)
     screen.answer(headline, [model_sentences.final_fit(model)], facts)
     show_placement(registered.placement, screen)
     leaks = [notice for notice in notices if notice.code == "leak"]
@@ -202,19 +208,25 @@ def log_winner(run: Run, result: Result) -> dict[str, Any]:
         | {"final_rows": model.rows, "members": len(model.policies)},
         tags=policy_tag(single.policy) | members_tag(model.policies),
     )
-    return tests | {
-        "best": single.policy.describe(),
-        "members": [policy.describe() | {"weight": weight} for policy, weight in model.policies],
-        "cv": single.outcome.metrics,
-        "threshold": model.threshold,
-        "threshold_rule": model.point.rule,
-        "threshold_shortfall": model.point.shortfall or None,
-        "expected": expected,
-        "savings": model.savings and asdict(model.savings),
-        "final_rows": model.rows,
-        "test": model.test.scores,
-        "test_intervals": model.test.intervals,
-    }
+    return (
+        tests
+        | class_tables.summary(model.predictor.model)
+        | {
+            "best": single.policy.describe(),
+            "members": [
+                policy.describe() | {"weight": weight} for policy, weight in model.policies
+            ],
+            "cv": single.outcome.metrics,
+            "threshold": model.threshold,
+            "threshold_rule": model.point.rule,
+            "threshold_shortfall": model.point.shortfall or None,
+            "expected": expected,
+            "savings": model.savings and asdict(model.savings),
+            "final_rows": model.rows,
+            "test": model.test.scores,
+            "test_intervals": model.test.intervals,
+        }
+    )
 
 
 def publish(

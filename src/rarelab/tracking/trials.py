@@ -95,6 +95,7 @@ class TrialLog:
             tags = {STUDY_TAG: self._study_id, _CANDIDATE_TAG: key}
             run = parent.child(name, tags | {"candidates_scored_by": trial.outcome.candidates_by})
             params = {"sampler": policy.sampler, "candidate": place, "chosen": candidate.chosen}
+            params |= policy.class_param
             run.log(
                 _with_log_scales(params | policy.sampler_params), _with_log_scales(candidate.values)
             )
@@ -148,15 +149,14 @@ class TrialLog:
         policy, outcome, ended = trial.policy, trial.outcome, trial.finished_at
         tags = {STUDY_TAG: self._study_id, _NUMBER_TAG: trial.number, "state": outcome.state}
         notes = {"reason": outcome.reason, "candidates_scored_by": outcome.candidates_by}
-        notes |= {"stage": trial.stage, "proposed_by": trial.proposed_by}
+        notes |= policy.class_param | {"stage": trial.stage, "proposed_by": trial.proposed_by}
         notes["quick"] = "true" if policy.is_quick else ""
         tags |= policy_tag(policy) | {name: note for name, note in notes.items() if note}
         started = ended - outcome.seconds
         run = self.run.related(run_id) if run_id else self.run.child(trial.name, tags, started)
+        names = policy.class_param | {"sampler": policy.sampler, "classifier": policy.classifier}
         run.log(
-            _with_log_scales(
-                {"sampler": policy.sampler, "classifier": policy.classifier, **policy.params}
-            ),
+            _with_log_scales(names | policy.params),
             _with_log_scales(subset_metrics(_metrics(outcome), outcome.candidates))
             | ({"folds": len(outcome.folds)} if outcome.folds else {}),
             candidate_steps(outcome.candidates),
@@ -186,7 +186,12 @@ def policy_tag(policy: Policy) -> dict[str, str]:
 
 
 def members_tag(policies: list[tuple[Policy, float]]) -> dict[str, str]:
-    """Return the tag with the policies and weights of a command's winner, for `register`."""
+    """Return the tag with the policies and weights of a command's winner, for `register`.
+
+    A stack has too many for a tag, and they are read from the summary.
+    """
+    if policies[0][0].of_class:
+        return {}
     return {MEMBERS_TAG: json.dumps([[asdict(policy), weight] for policy, weight in policies])}
 
 

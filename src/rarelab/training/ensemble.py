@@ -1,7 +1,7 @@
 """Choosing a blend from held-out scores: Caruana's ensemble selection, with shrinkage."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,6 +28,9 @@ class HeldOut:
         place = np.concatenate(folds)
         fold = np.repeat(np.arange(len(folds)), [len(rows) for rows in folds])
         return cls(table.without_values().take(place), fold, place)
+
+    def one_vs_rest(self, code: int) -> "HeldOut":
+        return replace(self, rows=self.rows.one_vs_rest(code))
 
     def calibrated(self, scores: np.ndarray) -> tuple[list[float], np.ndarray]:
         calibration = fit_calibration(self.rows.y, scores, self.rows.weights)

@@ -14,7 +14,7 @@ from rarelab.classifiers.weights import weights_for_bootstrap, with_milder_imbal
 from rarelab.columns.rows import Rows
 from rarelab.runtime.features import classifier_input
 from rarelab.runtime.fits import Fit, Inputs
-from rarelab.runtime.scorers import Scorer, sigmoid
+from rarelab.runtime.scorers import Scorer, as_probability, sigmoid
 from rarelab.samplers.kind import Resample
 from rarelab.samplers.population import Population
 from rarelab.samplers.view import evenly_spaced
@@ -24,6 +24,7 @@ from rarelab.training.folds import Fold
 from rarelab.training.inputs import INPUT_SETTINGS, categorical, directions, learn_inputs
 from rarelab.training.missing import typical_values, values_to_fill
 from rarelab.training.policy import Policy
+from rarelab.training.reduced import for_sampler
 
 _EVAL_ROWS_A_CLASS = 8_000
 _CHUNK_ROWS = 20_000
@@ -66,6 +67,18 @@ def draw(fold: Fold, policy: Policy, number: int = 0) -> Resample:
     return kind.resample(fold.population, policy.sampler_params, _rng(fold, number))
 
 
+def fit_fold(
+    fold: Fold, policy: Policy, rounds: int | None = None, deadline: float = math.inf
+) -> FoldFit:
+    """Draw the policy's rows, and fit it on them. One of all classes keeps every row."""
+    if not policy.is_multiclass:
+        fold = for_sampler(fold, policy)
+        return fit_policy(fold, policy, draw(fold, policy), rounds, deadline)
+    inputs = learn_inputs(fold, policy, fold.table_rows)
+    drawn = _fit_draw(fold, policy, None, inputs, rounds, 0, deadline)
+    return _scored(fold, [drawn], {}, fold.table_rows)
+
+
 def fit_policy(
     fold: Fold,
     policy: Policy,
@@ -91,19 +104,25 @@ def fit_policy(
         own_deadline = deadline - (deadline - time.monotonic()) * (1 - 1 / (draws - number))
         limit = deadline if math.isinf(deadline) else own_deadline
         drawn.append(_fit_draw(fold, policy, resample, inputs, rounds, number, limit))
+    return _scored(fold, drawn, _fitted_sampler(first, fold), first.size(population))
+
+
+def _scored(fold: Fold, drawn: list[_Draw], sampler: dict[str, Any], train_rows: int) -> FoldFit:
+    """Score the fold's validation rows with the classifiers of some draws."""
     started = time.monotonic()
     log_odds = np.array([one.log_odds(fold.valid.values) for one in drawn])
     scoring_seconds = (time.monotonic() - started) * drawn[0].classifier.serving_slowdown
-    probability = sigmoid(log_odds + [[one.fit["shift"]] for one in drawn]).mean(axis=0)
+    corrected = [scores + one.fit["shift"] for scores, one in zip(log_odds, drawn, strict=True)]
+    probability = np.mean([*map(as_probability, corrected)], axis=0)
     if not np.isfinite(probability).all():
         raise FloatingPointError("the classifier diverged, and gave scores that are not numbers")
     fitted_rounds = [one.classifier.rounds for one in drawn if one.classifier.rounds]
     return FoldFit(
         fits=[one.fit for one in drawn],
-        sampler=_fitted_sampler(first, fold),
+        sampler=sampler,
         probability=probability,
         flagged=sigmoid(log_odds).mean(axis=0) >= 0.5,
-        train_rows=first.size(population),
+        train_rows=train_rows,
         rounds=round(np.mean(fitted_rounds)) if fitted_rounds else None,
         scoring_seconds=scoring_seconds,
         table_rows=fold.table_rows,
@@ -116,10 +135,12 @@ def _rng(fold: Fold, number: int) -> np.random.Generator:
 
 
 def _training_set(
-    fold: Fold, policy: Policy, resample: Resample
+    fold: Fold, policy: Policy, resample: Resample | None
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray | None, lightgbm.Dataset | None]:
     """Return a draw's values, labels and weights, and its part of any bins that the fold shares."""
     population, columns = fold.population, fold.population.columns
+    if not resample:
+        return columns.values, population.y, fold.fit_weights, None
     drawn = resample.weighted_rows(population, fold.fit_weights) if population.is_quick else None
     if drawn is None:
         return *resample.training_set(population, fold.fit_weights), None
@@ -135,7 +156,7 @@ def _training_set(
 def _fit_draw(
     fold: Fold,
     policy: Policy,
-    resample: Resample,
+    resample: Resample | None,
     inputs: Inputs,
     rounds: int | None,
     number: int,
@@ -152,16 +173,16 @@ def _fit_draw(
         typical = population.shared("typical values", lambda: typical_values(population.columns))
         typical = values_to_fill(values, typical, fold.missing_codes)
         inputs = inputs | {"typical": typical, "missing_codes": fold.missing_codes}
-    negative, positive = prior_correction(fold.class_totals, np.bincount(y, weights))
+    corrections = prior_correction(fold.class_totals, np.bincount(y, weights))
+    odds_factors = corrections[0] / corrections  # by which training has raised each class's odds
     train, eval_set, eval_loss = Matrix(classifier_input(values, inputs), y, weights), None, None
     if len(fold.valid) and not rounds:
-        eval_set = _eval_set(fold.valid, negative / positive)
+        eval_set = _eval_set(fold.valid, odds_factors)
         eval_set = replace(eval_set, X=classifier_input(eval_set.X, inputs))
-        if policy.sampler != "none" and _inflates_minority(
-            resample, population, negative / positive
-        ):
+        has_sampler = policy.sampler != "none"
+        if resample and has_sampler and _inflates_minority(resample, population, odds_factors[1]):
             assert eval_set.weights is not None
-            true_weights = eval_set.weights * np.where(eval_set.y, positive / negative, 1)
+            true_weights = eval_set.weights / odds_factors[eval_set.y]
             eval_loss = CalibratedLoss(eval_set.y, true_weights)
     seed = (population.seed + 101 * fold.index + number) % 2**31
     mean_sampling_weight = float(weights.mean()) if fold.inclusion and weights is not None else 1.0
@@ -180,12 +201,13 @@ def _fit_draw(
     )
     params = {k: v for k, v in policy.classifier_params.items() if k not in _NOT_THE_LIBRARYS}
     fitted = kind.fit(given, params)
+    shift = -np.log(odds_factors) if policy.is_multiclass else -math.log(odds_factors[1])
 
     def log_odds(rows: np.ndarray) -> np.ndarray:
         chunks = [rows[start : start + _CHUNK_ROWS] for start in range(0, len(rows), _CHUNK_ROWS)]
-        return np.hstack([[], *(fitted.log_odds(classifier_input(c, inputs)) for c in chunks)])
+        scores = (fitted.log_odds(classifier_input(chunk, inputs)) for chunk in chunks)
+        return np.concatenate([np.empty((0, *np.shape(shift))), *scores])
 
-    shift = math.log(positive / negative)
     fit = cast(Fit, {"classifier": fitted.stored, **fold.encodings, **inputs, "shift": shift})
     return _Draw(fit, fitted, log_odds)
 
@@ -196,15 +218,18 @@ def _inflates_minority(resample: Resample, population: Population, odds_factor: 
     return is_moved and resample.size(population) >= len(population.y)
 
 
-def _eval_set(valid: Rows, positive_weight: float) -> Matrix:
-    """Sample the validation rows, and weight them to the class ratio of the training rows."""
-    weights = np.ones(len(valid)) if valid.weights is None else valid.weights
+def _eval_set(valid: Rows, odds_factors: np.ndarray) -> Matrix:
+    """Sample the validation rows, and weight them to the class ratios of the training rows."""
+    weights, count = (
+        np.ones(len(valid)) if valid.weights is None else valid.weights,
+        len(odds_factors),
+    )
     rows = np.hstack(
-        [evenly_spaced(np.flatnonzero(valid.y == c), _EVAL_ROWS_A_CLASS) for c in (0, 1)]
+        [evenly_spaced(np.flatnonzero(valid.y == c), _EVAL_ROWS_A_CLASS) for c in range(count)]
     )
     y, weights = valid.y[rows], weights[rows]
-    factors = valid.class_totals() / np.maximum(np.bincount(y, weights, 2), 1e-300)
-    return Matrix(valid.values[rows], y, weights * factors[y] * np.where(y, positive_weight, 1))
+    factors = valid.class_totals(count) / np.maximum(np.bincount(y, weights, count), 1e-300)
+    return Matrix(valid.values[rows], y, weights * factors[y] * odds_factors[y])
 
 
 def _fitted_sampler(resample: Resample, fold: Fold) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The training rows and their folds: all that a worker needs to score any policy."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
@@ -79,7 +79,10 @@ class Fold:
 
 @dataclass(frozen=True)
 class FoldSet:
-    """`splits` holds the folds that all trials share, and then fresh ones for the finalists."""
+    """`splits` holds the folds that all trials share, and then fresh ones for the finalists.
+
+    A label of several `classes` gives each a binary set of the same folds, with its `code`.
+    """
 
     rows: Rows
     columns: list[Column]
@@ -88,6 +91,8 @@ class FoldSet:
     seed: int
     kinds: Kinds = field(default_factory=Kinds)
     cache: Cache = field(default_factory=lambda: Cache(CACHE_BYTES))
+    classes: Sequence[str] = ()
+    code: int | None = None
 
     @classmethod
     def of(cls, data: Dataset, fresh_repeats: int, kinds: Kinds) -> "FoldSet":
@@ -99,7 +104,27 @@ class FoldSet:
         if data.train.inclusion:  # so that a long table's search fits a laptop
             room = min(_CACHED_COPIES * data.train.values.nbytes, room)
         splits = shared + fresh
-        return cls(data.train, data.schema.columns, splits, len(shared), seed, kinds, Cache(room))
+        return cls(
+            rows=data.train,
+            columns=data.schema.columns,
+            splits=splits,
+            n_shared=len(shared),
+            seed=seed,
+            kinds=kinds,
+            cache=Cache(room),
+            classes=data.splitter.names,
+        )
+
+    def of_class(self, name: str | None) -> "FoldSet":
+        """Return the folds of one class against the rest. Any other name gives these themselves."""
+        return self._by_class.get(name, self)
+
+    @cached_property
+    def _by_class(self) -> dict[str | None, "FoldSet"]:
+        return {
+            name: replace(self, rows=self.rows.one_vs_rest(code), classes=(), code=code)
+            for code, name in enumerate(self.classes)
+        }
 
     @property
     def shared(self) -> range:
@@ -115,7 +140,7 @@ class FoldSet:
 
     @cached_property
     def shape(self) -> Shape:
-        counts = [np.bincount(self.rows.y[self.splits[i].train]) for i in self.shared]
+        counts = [np.bincount(self.rows.y[self.splits[i].train] > 0) for i in self.shared]
         minority, majority = sorted(np.mean(counts, axis=0))
         shape = Shape(round(minority), round(majority), self.rows.values.shape[1])
         if not self.rows.inclusion:
@@ -138,22 +163,26 @@ class FoldSet:
     def end_to_end(self, count: int) -> HeldOut:
         """Join the held-out rows of the first `count` folds."""
         places = [split.held_out for split in self.splits[:count]]
-        return self.cache.get(("end to end", count), lambda: HeldOut.of(self.rows, places))
+        return self.cache.get(
+            ("end to end", self.code, count), lambda: HeldOut.of(self.rows, places)
+        )
 
     def fold(self, index: int) -> Fold:
         """One of the `splits`. Its rows are copied and encoded once, and not for each trial."""
-        split, get = self.splits[index], self.cache.get
+        split, get, key = self.splits[index], self.cache.get, (self.code, index)
         encoded = get(
-            (index, "encoded"),
+            (key, "encoded"),
             lambda: learn_encodings(self.rows.take(split.train), self.columns, self.seed),
         )
-        labels = get((index, "train"), lambda: self.rows.without_values().take(split.train))
-        valid = get((index, "valid"), lambda: _encoded(self.rows.take(split.held_out), encoded[1]))
-        return self._fold(labels, *encoded, valid, index, self.cache, index)
+        labels = get((key, "train"), lambda: self.rows.without_values().take(split.train))
+        valid = get((key, "valid"), lambda: _encoded(self.rows.take(split.held_out), encoded[1]))
+        return self._fold(labels, *encoded, valid, index, self.cache, key)
 
     def fold_of(self, train: Rows, valid: Rows, key: Hashable) -> Fold:
         """A fold of any rows. Fits with the same `key` share their work; None shares nothing."""
-        cache = Cache() if key is None else self.cache
+        cache, key = Cache() if key is None else self.cache, (self.code, key)
+        if self.code is not None:
+            train = train.one_vs_rest(self.code)
         # A final fit has a table's rows in their order. If a generated table drew its levels with
         # the search's own seed, that seed would put each level into one part of the cross-fitting.
         seed = self.seed + _OTHER_SEEDS

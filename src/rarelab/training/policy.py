@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from rarelab.columns.classes import ALL_CLASSES
 from rarelab.dimensions import Params, Shape
 from rarelab.samplers.own import is_class_path
 from rarelab.training.feature_sets import ALL_FEATURES
@@ -28,23 +29,42 @@ KEEP_ALL_ROWS = ("none", "class_weight")  # the samplers that do not resample
 
 @dataclass(frozen=True)
 class Policy:
-    """`on_reduced_table` only changes what is said of it: its baseline has not seen every row."""
+    """`on_reduced_table` only changes what is said of it: its baseline has not seen every row.
+
+    Where a label has several classes, it learns the one `of_class` against the rest, or them all.
+    """
 
     sampler: str
     classifier: str
     sampler_params: Params = field(default_factory=dict)
     classifier_params: Params = field(default_factory=dict)
     on_reduced_table: bool = field(default=False, compare=False)
+    of_class: str | None = None
 
     @property
     def name(self) -> str:
         """As run names have it, in the names that the settings take."""
-        return f"{self.sampler} + {self.classifier}"
+        return f"{self.sampler} + {self.classifier}{self._for_class}"
+
+    @property
+    def is_multiclass(self) -> bool:
+        return self.of_class == ALL_CLASSES
+
+    @property
+    def _for_class(self) -> str:
+        if self.of_class is None:
+            return ""
+        return " for all classes" if self.is_multiclass else f" for {self.of_class}"
+
+    @property
+    def class_param(self) -> Params:
+        """Its class as a parameter, if the label has several."""
+        return {} if self.of_class is None else {"class": self.of_class}
 
     @property
     def title(self) -> str:
         """As a sentence has it."""
-        return f"{self.classifier_title} {self.sampler_phrase}"
+        return f"{self.classifier_title} {self.sampler_phrase}{self._for_class}"
 
     @property
     def sampler_phrase(self) -> str:
@@ -73,7 +93,7 @@ class Policy:
 
     @cached_property
     def key(self) -> str:
-        return json.dumps([self.sampler, self.classifier, self.params], sort_keys=True)
+        return json.dumps(self.describe(), sort_keys=True)
 
     @property
     def resamples(self) -> bool:
@@ -127,7 +147,8 @@ class Policy:
         return min(growth, _MOST_GROWTH) ** _ROUNDS_POWER
 
     def describe(self) -> dict[str, Any]:
-        return {"sampler": self.sampler, "classifier": self.classifier, "params": self.params}
+        names = {"sampler": self.sampler, "classifier": self.classifier}
+        return self.class_param | names | {"params": self.params}
 
     @classmethod
     def from_description(cls, described: dict[str, Any]) -> "Policy":
@@ -137,4 +158,5 @@ class Policy:
             described["classifier"],
             {name: value for name, value in params if "." not in name},
             {name.partition(".")[2]: value for name, value in params if "." in name},
+            of_class=described.get("class"),
         )

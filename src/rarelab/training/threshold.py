@@ -12,6 +12,7 @@ from rarelab.measures.curve import Curve
 from rarelab.runtime.predictor import decision_scores
 from rarelab.settings import ThresholdSettings
 from rarelab.training.ensemble import HeldOut
+from rarelab.wording import joined
 
 DEFAULT_RULE = "best F1"
 _OPTIMISM_SAMPLES = 100
@@ -34,8 +35,10 @@ class OperatingPoint:
     shortfall: str = ""
 
 
-def rule_name(rule: ThresholdSettings) -> str:
+def rule_name(rule: ThresholdSettings, has_classes: bool = False) -> str:
     sure = f", with {rule.confidence:.4g} confidence" if rule.promised_confidence else ""
+    if has_classes or rule.names_classes:
+        return f"best macro-F{rule.beta or 1:g}{_minimums_of_classes(rule)}{sure}"
     if rule.cost_miss is not None:
         costs = [
             f"{cost:g}" if isinstance(cost, float) else f"column {cost!r}"
@@ -49,6 +52,20 @@ def rule_name(rule: ThresholdSettings) -> str:
     if rule.min_precision is not None:
         return f"best recall at a precision of at least {rule.min_precision:g}{sure}"
     return f"best F{rule.beta:g}" if rule.beta else DEFAULT_RULE
+
+
+def _minimums_of_classes(rule: ThresholdSettings) -> str:
+    minimums = [
+        f"a {score} of at least {least:g} for {whom}"
+        for score, given in (("recall", rule.min_recall), ("precision", rule.min_precision))
+        for whom, least in (
+            [(repr(name), least) for name, least in given.items()]
+            if isinstance(given, dict)
+            else [("each rare class", given)]
+        )
+        if least
+    ]
+    return f" at {joined(minimums, len(minimums))}" if minimums else ""
 
 
 def choose_threshold(
@@ -138,16 +155,16 @@ def _merit(
     ):
         return lambda c: miss * c.caught - alarm * c.false_alarms, ""
     confidence = rule.promised_confidence
-    if rule.min_recall is not None:
+    if recall := rule.minimums.get("recall"):
         positives = _effective_rows(held_out, held_out.rows.y == 1) / design_effect
-        least, shortfall = _recall_to_ask(curve, positives, rule.min_recall, confidence)
+        least, shortfall = _recall_to_ask(curve, positives, recall, confidence)
         return lambda c: np.where(c.recall >= least - 1e-9, c.precision, -1), shortfall
-    if rule.min_precision is None:
+    if not (wanted := rule.minimums.get("precision", 0)):
         return lambda c: c.f_beta(rule.beta or 1), ""
     margin = (
         _precision_margin(curve, held_out, hardest, confidence, design_effect) if confidence else 0
     )
-    wanted, most = rule.min_precision, (curve.precision - margin).max()
+    most = (curve.precision - margin).max()
 
     def merit(c: Curve) -> np.ndarray:
         assured = c.precision - margin

@@ -59,14 +59,17 @@ class ImportanceRule:
         return np.where(importance > self.certain_above[y], np.maximum(chances, 1), chances)
 
 
-def rule_for_scored_rows(guide: Rows, log_odds: np.ndarray, columns: int) -> ImportanceRule:
+def rule_for_scored_rows(
+    guide: Rows, log_odds: np.ndarray, columns: int, classes: int
+) -> ImportanceRule:
     """Find the chances for a pass whose kept rows are to give a model's scores on all rows.
 
     `guide` is a sample of those rows, to which the model gives these `log_odds`.
     """
     assert guide.inclusion
     weights = guide.with_inclusion(None).fit_weights
-    sizes = np.minimum(guide.table_counts(), rows_to_survey(columns))
+    sizes = np.minimum(guide.table_counts(classes), 2 * rows_to_survey(columns) // classes)
+    sizes[0] = min(guide.table_counts()[0], rows_to_survey(columns))
     importance = odds_of_error(guide.y, log_odds, weights)
     return ImportanceRule.for_sizes(
         sizes, guide.y, importance, guide.inclusion.sampling_weights, _TOP_SHARE

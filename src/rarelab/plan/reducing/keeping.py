@@ -59,8 +59,8 @@ class Kept:
         is_positive = self.leaders.are_positive(rows.queues)
         return replace(rows, queues=np.column_stack([rows.queues, is_positive]))
 
-    def counts_of(self, stratum: Hashable) -> np.ndarray:
-        return np.array([self.counts[stratum, label] for label in (0, 1)])
+    def counts_of(self, stratum: Hashable, classes: int) -> np.ndarray:
+        return np.array([self.counts[stratum, label] for label in range(classes)])
 
 
 def keep_rows(
@@ -127,9 +127,10 @@ class _Keeper(Accumulator):
                 rated.strata.categories.to_numpy(object),
                 rated.strata.codes.astype(int),
             )
-        for cell, count in enumerate(np.bincount(2 * codes + rated.y).tolist()):
+        classes = int(rated.y.max(initial=0)) + 1
+        for cell, count in enumerate(np.bincount(classes * codes + rated.y).tolist()):
             if count:
-                self.counts[names[cell // 2], cell % 2] += count
+                self.counts[names[cell // classes], cell % classes] += count
         draws = row_draws(rated.frame.index, self._seed, self._purpose)
         kept = np.flatnonzero(draws < rated.chances)
         self.frames.append(rated.frame.take(kept))

@@ -41,7 +41,7 @@ class Leaders:
         weights = 1.0 if ranking.weights is None else ranking.weights
         facts = pd.DataFrame(ranking.queues, frame.index, _QUEUE)
         facts = facts.assign(weight=weights, y=y, stratum=pd.Series(strata, frame.index, object))
-        positives = ranking.queues[(y == 1) & (facts["weight"] > 0)]
+        positives = ranking.queues[(y > 0) & (facts["weight"] > 0)]
         return cls(ranking.k, frame, facts, ranking.scores, positives)._pruned()
 
     def __add__(self, later: "Leaders") -> "Leaders":

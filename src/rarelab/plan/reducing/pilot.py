@@ -3,7 +3,7 @@
 It scores every row, so it is an XGBoost, which scores twice as fast as a LightGBM of its size.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -34,7 +34,7 @@ _MOST_COLUMNS_A_TREE = 60
 
 @dataclass(frozen=True)
 class Pilot:
-    """Maps encoded rows to log-odds, which are right only up to a constant."""
+    """Maps encoded rows to the log-odds of any class but 0, up to a constant."""
 
     encodings: Encodings
     classifier: XgBoost
@@ -43,6 +43,7 @@ class Pilot:
     def fit(cls, rows: Rows, columns: list[Column], seed: int) -> "Pilot":
         import xgboost
 
+        rows = replace(rows, y=np.sign(rows.y))
         encoded, encodings = learn_encodings(rows, columns, seed)
         kinds = ["c" if is_category else "q" for is_category in encoded.categorical]
         matrix = xgboost.DMatrix(
@@ -67,6 +68,8 @@ class Pilot:
 
 def rows_for_pilot(y: np.ndarray, among: np.ndarray) -> np.ndarray:
     """Pick the rows that a pilot learns from. Others remain, to show how it scores unseen rows."""
-    rare, common = sorted((among[y[among] == label] for label in (0, 1)), key=len)
+    rare, common = among[y[among] > 0], among[y[among] == 0]
+    if y.max() == 1 and len(common) <= len(rare):
+        rare, common = common, rare
     chosen = [evenly_spaced(rare, _MOST_RARE_ROWS), evenly_spaced(common, 2 * len(common) // 3)]
     return np.sort(np.concatenate(chosen))

@@ -21,7 +21,7 @@ from rarelab.plan.reducing.keeping import BatchToSample, Kept, keep_rows
 from rarelab.plan.reducing.pilot import Pilot, rows_for_pilot
 from rarelab.plan.row_reader import RowReader
 from rarelab.plan.splitting.sides import SIDES, TEST, TRAIN, Pools, Sides
-from rarelab.plan.splitting.splitter import MIN_TRAINING_POSITIVES, Split, Splitter, require_rows
+from rarelab.plan.splitting.splitter import MIN_TRAINING_POSITIVES, Split, Splitter
 from rarelab.plan.splitting.time_cut import TimeCut
 from rarelab.plan.table import Table
 from rarelab.sources.limits import rows_to_keep
@@ -102,8 +102,9 @@ class Reduction:
 
     @property
     def counts(self) -> np.ndarray:
-        """The table's negatives and positives, on each of the sides."""
-        return np.array([self.kept.counts_of(side) for side in SIDES])
+        """The table's rows of each class, on each of the sides."""
+        classes = 1 + max(label for _, label in self.kept.counts)
+        return np.array([self.kept.counts_of(side, classes) for side in SIDES])
 
     @property
     def rows_with_test(self) -> range:
@@ -125,7 +126,7 @@ def reduce_table(
     survey, roles = table.survey, reader.roles
     assert survey
     if test_size:
-        require_rows(table.counts, MIN_TRAINING_POSITIVES + 2, "table")
+        splitter.require_rows(table.counts, MIN_TRAINING_POSITIVES + 2, "table")
     frame = with_numbers(table.frame, kinds, roles.na_values)
     sides = Sides.learn(
         survey, frame, feature_names(kinds), roles, splitter, test_size, seed, passes
@@ -173,7 +174,7 @@ def pilot_and_rule(
     is_guide[fitted[sample.y[fitted] == counts.argmax()]] = False
     guide = sample.take(np.flatnonzero(is_guide))
     importance = odds_of_error(guide.y, pilot(guide.values), guide.fit_weights)
-    sampling_weights = (counts / np.bincount(guide.y, minlength=2).clip(1))[guide.y]
+    sampling_weights = (counts / np.bincount(guide.y, minlength=len(counts)).clip(1))[guide.y]
     return pilot, ImportanceRule.for_sizes(sizes, guide.y, importance, sampling_weights)
 
 

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from rarelab.columns.classes import MOST_CLASSES
 from rarelab.columns.hashes import row_draws
 from rarelab.columns.inclusion import Inclusion
 from rarelab.columns.labels import Key, LabelCounts
@@ -16,7 +17,7 @@ from rarelab.sources.limits import rows_to_survey
 from rarelab.sources.passes import Accumulator, Passes
 from rarelab.sources.source import Source
 
-_MOST_CLASSES = 1_000
+_MOST_COUNTED = 1_000
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,10 @@ class Survey:
 
 @dataclass
 class _Surveyor(Accumulator):
-    """Keeps the `size` rows of each class whose draws are least, which are those below `limits`."""
+    """Keeps the rows of each class whose draws are least, which are those below `limits`.
+
+    Of two classes each has `size` rows, and more classes share the same room.
+    """
 
     target: str | None
     positive: str | None
@@ -118,14 +122,18 @@ class _Surveyor(Accumulator):
             self.variety += later.variety
 
     def trimmed(self, key: Key) -> pd.DataFrame:
-        """Drop a class's rows beyond `size`, and lower its limit to match."""
+        """Drop a class's rows beyond its room, and lower its limit to match."""
         frame = pd.concat(self.sampled[key])
         draws = row_draws(frame.index, self.seed, "survey")
-        if len(frame) > self.size:
-            first_dropped = np.partition(draws, self.size)[self.size]
+        if len(frame) > self._room:
+            first_dropped = np.partition(draws, self._room)[self._room]
             self.limits[key] = min(self.limits.get(key, 1), first_dropped)
         self.sampled[key] = [frame[draws < self.limits.get(key, 1)]]
         return self.sampled[key][0]
+
+    @property
+    def _room(self) -> int:
+        return 2 * self.size // max(len(self.sampled), 2)
 
     def _classes(self, batch: pd.DataFrame) -> dict[Key, np.ndarray]:
         """Count the batch's labels, and mark the rows of each class."""
@@ -143,19 +151,19 @@ class _Surveyor(Accumulator):
         }
 
     def _check_classes(self) -> None:
-        if len(self.labels.counts) > _MOST_CLASSES:
+        if len(self.labels.counts) > _MOST_COUNTED:
             raise InputError(
-                f"The target {self.target!r} has over {_MOST_CLASSES:,} classes. Give the column "
-                "of a label, such as yes or no, to --target."
+                f"The target {self.target!r} has over {_MOST_COUNTED:,} classes, and so seems to "
+                "be continuous. Give the column of a label, such as yes or no, to --target."
             )
 
     def _take(self, key: Key, frames: list[pd.DataFrame], total: int) -> None:
         self.totals[key] = self.totals.get(key, 0) + int(total)
-        if key not in self.sampled and len(self.sampled) == 2:
-            return  # a third class will be refused, once all have been counted
+        if key not in self.sampled and len(self.sampled) > MOST_CLASSES:
+            return  # so many will be refused, once all have been counted
         sampled = self.sampled.setdefault(key, [])
         sampled += [frame for frame in frames if len(frame) or not sampled]
-        if sum(map(len, sampled)) > 1.5 * self.size:
+        if sum(map(len, sampled)) > 1.5 * self._room:
             self.trimmed(key)
 
     def _note_variety(self, batch: pd.DataFrame) -> None:

@@ -81,7 +81,7 @@ def with_split(
 
 def _measured(table: Table, settings: SplitSettings, like: list[Column] | None) -> SplitChoice:
     """Split by a repeating id or by time if random folds flatter a quick model, and prefer time."""
-    frame, y = table.frame, table.y
+    frame, y = table.frame, np.sign(table.y)  # of several classes, all the rare ones together
     if np.bincount(y).min() < _LEAST_RARE_ROWS:
         return SplitChoice()
 

@@ -28,8 +28,8 @@ def find_copies(features: pd.DataFrame, y: np.ndarray) -> np.ndarray | None:
         log_expected += np.log((counts[codes[rows]] - sizes + 0.02) / len(y))
         twins_by_chance *= _chance_of_equal_cells(counts)
     unlikely = log_expected < np.log(_UNLIKELY)
-    all_positive = np.bincount(pattern, y[rows])[pattern] == sizes
-    agreement = all_positive[unlikely & (y[rows] == 1)]
+    is_unanimous = pd.Series(y[rows]).groupby(pattern).transform("nunique").to_numpy() == 1
+    agreement = is_unanimous[unlikely & (y[rows] > 0)]
     labels_agree = len(agreement) > 0 and agreement.mean() >= 0.5
     are_many = (sizes - 1).sum() > 1.5 * twins_by_chance + 10
     is_copy = unlikely if labels_agree and are_many else log_expected < np.log(_ALL_BUT_IMPOSSIBLE)

@@ -76,7 +76,7 @@ class Sides:
             pools = _pools(frame[features], splitter.y, content, roles, survey.rows, seed)
             if test_size:
                 is_test = _deal(
-                    pools.of_rows(frame, content, roles), splitter.y, roles, test_size, seed
+                    pools.of_rows(frame, content, roles), splitter, roles, test_size, seed
                 )
                 pools = replace(pools, is_test=is_test)
             return cls(roles, pools)
@@ -140,10 +140,11 @@ def _pools(
 
 
 def _deal(
-    pools: np.ndarray, y: np.ndarray, roles: Roles, test_size: float, seed: int
+    pools: np.ndarray, of_sample: Splitter, roles: Roles, test_size: float, seed: int
 ) -> np.ndarray:
     """Mark the pools that are held out. Those that the sample lacks are drawn at random."""
-    splitter = Splitter(y, groups=pools) if roles.group else Splitter(y, copies=pools)
+    splitter = Splitter(of_sample.y, names=of_sample.names)
+    splitter = replace(splitter, groups=pools) if roles.group else replace(splitter, copies=pools)
     split = splitter.test_split(test_size, seed)
     is_test = np.random.default_rng(seed).random(_POOLS) < test_size
     is_test[pools[split.train]], is_test[pools[split.held_out]] = False, True

@@ -1,6 +1,6 @@
 """The test split and the folds: stratified, by group or by time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -25,6 +25,7 @@ _TEST_SPLIT_ADVICE = (
     "Give more rows, such as those of a longer period, or a file of test rows as --test-data. "
     "Another --test-size or --seed can help too."
 )
+_SMALL_CLASS_ADVICE = " Or merge that class with another, or remove its rows."
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,8 @@ class Splitter:
     """The labels, and whatever else ties rows together.
 
     A log with history has `entities`. They tie rows only where time has too few periods for that.
-    `advice` ends the refusal of a split that has too few of a class.
+    `advice` ends the refusal of a split that has too few of a class, and `names` has the classes'
+    names if there are several.
     """
 
     y: np.ndarray
@@ -50,6 +52,7 @@ class Splitter:
     entities: np.ndarray | None = None
     least_positives: int = MIN_TRAINING_POSITIVES
     advice: str = ""
+    names: Sequence[str] = ()
 
     def take(self, rows: np.ndarray) -> "Splitter":
         parts = {
@@ -84,7 +87,8 @@ class Splitter:
             split = self._by_group(20, seed, parts_held_out=int(np.clip(20 * test_size, 1, 19)))[0]
         else:
             unit, y = self._originals()
-            size = int(np.clip(np.ceil(test_size * len(y)), 2, len(y) - 2))
+            classes = int(y.max()) + 1
+            size = int(np.clip(np.ceil(test_size * len(y)), classes, len(y) - classes))
             chosen = train_test_split(
                 np.arange(len(y)), test_size=size, stratify=y, random_state=seed
             )[1]
@@ -122,25 +126,32 @@ class Splitter:
         return False
 
     def _has_usable_folds(self, counts: Iterable[int]) -> bool:
-        return any(all(map(self._has_both_classes, self._by_time(count))) for count in counts)
+        return any(all(map(self._has_all_classes, self._by_time(count))) for count in counts)
 
     def without_time(self) -> "Splitter":
         groups = self.entities if self.groups is None else self.groups
         return replace(self, times=None, delay=Delay(), groups=groups)
 
     def check_test_split(self, split: Split) -> None:
-        self._check(split, "The test split", _TEST_SPLIT_ADVICE)
+        """Refuse a split with too few of a class. A test may lack some of several rare ones."""
+        can_test = len(np.unique(self.y[split.held_out] > 0)) == 2
+        if not (can_test and self._counts(self.y[split.train]).min() >= 2):
+            self._check(split, "The test split", _TEST_SPLIT_ADVICE)
 
     def folds(self, count: int | None, repeats: range, seed: int) -> list[Split]:
         rare = self._require(self.least_positives, "training set")
         if count is not None:
             if count > rare:
+                what = "rows of the rarest class" if self.names else "positives"
                 raise InputError(
-                    f"There are {rare} positives, too few for {count} folds. Use fewer --folds."
+                    f"There are {rare} {what}, too few for {count} folds. Use fewer --folds."
                 )
             return self._checked_folds(count, repeats, seed)
         # With thousands of positives three folds are precise enough, at half the cost of five.
         usual = 3 if rare >= 2_000 else min(_USUAL_FOLDS, rare // 2)
+        if self.names:  # one small class must not cost all others their training rows
+            usual = 3 if np.count_nonzero(self.y) >= 1_000 * len(self.names) else _USUAL_FOLDS
+            usual = min(usual, rare)
         for fewer in range(usual, 2, -1):
             try:
                 return self._checked_folds(fewer, repeats, seed)
@@ -170,7 +181,8 @@ class Splitter:
         if self.copies is None:
             return np.arange(len(self.y)), self.y
         unit = pd.factorize(self.copies)[0]
-        return unit, (np.bincount(unit, self.y) > 0).astype(self.y.dtype)
+        rarity = (self.y > 0) / np.bincount(self.y)[self.y]  # copies count for their rarest class
+        return unit, self.y[pd.Series(rarity).groupby(unit).idxmax()]
 
     def _by_group(self, count: int, seed: int, parts_held_out: int = 1) -> list[Split]:
         assert self.groups is not None
@@ -204,38 +216,47 @@ class Splitter:
             for low, high in zip(edges, edges[1:], strict=False)
         ]
 
-    def _require(self, least: int, what: str) -> int:
-        counts = np.bincount(self._originals()[1], minlength=2)
-        aside = "" if self.copies is None else ", copies aside"
-        return require_rows(counts, least, what, aside, self.advice)
+    def _counts(self, y: np.ndarray) -> np.ndarray:
+        return np.bincount(y, minlength=len(self.names) or 2)
 
-    def _has_both_classes(self, split: Split) -> bool:
-        train, held_out = (
-            np.bincount(self.y[r], minlength=2) for r in (split.train, split.held_out)
+    def _require(self, least: int, what: str) -> int:
+        aside = "" if self.copies is None else ", copies aside"
+        return self.require_rows(self._counts(self._originals()[1]), least, what, aside)
+
+    def require_rows(self, counts: np.ndarray, least: int, what: str, aside: str = "") -> int:
+        """Refuse too few rows of any class. Returns the count of the rarest one."""
+        if counts.min() >= least:
+            return int(counts.min())
+        rows, fix = f"{counts[1]:,} positive and {counts[0]:,} negative rows", "Add rows."
+        if self.names:
+            rows = f"{counts.min()} rows of the class {self.names[int(counts.argmin())]!r}"
+            fix += _SMALL_CLASS_ADVICE
+        raise InputError(
+            f"The {what} has {rows}{aside}: too few to validate a model. It needs at least {least} "
+            f"of each. {fix}{self.advice}"
         )
-        return bool(train.min() >= min(2, self.least_positives // 2) and held_out.min() >= 1)
+
+    def _lacking(self, split: Split) -> np.ndarray:
+        """Mark the classes of which either side has too few rows."""
+        train, held_out = (self._counts(self.y[rows]) for rows in (split.train, split.held_out))
+        return (train < min(2, self.least_positives // 2)) | (held_out < 1)
+
+    def _has_all_classes(self, split: Split) -> bool:
+        return not self._lacking(split).any()
 
     def _check(self, split: Split, what: str, advice: str) -> None:
-        if not self._has_both_classes(split):
-            sides = (split.train, split.held_out)
-            train, held_out = (np.bincount(self.y[rows], minlength=2) for rows in sides)
-            raise InputError(
-                f"{what} has too few of one class: {train[1]} positives in {train.sum():,} "
-                f"training rows, and {held_out[1]} in {held_out.sum():,} held-out rows. {advice}"
-                f"{self.advice}"
-            )
-
-
-def require_rows(
-    counts: np.ndarray, least: int, what: str, aside: str = "", advice: str = ""
-) -> int:
-    """Refuse too few rows of either class. Returns the count of the rarer one."""
-    if counts.min() < least:
+        if self._has_all_classes(split):
+            return
+        code, which, noun = 1, "one class", "positives"
+        if self.names:
+            code = int(self._lacking(split).argmax())
+            which, noun = f"the class {self.names[code]!r}", "of them"
+            advice += _SMALL_CLASS_ADVICE
+        train, held_out = (self.y[rows] == code for rows in (split.train, split.held_out))
         raise InputError(
-            f"The {what} has {counts[1]:,} positive and {counts[0]:,} negative rows{aside}: "
-            f"too few to validate a model. It needs at least {least} of each. Add rows.{advice}"
+            f"{what} has too few of {which}: {train.sum()} {noun} in {len(train):,} training rows, "
+            f"and {held_out.sum()} in {len(held_out):,} held-out rows. {advice}{self.advice}"
         )
-    return int(counts.min())
 
 
 def without_equal_repeats(splits: list[Split]) -> list[Split]:
@@ -259,14 +280,13 @@ def _deal_groups(
     Large groups tend to go first, so that the small ones can even the parts out.
     `StratifiedGroupKFold` has a strict order, in which a seed only breaks ties.
     """
-    rare = y == np.bincount(y).argmin()
-    counts = np.column_stack([np.bincount(groups, rare), np.bincount(groups, ~rare)])
+    rarest_first = np.argsort(np.bincount(y), kind="stable")
+    counts = np.column_stack([np.bincount(groups, y == code) for code in rarest_first])
     blurred = counts * rng.uniform(0.2, 1, (len(counts), 1))
-    totals, part_of = np.zeros((parts, 2)), np.zeros(len(counts), dtype=int)
-    for group in np.lexsort((-blurred[:, 1], -blurred[:, 0])):
-        rare_totals, other_totals = totals.T
-        keys = (other_totals, rare_totals) if counts[group, 0] else (rare_totals, other_totals)
-        part_of[group] = np.lexsort(keys)[0]
+    totals, part_of = np.zeros((parts, len(rarest_first))), np.zeros(len(counts), dtype=int)
+    for group in np.lexsort(-blurred.T[::-1]):
+        rarest = (counts[group] > 0).argmax()
+        part_of[group] = np.lexsort((totals.sum(axis=1), totals[:, rarest]))[0]
         totals[part_of[group]] += counts[group]
     return part_of[groups]
 

@@ -1,0 +1,135 @@
+"""Choosing, on held-out probabilities, which of several classes a row is to get."""
+
+from dataclasses import replace
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from rarelab.columns.rows import Rows
+from rarelab.errors import InputError, listing
+from rarelab.locations import flag
+from rarelab.runtime.cells import loose_key
+from rarelab.runtime.classes import Decision
+from rarelab.settings import Settings, ThresholdSettings
+from rarelab.training.ensemble import HeldOut
+from rarelab.training.threshold import OperatingPoint, choose_threshold, point_at, rule_name
+
+_ITERATIONS, _PASSES = 20, 4
+_ONLY_BINARY = ("alert_rate", "cost_miss", "top_k", "increasing", "decreasing")
+
+
+def check_rule(settings: Settings, names: list[str]) -> None:
+    """Refuse the settings that do not suit a label with these classes."""
+    for option in ("min_recall", "min_precision"):
+        if not isinstance(by_class := getattr(settings, option, None), dict):
+            continue
+        if len(names) == 2:
+            raise InputError(
+                f"{flag(option)} names a class, but the label is binary. Give the number alone."
+            )
+        if unknown := [name for name in by_class if loose_key(name) not in map(loose_key, names)]:
+            raise InputError(
+                f"{flag(option)} names {listing(unknown)}, but the classes are "
+                f"{listing(names, len(names))}. Give each as CLASS=0.9, with commas between."
+            )
+    given = [option for option in _ONLY_BINARY if getattr(settings, option, None)]
+    if given and len(names) > 2:
+        raise InputError(
+            f"{flag(given[0])} needs a binary label, and this one has {len(names)} classes. Leave "
+            "that setting out. Or name the one class to find with --positive."
+        )
+
+
+def rule_of_class(rule: ThresholdSettings, names: list[str], code: int) -> ThresholdSettings:
+    """Return one class's minimum as a binary rule. A bare number holds for every rare class."""
+    minimums: dict[str, Any] = {}
+    for option in ("min_recall", "min_precision"):
+        least = getattr(rule, option)
+        if isinstance(least, dict):
+            least = {loose_key(name): n for name, n in least.items()}.get(loose_key(names[code]))
+        elif code == 0:
+            least = None
+        minimums |= {option: least} if least else {}
+    return ThresholdSettings.resolve(**minimums, confidence=rule.confidence if minimums else None)
+
+
+def choose_decision(
+    held_out: HeldOut, probabilities: np.ndarray, rule: ThresholdSettings, names: list[str]
+) -> tuple[Decision, list[OperatingPoint]]:
+    """Aim for the best macro-F1, and then move each class's threshold as far as its minimum needs.
+
+    Returns the decision, and what to expect of it for each class.
+    """
+    rows, rules = held_out.rows, [rule_of_class(rule, names, code) for code in range(len(names))]
+    decision, shortfalls = _for_macro_f(rows, probabilities, rule.beta or 1), [""] * len(names)
+    constrained = [code for code, of_class in enumerate(rules) if of_class.rule]
+    # One class's threshold takes rows from the others, so each is checked again.
+    for passes_left in reversed(range(_PASSES)):
+        before = decision
+        for code in constrained:
+            lead = _lead(decision, probabilities, code)
+            needed = choose_threshold(held_out.one_vs_rest(code), lead, rules[code])
+            stricter = min if rules[code].min_recall else max
+            thresholds, shortfalls[code] = list(decision.thresholds), needed.shortfall
+            thresholds[code] = stricter(thresholds[code], needed.threshold)
+            moved = replace(decision, thresholds=thresholds)
+            if passes_left:
+                decision = moved
+            elif (moved.predict(probabilities) != decision.predict(probabilities)).any():
+                shortfalls[code] = "Its minimum cannot be met together with the other classes'."
+        if decision == before:
+            break
+    predicted, name = decision.predict(probabilities), rule_name(rule, has_classes=True)
+    return decision, [
+        replace(
+            point_at(rows.one_vs_rest(code), predicted == code, 0.5, name),
+            threshold=decision.thresholds[code],
+            shortfall=shortfall and f"For the class {names[code]!r}: {shortfall}",
+        )
+        for code, shortfall in enumerate(shortfalls)
+    ]
+
+
+def mean_point(points: list[OperatingPoint]) -> OperatingPoint:
+    """Average the rare classes' precision and recall, and add up their alert rates."""
+    rare = points[1:]
+    return replace(
+        points[0],
+        precision=fmean(point.precision for point in rare),
+        recall=fmean(point.recall for point in rare),
+        alert_rate=sum(point.alert_rate for point in rare),
+        shortfall=" ".join(point.shortfall for point in points if point.shortfall),
+    )
+
+
+def confusion_matrix(rows: Rows, predicted: np.ndarray, classes: int) -> list[list[float]]:
+    """Count the rows by their true class, and then by their prediction."""
+    cells = np.bincount(classes * rows.y.astype(int) + predicted, rows.weights, classes**2)
+    counts: list[list[float]] = cells.astype(float).reshape(classes, classes).tolist()
+    return counts
+
+
+def _for_macro_f(rows: Rows, probabilities: np.ndarray, beta: float) -> Decision:
+    """Give each row the class whose F-score it is expected to raise most.
+
+    That gain depends on the scores that result, so the two are iterated to their fixed point.
+    Unlike a search over thresholds, this does not hang on a few lucky rows.
+    """
+    count = probabilities.shape[1]
+    totals, decision = rows.class_totals(count), Decision.likeliest(count)
+    for _ in range(_ITERATIONS):
+        predicted = decision.predict(probabilities)
+        sizes = beta**2 * totals + np.bincount(predicted, rows.weights, count)
+        caught = np.diag(confusion_matrix(rows, predicted, count))
+        # Half a step at a time, or two decisions could take turns for ever.
+        thresholds = (decision.thresholds + caught / sizes) / 2
+        weights = np.sqrt(decision.weights * (sizes.min() / sizes))
+        decision = Decision(thresholds.tolist(), weights.tolist())
+    return decision
+
+
+def _lead(decision: Decision, probabilities: np.ndarray, code: int) -> np.ndarray:
+    """Return the score that must reach a class's threshold for a row to get that class."""
+    best_rival = np.delete(decision.gains(probabilities), code, axis=1).max(axis=1)
+    return probabilities[:, code] - best_rival / decision.weights[code]
