@@ -1,6 +1,7 @@
 """Warnings about a table that would make its scores look better than they are."""
 
 import shlex
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,19 @@ from rarelab.errors import Notice
 from rarelab.runtime.columns import Column, missing_cells, places
 from rarelab.samplers.view import evenly_spaced
 
-_GIVEAWAY_AUC = 0.98
+
+@dataclass(frozen=True)
+class _Limits:
+    """A giveaway has this ROC AUC, or marks this share of the positives by a value or a filling."""
+
+    auc: float
+    value_share: float
+    filled_share: float
+
+
+_OF_LABEL = _Limits(auc=0.98, value_share=0.1, filled_share=0.03)
 # One kind of failure often lies at the end of one measurement, and every class is another chance.
-_GIVEAWAY_AUC_OF_A_CLASS = 0.999
+_OF_A_CLASS = _Limits(auc=0.999, value_share=0.8, filled_share=0.5)
 _ROWS_A_CLASS = 2_000
 
 
@@ -28,15 +39,15 @@ def leak_notices(
         if not (column.get("is_history") or column["name"] in trusted)
         and not (column.get("is_id") and column["kind"] == "category")
     }
-    questions = [("the label away", train.y > 0, _GIVEAWAY_AUC)]
+    questions = [("the label away", train.y > 0, _OF_LABEL)]
     for code, name in enumerate(classes[1:], 1) if len(classes) > 2 else ():
-        questions.append((f"the class {name!r} away", train.y == code, _GIVEAWAY_AUC_OF_A_CLASS))
+        questions.append((f"the class {name!r} away", train.y == code, _OF_A_CLASS))
     notices = []
-    for what, is_positive, least_auc in questions:
+    for what, is_positive, limits in questions:
         rows = train.with_positives(is_positive)
         sample = np.hstack([evenly_spaced(rows.uniform_places(c), _ROWS_A_CLASS) for c in (0, 1)])
         for name, (column, place) in list(suspects.items()):
-            if reason := _giveaway(rows, sample, column, place, least_auc):
+            if reason := _giveaway(rows, sample, column, place, limits):
                 quoted = shlex.quote(name)
                 message = (
                     f"Column {name!r} nearly gives {what}: {reason}. If it is not known at "
@@ -49,25 +60,28 @@ def leak_notices(
 
 
 def _giveaway(
-    train: Rows, sample: np.ndarray, column: Column, place: slice, least_auc: float
+    train: Rows, sample: np.ndarray, column: Column, place: slice, limits: _Limits
 ) -> str:
     """Say how a column gives the positives away, if it does."""
     values, positive = train.values, train.y[sample] == 1
-    reason = _filled_for_one_class(values[:, place], train, column)
+    reason = _filled_for_one_class(values[:, place], train, column, limits.filled_share)
     for index in range(place.start, place.stop) if column["kind"] != "text" else []:
         cells = np.nan_to_num(values[sample, index], nan=-np.inf)
         codes, distinct = pd.factorize(cells)
-        if count := _rows_of_pure_value(values[:, index], train, distinct, codes, positive):
+        hits = np.bincount(codes, positive)
+        is_common = hits >= max(10, limits.value_share * positive.sum())
+        suspects = distinct[is_common & (hits >= 0.98 * np.bincount(codes))]
+        if count := _rows_of_pure_value(values[:, index], train, suspects):
             reason = reason or f"one of its values marks {count:,} rows, nearly all positive"
         if column["kind"] == "category" or len(distinct) <= 10:
             cells = _rates_in_other_half(codes, positive)
         auc = _auc_of(cells, positive)
-        if max(auc, 1 - auc) >= least_auc and positive.sum() >= 10:
+        if max(auc, 1 - auc) >= limits.auc and positive.sum() >= 10:
             reason = reason or f"on its own it has a ROC AUC of {max(auc, 1 - auc):.3f}"
     return reason
 
 
-def _filled_for_one_class(block: np.ndarray, train: Rows, column: Column) -> str:
+def _filled_for_one_class(block: np.ndarray, train: Rows, column: Column, share: float) -> str:
     """The marks of a column that is written once the outcome is known."""
     missing, cells, y = missing_cells(block, column), block[:, 0], train.y
     positives, rate = y.sum(), _rate(train, slice(None))
@@ -77,13 +91,13 @@ def _filled_for_one_class(block: np.ndarray, train: Rows, column: Column) -> str
     marks[f"differs from {placeholder}"] = (cells != usual) & ~missing
     for what, marked in marks.items():
         count = marked.sum()
-        is_many = count >= max(0.03 * positives, 5) and rate**count < 1e-6
+        is_many = count >= max(share * positives, 5) and rate**count < 1e-6
         if is_many and _rate(train, marked) >= 0.98:
             return f"it {what} only for positives ({count:,} rows)"
     if not missing[y == 1].all():
         return ""
-    share = (~missing[train.uniform_places(0)]).mean()
-    if share >= 0.2 and (1 - share) ** positives < 1e-6:
+    filled = (~missing[train.uniform_places(0)]).mean()
+    if filled >= max(share, 0.2) and (1 - filled) ** positives < 1e-6:
         return f"it is filled in only for negatives ({(~missing).sum():,} rows)"
     return ""
 
@@ -110,13 +124,9 @@ def _rates_in_other_half(codes: np.ndarray, positive: np.ndarray) -> np.ndarray:
     return rates
 
 
-def _rows_of_pure_value(
-    cells: np.ndarray, train: Rows, distinct: np.ndarray, codes: np.ndarray, positive: np.ndarray
-) -> int:
-    """How many rows have a value that is nearly always positive, and covers many positives."""
-    hits = np.bincount(codes, positive)
-    suspects = (hits >= max(10, 0.1 * positive.sum())) & (hits >= 0.98 * np.bincount(codes))
-    for value in distinct[suspects]:
+def _rows_of_pure_value(cells: np.ndarray, train: Rows, suspects: np.ndarray) -> int:
+    """Count the rows of the first suspect value that is nearly always positive."""
+    for value in suspects:
         marked = np.nan_to_num(cells, nan=-np.inf) == value
         if _rate(train, marked) >= 0.98:
             return int(marked.sum())
