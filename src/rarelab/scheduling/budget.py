@@ -24,7 +24,7 @@ Stage = Literal[
     "threshold",
     "test",
 ]
-Trait = Literal["few positives", "sampled", "in time order", "strict threshold", "many classes"]
+Trait = Literal["few positives", "sampled", "in time order", "strict threshold"]
 
 DEFAULT_SECONDS = 110.0
 # However small the budget, the first trials get this long, so that there is a model.
@@ -34,6 +34,7 @@ GRACE_SECONDS = 1.0
 _SHARES = {
     "samplers": 0.25,
     "confirmation": 0.07,
+    "verdicts": 0.2,  # what the first two trials of several classes may add to either of those
     "selection": 0.1,
     "final fit": 0.28,
     "threshold": 0.1,
@@ -52,10 +53,9 @@ _SHARES_BY_TRAIT = {
     "sampled": ("final fit", 0.5),  # it learns from more rows than any trial did
     "in time order": ("threshold", 0.18),  # each member of a blend needs two more fits
     "strict threshold": ("threshold", 0.3),  # it has a promise to keep
-    "many classes": ("samplers", 0.35),  # each needs a few trials for its verdict
 }
 _MULTICLASS_SHARE, _MULTICLASS_SHARE_A_CLASS = 0.4, 0.02
-_VERDICTS_SHARE, _SECONDS_A_CLASS = 0.06, 0.15
+_RESCORING_SHARE, _SECONDS_A_CLASS = 0.05, 0.1
 _LONG_SECONDS = 60
 _LEAST_SEARCH_SHARE = 0.25  # of the budget, beside the passes over a long table
 _TEST_OVERRUN_SHARE = 0.05
@@ -156,7 +156,7 @@ class TimeBudget:
 
     def reserve_for_classes(self, classes: int) -> None:
         """Keep time for each class's verdict, and to stack, test and store a model of so many."""
-        self.reserve("selection", _VERDICTS_SHARE * self.usable)
+        self.reserve("selection", _RESCORING_SHARE * self.usable)
         self._reserved["stack"] = min(_SECONDS_A_CLASS * classes, self.share("threshold"))
 
     def left(self, stage: Stage) -> float:

@@ -79,7 +79,7 @@ class Costs:
         shape = replace(policy.shape_after(whole), width=width)
         fit = classifier.seconds(shape, policy.classifier_params)
         if policy.is_multiclass and not classifier.dense:  # a booster grows a tree for each class
-            fit *= len(self._folds.classes) / 2
+            fit *= 0.75 * len(self._folds.classes)
         sampling = self._kinds.samplers[policy.sampler].seconds(whole)
         # Quick trials are many, so nearly all find the passes over the whole table done.
         sampled = policy.shape_after(whole) if policy.is_quick else whole

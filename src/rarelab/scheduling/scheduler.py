@@ -77,17 +77,18 @@ class Scheduler:
     def is_past_deadline(self) -> bool:
         return self.budget.left(self.stage) <= 0
 
-    def can_start_trial(self, policy: Policy, among: int = 1, part: float = 1.0) -> bool:
+    def can_start_trial(self, policy: Policy, among: int, part: float, for_verdict: bool) -> bool:
         """Tell whether a new trial is expected to end in time, `among` so many of its cost.
 
-        The search of its class has this `part` of the models' time.
+        The search of its class has this `part` of the models' time. A trial without which that
+        class would have no verdict may take more than the stage's share.
         """
         most = self.budget.share(f"one trial of {self.stage}")
         most *= min(2 * part, 1) if self.stage == "models" else 1
         left = min(self.budget.left(self.stage), most)
         if self.stage != "models":
             spent = self.budget.elapsed - self._began[self.stage]
-            share = self.budget.share(self.stage)
+            share = self.budget.share(self.stage) + for_verdict * self.budget.share("verdicts")
             if policy.is_quick:  # the confirmation must not take all its time from the models
                 share -= self.budget.share("confirmation") / 2
             left = min(left, (share - spent) * self._executor.slots / among)

@@ -13,6 +13,7 @@ from rarelab.training.policy import Policy
 
 # After so many of the portfolio's models, the leader is worth comparing with its counterpart.
 _MODELS_BEFORE_COUNTERPART = 8
+_FAMILIES = 5  # the first so many multiclass models of the portfolio are all unlike
 
 
 def search_models(runners: list[TrialRunner], reserve_later_stages: Callable[[], None]) -> None:
@@ -47,7 +48,11 @@ def _search(problem: Problem, runner: TrialRunner) -> Turns:
     runner.begin("models")
     turns = cycle(_compare_feature_sets(problem, runner, shortlist))
 
-    for place, model in enumerate(portfolio.models(problem.space), 1):
+    models = portfolio.models(problem.space)
+    if not runner.has_samplers:  # which family is slow depends much on the number of classes
+        models[:_FAMILIES] = sorted(models[:_FAMILIES], key=runner.scheduler.trial_seconds)
+
+    for place, model in enumerate(models, 1):
         if (features := next(turns)) in problem.space.feature_sets(model.classifier):
             model = model.with_features(features)
         # A model that is too slow on the main rows may have time on a subset.

@@ -18,7 +18,6 @@ from rarelab.training.folds import FoldSet, Kinds
 from rarelab.training.policy import Policy
 
 _FEW_POSITIVES = 200
-_MANY_CLASSES = 8
 _FRESH_REPEATS_WITHOUT_BUDGET = 2
 
 
@@ -127,7 +126,6 @@ class Problem:
         rule = self.settings
         holds: dict[Trait, object] = {
             "few positives": self.data.train.shape().minority < _FEW_POSITIVES,
-            "many classes": len(self.parts) > _MANY_CLASSES,
             "sampled": self.is_sampled,
             "in time order": self.data.splitter.times is not None and not self.parts,
             "strict threshold": rule.min_recall or rule.min_precision or rule.alert_rate,

@@ -81,7 +81,8 @@ def _explore(problem: Problem, runner: TrialRunner, fixed: list[Policy]) -> Turn
         among = _ENOUGH_TRIALS // 2 if policy in may_wait and not problem.settings.samplers else 1
         if runner.accepts(policy, among):
             runner.offer(policy, "portfolio")
-        yield
+        if policy.sampler != "none":  # the baseline and its first rival are one turn
+            yield
 
     space, trials = problem.space, runner.finished.trials
     bases = [policy for policy in fixed if space.has_settings_to_search(policy.sampler)]
