@@ -24,7 +24,7 @@ Stage = Literal[
     "threshold",
     "test",
 ]
-Trait = Literal["few positives", "sampled", "in time order", "strict threshold"]
+Trait = Literal["few positives", "sampled", "in time order", "several classes", "strict threshold"]
 
 DEFAULT_SECONDS = 110.0
 # However small the budget, the first trials get this long, so that there is a model.
@@ -52,6 +52,7 @@ _SHARES_BY_TRAIT = {
     "few positives": ("selection", 0.2),  # the leading trial is mostly the luckiest
     "sampled": ("final fit", 0.5),  # it learns from more rows than any trial did
     "in time order": ("threshold", 0.18),  # each member of a blend needs two more fits
+    "several classes": ("threshold", 0.25),  # new folds set the stack's many weights better
     "strict threshold": ("threshold", 0.3),  # it has a promise to keep
 }
 _MULTICLASS_SHARE, _MULTICLASS_SHARE_A_CLASS = 0.4, 0.02

@@ -63,7 +63,8 @@ def reserve_for_members(problem: Problem, runner: TrialRunner, final_fit: FinalF
     likely = [trial for pool in pools for trial in pool[: round(_LIKELY_SHARE * len(pool))]]
     if likely:
         final_fit.reserve_test(likely)
-        final_fit.reserve({"single": alone(likely[0]), "blend": [(t, 1.0) for t in likely]})
+        members = [(trial, 1.0) for trial in likely]
+        final_fit.reserve({"single": members[:1], "blend": members, "winner": members})
 
 
 def _stack(problem: Problem, finished: FinishedTrials, trials: list[Trial]) -> Stack:
@@ -79,6 +80,8 @@ def _pool(part: TrialRunner) -> list[Trial]:
     allowed = [t for t in part.finished.with_probabilities if problem.space.allows(t.policy)]
     if not problem.settings.blend:
         return allowed[:1]
+    # A winner of many tries on few rows is partly lucky, and would get too much weight.
+    allowed.sort(key=lambda trial: trial.proposed_by == "optuna" and problem.has_few_positives)
     most = min(_MOST_OF_ALL_CLASSES // (classes - 1), _MOST_OF_A_CLASS)
     return choices.blend_pool(allowed)[: most if part.has_samplers else _MOST_MULTICLASS]
 

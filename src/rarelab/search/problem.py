@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from rarelab.columns.classes import ALL_CLASSES
 from rarelab.dimensions import MAIN_SETTINGS
 from rarelab.evaluation.calibrator import is_refitted
@@ -121,11 +123,16 @@ class Problem:
         return len(self.data.train) < len(self.data.split.train)
 
     @property
+    def has_few_positives(self) -> bool:
+        return int(np.bincount(self.folds.rows.y).min()) < _FEW_POSITIVES
+
+    @property
     def traits(self) -> list[Trait]:
         """What decides how the time is shared out."""
         rule = self.settings
         holds: dict[Trait, object] = {
-            "few positives": self.data.train.shape().minority < _FEW_POSITIVES,
+            "few positives": self.has_few_positives,
+            "several classes": self.parts,
             "sampled": self.is_sampled,
             "in time order": self.data.splitter.times is not None and not self.parts,
             "strict threshold": rule.min_recall or rule.min_precision or rule.alert_rate,

@@ -35,6 +35,7 @@ class ThresholdFolds:
         if not self._options and is_promise:
             # A promise must not rest on early stopping, so the shared folds run with fixed rounds.
             self._options = [problem.folds.splits[: problem.folds.n_shared]]
+        self._roles = ("winner",) if problem.parts else REGISTERED_ROLES
         self._is_promise = bool(is_promise)
         self._is_strict = "strict threshold" in problem.traits
         # With many positives, one number of rounds cannot fit them well enough to matter.
@@ -45,7 +46,7 @@ class ThresholdFolds:
         kept: list[list[Job]] = []
         for splits in self._options:
             batches, known = [], set[int]()
-            for role in REGISTERED_ROLES:
+            for role in self._roles:
                 trials = [trial for trial, _ in members.get(role, []) if trial.number not in known]
                 batches.append([job for trial in trials for job in self._jobs(trial, splits)])
                 known |= {trial.number for trial in trials}
@@ -88,9 +89,7 @@ def _folds_of_all_rows(problem: Problem, is_timed: bool) -> list[list[Split]]:
     data = problem.data
     if not problem.refits or problem.is_sampled or data.splitter.times is not None:
         return []
-    if problem.parts:  # a stack has too many members for that
-        return []
-    counts = [10, 5]
+    counts = [5] if problem.parts else [10, 5]  # a stack has many more members than a blend
     if not is_timed and not problem.is_small:
         counts = [5] if data.rows.values.size < 10 * SMALL_CELLS else []
     options = []

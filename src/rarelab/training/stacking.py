@@ -20,10 +20,10 @@ from rarelab.training.calibration import informative_rows
 from rarelab.training.ensemble import HeldOut
 
 # Before any row is seen, a class's own members have this share beside the multiclass ones.
-_OWN_SHARE = 0.3
+_OWN_SHARE = 0.2
 # The prior's variances: of a multiclass member's weight, of how that differs between the classes,
 # of the weight of a member for one class, and of an intercept.
-_MULTICLASS_VARIANCE, _CLASS_VARIANCE, _OWN_VARIANCE, _INTERCEPT_VARIANCE = 0.05, 0.01, 0.017, 10
+_MULTICLASS_VARIANCE, _CLASS_VARIANCE, _OWN_VARIANCE, _INTERCEPT_VARIANCE = 0.05, 0.01, 0.005, 10
 _LEAST_INTERCEPT = -50
 _MARGIN = 1e-4
 _MOST_RARE_ROWS = 5_000
