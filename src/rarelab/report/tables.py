@@ -23,6 +23,7 @@ ROLES = {
     "baseline": "Baseline",
 }
 _HEADINGS = {
+    "entropy_10_bins": "entropy (10 bins)",
     **TITLES,
     "f1_at_half": "F1 at 0.5",
     "kl": "KL",

@@ -5,7 +5,7 @@ class on its way. The sampler then draws its candidates from the pool.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -53,12 +53,12 @@ def resample_in_a_pass(
     seed: int,
     width: int,
     passes: Passes,
-) -> tuple[Table, Pool, Resample]:
-    """Return the pool as a table and as a population, and the sampler's choice from it.
+) -> tuple[pd.DataFrame, Pool, Resample]:
+    """Return the pool as a frame and as a population, and the sampler's choice from it.
 
     `width` is the most columns that the view may have.
     """
-    survey, majority = table.survey, int(table.counts.argmax())
+    survey, majority = table.survey, int(table.counts[1] >= table.counts[0])
     assert survey
     sample = Rows(schema.encode(table.frame), table.y)
     encoded, encodings = learn_encodings(
@@ -102,7 +102,7 @@ def resample_in_a_pass(
         resample = _hardest(kept, majority, size, params["weighted"])
     else:
         resample = SAMPLERS[sampler].resample(pool, params, np.random.default_rng(seed))
-    return replace(table, frame=kept.frame, y=kept.y, survey=None), pool, resample
+    return kept.frame, pool, resample
 
 
 def _hardest(kept: Kept, majority: int, size: int, weighted: bool) -> Resample:
