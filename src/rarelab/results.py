@@ -147,11 +147,14 @@ class CompareResult(Result):
 
     @property
     def samplers(self) -> pd.DataFrame:
-        """A row for each sampler: its scores and measures on one table, or its rank on several."""
+        """A row for each sampler: its scores and measures on one table, or its rank on several.
+
+        Its scores for a label of several classes are means over the rare ones.
+        """
         return _frame(self.summary.get("samplers") or self.summary["ranks"])
 
     def _table(self) -> pd.DataFrame:
-        if "ranks" in self.summary:
+        if self.summary.keys() & {"ranks", "classes"}:
             return self.samplers
         differences = ["difference", "difference_low", "difference_high", "verdict"]
         scores = dict.fromkeys([self.summary["metric"], "f1", "roc_auc"])

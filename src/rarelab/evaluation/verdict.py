@@ -62,11 +62,15 @@ class Difference:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Many samplers against no resampling. `differences` is by trial number, at one `level`."""
+    """Many samplers against no resampling. `differences` is by trial number.
+
+    Their intervals allow for `count` comparisons.
+    """
 
     verdict: str
     differences: dict[int, Difference]
     level: float
+    count: int
 
     @classmethod
     def of(
@@ -75,13 +79,14 @@ class Comparison:
         resampling: set[int],
         baseline: list[float],
         held_out_ratio: float,
+        classes: int = 1,
     ) -> "Comparison":
-        """Set each finished trial's fold scores against the baseline's.
+        """Set each finished trial's fold scores against the baseline's, for one of the `classes`.
 
         One of many may look good by luck, so all intervals have Bonferroni's correction. The
         verdict is read off those same intervals, for the trials in `resampling`.
         """
-        level = 1 - 0.05 / max(len(scores), 1)
+        level = 1 - 0.05 / (count := classes * max(len(scores), 1))
         differences = {
             number: Difference.paired(fold_scores, baseline, held_out_ratio, level)
             for number, fold_scores in scores.items()
@@ -89,7 +94,7 @@ class Comparison:
         verdicts = {
             difference.verdict for number, difference in differences.items() if number in resampling
         }
-        return cls(overall_verdict(verdicts), differences, level)
+        return cls(overall_verdict(verdicts), differences, level, count)
 
 
 def overall_verdict(verdicts: Set[str]) -> str:

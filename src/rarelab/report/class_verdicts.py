@@ -53,16 +53,16 @@ def sentence(verdicts: dict[str, str]) -> str:
             clauses.append(f"{clause} {every} rare class")
         elif names:
             clauses.append(f"{clause} {joined(names, len(names) if verdict == 'helps' else 6)}")
-    said = f"Resampling {'. It '.join(clauses)}."
-    if NOT_MEASURED in verdicts.values():
-        said += " Each class needs a trial with resampling and one without, so allow more of those."
-    return said
+    return f"Resampling {'. It '.join(clauses)}."
 
 
 def reasons(classes: dict[str, ClassVerdict]) -> list[str]:
     """Give the verdicts, and say how they were measured."""
+    said = sentence(verdicts := {name: of_class.verdict for name, of_class in classes.items()})
+    if NOT_MEASURED in verdicts.values():
+        said += " Each class needs a trial with resampling and one without, so allow more of those."
     return [
-        sentence({name: of_class.verdict for name, of_class in classes.items()}),
+        said,
         "Each class's best trial with resampling is set against the same classifier without, "
         f"paired over the folds. The brackets hold {percent(1 - 0.05 / len(classes))} intervals, "
         f"widened from 95% to allow for {len(classes)} classes. The best of many trials may be "

@@ -21,13 +21,15 @@ _TALLY = {
 }
 
 
-def compared(trials: list[Trial], metric: str, held_out_ratio: float) -> Comparison:
+def compared(
+    trials: list[Trial], metric: str, held_out_ratio: float, classes: int = 1
+) -> Comparison:
     """Set the trials that finished against the baseline. The others ran on fewer folds."""
     finished = [trial for trial in trials if trial.outcome.state == "complete"]
     scores = {trial.number: trial.outcome.per_fold(metric) for trial in finished}
     baseline = scores.pop(next(t.number for t in finished if t.policy.sampler == "none"))
     resampling = {trial.number for trial in finished if trial.policy.resamples}
-    return Comparison.of(scores, resampling, baseline, held_out_ratio)
+    return Comparison.of(scores, resampling, baseline, held_out_ratio, classes)
 
 
 def table_of(trials: list[Trial], metric: str, comparison: Comparison) -> pd.DataFrame:
@@ -97,10 +99,10 @@ def reasons(table: pd.DataFrame, comparison: Comparison, metric: str, winner: Po
     if winner.on_reduced_table:
         said[-1] += f" {NOT_EVERY_ROW}"
     level = "95% intervals"
-    if len(comparison.differences) > 1:
+    if comparison.count > 1:
         level = (
             f"{percent(comparison.level)} intervals, widened from 95% to allow for "
-            f"{len(comparison.differences)} comparisons"
+            f"{comparison.count} comparisons"
         )
     return [*said, f"Brackets hold {level}, and are paired over {difference.folds} folds."]
 

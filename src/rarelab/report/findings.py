@@ -100,10 +100,12 @@ class Findings:
         return replace(findings, verdict=overall, reasons=reasons, classes=classes)
 
     @classmethod
-    def of_comparison(cls, problem: Problem, result: Result, run_ids: dict[int, str]) -> "Findings":
+    def of_comparison(
+        cls, problem: Problem, result: Result, run_ids: dict[int, str], classes: int = 1
+    ) -> "Findings":
         trials, metric = result.finished.trials, problem.metric.name
         policy = result.selection.single.policy
-        compared = comparison.compared(trials, metric, problem.folds.held_out_ratio)
+        compared = comparison.compared(trials, metric, problem.folds.held_out_ratio, classes)
         table = comparison.table_of(trials, metric, compared)
         findings = cls._of("compare", problem, result, table, run_ids, compared.level)
         return replace(

@@ -17,6 +17,7 @@ from rarelab.report import (
     model_sentences,
     sentences,
 )
+from rarelab.report.class_comparison import ClassesFindings
 from rarelab.report.findings import Findings
 from rarelab.report.ranking import TablesFindings
 from rarelab.report.screen import about_table
@@ -61,6 +62,12 @@ def tables_description(findings: TablesFindings, report: str) -> str:
     ]
     blocks += [*_warnings(findings.notices), _table(findings.shown_ranks()), text(findings.method)]
     return _fitted(blocks, _RUN_LENGTH, "The report has the rest.")
+
+
+def classes_description(findings: ClassesFindings, report: str) -> str:
+    blocks = [f"**{text(findings.headline)}** {links({'Report': report})}"]
+    blocks += [*_warnings(findings.notices), _table(findings.shown_classes())]
+    return _fitted([*blocks, text(findings.method)], _RUN_LENGTH, "The report has the rest.")
 
 
 def evaluation_description(evaluation: Evaluation, details: list[str], report: str) -> str:

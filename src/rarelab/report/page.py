@@ -33,6 +33,7 @@ from rarelab.report import (
     tables,
     trial_plots,
 )
+from rarelab.report.class_comparison import ClassesFindings
 from rarelab.report.drawing import Plot
 from rarelab.report.faults import unless_it_fails
 from rarelab.report.findings import Findings
@@ -230,6 +231,19 @@ def render_tables(findings: TablesFindings, pages: dict[str, str], notices: list
         title=title,
         findings=findings,
         plots=plots,
+        pages=pages,
+        notices=notices,
+    )
+
+
+def render_classes(findings: ClassesFindings, pages: dict[str, str], notices: list[Notice]) -> str:
+    """Write the report of a comparison for each of several classes."""
+    return _render(
+        "compare_classes.html",
+        Glossary(),
+        title=findings.profile["name"],
+        about=about_table(findings.profile),
+        findings=findings,
         pages=pages,
         notices=notices,
     )

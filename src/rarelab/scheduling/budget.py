@@ -104,6 +104,11 @@ class TimeBudget:
         if self.is_limited:  # until there are measured costs to go by
             self.reserve("final fit", self.share("final fit"))
 
+    def part_of_rest(self, parts: int) -> "TimeBudget":
+        """Start a budget for the first of so many equal parts of the time that is left."""
+        left = self.seconds - self.elapsed - self._reserved["report"]
+        return TimeBudget(max(left / parts, 2 * LEAST_SECONDS), self.clock)
+
     def keep_for_report(self) -> None:
         """Reserve time to register and report, going by how long the libraries took to load."""
         least, most = _REPORT_SECONDS

@@ -105,7 +105,8 @@ class TrialRunner:
     def has_time_for(self, policy: Policy, among: int = 1) -> bool:
         """The classes take turns, and each leaves as much time to those that follow it."""
         among *= sum(r.has_samplers for r in self._team[self._team.index(self) :])
-        in_full = [t for t in [*self.finished.trials, *self._running] if not t.policy.is_quick]
+        started = [t.policy for t in self.finished.trials] + [t.policy for t in self._running]
+        in_full = [other for other in started if not other.is_quick]
         for_verdict = not (self.problem.is_needed or policy.is_quick) and len(in_full) < 2
         among *= 2 if for_verdict and not in_full else 1  # a baseline alone would tell nothing
         return self.scheduler.can_start_trial(

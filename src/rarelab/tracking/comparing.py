@@ -29,21 +29,31 @@ _LARGE_CELLS = 2_000_000
 
 @dataclass(frozen=True)
 class PreparedTable:
-    """A table that has been read, and whose time budget is running."""
+    """A table that has been read, and whose time budget is running.
+
+    Its label may be one of so many rare `classes`, which are all compared.
+    """
 
     settings: CompareSettings
     problem: Problem
     budget: TimeBudget
+    classes: int
 
 
 def prepare(
-    settings: CompareSettings, kinds: Kinds, budget: TimeBudget, executor: Executor, screen: Screen
+    settings: CompareSettings,
+    kinds: Kinds,
+    budget: TimeBudget,
+    executor: Executor,
+    screen: Screen,
+    classes: int = 1,
 ) -> PreparedTable:
     """Read the table. Whatever can be refused is refused here."""
     budget.keep_for_report()
     passes = ScheduledPasses(lambda: executor, screen, budget)
     data = load_dataset(settings, passes=passes, default_repeats=_repeats)
-    screen.table_read(data.profile())
+    if classes == 1:  # or else the table has been described with all its classes
+        screen.table_read(data.profile())
     settings = settled(settings, data)
     overrides: dict[str, Any] = {
         "samplers": settings.samplers or "all",
@@ -61,7 +71,7 @@ def prepare(
     screen.skipped(problem.space.skipped)
     screen.alarm(idle_settings(problem.space))
     screen.alarm(unsearched_notices(problem.space, problem.space.classifiers[0]))
-    return PreparedTable(settings, problem, budget)
+    return PreparedTable(settings, problem, budget, classes)
 
 
 def _repeats(train: Rows) -> int:
@@ -83,7 +93,7 @@ def compare_table(
 
             result = comparison.compare(problem, executor, table.budget, Listener(log.add, on_tick))
         reporting.log_candidates(log, result)
-        findings = Findings.of_comparison(problem, result, log.run_ids)
+        findings = Findings.of_comparison(problem, result, log.run_ids, table.classes)
         return _publish(log, result, findings, executor)
 
 

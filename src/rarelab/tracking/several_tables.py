@@ -1,4 +1,4 @@
-"""The runs of a comparison over several tables: one parent, and a child for each table.
+"""The runs of a comparison over several tables or classes: one parent, and a child for each.
 
 A child that finished is the record from which the same command resumes, so nothing else is stored.
 """
@@ -16,8 +16,8 @@ from rarelab import __version__
 from rarelab.config import FORMAT_VERSION
 from rarelab.errors import Notice, StoreError
 from rarelab.report import markdown
-from rarelab.report.faults import unless_it_fails
-from rarelab.report.ranking import TablesFindings
+from rarelab.report.class_comparison import ClassesFindings
+from rarelab.report.ranking import TableResult, TablesFindings
 from rarelab.samplers.own import SamplerClass
 from rarelab.tracking import links, results
 from rarelab.tracking.comparing import PreparedTable
@@ -82,21 +82,39 @@ def publish_ranks(
     metrics |= {"n_tables": len(findings.finished)}
     if ranking.friedman_p_value is not None:
         metrics["friedman_p_value"] = ranking.friedman_p_value
-    failed = ", ".join(result.name for result in findings.results if result.error)
-    run.log(
-        metrics=metrics,
-        tags={"verdict": findings.verdict} | ({_FAILED_TAG: failed} if failed else {}),
-    )
+    run.log(metrics=metrics, tags=_tags(findings))
     run.log_table("ranks.csv", findings.ranks)
     run.log_table("scores.csv", ranking.scores.reset_index())
     run.log_table("pairs.csv", ranking.pairs)
-    pages = {
-        result.name: links.ui_address(run.related(result.summary["run_id"]).report_page)
-        for result in findings.results
-        if result.summary
-    }
-    render = partial(page.render_tables, findings, pages, notices)
-    if text := unless_it_fails("The report", render, notices):
-        run.log_text("report.html", text)
-    run.describe(markdown.tables_description(findings, run.report_page))
+    render = partial(page.render_tables, findings, _pages(run, findings.results), notices)
+    describe = partial(markdown.tables_description, findings, run.report_page)
+    results.log_report(run, render, describe, notices)
     return results.publish(run, findings.summary(), summary_path, notices), notices
+
+
+def publish_classes(
+    run: Run, findings: ClassesFindings, summary_path: Path | None
+) -> dict[str, Any]:
+    """Log the classes' results and the report on their parent run, and return its summary."""
+    from rarelab.report import page
+
+    run.log(tags=_tags(findings))
+    run.log_table("comparison.csv", findings.table)
+    notices = findings.notices
+    render = partial(page.render_classes, findings, _pages(run, findings.results), notices)
+    describe = partial(markdown.classes_description, findings, run.report_page)
+    results.log_report(run, render, describe, notices)
+    return results.publish(run, findings.summary(), summary_path, notices)
+
+
+def _tags(findings: TablesFindings | ClassesFindings) -> dict[str, str]:
+    failed = ", ".join(result.name for result in findings.results if result.error)
+    return {"verdict": findings.verdict} | ({_FAILED_TAG: failed} if failed else {})
+
+
+def _pages(run: Run, children: list[TableResult]) -> dict[str, str]:
+    return {
+        child.name: links.ui_address(run.related(child.summary["run_id"]).report_page)
+        for child in children
+        if child.summary
+    }
