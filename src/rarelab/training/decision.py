@@ -13,9 +13,9 @@ from rarelab.runtime.cells import loose_key
 from rarelab.runtime.classes import Decision
 from rarelab.settings import Settings, ThresholdSettings
 from rarelab.training.ensemble import HeldOut
-from rarelab.training.threshold import OperatingPoint, choose_threshold, point_at, rule_name
+from rarelab.training.threshold import OperatingPoint, point_at, rule_name, threshold_for_minimum
 
-_ITERATIONS, _PASSES = 20, 4
+_ITERATIONS, _PASSES = 20, 25
 _ONLY_BINARY = ("alert_rate", "cost_miss", "top_k", "increasing", "decreasing")
 
 
@@ -62,24 +62,8 @@ def choose_decision(
     Returns the decision, and what to expect of it for each class.
     """
     rows, rules = held_out.rows, [rule_of_class(rule, names, code) for code in range(len(names))]
-    decision, shortfalls = _for_macro_f(rows, probabilities, rule.beta or 1), [""] * len(names)
-    constrained = [code for code, of_class in enumerate(rules) if of_class.rule]
-    # One class's threshold takes rows from the others, so each is checked again.
-    for passes_left in reversed(range(_PASSES)):
-        before = decision
-        for code in constrained:
-            lead = _lead(decision, probabilities, code)
-            needed = choose_threshold(held_out.one_vs_rest(code), lead, rules[code])
-            stricter = min if rules[code].min_recall else max
-            thresholds, shortfalls[code] = list(decision.thresholds), needed.shortfall
-            thresholds[code] = stricter(thresholds[code], needed.threshold)
-            moved = replace(decision, thresholds=thresholds)
-            if passes_left:
-                decision = moved
-            elif (moved.predict(probabilities) != decision.predict(probabilities)).any():
-                shortfalls[code] = "Its minimum cannot be met together with the other classes'."
-        if decision == before:
-            break
+    decision = _for_macro_f(rows, probabilities, rule.beta or 1)
+    decision, shortfalls = _with_minimums(decision, held_out, probabilities, rules)
     predicted, name = decision.predict(probabilities), rule_name(rule, has_classes=True)
     return decision, [
         replace(
@@ -89,6 +73,36 @@ def choose_decision(
         )
         for code, shortfall in enumerate(shortfalls)
     ]
+
+
+def _with_minimums(
+    decision: Decision, held_out: HeldOut, probabilities: np.ndarray, rules: list[ThresholdSettings]
+) -> tuple[Decision, list[str]]:
+    """Move the thresholds until each class keeps its rule. Returns each one's shortfall too.
+
+    One class's threshold takes rows from the others, so they take turns until none has to move.
+    """
+    constrained = {code: held_out.one_vs_rest(code) for code, r in enumerate(rules) if r.rule}
+    shortfalls = [""] * len(rules)
+
+    def moved_for(code: int, decision: Decision) -> Decision:
+        lead, thresholds = _lead(decision, probabilities, code), list(decision.thresholds)
+        needed, shortfalls[code] = threshold_for_minimum(constrained[code], lead, rules[code])
+        thresholds[code] = (min if rules[code].min_recall else max)(thresholds[code], needed)
+        return replace(decision, thresholds=thresholds)
+
+    predicted = decision.predict(probabilities)
+    for _ in range(_PASSES):
+        for code in constrained:
+            decision = moved_for(code, decision)
+        before, predicted = predicted, decision.predict(probabilities)
+        # Once the commonest class has no row left to give, more turns only pass rows around.
+        if (before == predicted).all() or (0 not in constrained and predicted.all()):
+            break
+    for code in constrained:
+        if (moved_for(code, decision).predict(probabilities) != predicted).any():
+            shortfalls[code] = "Its minimum cannot be met together with the other classes'."
+    return decision, shortfalls
 
 
 def mean_point(points: list[OperatingPoint]) -> OperatingPoint:

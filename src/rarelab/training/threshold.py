@@ -101,6 +101,16 @@ def choose_threshold(
     return replace(point, precision=precision, recall=recall, shortfall=shortfall)
 
 
+def threshold_for_minimum(
+    held_out: HeldOut, scores: np.ndarray, rule: ThresholdSettings
+) -> tuple[float, str]:
+    """Return the threshold that `choose_threshold` would, and its shortfall, but no estimates."""
+    rows = held_out.rows
+    curve, hardest = Curve.of(rows.y, scores, rows.weights), _hardest_negatives(rows, scores)
+    merit, shortfall = _merit(curve, held_out, hardest, rule, _design_effect(held_out, scores))
+    return float(curve.threshold[merit(curve).argmax()]), shortfall
+
+
 def point_at(rows: Rows, scores: np.ndarray, threshold: float, name: str) -> OperatingPoint:
     _, false_alarms, missed, caught = np.bincount(
         2 * rows.y + (scores >= threshold), rows.weights, 4
