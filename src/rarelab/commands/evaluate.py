@@ -217,7 +217,7 @@ def _show(evaluation: Evaluation, details: list[str], screen: Screen) -> None:
     for model in evaluation.models:
         if model.classes:
             section = class_section(model)
-            screen.grid(section.heading, section.grid)
+            screen.grid(section.heading, section.grid, section.note)
     screen.alarm(evaluation.notices)
 
 

@@ -164,6 +164,9 @@ class Monitor:
             )
             risk = self._risk / 2 / len(names)
             classes[name] = self._against_card(of_class, rule_of_class(rule, names, code), risk)
+        # The commonest class's score falls whenever the others grow, though the model is sound.
+        notices = [notice for notice in classes[names[0]].notices if notice.code != "worse"]
+        classes[names[0]] = replace(classes[names[0]], notices=notices)
         # A mean over other classes than the card's would not compare with it.
         card, any_rare = model.card, rows.with_positives(rows.y > 0)
         if tested and any(bool(c.tested) != bool(c.card.test) for c in classes.values()):

@@ -116,17 +116,22 @@ def class_section(model: Scored) -> Section:
         row = {"class": name, "rows": cell("rows", count)}
         row["warnings"] = ", ".join(notice.code for notice in of_class.notices)
         row["PR-AUC"] = brief_pr_auc(tested.scores, tested.intervals) if tested else ""
-        row["when tested"] = brief_pr_auc(card.test, card.test_intervals) if model.tested else ""
-        for score in ("precision", "recall"):
-            row[score] = cell(score, scores.get(score))
-            row[f"expected {score}"] = (
-                cell(score, card.expected.get(score)) if model.confusion else ""
-            )
-        row["rows predicted"] = percent(scores["alert_rate"])
-        rows.append(row | {"expected share": _percent(card.alert_rate)})
-    note = "Each class is set against the rest, and all share one risk of a false warning."
+        row["when tested"] = cell("pr_auc", card.test.get("pr_auc")) if model.tested else ""
+        for score in ("precision", "recall") if model.confusion else ():
+            figures = cell(score, scores.get(score)), cell(score, card.expected.get(score))
+            row[score] = _with_expected(*figures)
+        shares = percent(scores["alert_rate"]), _percent(card.alert_rate)
+        rows.append(row | {"rows predicted": _with_expected(*shares)})
+    note = (
+        "Each class is set against the rest, and all share one risk of a false warning. Brackets "
+        "hold the PR-AUC's 95% interval, and elsewhere what the model's card expects."
+    )
     matrix = confusion(list(model.classes), model.confusion) if model.confusion else []
     return Section(f"Each class of {model.label}", grid_of(rows), note, confusion=matrix)
+
+
+def _with_expected(figure: str, expected: str) -> str:
+    return f"{figure} ({expected})" if figure and expected else figure
 
 
 def _scores_note(evaluation: Evaluation) -> str:

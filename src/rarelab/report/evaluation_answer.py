@@ -85,15 +85,22 @@ def _whether_worse(evaluation: Evaluation) -> list[str]:
 def _alert_rates(evaluation: Evaluation) -> list[str]:
     """Say which models flag far more or fewer rows than their cards expect."""
     by_side: dict[str, list[str]] = {}
+    by_class = []
     for model in evaluation.models:
-        drifted = [scored for scored in model.classes.values() if scored.raised("alert_rate")]
-        for scored in drifted or [model] * model.raised("alert_rate"):
-            is_more = scored.scores["alert_rate"] > scored.card.expected["alert_rate"]
-            by_side.setdefault("more" if is_more else "fewer", []).append(scored.label)
-    return [
+        drifted = {repr(name): c for name, c in model.classes.items() if c.raised("alert_rate")}
+        for side in dict.fromkeys(map(_side, drifted.values())):
+            names = joined([name for name, scored in drifted.items() if _side(scored) == side])
+            by_class.append(f"{model.label} predicts {names} for far {side} rows than expected.")
+        if model.raised("alert_rate") and not drifted:
+            by_side.setdefault(_side(model), []).append(model.label)
+    return by_class + [
         f"{joined(labels)} {'flag' if len(labels) > 1 else 'flags'} far {side} rows than expected."
         for side, labels in by_side.items()
     ]
+
+
+def _side(scored: Scored) -> str:
+    return "more" if scored.scores["alert_rate"] > scored.card.expected["alert_rate"] else "fewer"
 
 
 def _shifts(models: list[Scored]) -> list[str]:
