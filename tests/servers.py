@@ -188,7 +188,7 @@ def new_bucket(environment):
 
 
 @contextmanager
-def served(uri):
+def served(uri, probabilities=("probability",)):
     """A real `mlflow models serve`, in which importing RareLab, Polars or scikit-learn fails."""
     for name in ("rarelab", "sklearn", "imblearn", "optuna", "polars"):
         Path("absent", name).mkdir(parents=True)
@@ -212,7 +212,7 @@ def served(uri):
         )
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
             reasons = ["reason_1", "reason_1_size"] if "reasons" in params else []
-            columns = ["probability", "prediction", *reasons]
+            columns = [*probabilities, "prediction", *reasons]
             return pd.DataFrame(json.load(answer)["predictions"], columns=columns)
 
     serve = ["mlflow", "models", "serve", "-m", uri, "--env-manager", "local", "--port", port]

@@ -35,6 +35,7 @@ WITH_BIN = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
 RARELAB = [sys.executable, "-m", "rarelab"]
 TABLE = ["--data", "table.csv", "--target", "label"]
 QUICK = [*TABLE, "--classifiers", "logistic", "--folds", "3", "--repeats", "1"]
+FAILURES = ["fine", "hot", "over load", "worn"]
 
 needs_real_data = pytest.mark.skipif(
     not REAL_DATA.is_dir(), reason="set RARELAB_TEST_DATA to the folder of real tables"
@@ -57,6 +58,16 @@ def mixed_table(rows=600, rate=0.1, seed=0):
             "label": np.where(risk > np.quantile(risk, 1 - rate), "fraud", "fine"),
         }
     )
+
+
+def failures(rows=900, seed=0):
+    """Three rare kinds of failure, each with a cause of its own, and one name with a space."""
+    rng = np.random.default_rng(seed)
+    heat, load, wear, other = rng.normal(size=(4, rows))
+    logits = np.column_stack([np.zeros(rows), 4 * heat - 6.5, 4 * load - 7, 4 * wear - 7.5])
+    kind = (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
+    columns = {"heat": heat, "load": load, "wear": wear, "other": other}
+    return pd.DataFrame(columns).round(4).assign(label=np.array(FAILURES)[kind])
 
 
 def long_table(rows=40_000, rate=0.01, seed=0):

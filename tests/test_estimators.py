@@ -17,7 +17,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
-from support import QUICK, mixed_table, save_table, summary_of
+from support import QUICK, failures, mixed_table, save_table, summary_of
 
 import rarelab
 from rarelab import RareLabClassifier, RareLabError
@@ -166,3 +166,14 @@ def test_a_scorer_that_gives_nan_fails_only_its_trial():
     assert states == {"logistic": "complete", "decision_tree": "failed"}
     with pytest.raises(RareLabError, match="the scorer gave NaN"):
         RareLabClassifier(classifiers="decision_tree", **given).fit(X, y)
+
+
+def test_several_classes_keep_the_order_and_the_type_of_their_labels():
+    frame, fresh = failures(), failures(3_000, seed=1)
+    numbers = {"fine": 30, "hot": 10, "over load": 40, "worn": 20}
+    model = RareLabClassifier(n_trials=4, classifiers=["logistic"], folds=3)
+    model.fit(frame.drop(columns="label"), frame["label"].map(numbers))
+    rows, y = fresh.drop(columns="label"), fresh["label"].map(numbers)
+    assert list(model.classes_) == [10, 20, 30, 40] and (model.predict(rows) == y).mean() > 0.85
+    for label, probability in zip(model.classes_, model.predict_proba(rows).T, strict=True):
+        assert average_precision_score(y == label, probability) > 0.6

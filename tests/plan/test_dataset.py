@@ -87,7 +87,6 @@ def test_the_rarer_label_is_positive(pair):
     ("labels", "given", "message"),
     [
         (["a"], {}, "only one class.*'a': 600"),
-        (["a", "b", "c"], {}, "'a': 200, 'b': 200, 'c': 200.*--positive"),
         (["a", "b", None], {}, "no label in 200 of 600 rows, first in row 3"),
         (["a", "b"], {"positive": "z"}, "'z' is not a label"),
         (["a"] * 199 + ["b"], {}, "3 positive and 597 negative"),
