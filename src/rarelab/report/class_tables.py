@@ -54,13 +54,13 @@ def confusion(labels: list[Any], counts: list[list[float]]) -> list[tuple[str, l
 
 
 def confusion_grid(model: Model) -> Grid:
-    """Show the test's confusion matrix. Its columns go by the numbers of its rows."""
+    """Show the test's confusion matrix. Its rows and columns go by the classes' numbers."""
     rows = confusion(model.labels, model.card.confusion)
     return [
         ["", *(str(number) for number in range(1, len(rows) + 1))],
         *(
-            [f"{number:>2} {shortened(name)}", *(entry["count"] or "." for entry in cells)]
-            for number, (name, cells) in enumerate(rows, 1)
+            [f"{number:>2}", *(entry["count"] or "." for entry in cells)]
+            for number, (_, cells) in enumerate(rows, 1)
         ),
     ]
 

@@ -155,33 +155,39 @@ def _card(
         *_confusion(predictor.model),
         *_not_tried(skipped),
     ]
-    return _fitted(blocks, _CARD_LENGTH, "The run's summary.json has the other warnings.")
+    return _fitted(blocks, _CARD_LENGTH, "The run's summary.json has the rest.")
 
 
 def _class_scores(model: Model) -> list[str]:
     if not model.stack:
         return []
-    heading, *rows = class_tables.scores(model, with_expected=len(model.labels) <= _FEW_CLASSES)
-    grid = [heading, *([class_tables.shortened(name), *cells] for name, *cells in rows)]
-    return [_aligned("Each class's scores, with the PR-AUC's 95% interval:", grid)]
+    count = len(model.labels)
+    heading, *rows = class_tables.scores(model, with_expected=count <= _FEW_CLASSES)
+    for number, row in enumerate(rows, 1):
+        row[0] = f"{number if number <= count else '':>2} {class_tables.shortened(row[0])}"
+    heading[:2] = "   class", "rows"
+    return [
+        _aligned("Each class on the test rows, with its PR-AUC's 95% interval:", [heading, *rows])
+    ]
 
 
 def _confusion(model: Model) -> list[str]:
     if not model.card.confusion:
         return []
-    title = "The test rows by their true class, and across by the number of the predicted one:"
+    title = "The test rows by the number of their true class, and across by the predicted one:"
     return [_aligned(title, class_tables.confusion_grid(model))]
 
 
 def _aligned(title: str, grid: Grid) -> str:
     """Set a table as a block of code, which is shorter than a table, and has no markup."""
     widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-    space = " " * (1 if len(widths) > _FEW_CLASSES else 2)
+    space = " " * (1 if len(grid) > _FEW_CLASSES else 2)
     lines = [
         space.join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
         for row in grid
     ]
-    return f"{title}\n\n" + "\n".join(f"    {line}" for line in lines)
+    # No line can end the block early, as a class's name follows its number.
+    return "\n".join([title, "", "```", *lines, "```"])
 
 
 def links(pages: dict[str, str]) -> str:
