@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import cycle
+from statistics import fmean
 
 from rarelab.search import choices, portfolio
 from rarelab.search.finished import FinishedTrials
@@ -39,7 +40,9 @@ def _time_used(runner: TrialRunner, team: list[TrialRunner]) -> float:
         complete = [trial for trial in trials if trial.outcome.state == "complete"]
         scores = [t.outcome.metrics[runner.finished.metric] for t in earlier[:1] + complete]
         share = team[0].problem.share * choices.claim_on_time(scores)
-    return runner.seconds_on_models / share
+    # Its next trial counts too, or many classes would all have a turn before any multiclass model.
+    seconds = [trial.outcome.seconds for trial in runner.finished.trials] * runner.has_samplers
+    return (runner.seconds_on_models + fmean(seconds or [0])) / share
 
 
 def _search(problem: Problem, runner: TrialRunner) -> Turns:
