@@ -74,7 +74,8 @@ class ClassifierKind:
     `bootstraps`: it trains on bootstrap samples, and so needs `weights_for_bootstrap`.
     `needs_mild_imbalance`: it learns badly at the base rate of a long table.
     `is_monotone`: it can keep monotone constraints.
-    `is_multiclass`: it can learn several classes together.
+    `cost_a_class`: if it can learn several classes together, what each one after the second adds
+    to its `seconds`, as a share of those.
     `module` is what it imports to train, and `requirements` what its stored form needs to score.
     """
 
@@ -85,7 +86,7 @@ class ClassifierKind:
     bootstraps: bool = False
     needs_mild_imbalance: bool = False
     is_monotone: bool = False
-    is_multiclass: bool = False
+    cost_a_class: float | None = None
     by_default: bool = True
     stops_early: bool = False
     module: str | None = None

@@ -130,14 +130,14 @@ RANDOM_FOREST = ClassifierKind(
     partial(_forest_seconds, 5.5e-7),
     bootstraps=True,
     is_monotone=True,
-    is_multiclass=True,
+    cost_a_class=0,
 )
 EXTRA_TREES = ClassifierKind(
     partial(_fit_forest, ExtraTreesClassifier),
     partial(_forest_space, 1),
     partial(_forest_seconds, 2.6e-7),
     is_monotone=True,
-    is_multiclass=True,
+    cost_a_class=0,
 )
 DECISION_TREE = ClassifierKind(
     _fit_tree,

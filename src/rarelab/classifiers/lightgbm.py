@@ -127,7 +127,7 @@ LIGHTGBM = ClassifierKind(
     partial(boosting_seconds, 4e-4, 3.5e-9),
     dense=False,
     is_monotone=True,
-    is_multiclass=True,
+    cost_a_class=0.85,
     stops_early=True,
     requirements=("lightgbm",),
 )

@@ -69,4 +69,4 @@ def _seconds(shape: Shape, params: Params) -> float:
     return 0.02 + shape.rows * (width + (2 * _CENTRES if params["kernel"] == "rbf" else 20)) * 3e-8
 
 
-LOGISTIC = ClassifierKind(_fit, _space, _seconds, is_multiclass=True)
+LOGISTIC = ClassifierKind(_fit, _space, _seconds, cost_a_class=0.25)

@@ -119,5 +119,5 @@ def _seconds(shape: Shape, params: Params) -> float:
 
 
 MLP = ClassifierKind(
-    _fit, _space, _seconds, stops_early=True, needs_mild_imbalance=True, is_multiclass=True
+    _fit, _space, _seconds, stops_early=True, needs_mild_imbalance=True, cost_a_class=0.06
 )

@@ -60,7 +60,7 @@ def reasons(classes: dict[str, ClassVerdict]) -> list[str]:
     """Give the verdicts, and say how they were measured."""
     said = sentence(verdicts := {name: of_class.verdict for name, of_class in classes.items()})
     if NOT_MEASURED in verdicts.values():
-        said += " Each class needs a trial with resampling and one without, so allow more of those."
+        said += " A verdict takes two trials of its class, so raise --time-budget or --n-trials."
     return [
         said,
         "Each class's best trial with resampling is set against the same classifier without, "

@@ -153,7 +153,7 @@ def inputs(predictor: Predictor) -> str:
         kinds |= dict.fromkeys(recipe.entities, "id")
         kinds |= {c["name"]: c["kind"] for c in [recipe.clock.column, *recipe.columns]}
     by_kind: dict[str, list[str]] = {}
-    room = _INPUTS_LENGTH
+    room = _INPUTS_LENGTH * 2 // len(predictor.model.labels)  # each class needs room on the card
     for name, kind in kinds.items():
         if (room := room - len(name) - 4) >= 0:
             by_kind.setdefault(kind, []).append(repr(name))

@@ -34,7 +34,7 @@ GRACE_SECONDS = 1.0
 _SHARES = {
     "samplers": 0.25,
     "confirmation": 0.07,
-    "verdicts": 0.2,  # what the first two trials of several classes may add to either of those
+    "verdicts": 0.33,  # for both of those, until each of several classes has its first two trials
     "selection": 0.1,
     "final fit": 0.28,
     "threshold": 0.1,
@@ -100,7 +100,7 @@ class TimeBudget:
         self.usable = max(self.seconds - self.elapsed - later, LEAST_SECONDS)
         self._shares = _SHARES | dict(_SHARES_BY_TRAIT[trait] for trait in traits)
         if self.usable > _LONG_SECONDS:  # the portfolio's models then have time to spare
-            self._shares["samplers"] = 0.35
+            self._shares |= {"samplers": 0.35, "verdicts": 0.4}
         if self.is_limited:  # until there are measured costs to go by
             self.reserve("final fit", self.share("final fit"))
 

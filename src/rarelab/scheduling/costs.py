@@ -34,10 +34,12 @@ class Costs:
         """Return the measured cost, or else the declared one as like policies have borne it out."""
         if policy.key in self._measured:
             return self._mean(policy, "fit_seconds")
-        known = [other for other, _ in self._measured.values() if other.is_quick == policy.is_quick]
-        peers = [other for other in known if other.is_multiclass == policy.is_multiclass]
-        known, peers = known[-_RECENT_POLICIES:], peers[-_RECENT_POLICIES:]
-        same_classifier = [other for other in peers if other.classifier == policy.classifier]
+        known = [
+            other
+            for other, _ in self._measured.values()
+            if (other.is_quick, other.is_multiclass) == (policy.is_quick, policy.is_multiclass)
+        ][-_RECENT_POLICIES:]
+        same_classifier = [other for other in known if other.classifier == policy.classifier]
         same_both = [other for other in same_classifier if other.sampler == policy.sampler]
         alike = same_both or same_classifier or known
         errors = [self.of_fold(other) / self._declared(other) for other in alike]
@@ -78,8 +80,8 @@ class Costs:
         width = int((~hidden_columns(self._sources, policy.features)).sum())
         shape = replace(policy.shape_after(whole), width=width)
         fit = classifier.seconds(shape, policy.classifier_params)
-        if policy.is_multiclass and not classifier.dense:  # a booster grows a tree for each class
-            fit *= 0.75 * len(self._folds.classes)
+        if policy.is_multiclass:
+            fit *= 1 + (classifier.cost_a_class or 0) * (len(self._folds.classes) - 2)
         sampling = self._kinds.samplers[policy.sampler].seconds(whole)
         # Quick trials are many, so nearly all find the passes over the whole table done.
         sampled = policy.shape_after(whole) if policy.is_quick else whole

@@ -87,8 +87,8 @@ class Scheduler:
         most *= min(2 * part, 1) if self.stage == "models" else 1
         left = min(self.budget.left(self.stage), most)
         if self.stage != "models":
-            spent = self.budget.elapsed - self._began[self.stage]
-            share = self.budget.share(self.stage) + for_verdict * self.budget.share("verdicts")
+            spent = self.budget.elapsed - self._began["samplers" if for_verdict else self.stage]
+            share = self.budget.share("verdicts" if for_verdict else self.stage)
             if policy.is_quick:  # the confirmation must not take all its time from the models
                 share -= self.budget.share("confirmation") / 2
             left = min(left, (share - spent) * self._executor.slots / among)

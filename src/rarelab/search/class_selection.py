@@ -21,6 +21,7 @@ from rarelab.training.stacking import Stacker
 
 _MOST_MULTICLASS, _MOST_OF_A_CLASS, _MOST_OF_ALL_CLASSES = 10, 8, 40
 _LEAST_WEIGHT = 0.04  # a member that has less is not worth its final fit
+_MOST_FAMILIES_SHARE = 0.8
 _LIKELY_SHARE = 0.6  # of a pool, which gets a weight
 
 
@@ -35,6 +36,8 @@ def select_members(problem: Problem, runner: TrialRunner, final_fit: FinalFit) -
     by_class = _verdicts(runner, scheduler)
 
     scheduler.begin("final fit")
+    if "strict threshold" not in problem.traits:  # new folds get only what the members leave
+        scheduler.reserve("threshold", [])
     trials = [trial for part in runner.parts for trial in _pool(part)]
     roles = _roles(pool := _weighted(trials, _stack(problem, finished, trials)))
     required = [trial for trial, _ in roles["required"]]
@@ -59,12 +62,25 @@ def reserve_for_members(problem: Problem, runner: TrialRunner, final_fit: FinalF
     if not (scheduler := runner.scheduler).budget.is_limited:
         return
     scheduler.budget.reserve_for_classes(len(problem.folds.classes))
-    pools = [_pool(part) for part in reversed(runner.parts)]
-    likely = [trial for pool in pools for trial in pool[: round(_LIKELY_SHARE * len(pool))]]
-    if likely:
-        final_fit.reserve_test(likely)
-        members = [(trial, 1.0) for trial in likely]
-        final_fit.reserve({"single": members[:1], "blend": members, "winner": members})
+    pools = {part: _pool(part) for part in runner.parts}
+    likely = {part: pool[: round(_LIKELY_SHARE * len(pool))] for part, pool in pools.items()}
+    together = next((part for part in runner.parts if not part.has_samplers), None)
+    trials = [trial for part in runner.parts if part is not together for trial in likely[part]]
+    if together:  # the others' final fits must not crowd out its trials
+        trials = likely[together] + final_fit.within(trials, 1 - together.problem.share)
+    if trials:
+        members = [(trial, 1.0) for trial in trials]
+        roles = {"single": members[:1], "blend": members}
+        # New folds for the stack gain less than another family of multiclass models does.
+        if not together or _has_most_families(together) or "strict threshold" in problem.traits:
+            roles["winner"] = members
+        final_fit.reserve_test(trials)
+        final_fit.reserve(roles)
+
+
+def _has_most_families(part: TrialRunner) -> bool:
+    families = {trial.policy.classifier for trial in part.finished.complete}
+    return len(families) >= _MOST_FAMILIES_SHARE * len(part.problem.space.classifiers)
 
 
 def _stack(problem: Problem, finished: FinishedTrials, trials: list[Trial]) -> Stack:

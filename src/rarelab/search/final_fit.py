@@ -125,6 +125,13 @@ class FinalFit:
             models = [policies] if self._problem.parts else [[policy] for policy in policies]
             self._scheduler.reserve_test(models, long_test.rows)
 
+    def within(self, trials: list[Trial], part: float) -> list[Trial]:
+        """Keep the trials whose final fits take no more than a `part` of that stage's share."""
+        batches = {trial: self._jobs(trial) for trial in trials}
+        kept = self._scheduler.affordable([*batches.values()], "final fit", part)
+        labels = {batch[0].label for batch in kept}
+        return [trial for trial in trials if batches[trial][0].label in labels]
+
     def affordable_members(self, members: dict[str, Members]) -> list[Trial]:
         """List the blend's members that there is time to fit, and to set a threshold for."""
         batches = [self._required_jobs(members), *self._blend_jobs(members)]

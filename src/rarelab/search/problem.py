@@ -64,7 +64,8 @@ class Problem:
         if not (rare := self.folds.classes[1:]):
             return []
         spaces = [_space(self.folds.of_class(name), settings, name) for name in rare]
-        able = [name for name in space.classifiers if space.kinds.classifiers[name].is_multiclass]
+        kinds = space.kinds.classifiers
+        able = [name for name in space.classifiers if kinds[name].cost_a_class is not None]
         counts = _trials_of_parts(settings.n_trials, len(rare), bool(able))
         if able and settings.blend and "none" in space.samplers and counts[-1] != 0:
             spaces.append(replace(space, samplers=["none"], classifiers=able, of_class=ALL_CLASSES))

@@ -106,8 +106,14 @@ class TrialRunner:
         """The classes take turns, and each leaves as much time to those that follow it."""
         among *= sum(r.has_samplers for r in self._team[self._team.index(self) :])
         started = [t.policy for t in self.finished.trials] + [t.policy for t in self._running]
-        in_full = [other for other in started if not other.is_quick]
+        in_full = [other.sampler for other in started if not other.is_quick]
         for_verdict = not (self.problem.is_needed or policy.is_quick) and len(in_full) < 2
+        if (
+            for_verdict
+            and self.scheduler.stage != "models"
+            and "none" not in [*in_full, policy.sampler]
+        ):
+            return False  # there was no time for its baseline
         among *= 2 if for_verdict and not in_full else 1  # a baseline alone would tell nothing
         return self.scheduler.can_start_trial(
             policy, max(among, 1), self.problem.share, for_verdict

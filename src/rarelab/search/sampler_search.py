@@ -18,6 +18,7 @@ from rarelab.training.quick import with_quick_classifier
 
 # Fewer trials tell nothing of the settings, so each is better spent on a model that may win.
 _LEAST_FOR_QUICK_TRIALS = 20
+_MOST_CLASSES_FOR_QUICK_TRIALS = 8  # more classes need all of the stage for their verdicts
 _MOST_CONFIRMED = 4
 _MOST_MISSES = 5  # so many draws in a row without a trial show that the time is up
 _ENOUGH_TRIALS = 40  # of one sampler, to measure the effects of its settings
@@ -70,6 +71,8 @@ def _confirm(runner: TrialRunner, policies: list[Policy]) -> Turns:
 def _suits_quick_trials(problem: Problem) -> bool:
     """They need LightGBM, and a metric that takes weights, which the user's own may not."""
     space = problem.space
+    if len(problem.data.plan.labels) > _MOST_CLASSES_FOR_QUICK_TRIALS:
+        return False
     return space.is_large and "lightgbm" in space.classifiers and not problem.metric.scorer
 
 

@@ -17,6 +17,7 @@ MIN_TRAINING_POSITIVES = 6
 _MAX_GROUPS = 2_000
 _TIME_BLOCKS, _LEAST_BLOCKS = 30, 5
 _USUAL_FOLDS = 5
+_MANY_ROWS_OF_ALL_CLASSES = 200_000  # each class's search fits every row
 _BEFORE_FIRST_FOLD = 0.4  # the share of the rows that the first fold in time learns from
 _FOLD_ADVICE = (
     "Give more rows, or rows whose positives are spread more widely. Fewer --folds can help too."
@@ -150,7 +151,9 @@ class Splitter:
         # With thousands of positives three folds are precise enough, at half the cost of five.
         usual = 3 if rare >= 2_000 else min(_USUAL_FOLDS, rare // 2)
         if self.names:  # one small class must not cost all others their training rows
-            usual = 3 if np.count_nonzero(self.y) >= 1_000 * len(self.names) else _USUAL_FOLDS
+            usual = (
+                3 if len(self.y) * len(self.names) >= _MANY_ROWS_OF_ALL_CLASSES else _USUAL_FOLDS
+            )
             usual = min(usual, rare)
         for fewer in range(usual, 2, -1):
             try:
