@@ -9,7 +9,7 @@ from rarelab.errors import InputError
 from rarelab.locations import without_replaced_tables
 from rarelab.urls import redact_sql, without_password
 
-FORMAT_VERSION = 13  # of all that is stored: models, studies, runs, summaries and configs
+FORMAT_VERSION = 14  # of all that is stored: models, studies, runs, summaries and configs
 
 
 def merged(config: str | Path | None, given: dict[str, Any]) -> dict[str, Any]:

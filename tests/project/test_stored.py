@@ -25,9 +25,11 @@ from rarelab.plan.dataset import load_dataset
 from rarelab.settings import SplitSettings
 
 READ_OR_SPLIT_DIFFERENTLY = {"v1_a0ac502", "v2", "v2_columns", "v2_groups"}
+RELEASES = sorted((PROJECT / "tests" / "stored").iterdir())
+OF_CLASSES = [path for path in RELEASES if path.name.endswith("_classes")]
 
 
-@pytest.fixture(params=sorted((PROJECT / "tests" / "stored").iterdir()), ids=lambda path: path.name)
+@pytest.fixture(params=[p for p in RELEASES if p not in OF_CLASSES], ids=lambda path: path.name)
 def release(request, store):
     shutil.copytree(request.param, ".", dirs_exist_ok=True)
     return store
@@ -79,13 +81,19 @@ def test_scores_on_folds_that_cannot_be_rebuilt_choose_nothing(store):
     assert stored_trials() == earlier
 
 
-def test_a_trials_run_can_be_registered(release, request):
+def restore_run(store):
+    """Return the search's run id, and all that is known of its runs."""
     runs = json.loads(Path("runs.json").read_text())
-    parent = release.create_run("0", tags=runs["parent"]).info.run_id
-    for name in filter(
-        lambda name: Path(name).exists(), ["config.yaml", "history.json", "plan.json"]
-    ):
-        release.log_artifact(parent, name)
+    parent = store.create_run("0", tags=runs["parent"]).info.run_id
+    for name in ("config.yaml", "history.json", "plan.json", "summary.json"):
+        if Path(name).exists():
+            store.log_artifact(parent, name)
+    store.set_terminated(parent)
+    return parent, runs
+
+
+def test_a_trials_run_can_be_registered(release, request):
+    parent, runs = restore_run(release)
     trial = release.create_run("0", tags=runs["trial"] | {"mlflow.parentRunId": parent})
     result = summary_of("register", "--run-id", trial.info.run_id)
     assert result["best"]["sampler"] == "cssmc"
@@ -112,6 +120,21 @@ def test_a_model_is_evaluated_explained_and_retrained(release):
     assert again["test"]["roc_auc"] > 0.7
 
 
+@pytest.mark.parametrize("folder", OF_CLASSES, ids=lambda path: path.name)
+def test_the_model_study_and_run_of_several_classes_open(store, folder):
+    shutil.copytree(folder, ".", dirs_exist_ok=True)
+    test_a_model_of_every_kind_of_classifier_gives_its_old_scores(store)
+    then, (parent, _) = json.loads(Path("summary.json").read_text()), restore_run(store)
+    evaluated = summary_of("evaluate", "--model", "model", "--data", "table.csv")
+    assert list(evaluated["models"][0]["classes"]) == list(then["classes"])
+    again = summary_of("register", "--run-id", parent)
+    assert again["test"]["pr_auc"] == pytest.approx(then["test"]["pr_auc"], abs=0.02)
+    restore_study()
+    assert f"resumed after {then['n_trials']} trials" in command(
+        "search", "--config", "config.yaml"
+    )
+
+
 @pytest.mark.slow
 def test_a_long_table_keeps_the_digest_of_format_5():
     numbers = np.arange(400_001)
@@ -124,7 +147,7 @@ def test_a_long_table_keeps_the_digest_of_format_5():
 
 @pytest.mark.parametrize(
     ("name", "said"),
-    [("v8", "had the digest"), *((f"v{n}", "cells differ in 'a'") for n in range(9, 14))],
+    [("v8", "had the digest"), *((f"v{n}", "cells differ in 'a'") for n in range(9, 15))],
 )
 def test_a_stored_study_refuses_another_table_and_then_resumes_on_its_own(store, name, said):
     shutil.copytree(PROJECT / "tests" / "stored" / name, ".", dirs_exist_ok=True)

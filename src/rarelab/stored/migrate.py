@@ -164,8 +164,7 @@ def plan(stored: Json) -> Json:
 
 def _plan_of_format_13(plan: Json) -> Json:
     """Up to format 13, every label was binary."""
-    if "values" in (labels := plan["labels"]):
-        return plan
+    labels = plan["labels"]
     values = [labels["negative"], labels["positive"]]
     return plan | {"labels": {"values": values, "classes": labels["classes"]}}
 
