@@ -142,8 +142,12 @@ def main() -> None:
     )
     print("Learnt from all tables:", order := greedy(tables)[1:])
     if args.write:
-        listed = ",\n  ".join(json.dumps(POLICIES[policy]) for policy in order)
-        PORTFOLIO.write_text(f'{{\n "format_version": 1,\n "policies": [\n  {listed}\n ]\n}}\n')
+        lists = json.loads(PORTFOLIO.read_text()) | {"policies": [POLICIES[n] for n in order]}
+        parts = [f' "format_version": {lists.pop("format_version")}']
+        for name, policies in lists.items():
+            listed = ",\n  ".join(map(json.dumps, policies))
+            parts.append(f' "{name}": [\n  {listed}\n ]')
+        PORTFOLIO.write_text("{\n" + ",\n".join(parts) + "\n}\n")
 
 
 if __name__ == "__main__":
