@@ -23,7 +23,7 @@ from rarelab.training.ensemble import HeldOut
 _OWN_SHARE = 0.2
 # The prior's variances: of a multiclass member's weight, of how that differs between the classes,
 # of the weight of a member for one class, and of an intercept.
-_MULTICLASS_VARIANCE, _CLASS_VARIANCE, _OWN_VARIANCE, _INTERCEPT_VARIANCE = 0.05, 0.01, 0.005, 10
+_MULTICLASS_VARIANCE, _CLASS_VARIANCE, _OWN_VARIANCE, _INTERCEPT_VARIANCE = 0.05, 0.03, 0.015, 10
 _LEAST_INTERCEPT = -50
 _MARGIN = 1e-4
 _MOST_RARE_ROWS = 5_000
