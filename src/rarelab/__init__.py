@@ -1,4 +1,4 @@
-"""Search samplers and classifiers for a table with a rare binary label."""
+"""Search samplers and classifiers for a table with a rare label."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -117,7 +117,8 @@ def predict(uri: str, rows: Any, **settings: Any) -> pd.DataFrame:
     Returns
     -------
     scores : pandas DataFrame
-        `probability` and `prediction` for each row, with the index of a pandas frame.
+        `probability` and `prediction` for each row, with the index of a pandas frame. A model of
+        several classes gives `probability_CLASS` for each in place of `probability`.
 
     Raises
     ------

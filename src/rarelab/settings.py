@@ -297,7 +297,11 @@ class TableSettings(SourceSettings):
         "The positive label. Default: the rarer of two, or each of several classes in turn."
     )
     drop: ColumnNames = _about("Columns to leave out, with commas between.", [])
-    categorical: ColumnNames = _about("Columns to read as categories, whatever they hold.", [])
+    categorical: ColumnNames = _about(
+        "Columns to read as categories, whatever they hold. Name the target to keep classes "
+        "that look like typos.",
+        [],
+    )
     na_values: Names = _about("Further values that mean missing, such as -999.", [])
     date_format: str | None = _about("How dates are written, such as %d/%m/%Y.")
     seed: int = _about("Seeds the split, the folds, the search and the models.", 0, ge=0, lt=2**31)
