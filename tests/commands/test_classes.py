@@ -60,7 +60,7 @@ def test_each_class_has_its_trials_and_its_verdict(searched, module_store):
     report = Path(module_store.download_artifacts(searched["run_id"], "report.html")).read_text()
     for text in (card, report):
         assert "over load" in text and "macro mean" in text and "true class" in text
-    assert "report_failed" not in codes(searched)
+    assert "report_incomplete" not in codes(searched)
 
 
 def test_reasons_speak_of_the_predicted_class_and_the_server_agrees():
