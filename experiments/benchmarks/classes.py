@@ -2,9 +2,9 @@
 
     python experiments/benchmarks/classes.py --data FOLDER... --autogluon PYTHON
 
-Every *.csv.gz of the folders is a table, with its class in the column `label`. Everyone gets
-the training rows alone. Each finished cell is appended to --results, so the same command resumes
-where it stopped.
+Every *.csv.gz of the folders is a table, with its class in the column `label`. Without --data,
+tables of 20 classes are generated. Everyone gets the training rows alone. Each finished cell is
+appended to --results, so the same command resumes where it stopped.
 """
 
 import argparse
@@ -16,15 +16,34 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import tables
 from accuracy import differences, run_autogluon
 from lightgbm import LGBMClassifier
 from peers import CORES, as_numbers_and_categories
+from sklearn.datasets import make_classification
 from sklearn.metrics import average_precision_score, f1_score, log_loss
 
 TARGET = "label"
 PEERS = ["autogluon", "lightgbm", "lightgbm_weighted"]
+GENERATED_SHAPES = [(3_000, 12), (50_000, 30), (300_000, 20), (9_000, 300)]
+
+
+def twenty_classes(rows, columns) -> pd.DataFrame:
+    """Generate a table in which ten columns tell the classes apart, and one class has 60%."""
+    rare = np.geomspace(1, 0.2, 19)
+    shares = [0.6, *(rare * (0.4 / rare.sum()))]
+    settings = {"n_informative": 10, "n_redundant": 0, "class_sep": 1.5, "random_state": 0}
+    X, y = make_classification(rows, columns, n_classes=20, weights=shares, **settings)
+    return pd.DataFrame(X.round(4)).add_prefix("x").assign(**{TARGET: [f"kind {c}" for c in y]})
+
+
+def read_tables(folders) -> dict[str, pd.DataFrame]:
+    if not folders:
+        return {f"{n}x{columns}": twenty_classes(n, columns) for n, columns in GENERATED_SHAPES}
+    files = [path for folder in folders for path in sorted(folder.glob("*.csv.gz"))]
+    return {path.name.removesuffix(".csv.gz"): tables.read(path) for path in files}
 
 
 def run_lightgbm(train, test, split, class_weight) -> dict:
@@ -111,7 +130,7 @@ def print_summary(cells: pd.DataFrame) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, nargs="+", required=True)
+    parser.add_argument("--data", type=Path, nargs="+")
     parser.add_argument("--autogluon", help="the Python of an environment that has AutoGluon")
     parser.add_argument("--results", type=Path, default=Path("classes.jsonl"))
     parser.add_argument("--splits", type=int, nargs="+", default=[0, 1, 2])
@@ -124,15 +143,14 @@ def main() -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
 
-    files = [path for folder in args.data for path in sorted(folder.glob("*.csv.gz"))]
-    paths = {path.name.removesuffix(".csv.gz"): path for path in files}
+    by_name = read_tables(args.data)
     args.results.touch()
     cells = [json.loads(line) for line in args.results.read_text().splitlines()]
     cells = [cell for cell in cells if cell["budget"] == args.budget]
     done = {(cell["table"], cell["split"], cell["method"]) for cell in cells}
     for split in args.splits:
-        for name in args.tables or paths:
-            table = tables.read(paths[name]).astype({TARGET: str})
+        for name in args.tables or by_name:
+            table = by_name[name].astype({TARGET: str})
             for method in args.methods:
                 if (name, split, method) in done:
                     continue
