@@ -50,6 +50,7 @@ def test_hard_negatives_have_a_link_without_very_poor_or_pruned_trials(logged):
     table = table.assign(run_id=table["trial"].map(log.run_ids))
     findings = SimpleNamespace(
         job="search",
+        classes=[],
         metric="pr_auc",
         trials=trials,
         sampler_table=table[:-1],
