@@ -40,6 +40,7 @@ def test_a_text_without_a_password_is_unchanged(text):
 
 @pytest.mark.parametrize("password", ["s3cret", "x@s3cret", "x@y:s3cret"])
 def test_no_refusal_quotes_a_password(store, monkeypatch, password):
+    monkeypatch.setattr("mlflow.store.db.utils.MAX_RETRY_COUNT", 1)  # its ten tries take 100 s
     save_table()
     url = f"postgresql://ada@server:{password}@127.0.0.1:{free_port()}/x"
     said = [refusal(*SEARCH, "--storage", url)]
