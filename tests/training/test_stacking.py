@@ -61,6 +61,17 @@ def test_a_minimum_holds_on_new_rows(rule, score, least):
         assert minimum - 0.01 <= reached[code] < minimum + 0.15
 
 
+def test_a_minimum_recall_takes_no_row_that_cannot_be_of_its_class():
+    rng = np.random.default_rng(0)
+    truth = np.tile([1.0, 0, 0], (10_000, 1))
+    truth[:1_000] = np.column_stack([np.zeros(1_000), rng.dirichlet([2, 1], 1_000)])
+    y = (rng.random(10_000)[:, None] > truth.cumsum(axis=1)).sum(axis=1)
+    held_out = HeldOut(Rows(np.zeros((len(y), 0)), y), np.zeros(len(y), int), np.arange(len(y)))
+    rule = ThresholdSettings.resolve(min_recall="b=0.95")
+    predicted = choose_decision(held_out, truth, rule, NAMES[:3])[0].predict(truth)
+    assert recall_score(y == 2, predicted == 2) >= 0.95 and not predicted[1_000:].any()
+
+
 def test_minimums_that_exclude_each_other_are_not_promised():
     _, points = choose_decision(*drawn(0), ThresholdSettings.resolve(min_recall=0.97), NAMES)
     assert any("cannot be met together" in point.shortfall for point in points)

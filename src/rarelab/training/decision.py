@@ -1,6 +1,8 @@
 """Choosing, on held-out probabilities, which of several classes a row is to get."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from statistics import fmean
 from typing import Any
 
@@ -16,7 +18,10 @@ from rarelab.training.ensemble import HeldOut
 from rarelab.training.threshold import OperatingPoint, point_at, rule_name, threshold_for_minimum
 
 _ITERATIONS, _PASSES = 20, 25
+_LEAST_CUT = 1e-9  # keeps a weight finite
 _ONLY_BINARY = ("alert_rate", "cost_miss", "top_k", "increasing", "decreasing")
+
+_Cut = Callable[[np.ndarray], tuple[float, str]]  # from scores to a threshold and its shortfall
 
 
 def check_rule(settings: Settings, names: list[str]) -> None:
@@ -57,7 +62,7 @@ def rule_of_class(rule: ThresholdSettings, names: list[str], code: int) -> Thres
 def choose_decision(
     held_out: HeldOut, probabilities: np.ndarray, rule: ThresholdSettings, names: list[str]
 ) -> tuple[Decision, list[OperatingPoint]]:
-    """Aim for the best macro-F1, and then move each class's threshold as far as its minimum needs.
+    """Aim for the best macro-F1, and then depart from that as far as each minimum needs.
 
     Returns the decision, and what to expect of it for each class.
     """
@@ -78,18 +83,18 @@ def choose_decision(
 def _with_minimums(
     decision: Decision, held_out: HeldOut, probabilities: np.ndarray, rules: list[ThresholdSettings]
 ) -> tuple[Decision, list[str]]:
-    """Move the thresholds until each class keeps its rule. Returns each one's shortfall too.
+    """Change the decision until each class keeps its rule. Returns each one's shortfall too.
 
-    One class's threshold takes rows from the others, so they take turns until none has to move.
+    One class's change takes rows from the others, so they take turns until none has to move.
     """
     constrained = {code: held_out.one_vs_rest(code) for code, r in enumerate(rules) if r.rule}
     shortfalls = [""] * len(rules)
 
     def moved_for(code: int, decision: Decision) -> Decision:
-        lead, thresholds = _lead(decision, probabilities, code), list(decision.thresholds)
-        needed, shortfalls[code] = threshold_for_minimum(constrained[code], lead, rules[code])
-        thresholds[code] = (min if rules[code].min_recall else max)(thresholds[code], needed)
-        return replace(decision, thresholds=thresholds)
+        move = _for_recall if rules[code].min_recall else _for_precision
+        cut = partial(threshold_for_minimum, constrained[code], rule=rules[code])
+        decision, shortfalls[code] = move(decision, probabilities, code, cut)
+        return decision
 
     predicted = decision.predict(probabilities)
     for _ in range(_PASSES):
@@ -143,7 +148,33 @@ def _for_macro_f(rows: Rows, probabilities: np.ndarray, beta: float) -> Decision
     return decision
 
 
-def _lead(decision: Decision, probabilities: np.ndarray, code: int) -> np.ndarray:
-    """Return the score that must reach a class's threshold for a row to get that class."""
-    best_rival = np.delete(decision.gains(probabilities), code, axis=1).max(axis=1)
-    return probabilities[:, code] - best_rival / decision.weights[code]
+def _for_precision(
+    decision: Decision, probabilities: np.ndarray, code: int, cut: _Cut
+) -> tuple[Decision, str]:
+    """Raise a class's threshold, so that it gives up the rows in which its lead is smallest."""
+    rival = _best_rival(decision, probabilities, code)
+    needed, shortfall = cut(probabilities[:, code] - rival / decision.weights[code])
+    thresholds = list(decision.thresholds)
+    thresholds[code] = max(thresholds[code], needed)
+    return replace(decision, thresholds=thresholds), shortfall
+
+
+def _for_recall(
+    decision: Decision, probabilities: np.ndarray, code: int, cut: _Cut
+) -> tuple[Decision, str]:
+    """Let a class's probability count for more, by the least factor that gives it enough rows.
+
+    A lower threshold alone would fall below 0, and take rows that cannot be of this class.
+    """
+    thresholds, weights = list(decision.thresholds), list(decision.weights)
+    claim = weights[code] * probabilities[:, code] + 1e-300
+    hurdle = _best_rival(decision, probabilities, code) + weights[code] * thresholds[code]
+    needed, shortfall = cut(claim / (claim + hurdle.clip(0)))
+    factor = max(1 / max(needed, _LEAST_CUT) - 1, 1)
+    thresholds[code], weights[code] = thresholds[code] / factor, weights[code] * factor
+    return Decision(thresholds, weights), shortfall
+
+
+def _best_rival(decision: Decision, probabilities: np.ndarray, code: int) -> np.ndarray:
+    """Return each row's highest gain among the other classes."""
+    return np.delete(decision.gains(probabilities), code, axis=1).max(axis=1)
