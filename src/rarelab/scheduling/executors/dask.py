@@ -12,6 +12,7 @@ from rarelab.scheduling.executors.base import Executor, WorkerLost
 from rarelab.threads import thread_limit
 
 try:
+    import dask
     import distributed
 except ImportError:
     raise InputError("--scheduler needs Dask. Install RareLab with its extra: .[dask]") from None
@@ -19,6 +20,8 @@ except ImportError:
 T = TypeVar("T")
 _CONNECT_SECONDS = 10
 _WORKER_WAIT_SECONDS = 30
+# A job may hold a whole model. Dask's advice about that is nothing that a user could follow.
+_LARGE_TASKS = {"distributed.admin.large-graph-warning-threshold": "1TB"}
 
 
 class _Data(distributed.WorkerPlugin):
@@ -48,7 +51,8 @@ class DaskCluster(Executor):
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
         future: Future[T] = Future()
         try:
-            remote = self._client.submit(_call, self._plugin, function, *args, pure=False)
+            with dask.config.set(_LARGE_TASKS):
+                remote = self._client.submit(_call, self._plugin, function, *args, pure=False)
         except (OSError, distributed.client.ClosedClientError) as error:
             raise _scheduler_lost(error) from None
         self._remote[future] = remote
