@@ -12,8 +12,10 @@ from rarelab.measures.curve import TITLES
 from rarelab.report import class_verdicts
 from rarelab.report.ranking import TableResult
 from rarelab.report.tables import Grid, cell, cells, grid_of, records
+from rarelab.wording import counted
 
 _OF_BEST_SAMPLER = ["kl", "entropy_gap_10_bins", "f1", "roc_auc"]
+_COUNTS = {"measured_for": "classes measured", "helps_for": "helped", "hurts_for": "hurt"}
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,10 @@ class ClassesFindings:
 
     @property
     def headline(self) -> str:
-        return class_verdicts.sentence(self._verdicts)
+        said = class_verdicts.sentence(self._verdicts)
+        if unfinished := int((self.samplers["state"] != "complete").sum()):
+            said += f" {counted(unfinished, 'sampler')} did not finish for every class."
+        return said
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -56,10 +61,11 @@ class ClassesFindings:
     def samplers(self) -> pd.DataFrame:
         """A row for each sampler, with its mean scores if it finished for every class."""
         by_sampler = self.table.groupby(["sampler", "label"], sort=False)
-        is_complete = by_sampler["state"].agg(lambda states: (states == "complete").sum())
-        is_complete = is_complete == len(self._summaries)
+        finished = by_sampler["state"].agg(lambda states: (states == "complete").sum())
+        is_complete = finished == len(self._summaries)
         means = by_sampler[list(TITLES)].mean().where(is_complete, axis=0)
         means["state"] = is_complete.map({True: "complete", False: "stopped"})
+        means["measured_for"] = finished
         for verdict in ("helps", "hurts"):
             means[f"{verdict}_for"] = by_sampler["verdict"].agg(
                 lambda v, to=verdict: (v == to).sum()
@@ -106,7 +112,7 @@ class ClassesFindings:
             [
                 {"sampler": row["label"]}
                 | {f"mean {title}": cell(score, row[score]) for score, title in TITLES.items()}
-                | {"classes helped": str(row["helps_for"]), "classes hurt": str(row["hurts_for"])}
+                | {title: str(row[count]) for count, title in _COUNTS.items()}
                 for row in self.samplers.to_dict("records")
             ]
         )
