@@ -1,5 +1,6 @@
 """The `rarelab` command: parses, calls a command, and turns errors into an exit status."""
 
+import io
 import os
 import signal
 import sys
@@ -64,6 +65,8 @@ def _command(name: str) -> click.Command:
 
     def call(**values: Any) -> None:
         start, screen = Start.now(), Screen(lacking_flags(name))
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a label may not fit the locale's encoding
+            sys.stdout.reconfigure(errors="backslashreplace")
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # see threads.py
         collect_garbage_less_often()
         remove_abandoned_folders()

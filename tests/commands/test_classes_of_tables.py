@@ -1,12 +1,24 @@
 """Several classes in each kind of table, and in the commands that register nothing."""
 
+import os
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score
-from support import FAILURES, TABLE, children, codes, failures, save_parts, save_table, summary_of
+from support import (
+    BIN,
+    FAILURES,
+    TABLE,
+    children,
+    codes,
+    failures,
+    save_parts,
+    save_table,
+    summary_of,
+)
 
 import rarelab
 from rarelab.sources.payments_log import payments_log
@@ -98,6 +110,15 @@ def test_resample_changes_each_class_as_imbalanced_learn_would(store):
 
     rows, _ = resampled("--sampler", "class_weight", "--weight-column", "weight")
     np.testing.assert_allclose(rows.groupby("label")["weight"].sum(), counts.min())
+
+
+def test_a_class_that_the_locale_cannot_spell_is_printed_with_an_escape():
+    save_table(failures().replace({"worn": "usé"}))
+    resample = [BIN / "rarelab", "resample", *TABLE, "--sampler", "random_under"]
+    printed = subprocess.check_output(
+        [*resample, "--output", "out.csv"], env=os.environ | {"PYTHONIOENCODING": "ascii"}
+    )
+    assert rb"us\xe9" in printed and "usé" in set(pd.read_csv("out.csv")["label"])
 
 
 def test_compare_answers_for_each_class_also_among_several_tables(store):
