@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import tables
-from peers import CORES, PEERS, as_numbers_and_categories
+from peers import PEERS, as_numbers_and_categories, pin_to_cores
 from sklearn.metrics import average_precision_score
 
 from rarelab.settings import ALARMS
@@ -157,8 +157,7 @@ def main() -> None:
     args = parser.parse_args()
     if "autogluon" in args.methods and not args.autogluon:
         parser.error("give --autogluon, or leave it out of --methods")
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
+    pin_to_cores()
 
     index = tables.read_index(args.data)
     args.results.touch()

@@ -21,7 +21,7 @@ import pandas as pd
 import tables
 from accuracy import differences, run_autogluon
 from lightgbm import LGBMClassifier
-from peers import CORES, as_numbers_and_categories
+from peers import CORES, as_numbers_and_categories, pin_to_cores
 from sklearn.datasets import make_classification
 from sklearn.metrics import average_precision_score, f1_score, log_loss
 
@@ -140,8 +140,7 @@ def main() -> None:
     args = parser.parse_args()
     if "autogluon" in args.methods and not args.autogluon:
         parser.error("give --autogluon, or leave it out of --methods")
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
+    pin_to_cores()
 
     by_name = read_tables(args.data)
     args.results.touch()

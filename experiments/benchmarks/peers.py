@@ -1,5 +1,7 @@
 """What a user would do instead of RareLab. Each peer returns scores for the test rows."""
 
+import os
+
 import numpy as np
 import pandas as pd
 from imblearn.over_sampling import SMOTE
@@ -10,6 +12,12 @@ from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import OrdinalEncoder
 
 CORES = 2
+
+
+def pin_to_cores() -> None:
+    """Keep this process and its children to the cores that every method gets."""
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
 
 
 def as_numbers_and_categories(X: pd.DataFrame) -> pd.DataFrame:
