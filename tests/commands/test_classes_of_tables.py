@@ -132,6 +132,6 @@ def test_compare_answers_for_each_class_also_among_several_tables(store):
     assert list(by_class["class"].unique()) == FAILURES[1:]
     assert first["scores"] == pytest.approx(dict(by_class.groupby("label")["pr_auc"].mean()))
     report = Path(store.download_artifacts(first["run_id"], "report.html")).read_text()
-    assert "over load" in report and "classes measured" in report
+    assert "over load" in report and "rare class" in report and "classes measured" in report
     run = children(store, first["run_id"])[0]
     assert "allow for 3 comparisons" in run.data.tags["mlflow.note.content"]
